@@ -1,0 +1,1 @@
+"""Discovery of the substructures that best compress a graph."""
