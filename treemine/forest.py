@@ -1,9 +1,27 @@
 """The forest as immutable arrays, with its label table."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+Name = str | int
+
+
+class Origin:
+    """What the input calls its trees and nodes. By default: their positions, from 0."""
+
+    def tree_id(self, forest: "Forest", tree: int) -> Name:
+        return tree
+
+    def node_id(self, forest: "Forest", node: int) -> Name:
+        return node - int(forest.tree_start[forest.tree[node]])
+
+    def node_object(self, forest: "Forest", node: int) -> Any:
+        return self.node_id(forest, node)
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,3 +33,102 @@ class Forest:
     label: NDArray[np.int32]
     parent: NDArray[np.int32]
     """-1 for a root."""
+    origin: Origin = field(default=Origin(), repr=False)
+
+    @staticmethod
+    def from_depths(names: Sequence[str], codes: ArrayLike, depth: ArrayLike) -> "Forest":
+        """Build from each node's index into `names` and its depth, in preorder."""
+        return Forest(*label_table(names, codes), _parents(np.asarray(depth, np.int32)))
+
+    @staticmethod
+    def from_parents(labels: Sequence[str], parents: ArrayLike) -> "Forest":
+        """Build from each node's label and the number of its parent, in preorder."""
+        return Forest(*label_table(*number_labels(labels)), np.asarray(parents, np.int32))
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.parent)
+
+    @property
+    def n_trees(self) -> int:
+        return len(self.tree_start) - 1
+
+    @cached_property
+    def tree_start(self) -> NDArray[np.int32]:
+        """Each tree's root, then the number of nodes."""
+        return np.append(np.flatnonzero(self.parent < 0), self.n_nodes).astype(np.int32)
+
+    @cached_property
+    def tree(self) -> NDArray[np.int32]:
+        """The number of each node's tree."""
+        return np.repeat(np.arange(self.n_trees, dtype=np.int32), np.diff(self.tree_start))
+
+    @cached_property
+    def end(self) -> NDArray[np.int32]:
+        """The first node after each node's subtree."""
+        last = np.arange(self.n_nodes)
+        children = np.flatnonzero(self.parent >= 0)
+        np.maximum.at(last, self.parent[children], children)
+        # Each pass doubles the number of last-child links followed.
+        while not np.array_equal(further := last[last], last):
+            last = further
+        return (last + 1).astype(np.int32)
+
+    @cached_property
+    def depth(self) -> NDArray[np.int32]:
+        """The number of each node's ancestors: the earlier nodes whose subtrees have not ended."""
+        ended = np.cumsum(np.bincount(self.end, minlength=self.n_nodes + 1))[:-1]
+        return (np.arange(self.n_nodes) - ended).astype(np.int32)
+
+    def tree_id(self, tree: int) -> Name:
+        """The input's own id for a tree."""
+        return self.origin.tree_id(self, int(tree))
+
+    def node_id(self, node: int) -> Name:
+        """The input's own id or path for a node, within its tree."""
+        return self.origin.node_id(self, int(node))
+
+    def node_object(self, node: int) -> Any:
+        """The caller's own object for a node, or its id if it came from a file."""
+        return self.origin.node_object(self, int(node))
+
+    def named(self, origin: Origin) -> "Forest":
+        """The same trees under other ids."""
+        return Forest(self.labels, self.label, self.parent, origin)
+
+    def anonymous(self) -> "Forest":
+        """The same trees without the input's ids and objects, to send to another process."""
+        return self.named(Origin())
+
+
+def number_labels(labels: Sequence[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct labels, and each node's index into them."""
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+
+
+def label_table(
+    names: Sequence[str], codes: ArrayLike
+) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """Sort the names that `codes` uses, merge equal ones, and renumber the codes to match."""
+    indices = np.asarray(codes, np.intp)
+    used = np.flatnonzero(np.bincount(indices, minlength=len(names)))
+    in_use = np.array(names, object)[used]
+    order = np.array(sorted(range(len(used)), key=in_use.tolist().__getitem__), np.intp)
+    in_order = in_use[order]
+    is_new = np.ones(len(used), bool)
+    is_new[1:] = in_order[1:] != in_order[:-1]
+    renumbered = np.zeros(len(names), np.int32)
+    renumbered[used[order]] = np.cumsum(is_new) - 1
+    return tuple(in_order[is_new].tolist()), renumbered[indices]
+
+
+def _parents(depth: NDArray[np.int32]) -> NDArray[np.int32]:
+    """A first child follows its parent in preorder, and its siblings follow it in level order."""
+    # NumPy sorts keys of up to 16 bits in linear time.
+    by_level = np.argsort(depth.astype(np.min_scalar_type(depth.max(initial=0))), kind="stable")
+    is_first = np.diff(depth, prepend=0)[by_level] > 0
+    first_sibling = np.maximum.accumulate(np.where(is_first, np.arange(len(depth)), 0))
+    parent = np.empty(len(depth), np.int32)
+    parent[by_level] = by_level[first_sibling] - 1
+    return parent

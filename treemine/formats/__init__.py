@@ -1,0 +1,1 @@
+"""Forests in and out, one module a format."""

@@ -1,0 +1,14 @@
+"""How a label stands in one of CCTreeMiner's strings."""
+
+import re
+
+_NEEDS_QUOTES = re.compile(r'[,"\r\n\t]|\A\^?\Z|\A\s|\s\Z')
+
+
+def quote_label(label: str) -> str:
+    """Quote a label as CSV does, if it would otherwise read back as something else."""
+    return quoted(label) if _NEEDS_QUOTES.search(label) else label
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
