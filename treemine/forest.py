@@ -113,7 +113,7 @@ def label_table(
     """Sort the names that `codes` uses, merge equal ones, and renumber the codes to match."""
     indices = np.asarray(codes, np.intp)
     used = np.flatnonzero(np.bincount(indices, minlength=len(names)))
-    in_use = np.array(names, object)[used]
+    in_use = np.fromiter(names, object, len(names))[used]
     order = np.array(sorted(range(len(used)), key=in_use.tolist().__getitem__), np.intp)
     in_order = in_use[order]
     is_new = np.ones(len(used), bool)
