@@ -4,9 +4,13 @@ Numba's own cache watches only the file that defines a kernel, so it would serve
 a change to a kernel or constant that the file imports. Ours is stamped with all of those files.
 """
 
+import fcntl
+import glob
 import hashlib
+import logging
 import re
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,6 +19,15 @@ import numba
 from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A job shows these on the master, if it shows anything.
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())
+_FIRST_RUN = "Compiling for this machine. Only the first run waits for this."
+_UNWRITABLE = (
+    "The compiled code cannot be saved, so every run compiles it again. "
+    "Set NUMBA_CACHE_DIR to a writable folder with some free space."
+)
 
 _ROOT = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(r"^from ((?:subdue_dist|treemine)[\w.]*) import (\([^)]*\)|.*)", re.M)
@@ -41,16 +54,57 @@ def inner(function: Function) -> Function:
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    dispatcher: Any = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    if not numba.config.DISABLE_JIT:
-        dispatcher._cache = _SourceStampedCache(function)
+    # Without the GIL, the master can answer other ranks while its own kernel runs.
+    jit = numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, **options)
+    dispatcher: Any = jit(function)
+    if numba.config.DISABLE_JIT:
+        return dispatcher
+    try:
+        dispatcher._cache = _SharedCache(function)
+    except RuntimeError:
+        _log.warning(_UNWRITABLE)
+    else:
+        dispatcher.compile = dispatcher._cache.unlocking(dispatcher.compile)
     return dispatcher
 
 
-class _SourceStampedCache(caching.FunctionCache):
+class _SharedCache(caching.FunctionCache):
+    """A process that misses takes a lock until it has compiled; the others wait, then load."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file._source_stamp = _stamp(Path(function.__code__.co_filename))
+        self._stem = Path(self.cache_path, self._impl.filename_base)
+        self._lock = ExitStack()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if (compiled := super().load_overload(sig, target_context)) is not None:
+            return compiled
+        _log.warning(_FIRST_RUN)
+        # Some file systems have no locks. Each rank then compiles, which is only slower.
+        with suppress(OSError):
+            lock_file = self._stem.with_name(f"{self._stem.name}.lock")
+            fcntl.flock(self._lock.enter_context(lock_file.open("ab")), fcntl.LOCK_EX)
+        return super().load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            # Numba writes the index before the code, and reuses file names. A reader in between,
+            # or after a kill, would be handed the code of an older source.
+            current = self._cache_file._load_index().values()
+            for file in self._stem.parent.glob(f"{glob.escape(self._stem.name)}.*.nbc"):
+                if file.name not in current:
+                    file.unlink(missing_ok=True)
+            super().save_overload(sig, data)
+        except OSError:
+            _log.warning(_UNWRITABLE)
+
+    def unlocking(self, compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def compile_and_unlock(signature: Any) -> Any:
+            with self._lock:
+                return compile_for(signature)
+
+        return compile_and_unlock
 
 
 @cache

@@ -1,0 +1,141 @@
+"""Opening input, and writing output that is either whole or absent."""
+
+import errno
+import gzip
+import io
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from subdue_dist.runtime.errors import InputError, MiningError, SetupError, UsageError
+
+PathName = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def read_bytes(path: PathName) -> bytes:
+    """The contents of a file or of standard input, decompressed if gzipped."""
+    with open_binary(path) as file:
+        return file.read()
+
+
+@contextmanager
+def open_binary(path: PathName) -> Iterator[BinaryIO]:
+    """Open a file or standard input, gzipped or not. A failure to read it is an `InputError`."""
+    try:
+        with ExitStack() as stack:
+            if os.fspath(path) == STANDARD_STREAM:
+                file = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
+                stack.callback(file.detach)
+            else:
+                file = stack.enter_context(Path(path).open("rb"))
+            if file.peek(2).startswith(_GZIP_MAGIC):
+                yield cast(BinaryIO, stack.enter_context(gzip.open(file)))
+            else:
+                yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged or cut short ({error})", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", path) from None
+
+
+def check_writable(path: PathName | None) -> None:
+    """Refuse an output path now, rather than after the search."""
+    if path is None or _is_stream(path):
+        return
+    partial = _partial(_destination(path))
+    _create(partial, path).close()
+    partial.unlink()
+
+
+@contextmanager
+def output_file(path: PathName) -> Iterator[BinaryIO]:
+    """Write to `FILE.partial`, which becomes `FILE` on success. A name in `.gz` is compressed."""
+    with writing(path), _stream(path) if _is_stream(path) else _replacement(path) as file:
+        if Path(path).suffix == ".gz":
+            with gzip.GzipFile("", "wb", 1, file, mtime=0) as compressed:
+                yield cast(BinaryIO, compressed)
+        else:
+            yield file
+
+
+@contextmanager
+def writing(path: PathName) -> Iterator[None]:
+    """Turn a lack of space while writing `path` into a message with the remedy."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise SetupError(
+            f"cannot write {path}: {error.strerror}. Free some space, or write to another disk"
+        ) from None
+
+
+def _is_stream(path: PathName) -> bool:
+    """Devices, pipes and open descriptors must be written in place, not replaced."""
+    name = os.fspath(path)
+    if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
+        return True
+    return os.path.exists(name) and not (Path(name).is_file() or Path(name).is_dir())  # noqa: PTH110
+
+
+@contextmanager
+def _stream(path: PathName) -> Iterator[BinaryIO]:
+    if os.fspath(path) == STANDARD_STREAM:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with Path(path).open("ab") as file:
+            yield file
+
+
+@contextmanager
+def _replacement(path: PathName) -> Iterator[BinaryIO]:
+    destination = _destination(path)
+    partial = _partial(destination)
+    file = _create(partial, path)
+    try:
+        with file:
+            if destination.exists():
+                shutil.copymode(destination, partial)
+            yield file
+        partial.replace(destination)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _destination(path: PathName) -> Path:
+    destination = Path(os.path.realpath(path))
+    if os.path.isdir(destination):  # noqa: PTH112
+        raise _unwritable(path, "it is a folder")
+    if os.access(destination, os.F_OK) and not os.access(destination, os.W_OK):
+        raise _unwritable(path, "it is read-only")
+    return destination
+
+
+def _partial(destination: Path) -> Path:
+    return destination.with_name(f"{destination.name}.partial")
+
+
+def _create(partial: Path, path: PathName) -> BinaryIO:
+    try:
+        with writing(path):
+            partial.unlink(missing_ok=True)
+            return partial.open("xb")
+    except FileNotFoundError:
+        raise _unwritable(path, "its folder does not exist") from None
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+
+
+def _unwritable(path: PathName, cause: str | None) -> MiningError:
+    return UsageError(f"cannot write {path}: {cause}")

@@ -1,0 +1,1 @@
+"""A small program with the runtime's whole surface and nothing to compile."""

@@ -1,0 +1,11 @@
+import sys
+
+from subdue_dist.runtime import command
+
+COMMANDS = {
+    "count": "list the numbers of a range, as splittable tasks",
+    "fail": "fail on one rank",
+    "copy": "copy the input to the output",
+}
+
+sys.exit(command.main(command.Program("toy", "A toy.", "tests.runtime.toy", COMMANDS)))
