@@ -2,6 +2,7 @@
 
 import re
 
+QUOTED = r'"(?:[^"]++|"")*+"'
 _NEEDS_QUOTES = re.compile(r'[,"\r\n\t]|\A\^?\Z|\A\s|\s\Z')
 
 
@@ -12,3 +13,7 @@ def quote_label(label: str) -> str:
 
 def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
+
+
+def unquoted(field: str) -> str:
+    return field[1:-1].replace('""', '"') if field.startswith('"') else field

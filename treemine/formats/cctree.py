@@ -1,0 +1,95 @@
+"""CCTreeMiner's strings: `001 A,B,^,C,^,^`, labels in preorder with ^ for each step back up."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treemine.forest import Forest, Name, number_labels
+from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
+from treemine.formats.document import Document, excerpt
+from treemine.formats.options import Note
+from treemine.formats.quoting import QUOTED, quote_label, quoted, unquoted
+from treemine.formats.writing import refuse_labels, tree_ids
+from treemine.origins import Listed
+
+_FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
+_FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")
+# An id is told from the first word of a root's label by its digit, its quotes or a tab after it.
+_ID = rf'{QUOTED}(?=[ \t])|[^\s,"0-9]*+[0-9][^\s,"]*+|[^\s,"]++(?= *+\t)'
+_LINE = re.compile(
+    rf"""\s*+(?: //[^\r\n]*+
+        | (?: (?P<supports>[0-9]++\t[0-9]++\t) | (?P<id>{_ID})[ \t]++(?=[^\s,]) )?+
+          (?P<walk>{_FIELD}(?:,{_FIELD})*+)
+    )""",
+    re.VERBOSE,
+)
+_COMMENT_AFTER_TREE = re.compile(r',[ \t]*+\^[ \t]++//[^"]*+\Z')
+
+
+def read(document: Document, may_stay_open: bool = False) -> Forest:
+    """`may_stay_open` lets a line leave out its closing ^, as a file's lines may not."""
+    text = document.text()
+    fields: list[str] = []
+    firsts, offsets = [], []
+    ids: list[Name | None] = []
+    for line, walk in _tree_lines(document, text):
+        firsts.append(len(fields))
+        offsets.append(line.start("walk"))
+        ids.append(line["id"] and unquoted(line["id"]))
+        fields += _FIELDS.findall(walk) if '"' in walk else walk.split(",")
+    try:
+        forest = _build(fields, np.array(firsts, np.intp), may_stay_open)
+    except _Fault as fault:
+        raise document.error_at(fault.cause, text, offsets[fault.tree]) from None
+    return forest.named(Listed(ids))
+
+
+def write(forest: Forest, note: Note) -> Iterator[str]:
+    refuse_labels(forest, r"\0", "CCTreeMiner's strings")
+    entering = by_node(forest, [quote_label(label) for label in forest.labels])
+    for name, walk in zip(tree_ids(forest), walks(forest, entering, "^"), strict=True):
+        is_plain = re.fullmatch(r'(?!//)[^\s,"]+', str(name)) and re.search("[0-9]", str(name))
+        yield f"{name if is_plain else quoted(str(name))} {','.join(walk)}\n"
+
+
+def _tree_lines(document: Document, text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each line that holds a tree, and the tree's part of it."""
+    position = 0
+    while position < len(text):
+        line = _LINE.match(text, position)
+        position = line.end() if line else text.index('"', position)
+        if not line or text[position : position + 1] not in "\r\n":
+            cause = "a quoted label must end with a quote, then a comma or the end of the line"
+            raise document.error_at(cause, text, position)
+        walk = line["walk"] or ""
+        if "//" in walk:
+            walk = _COMMENT_AFTER_TREE.sub(",^", walk)
+        # A spreadsheet pads short rows with commas.
+        if walk := walk.rstrip(", \t"):
+            yield line, walk
+
+
+class _Fault(Exception):
+    def __init__(self, cause: str, tree: int | np.integer) -> None:
+        self.cause, self.tree = cause, int(tree)
+
+
+def _build(fields: list[str], starts: NDArray[np.intp], may_stay_open: bool) -> Forest:
+    spellings, codes = number_labels(fields)
+    spellings = [spelling.strip(" \t") for spelling in spellings]
+    if "" in spellings:
+        tree = np.searchsorted(starts, (codes == spellings.index("")).argmax(), "right") - 1
+        raise _Fault('a label is missing before a comma (write an empty one as "")', tree)
+    is_back = np.array([spelling == "^" for spelling in spellings], bool)[codes]
+    depth = depths_after(is_back, starts)
+    if (overrun := first_overrun(is_back, depth, starts)) is not None:
+        raise _Fault("too many ^: the line goes back past its root", overrun)
+    lasts = np.append(starts, len(codes))[1:] - 1
+    if not may_stay_open and (is_open := (depth[lasts] > 1) | ~is_back[lasts]).any():
+        last = excerpt(fields[lasts[is_open.argmax()]])
+        cause = f"the tree is not closed: expected A,B,^,^ but the line ends with {last}"
+        raise _Fault(cause, is_open.argmax())
+    names = [unquoted(spelling) for spelling in spellings]
+    return Forest.from_depths(names, codes[~is_back], depth[~is_back] - 1)

@@ -1,0 +1,56 @@
+"""Which files of a folder are read, and an account of those that are not."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+from subdue_dist.runtime.errors import InputError
+from treemine.formats import catalog
+from treemine.formats.options import Note
+
+
+def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
+    """The files, at any depth and in order of name, in the given or else the commonest format."""
+    files, passed_over = _walk(folder)
+    if not files:
+        raise InputError("the folder holds no files, or only hidden ones", folder)
+    kind_of = {file: catalog.format_by_name(file) or catalog.extension(file) for file in files}
+    counts = Counter(kind_of.values())
+    if format in counts:
+        kind = format
+    elif format:
+        kind = counts.most_common(1)[0][0]
+    else:
+        kind = max(counts, key=lambda kind: (kind in catalog.FORMATS, counts[kind]))
+    others = Counter(catalog.extension(file) for file in files if kind_of[file] != kind)
+    if others:
+        listing = [f"{count:,} {end or 'without extension'}" for end, count in others.most_common()]
+        note(f"{folder}: files of other kinds are not read (see --format): {_some(listing)}")
+    if passed_over:
+        note(
+            f"{folder}: hidden, special or linked-folder entries are not read: {_some(passed_over)}"
+        )
+    return [file for file in files if kind_of[file] == kind]
+
+
+def _walk(folder: str) -> tuple[list[str], list[str]]:
+    files, passed_over, pending = [], [], [folder]
+    while pending:
+        try:
+            entries = list(os.scandir(pending.pop()))
+        except OSError as fault:
+            raise InputError(f"cannot list the folder: {fault.strerror}", fault.filename) from None
+        for entry in entries:
+            is_hidden = entry.name.startswith(".") or entry.name in ("__pycache__", "__MACOSX")
+            if not is_hidden and entry.is_dir(follow_symlinks=False):
+                pending.append(entry.path)
+            elif not is_hidden and Path(entry.path).is_file():
+                files.append(entry.path)
+            else:
+                passed_over.append(os.path.relpath(entry.path, folder))
+    return sorted(files), sorted(passed_over)
+
+
+def _some(items: list[str], most: int = 6) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more

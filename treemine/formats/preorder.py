@@ -1,0 +1,62 @@
+"""Trees as JSON objects that list `labels` and `parents` in preorder, as mined patterns do."""
+
+import json
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from treemine.forest import Forest, Name, number_labels
+from treemine.formats.backtracks import by_node
+from treemine.formats.document import Document
+from treemine.origins import Listed
+
+
+def is_record(value: Any) -> bool:
+    """Other data has these keys too, such as an issue's labels, but no parents that start at -1."""
+    fields = dict(value) if isinstance(value, tuple) else {}
+    parents = fields.get("parents")
+    return "labels" in fields and isinstance(parents, list) and parents[:1] == ["-1"]
+
+
+def read(document: Document, text: str, values: list[tuple[Any, int]]) -> Forest:
+    document.note("each object is one tree, given by its labels and parents")
+    labels, depths = [], []
+    ids: list[Name | None] = []
+    for value, offset in values:
+        fields = dict(value)
+        try:
+            depths += _depths(fields["labels"], fields["parents"])
+        except ValueError as fault:
+            raise document.error_at(f"tree {len(ids)}: {fault}", text, offset) from None
+        labels += fields["labels"]
+        ids.append(fields["id"] if isinstance(fields.get("id"), str) else None)
+    return Forest.from_depths(*number_labels(labels), depths).named(Listed(ids))
+
+
+def records(forest: Forest) -> Iterator[str]:
+    labels = by_node(forest, forest.labels)
+    for tree, (start, end) in enumerate(pairwise(forest.tree_start.tolist())):
+        name = forest.tree_id(tree)
+        record = {
+            **({} if name == tree else {"id": name}),
+            "labels": labels[start:end].tolist(),
+            "parents": [-1, *(forest.parent[start + 1 : end] - start).tolist()],
+        }
+        yield json.dumps(record, ensure_ascii=False)
+
+
+def _depths(labels: Any, parents: list[Any]) -> list[int]:
+    """Numbers arrive as their text."""
+    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+        raise ValueError("labels must be a list of strings")
+    if len(labels) != len(parents):
+        raise ValueError(f"there are {len(labels)} labels but {len(parents)} parents")
+    depths, path = [0], ["0"]
+    for node in range(1, len(parents)):
+        while path and path[-1] != parents[node]:
+            path.pop()
+        if not path:
+            raise ValueError(f"the parent of node {node} does not fit a tree listed in preorder")
+        depths.append(len(path))
+        path.append(str(node))
+    return depths

@@ -1,0 +1,111 @@
+"""XML, through lxml. Nothing is read from the network or from any other file."""
+
+import re
+from collections.abc import Iterator, Mapping
+from html.entities import name2codepoint
+from typing import Any
+
+from lxml import etree
+
+from subdue_dist.runtime.errors import InputError
+from treemine.forest import Forest, number_labels
+from treemine.formats.backtracks import by_node, walks
+from treemine.formats.document import Document
+from treemine.formats.markup import Builder
+from treemine.formats.options import Note
+from treemine.formats.writing import note_lost_ids, refuse_labels
+
+# XML has one root and few legal names, so `write` needs a wrapper, and an element for other labels.
+_FOREST, _NODE, _VERSION = "treemine-forest", "treemine-node", "1"
+_WRITTEN_HERE = re.compile(rb"[^<]{0,9}(<\?xml[^>]*>\s*)?<treemine-forest[\s>]")
+_PLAIN_NAME = re.compile(r"(?!treemine-|(?i:xml))[A-Za-z_][A-Za-z0-9_.-]{0,999}")
+_ESCAPES = {ord(character): f"&#{ord(character)};" for character in '&<>"\t\n\r'}
+_STANDARD_ENTITIES = "".join(
+    f'<!ENTITY {name} "&#{code};">' for name, code in name2codepoint.items() if code > 127
+)
+_CHUNK_BYTES = 1 << 20
+
+
+class _NoOtherFiles(etree.Resolver):
+    """Answers every request for another file with HTML's entities, which most DTDs declare."""
+
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string(_STANDARD_ENTITIES, context, base_url=url)
+
+
+class _WrittenForest:
+    """The parser's target for a file that `write` made."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.labels: list[str] = []
+        self.depths: list[int] = []
+        self.depth = -1
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self.depth >= 0:
+            self.labels.append(attributes.get("label", tag) if tag == _NODE else tag)
+            self.depths.append(self.depth)
+        elif attributes.get("version") != _VERSION:
+            raise self.document.error(f"only version {_VERSION} of <{_FOREST}> can be read", 1)
+        self.depth += 1
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        """lxml calls this at the end of the document, after an error too."""
+
+    def forest(self, note: Note) -> Forest:
+        return Forest.from_depths(*number_labels(self.labels), self.depths)
+
+
+def read(document: Document) -> Forest:
+    is_written_here = _WRITTEN_HERE.match(document.data)
+    target = _WrittenForest(document) if is_written_here else Builder(document.options)
+    parser = etree.XMLParser(
+        target=target, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True
+    )
+    parser.resolvers.add(_NoOtherFiles())
+    try:
+        for start in range(0, len(document.data) + 1, _CHUNK_BYTES):
+            parser.feed(document.data[start : start + _CHUNK_BYTES])
+        parser.close()
+    except etree.XMLSyntaxError as fault:
+        raise _logged_error(document, parser) or document.error(fault.msg, fault.lineno) from None
+    if error := _logged_error(document, parser):
+        raise error
+    return target.forest(document.note)
+
+
+def write(forest: Forest, note: Note) -> Iterator[str]:
+    refuse_labels(forest, r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "XML")
+    note_lost_ids(forest, note)
+    starts, ends = zip(*map(_tags, forest.labels), strict=True)
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<{_FOREST} version="{_VERSION}">\n'
+    for walk in walks(forest, by_node(forest, starts), by_node(forest, ends)):
+        yield "".join(walk) + "\n"
+    yield f"</{_FOREST}>\n"
+
+
+def _tags(label: str) -> tuple[str, str]:
+    if _PLAIN_NAME.fullmatch(label):
+        return f"<{label}>", f"</{label}>"
+    return f'<{_NODE} label="{label.translate(_ESCAPES)}">', f"</{_NODE}>"
+
+
+def _logged_error(document: Document, parser: etree.XMLParser) -> InputError | None:
+    """libxml2 carries on past an unknown entity or prefix, which would change the tree."""
+    for entry in parser.feed_error_log.filter_from_errors():
+        cause = " ".join(entry.message.split())
+        if entry.type_name == "WAR_NS_URI":  # a namespace is only a name here
+            continue
+        if "amplification" in cause:
+            cause = "its entities expand to many times the size of the file"
+        elif entry.type_name.endswith("UNDECLARED_ENTITY"):
+            cause += "; declare it in this file, as no other file is read"
+        elif entry.filename != "<string>":
+            cause = f"it includes {entry.filename!r}, but no other file is read"
+            return document.error(cause)
+        return document.error(f"cannot read the XML: {cause}", entry.line)
+    return None
