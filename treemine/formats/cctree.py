@@ -17,7 +17,7 @@ from treemine.origins import Listed
 _FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
 _FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")
 # An id is told from the first word of a root's label by its digit, its quotes or a tab after it.
-_ID = rf'{QUOTED}(?=[ \t])|[^\s,"0-9]*+[0-9][^\s,"]*+|[^\s,"]++(?= *+\t)'
+_ID = rf'{QUOTED}(?=[ \t])|[^\s,"0-9]*+[0-9][^\s,"]*+|[^\s,"]++(?=[ ]*+\t)'
 _LINE = re.compile(
     rf"""\s*+(?: //[^\r\n]*+
         | (?: (?P<supports>[0-9]++\t[0-9]++\t) | (?P<id>{_ID})[ \t]++(?=[^\s,]) )?+

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.files import read_bytes
+from subdue_dist.runtime.files import open_binary
 from treemine import transforms
 from treemine.forest import Forest
 from treemine.formats import catalog, objects
@@ -21,6 +21,7 @@ from treemine.formats.options import Note, ReadOptions, Source, ignore
 MAX_BYTES = 1 << 30
 """Of one file, after gzip. A node takes at least a byte, so its number then fits in 32 bits."""
 
+_CHUNK_BYTES = 1 << 22
 _DEFAULTS = ReadOptions()
 _APPLIES_TO = {
     "label": "CoNLL-U files and networkx graphs",
@@ -107,10 +108,7 @@ class _Loader:
                 self.note(f"not read: {fault}")
 
     def _read(self, path: str) -> Forest:
-        data = read_bytes(path)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"a file may hold {MAX_BYTES:,} bytes at most; split it", path)
-        document = Document(path, data, self.options, self.note)
+        document = Document(path, _contents(path), self.options, self.note)
         format = catalog.named(self.options.format or _detect(document))
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
@@ -118,6 +116,16 @@ class _Loader:
         if not forest.n_nodes:
             raise document.error("the file holds no trees")
         return forest
+
+
+def _contents(path: str) -> bytes:
+    chunks, size = [], 0
+    with open_binary(path) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > MAX_BYTES:
+                raise InputError(f"a file may hold {MAX_BYTES:,} bytes at most; split it", path)
+    return b"".join(chunks)
 
 
 def _detect(document: Document) -> str:
