@@ -18,7 +18,6 @@ from subdue_dist.runtime import launch, signals, world
 from subdue_dist.runtime.errors import MiningError, UsageError
 from subdue_dist.runtime.files import writing
 from subdue_dist.runtime.job import Execution, Job
-from subdue_dist.runtime.local import ONE_BLAS_THREAD
 
 STOPPED_EARLY = 3
 
@@ -34,7 +33,7 @@ class Program(NamedTuple):
 
 def main(program: Program, argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
-    os.environ.update(ONE_BLAS_THREAD | os.environ)
+    launch.tune_process()
     try:
         with signals.caught():
             return _execute(program, list(sys.argv[1:] if argv is None else argv))
@@ -115,7 +114,7 @@ def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
 class _Version(argparse.Action):
     """Unlike argparse's own, this looks the version up only when asked: that takes 30 ms."""
 
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
         print("subdue-dist", version("subdue-dist"))

@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,6 +30,7 @@ _UNWRITABLE = (
     "Set NUMBA_CACHE_DIR to a writable folder with some free space."
 )
 
+_numba: Any = numba  # its annotations lack the options and settings used here
 _ROOT = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(r"^from ((?:subdue_dist|treemine)[\w.]*) import (\([^)]*\)|.*)", re.M)
 
@@ -50,14 +52,14 @@ def allocating_kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call. It is cached as part of its callers."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, _numba.njit(error_model="numpy", **options)(function))
 
 
 def _compiled(function: Function, **options: bool) -> Function:
     # Without the GIL, the master can answer other ranks while its own kernel runs.
-    jit = numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, **options)
+    jit = _numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, **options)
     dispatcher: Any = jit(function)
-    if numba.config.DISABLE_JIT:
+    if _numba.config.DISABLE_JIT:
         return dispatcher
     try:
         dispatcher._cache = _SharedCache(function)
@@ -78,7 +80,9 @@ class _SharedCache(caching.FunctionCache):
         self._lock = ExitStack()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if (compiled := super().load_overload(sig, target_context)) is not None:
+        # Numba would first import all that compiling needs: a quarter of a warm start.
+        rtsys.initialize(target_context)
+        if (compiled := self._load_overload(sig, target_context)) is not None:
             return compiled
         _log.warning(_FIRST_RUN)
         # Some file systems have no locks. Each rank then compiles, which is only slower.

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from subdue_dist.runtime.errors import InputError, MiningError, SetupError, UsageError
 
@@ -31,6 +31,7 @@ def open_binary(path: PathName) -> Iterator[BinaryIO]:
     """Open a file or standard input, gzipped or not. A failure to read it is an `InputError`."""
     try:
         with ExitStack() as stack:
+            file: io.BufferedReader[Any]
             if os.fspath(path) == STANDARD_STREAM:
                 file = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
                 stack.callback(file.detach)

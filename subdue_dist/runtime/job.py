@@ -6,11 +6,12 @@ import re
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from subdue_dist.runtime import signals
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import PathName
 from subdue_dist.runtime.progress import Progress
@@ -95,7 +96,7 @@ class Job:
     def phase(self, name: Phase) -> Iterator[None]:
         """Charge the time inside to `name`, and leave the terminal clear afterwards."""
         try:
-            with self._stats.phase(name):
+            with self._stats.phase(name), signals.reading() if name == "reading" else nullcontext():
                 yield
         finally:
             self._progress.clear()

@@ -4,6 +4,9 @@ They may be this process alone, local ranks started for the call, a communicator
 own MPI program, or the world of the launcher that started this process.
 """
 
+import atexit
+import gc
+import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -52,6 +55,15 @@ def stream(
     # A stream that the caller closed on one rank simply ends on the others.
     if ranks.failures and not isinstance(ranks.failure(), GeneratorExit):
         raise ranks.failure()
+
+
+def tune_process() -> None:
+    """Shorten the start and the exit of a process that is ours, not a caller's."""
+    # No kernel uses BLAS, whose idle threads would spin on the other ranks' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba makes many objects and no garbage; so does reading a large tree.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def for_rank(arguments: Sequence[Any], is_master: bool) -> list[Any]:

@@ -26,8 +26,6 @@ from subdue_dist.runtime.world import INSTALL_MPI
 
 SOCKET, FAILURE, _LOG = "socket", "failure", "log"
 STANDARD_STREAMS = (0, 1, 2)
-# No kernel uses BLAS, whose idle threads would spin on the other ranks' cores at start-up.
-ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 # With these set, a launcher would spread the ranks over the allocation, or join an outer job.
 _OUTER_JOB_PREFIXES = ("SLURM_", "PBS_", "LSB_", "PE_HOSTFILE", "PMI_", "PMIX_", "OMPI_COMM_")
@@ -96,7 +94,7 @@ def _environment() -> dict[str, str]:
         if not name.startswith(_OUTER_JOB_PREFIXES)
     }
     search_path = os.pathsep.join(folder or os.curdir for folder in sys.path)
-    return ONE_BLAS_THREAD | _OPEN_MPI_SETTINGS | inherited | {"PYTHONPATH": search_path}
+    return _OPEN_MPI_SETTINGS | inherited | {"PYTHONPATH": search_path}
 
 
 def _accepted(listener: socket.socket, launcher: subprocess.Popen[bytes]) -> socket.socket | None:

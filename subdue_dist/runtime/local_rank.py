@@ -14,12 +14,13 @@ from typing import Any
 from subdue_dist.runtime import signals, world
 from subdue_dist.runtime.errors import SetupError
 from subdue_dist.runtime.job import Job
-from subdue_dist.runtime.launch import for_rank, launched_ranks
+from subdue_dist.runtime.launch import for_rank, launched_ranks, tune_process
 from subdue_dist.runtime.local import FAILURE, SOCKET, STANDARD_STREAMS
 from subdue_dist.runtime.ranks import MASTER, Ranks, portable
 
 
 def main(folder: Path) -> None:
+    tune_process()
     report = partial(_leave_failure, folder)
     try:
         with signals.caught(), launched_ranks(report) as ranks:

@@ -35,7 +35,8 @@ class Ranks:
     """The ranks of `comm`, or, without one, a single rank that needs no MPI."""
 
     def __init__(self, comm: Any = None) -> None:
-        self.rank, self.size = (0, 1) if comm is None else (comm.rank, comm.size)
+        self.rank: int = MASTER if comm is None else comm.rank
+        self.size: int = 1 if comm is None else comm.size
         self.is_master = self.rank == MASTER
         self.seconds_waited = 0.0
         self.failures: dict[int, BaseException] = {}
