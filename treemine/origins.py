@@ -43,7 +43,7 @@ class Selected(Origin):
         if self.whole.parent[root] < 0:
             return outer
         inner = self.whole.node_id(root)
-        return inner if self.whole.n_trees == 1 else f"{outer}:{inner}"
+        return inner if (self.whole.n_trees, outer) == (1, 0) else f"{outer}:{inner}"
 
     def node_id(self, forest: Forest, node: int) -> Name:
         return self.whole.node_id(self.kept[node])

@@ -12,7 +12,7 @@ SERIAL = True
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="IN", help="files or folders of trees, or -")
+    parser.add_argument("input", metavar="IN", help="a file or folder of trees, or -")
     parser.add_argument("output", metavar="OUT", help="the file to write, or -")
     parser.add_argument(
         "--to",
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(job: Job, args: Namespace) -> None:
     formats.convert(
-        args.inputs,
+        args.input,
         args.output,
         to=args.to,
         label_table=args.label_table,

@@ -1,6 +1,7 @@
 """The formats, and how a file's name or first lines tell which one it is in."""
 
 import re
+from codecs import BOM_UTF8
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
@@ -38,7 +39,7 @@ FORMATS = {
 WRITABLE = [name for name, format in FORMATS.items() if format.writable]
 
 _BY_EXTENSION = {end: name for name, format in FORMATS.items() for end in format.extensions}
-_SAMPLE_BYTES = 1 << 16
+SAMPLE_BYTES = 1 << 16
 # The first match decides. A line of CCTreeMiner's or Zaki's may start with any character, so their
 # signs are sought on every line, and before the looser signs of the others.
 _SIGNS = (
@@ -49,6 +50,7 @@ _SIGNS = (
     ("cctree", rb"\A\s*+//|,[ \t]*+\^[ \t,]*+([\r\n]|\Z)"),
     ("xml", rb"\A\s*+<"),
     ("newick", rb"\A\s*+(\[[^\]]*+\]\s*+)*+\(.*;\s*+\Z"),
+    ("newick", rb"\A[\s(]*\([^\s(),]++,[^\s)]"),
     ("brackets", rb"\A(\s*+(\*x\*|#)[^\r\n]*+)*+\s*+\("),
     ("zaki", rb"[ \t]-1(\s|\Z)|\A\s*+\d++([ \t]++\d++){3}"),
 )
@@ -69,8 +71,7 @@ def format_by_name(path: str) -> str | None:
 
 
 def format_by_content(data: bytes) -> str | None:
+    data = data.removeprefix(BOM_UTF8)
     # The end tells Newick from brackets, and a long first line may close only there.
-    sample = (
-        data if len(data) <= 2 * _SAMPLE_BYTES else data[:_SAMPLE_BYTES] + data[-_SAMPLE_BYTES:]
-    )
+    sample = data if len(data) <= 2 * SAMPLE_BYTES else data[:SAMPLE_BYTES] + data[-SAMPLE_BYTES:]
     return next((name for name, sign in _SIGNS if re.search(sign, sample, re.DOTALL)), None)

@@ -11,7 +11,7 @@ from treemine.formats.backtracks import by_node, depths_after, first_overrun, wa
 from treemine.formats.document import Document, excerpt
 from treemine.formats.options import Note
 from treemine.formats.quoting import QUOTED, quote_label, quoted, unquoted
-from treemine.formats.writing import refuse_labels, tree_ids
+from treemine.formats.writing import NOT_TEXT, refuse_labels, tree_ids
 from treemine.origins import Listed
 
 _FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
@@ -43,11 +43,15 @@ def read(document: Document, may_stay_open: bool = False) -> Forest:
         forest = _build(fields, np.array(firsts, np.intp), may_stay_open)
     except _Fault as fault:
         raise document.error_at(fault.cause, text, offsets[fault.tree]) from None
+    if any(
+        name is None and _starts_with_word(fields[at]) for name, at in zip(ids, firsts, strict=True)
+    ):
+        document.note("a first word is taken as part of the root's label, as it has no digit")
     return forest.named(Listed(ids))
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
-    refuse_labels(forest, r"\0", "CCTreeMiner's strings")
+    refuse_labels(forest, NOT_TEXT, "CCTreeMiner's strings")
     entering = by_node(forest, [quote_label(label) for label in forest.labels])
     for name, walk in zip(tree_ids(forest), walks(forest, entering, "^"), strict=True):
         is_plain = re.fullmatch(r'(?!//)[^\s,"]+', str(name)) and re.search("[0-9]", str(name))
@@ -71,6 +75,10 @@ def _tree_lines(document: Document, text: str) -> Iterator[tuple[re.Match[str], 
             yield line, walk
 
 
+def _starts_with_word(field: str) -> bool:
+    return " " in field.strip() and not field.lstrip().startswith('"')
+
+
 class _Fault(Exception):
     def __init__(self, cause: str, tree: int | np.integer) -> None:
         self.cause, self.tree = cause, int(tree)
@@ -87,9 +95,9 @@ def _build(fields: list[str], starts: NDArray[np.intp], may_stay_open: bool) -> 
     if (overrun := first_overrun(is_back, depth, starts)) is not None:
         raise _Fault("too many ^: the line goes back past its root", overrun)
     lasts = np.append(starts, len(codes))[1:] - 1
-    if not may_stay_open and (is_open := (depth[lasts] > 1) | ~is_back[lasts]).any():
+    if not may_stay_open and (is_open := depth[lasts] > 0).any():
         last = excerpt(fields[lasts[is_open.argmax()]])
-        cause = f"the tree is not closed: expected A,B,^,^ but the line ends with {last}"
+        cause = f"expected a ^ for every label, as in A,B,^,^; the line ends too soon, at {last}"
         raise _Fault(cause, is_open.argmax())
     names = [unquoted(spelling) for spelling in spellings]
     return Forest.from_depths(names, codes[~is_back], depth[~is_back] - 1)

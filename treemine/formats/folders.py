@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.files import open_binary
 from treemine.formats import catalog
 from treemine.formats.options import Note
 
@@ -15,13 +16,7 @@ def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
     if not files:
         raise InputError("the folder holds no files, or only hidden ones", folder)
     kind_of = {file: catalog.format_by_name(file) or catalog.extension(file) for file in files}
-    counts = Counter(kind_of.values())
-    if format in counts:
-        kind = format
-    elif format:
-        kind = counts.most_common(1)[0][0]
-    else:
-        kind = max(counts, key=lambda kind: (kind in catalog.FORMATS, counts[kind]))
+    kind = _choose_kind(kind_of, format)
     others = Counter(catalog.extension(file) for file in files if kind_of[file] != kind)
     if others:
         listing = [f"{count:,} {end or 'without extension'}" for end, count in others.most_common()]
@@ -31,6 +26,22 @@ def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
             f"{folder}: hidden, special or linked-folder entries are not read: {_some(passed_over)}"
         )
     return [file for file in files if kind_of[file] == kind]
+
+
+def _choose_kind(kind_of: dict[str, str], format: str | None) -> str:
+    """A file's kind is the format that its name implies, or else its extension."""
+    counts = Counter(kind_of.values())
+    if format:
+        return max(counts, key=lambda k: (k == format, k not in catalog.FORMATS, counts[k]))
+    example = {kind: file for file, kind in kind_of.items()}
+    kinds = sorted(counts, key=lambda kind: (-counts[kind], kind not in catalog.FORMATS))
+    readable = (k for k in kinds if k in catalog.FORMATS or _starts_like_trees(example[k]))
+    return next(readable, kinds[0])
+
+
+def _starts_like_trees(path: str) -> bool:
+    with open_binary(path) as file:
+        return catalog.format_by_content(file.read(catalog.SAMPLE_BYTES)) is not None
 
 
 def _walk(folder: str) -> tuple[list[str], list[str]]:

@@ -1,7 +1,6 @@
 """From whatever the caller has to one Forest."""
 
 import os
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -56,6 +55,7 @@ class _Loader:
     files: list[str | None] = field(default_factory=list)
     heeded: set[str] = field(default_factory=set)
     """The options that apply to at least one of the inputs."""
+    has_folder: bool = False
 
     def add_paths(self, paths: Iterable[Any]) -> None:
         for path in map(os.fspath, paths):
@@ -85,7 +85,8 @@ class _Loader:
         for option, inputs in _APPLIES_TO.items():
             if getattr(self.options, option) and option not in self.heeded:
                 raise UsageError(f"--{option} applies only to {inputs}")
-        forest = self.parts[0] if len(self.parts) == 1 else transforms.join(self.parts, self.files)
+        is_single = len(self.parts) == 1 and not self.has_folder
+        forest = self.parts[0] if is_single else transforms.join(self.parts, self.files)
         return without_namespaces(forest, self.parts, self.note)
 
     def _add(self, forest: Forest, file: str | None = None) -> None:
@@ -98,6 +99,7 @@ class _Loader:
         self.files.append(file and os.fsencode(file).decode(errors="backslashreplace"))
 
     def _add_folder(self, folder: str) -> None:
+        self.has_folder = True
         for path in files_to_read(folder, self.options.format, self.note):
             try:
                 self._add(self._read(path), file=path)
@@ -109,10 +111,15 @@ class _Loader:
 
     def _read(self, path: str) -> Forest:
         document = Document(path, _contents(path), self.options, self.note)
-        format = catalog.named(self.options.format or _detect(document))
+        stated = self.options.format or catalog.format_by_name(path)
+        format = catalog.named(stated or _detect(document))
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
-        forest: Forest = format.code().read(document)
+        try:
+            forest: Forest = format.code().read(document)
+        except InputError as fault:
+            guess = "" if stated else f" (read as {format.title}; --format chooses another)"
+            raise document.error(fault.cause + guess, fault.line) from None
         if not forest.n_nodes:
             raise document.error("the file holds no trees")
         return forest
@@ -129,8 +136,7 @@ def _contents(path: str) -> bytes:
 
 
 def _detect(document: Document) -> str:
-    data = document.data.removeprefix(BOM_UTF8)
-    if name := catalog.format_by_name(document.path) or catalog.format_by_content(data):
+    if name := catalog.format_by_content(document.data):
         return name
     if not document.text().strip():
         raise document.error("the file holds no trees")

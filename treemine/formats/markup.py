@@ -1,5 +1,6 @@
 """What XML and HTML share: elements, attributes and text as nodes, named by their paths."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from treemine.forest import Forest, Name, Origin, label_table, number_labels
 from treemine.formats.options import Note, ReadOptions
 from treemine.origins import path_to
+
+_NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
 
 
 class Builder:
@@ -119,11 +122,7 @@ class Paths(Origin):
 
 def short_names(names: set[str]) -> dict[str, str]:
     """Map each `{namespace}name` to `name`, unless that would make two names one."""
-    local = {
-        name: name[: name.startswith("@")] + name.rpartition("}")[2]
-        for name in names
-        if "}" in name
-    }
+    local = {name: _NAMESPACE.sub(r"\1", name) for name in names if _NAMESPACE.match(name)}
     uses = Counter(local.get(name, name) for name in names)
     return {name: short for name, short in local.items() if uses[short] == 1}
 

@@ -9,7 +9,7 @@ from treemine.forest import Forest, number_labels
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document, excerpt
 from treemine.formats.options import Note
-from treemine.formats.writing import note_lost_ids, refuse_labels
+from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
 
 _GAP = r"\s*+(?:\[[^\]]*+\]\s*+)*+"
 _WORD = r"[^\s()\[\],:;']++"
@@ -36,7 +36,7 @@ def read(document: Document) -> Forest:
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
-    refuse_labels(forest, r"\0", "Newick")
+    refuse_labels(forest, NOT_TEXT, "Newick")
     note_lost_ids(forest, note)
     node = np.arange(forest.n_nodes)
     is_inner = forest.end > node + 1

@@ -49,10 +49,11 @@ def _parse(document: Document) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(document.data)
-    except SyntaxError as fault:
-        raise document.error(f"not valid Python: {fault.msg}", fault.lineno or None) from None
-    except ValueError as fault:
-        raise document.error(f"not valid Python: {fault}") from None
+    except (SyntaxError, ValueError) as fault:
+        if not (line := getattr(fault, "lineno", None)):
+            document.text()  # finds the line of a zero byte, or of bytes that are not UTF-8
+        cause = getattr(fault, "msg", fault)
+        raise document.error(f"not valid Python: {cause}", line or 1) from None
     except (RecursionError, MemoryError):
         raise document.error("the code is nested too deeply for Python's own parser") from None
 

@@ -3,7 +3,7 @@
 import re
 
 QUOTED = r'"(?:[^"]++|"")*+"'
-_NEEDS_QUOTES = re.compile(r'[,"\r\n\t]|\A\^?\Z|\A\s|\s\Z')
+_NEEDS_QUOTES = re.compile(r'[,"\r\n\t]|\A\^?(\Z|\s)|\s\Z')
 
 
 def quote_label(label: str) -> str:

@@ -1,25 +1,24 @@
 """Writing a forest, in full or not at all."""
 
 import os
+from pathlib import Path
 from typing import Unpack
 
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import check_writable, output_file
+from subdue_dist.runtime.files import PathName, check_writable, output_file
 from treemine.forest import Forest, label_table
 from treemine.formats import catalog
 from treemine.formats.loading import load_forest
 from treemine.formats.options import Note, ReadKeywords, ReadOptions, Source, ignore
 from treemine.formats.quoting import quote_label
 
-FilePath = str | os.PathLike[str]
-
 
 def convert(
     source: Source,
-    destination: FilePath,
+    destination: PathName,
     *,
     to: str | None = None,
-    label_table: FilePath | None = None,
+    label_table: PathName | None = None,
     note: Note = ignore,
     **reading: Unpack[ReadKeywords],
 ) -> None:
@@ -43,15 +42,16 @@ def convert(
 
 
 def save_forest(
-    forest: Forest, path: FilePath, format: str | None = None, note: Note = ignore
+    forest: Forest, path: PathName, format: str | None = None, note: Note = ignore
 ) -> None:
     """Write the labels and the shape exactly, or refuse. `note` hears of ids that are lost."""
     pieces = _writable_format(path, format).code().write(forest, note)
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
+    note(f"wrote {path}: trees {forest.n_trees:,}, nodes {forest.n_nodes:,}")
 
 
-def _writable_format(path: FilePath, name: str | None) -> catalog.Format:
+def _writable_format(path: PathName, name: str | None) -> catalog.Format:
     name = name or catalog.format_by_name(os.fspath(path))
     choices = ", ".join(catalog.WRITABLE)
     if name is None:
@@ -61,14 +61,19 @@ def _writable_format(path: FilePath, name: str | None) -> catalog.Format:
     return catalog.named(name)
 
 
-def _refuse_overwriting(inputs: list[Source], outputs: list[FilePath | None]) -> None:
+def _refuse_overwriting(inputs: list[Source], outputs: list[PathName | None]) -> None:
     """What a reader leaves out, such as text or branch lengths, would be gone for good."""
-    taken = {os.path.realpath(path) for path in inputs if isinstance(path, str | os.PathLike)}
-    for path in outputs:
-        if path is not None and path != "-":
-            if os.path.realpath(path) in taken:
-                raise UsageError(f"{path} is given twice; write to a file of its own")
-            taken.add(os.path.realpath(path))
+    read = [_real(path) for path in inputs if isinstance(path, str | os.PathLike)]
+    written = {_real(path): path for path in outputs if path is not None}
+    if len(written) < sum(path is not None for path in outputs):
+        raise UsageError("the trees and the label table need a file each")
+    for real, path in written.items():
+        if path != "-" and os.access(real, os.F_OK) and any(map(real.is_relative_to, read)):
+            raise UsageError(f"{path} is part of the input; write to a file of its own")
+
+
+def _real(path: PathName) -> Path:
+    return Path(os.path.realpath(path))
 
 
 def _numbered(forest: Forest) -> Forest:

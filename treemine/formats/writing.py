@@ -7,13 +7,16 @@ from treemine.forest import Forest, Name
 from treemine.formats.document import excerpt
 from treemine.formats.options import Note
 
+# What `Document.text` would refuse or remove.
+NOT_TEXT = r"\0|\n\ufeff"
+
 
 def refuse_labels(forest: Forest, unwritable: str, title: str) -> None:
     """Stop if the regular expression `unwritable` is found in any label."""
     for label in filter(re.compile(unwritable).search, forest.labels):
         raise UsageError(
-            f"the label {excerpt(label)} cannot be written in {title}; choose cctree, newick or "
-            "jsonl, or write numbers for labels with --label-table FILE"
+            f"the label {excerpt(label)} cannot be written in {title}; choose jsonl, which holds "
+            "any label, or write numbers for labels with --label-table FILE"
         )
 
 

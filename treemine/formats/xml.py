@@ -106,6 +106,7 @@ def _logged_error(document: Document, parser: etree.XMLParser) -> InputError | N
             cause += "; declare it in this file, as no other file is read"
         elif entry.filename != "<string>":
             cause = f"it includes {entry.filename!r}, but no other file is read"
-            return document.error(cause)
+            before, found, _ = document.data.partition(entry.filename.encode())
+            return document.error(cause, before.count(b"\n") + 1 if found else None)
         return document.error(f"cannot read the XML: {cause}", entry.line)
     return None

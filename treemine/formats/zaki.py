@@ -16,7 +16,7 @@ from treemine.formats.words import SPACE, Words, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels, tree_ids
 
 # What stands before the labels, by its number of words. Earlier entries win a tie.
-_PREFIXES = {0: "", 3: "id id length", 4: "class id id length", 2: "id length"}
+_PREFIXES = {0: "", 4: "class id id length", 3: "id id length", 2: "id length"}
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
