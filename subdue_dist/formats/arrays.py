@@ -1,0 +1,107 @@
+"""Graphs that the caller holds in arrays."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from subdue_dist.formats.assemble import (
+    UNLABELLED_EDGE,
+    UNLABELLED_VERTEX,
+    Edges,
+    Labels,
+    Vertices,
+    assemble,
+    id_array,
+)
+from subdue_dist.formats.options import GraphSource
+from subdue_dist.graph import Graph
+from subdue_dist.runtime.errors import InputError
+
+
+class GraphArrays(NamedTuple):
+    """A graph as arrays, lists or pandas columns.
+
+    With `vertex_labels`, an edge's ends are positions in it. Without, they are any ids.
+    """
+
+    vertex_labels: ArrayLike | None
+    sources: ArrayLike
+    targets: ArrayLike
+    edge_labels: ArrayLike | None = None
+    directed: ArrayLike = True
+    """For each edge, or one value for all."""
+
+
+def is_arrays(source: GraphSource) -> bool:
+    return isinstance(source, GraphArrays | Mapping | np.ndarray)
+
+
+def from_arrays(source: GraphSource) -> Graph:
+    arrays = _named(source)
+    sources = _column(arrays.sources, "sources")
+    targets = _column(arrays.targets, "targets", len(sources))
+    ends = np.concatenate([sources, targets])
+    if arrays.vertex_labels is None:
+        ids, ends = _distinct(ends)
+        vertices = Vertices(ids, Labels.same(UNLABELLED_VERTEX, len(ids)))
+    else:
+        labels = _labels(_column(arrays.vertex_labels, "vertex_labels"))
+        vertices = Vertices(np.arange(len(labels.codes)), labels)
+        _check_positions(ends, len(labels.codes))
+    edge_labels = Labels.same(UNLABELLED_EDGE, len(sources))
+    if arrays.edge_labels is not None:
+        edge_labels = _labels(_column(arrays.edge_labels, "edge_labels", len(sources)))
+    directed = arrays.directed
+    if np.ndim(directed):
+        directed = _column(directed, "directed", len(sources))
+    return assemble(
+        vertices, Edges(ends[: len(sources)], ends[len(sources) :], edge_labels, directed)
+    )
+
+
+def _named(source: GraphSource) -> GraphArrays:
+    if isinstance(source, np.ndarray):
+        if source.ndim != 2 or source.shape[1] != 2:
+            raise InputError(f"an array of edges has the shape (edges, 2), not {source.shape}")
+        return GraphArrays(None, source[:, 0], source[:, 1])
+    if isinstance(source, Mapping):
+        if not {"sources", "targets"} <= source.keys() <= set(GraphArrays._fields):
+            keys = ", ".join(GraphArrays._fields)
+            raise InputError(f"a graph's arrays need sources and targets, and are named {keys}")
+        return GraphArrays(**{"vertex_labels": None, **source})
+    return source
+
+
+def _column(values: Any, name: str, length: int | None = None) -> NDArray[Any]:
+    # NumPy would turn a mixed list into text, and a list of tuples into a matrix.
+    column = id_array(values) if isinstance(values, list | tuple) else np.asarray(values)
+    if column.ndim != 1 or length not in (None, len(column)):
+        expected = "one dimension" if length is None else f"a value for each of {length} edges"
+        raise InputError(f"{name} must have {expected}, not the shape {column.shape}")
+    return column
+
+
+def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The distinct values, ascending if they are integers, and each value's place among them."""
+    if values.dtype.kind in "iu":
+        distinct, places = np.unique(values, return_inverse=True)
+        return id_array(distinct.tolist()), places
+    names, codes = Labels.of(values.tolist())
+    return id_array(names), codes
+
+
+def _labels(values: NDArray[Any]) -> Labels:
+    if values.dtype.kind not in "iu":
+        return Labels.of(map(str, values.tolist()))
+    distinct, places = _distinct(values)
+    return Labels(list(map(str, distinct.tolist())), places)
+
+
+def _check_positions(ends: NDArray[Any], vertex_count: int) -> None:
+    if ends.dtype.kind not in "iu" and not all(isinstance(end, int | np.integer) for end in ends):
+        raise InputError("with vertex_labels, sources and targets must be integer positions in it")
+    outside = ends[(ends < 0) | (ends >= vertex_count)]
+    if len(outside):
+        raise InputError(f"an edge names vertex {outside[0]}, but there are {vertex_count}, from 0")

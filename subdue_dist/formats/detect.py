@@ -1,0 +1,79 @@
+"""Which format a file or folder is in, from its name and its first lines."""
+
+import re
+from pathlib import Path
+
+from subdue_dist.formats.options import FilePath
+from subdue_dist.formats.source import Source
+from subdue_dist.runtime.errors import InputError
+
+_BY_SUFFIX = {
+    ".g": "subdue",
+    ".gspan": "gspan",
+    ".lg": "gspan",
+    ".data": "gspan",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".graphml": "graphml",
+    ".gml": "gml",
+    ".json": "subdue-json",
+}
+_COMMENTS = re.compile(r"(\s+|(%|//|#)[^\r\n]*)*+")
+_OPENINGS = (
+    (r"t[ \t]+#", "gspan"),
+    (r"(XP|XN|PS|S)[ \t]*(#|%|//|[\r\n]|$)", "subdue"),
+    (r"<(\?xml|!|graphml)", "graphml"),
+    (r'\[\s*([\]\[{]|$)|\{\s*["}]', "node-link"),
+    (r'graph\s*\[|(Creator|Version)\s+["\d]', "gml"),
+    (r"t[ \t]+\d[^\r\n]*\s+v[ \t]", "gspan"),
+)
+_RECORD = re.compile(r"v[ \t]|[deu][ \t]+\S+[ \t]+\S+[ \t]+\S")
+_PACKED = {
+    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save its sheets as CSV",
+    b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
+    b"BZh91AY": "packed with bzip2; unpack it, or use gzip",
+}
+
+
+def plain_name(path: FilePath) -> Path:
+    """The file's name in lower case, without `.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz"))
+
+
+def format_by_name(path: FilePath) -> str | None:
+    name = plain_name(path)
+    return "node-link" if name.name.endswith(".node-link.json") else _BY_SUFFIX.get(name.suffix)
+
+
+def file_format(source: Source) -> str:
+    if source.head.startswith(b"SQLite format 3\0"):
+        return "sqlite"
+    for magic, cause in _PACKED.items():
+        if source.head.startswith(magic):
+            raise source.error(f"the file is {cause}")
+    named = format_by_name(source.path)
+    if named in ("csv", "tsv", "graphml", "gml", "subdue-json", "node-link"):
+        return named
+    opening = _COMMENTS.sub("", source.head.decode("utf-8-sig", "replace"), count=1)
+    for pattern, format in _OPENINGS:
+        if re.match(pattern, opening):
+            return format
+    return named or ("subdue" if _RECORD.match(opening) or not opening else "csv")
+
+
+def folder_format(folder: Path) -> str:
+    names = [plain_name(path).name for path in files_in(folder)]
+    if any(name.endswith("_a.txt") for name in names):
+        return "tu"
+    if any(name.endswith((".csv", ".tsv")) for name in names):
+        return "tables"
+    raise InputError("the folder holds neither CSV tables nor a TU data set's NAME_A.txt", folder)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The folder's files, less hidden ones and the lock files of office programs."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(error.strerror or str(error), folder) from None
+    return [path for path in paths if not path.name.startswith((".", "~$")) and path.is_file()]

@@ -1,0 +1,148 @@
+"""GraphML, on lxml.
+
+networkx's own reader would drop every graph but the first, invent undeclared vertices and refuse
+mixed directions.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from subdue_dist.formats.attributed import Attributed, Attributes
+from subdue_dist.formats.flat import flatten_for_file
+from subdue_dist.formats.options import FilePath, Note, ReadOptions
+from subdue_dist.formats.source import Source, excerpt
+from subdue_dist.graph import Graph
+from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.files import output_file
+
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+Element = Any
+
+
+class _Measurement(float):
+    """A float, and so no label by default, that keeps its spelling for when it is chosen."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def read(source: Source, options: ReadOptions, note: Note) -> Graph:
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        remove_blank_text=True,
+        collect_ids=False,
+    )
+    try:
+        root = etree.fromstring(source.whole(), parser)
+    except etree.XMLSyntaxError as error:
+        raise source.error(f"not valid XML: {error.msg}", error.lineno) from None
+    if etree.QName(root).localname != "graphml":
+        raise source.error(f"expected <graphml>, not {excerpt(root.tag)}", root.sourceline)
+    for element in root.iter("{*}hyperedge", "{*}locator"):
+        name = etree.QName(element).localname
+        raise source.error(f"<{name}> is not supported", element.sourceline)
+    reader = _Reader(root, source)
+    for graph in root.iterchildren("{*}graph"):
+        reader.add(graph)
+        if next(graph.iterdescendants("{*}graph"), None) is not None:
+            note(f"{source.path}: nested graphs are read as part of the graph around them")
+    return reader.collected.graph(options, note)
+
+
+class _Reader:
+    def __init__(self, root: Element, source: Source) -> None:
+        self.collected, self._source = Attributed(source.path), source
+        self._data_tag = root.tag.removesuffix("graphml") + "data"
+        keys = list(root.iterchildren("{*}key"))
+        self._names = {key.get("id"): key.get("attr.name", key.get("id")) for key in keys}
+        self._floats = {
+            key.get("id") for key in keys if key.get("attr.type") in ("float", "double")
+        }
+        self._defaults: dict[str, dict[str, Any]] = {"graph": {}, "node": {}, "edge": {}}
+        for key in keys:
+            for default in key.iterchildren("{*}default"):
+                for kind, defaults in self._defaults.items():
+                    if key.get("for", "all") in (kind, "all"):
+                        defaults[self._names[key.get("id")]] = self._value(key.get("id"), default)
+        self._edge: Element = None
+
+    def add(self, graph: Element) -> None:
+        self.collected.start_example(self._attributes(graph, "graph"))
+        for node in graph.iter("{*}node"):
+            if (name := node.get("id")) is None:
+                raise self._source.error("a node needs an id", node.sourceline)
+            self.collected.add_vertex(name, self._attributes(node, "node"), node.sourceline)
+        directed = graph.get("edgedefault", "undirected")
+        if directed not in ("directed", "undirected"):
+            raise self._source.error(f"edgedefault cannot be {excerpt(directed)}", graph.sourceline)
+        try:
+            self.collected.add_edges(self._edges(graph), directed == "directed")
+        except InputError as error:
+            raise self._source.error(error.cause, self._edge.sourceline) from None
+
+    def _edges(self, graph: Element) -> Iterator[tuple[str, str, Attributes]]:
+        for self._edge in graph.iter("{*}edge"):
+            edge = self._edge
+            attributes = self._attributes(edge, "edge")
+            if (directed := edge.get("directed")) is not None:
+                attributes["directed"] = directed
+            yield edge.get("source"), edge.get("target"), attributes
+
+    def _attributes(self, element: Element, kind: str) -> dict[str, Any]:
+        attributes = self._defaults[kind].copy()
+        for data in element:
+            if data.tag != self._data_tag:
+                continue
+            key = data.get("key")
+            if not len(data):
+                attributes[self._names.get(key, key)] = self._value(key, data)
+            else:  # yEd keeps the label among its drawing instructions
+                for label in data.iter("{*}NodeLabel", "{*}EdgeLabel"):
+                    attributes.setdefault("label", (label.text or "").strip() or None)
+        return attributes
+
+    def _value(self, key: str, element: Element) -> Any:
+        if key not in self._floats:
+            return element.text or ""
+        value = _Measurement()
+        value.text = (element.text or "").strip()
+        return value
+
+
+def write_graphml(graph: Graph, path: FilePath, note: Note) -> None:
+    flat = flatten_for_file(graph, note)
+    default = bool(graph.directed.any())
+    keys = {name: ("node", name) for name in flat.columns} | {"edge_label": ("edge", "label")}
+    with output_file(path) as file, etree.xmlfile(file, encoding="utf-8") as xml:
+        xml.write_declaration()
+        with xml.element("graphml", xmlns=_NAMESPACE):
+            for key, (kind, name) in keys.items():
+                fields = {"id": key, "for": kind, "attr.name": name, "attr.type": "string"}
+                xml.write("\n", _element("key", fields, {}))
+            xml.write("\n")
+            with xml.element("graph", edgedefault="directed" if default else "undirected"):
+                for name, fields in flat.vertices():
+                    xml.write("\n", _element("node", {"id": str(name)}, fields))
+                for source, target, label, directed in flat.edges(graph):
+                    fields = {"source": str(source), "target": str(target)}
+                    fields |= {} if directed == default else {"directed": "false"}
+                    xml.write("\n", _element("edge", fields, {"edge_label": label}))
+                xml.write("\n")
+
+
+def _element(tag: str, fields: dict[str, str], data: Attributes) -> Element:
+    try:
+        element = etree.Element(tag, fields)
+        for key, value in data.items():
+            etree.SubElement(element, "data", key=key).text = str(value)
+    except ValueError:
+        texts = excerpt([*fields.values(), *data.values()])
+        raise UsageError(f"XML cannot hold the control characters in {texts}") from None
+    return element

@@ -1,0 +1,237 @@
+"""Which column of an edge list, or of its table of vertices, holds what."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from subdue_dist.formats.flat import MARKS
+from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.sheet import Row, Sheet, plain
+from subdue_dist.formats.source import excerpt
+from subdue_dist.runtime.errors import UsageError
+
+_END_NAMES = (
+    ("source", "target"),
+    ("source", "destination"),
+    ("src", "dst"),
+    ("src", "dest"),
+    ("src", "tgt"),
+    ("from", "to"),
+    ("head", "tail"),
+    ("subject", "object"),
+    ("start", "end"),
+    ("parent", "child"),
+    ("node1", "node2"),
+    ("u", "v"),
+)
+_END_SUFFIXES = ("", "id", "node", "nodeid", "vertex")
+_EDGE_LABELS = ("label", "edgelabel", "relation", "relationship", "rel", "predicate", "type")
+_ID_NAMES = ("id", "nodeid", "vertexid", "node", "vertex", "key", "name")
+_VERTEX_LABELS = ("label", "vertexlabel", "nodelabel", "type", "kind")
+_NEVER_LABELS = ("", "id", "key", "weight", "time", "timestamp", "date", *map(plain, MARKS))
+DIRECTIONS = {
+    "true": True,
+    "1": True,
+    "directed": True,
+    "false": False,
+    "0": False,
+    "undirected": False,
+}
+_MOST_TITLE_ROWS = 30
+
+
+class Layout(NamedTuple):
+    first_line: int
+    names: list[str]
+    """The header, or the columns' numbers if there is none."""
+    ids: list[int]
+    """The columns of a vertex's id, or of an edge's source and target."""
+    labels: list[int]
+    extras: dict[str, int]
+    """The columns for `directed`, or for the marks of examples."""
+
+
+def edge_layout(sheet: Sheet, options: ReadOptions, note: Note) -> Layout:
+    asked = _asked_columns(options)
+    header = _edge_header(sheet, asked + _split(options.edge_label))
+    table = _Table(sheet, header, note)
+    if len(table.names) < 2:
+        cause = f"expected a source and a target, not {excerpt(table.top.cells[0])}"
+        raise sheet.source.error(f"{cause}; --format names another format", table.top.line)
+    chosen = [table.column(name) for name in asked] or _ends(table.names) or _by_values(table)
+    ends, labels = chosen[:2], chosen[2:]
+    extras = _direction_column(table, chosen)
+    if options.edge_label is not None:
+        labels = [table.column(name) for name in _split(options.edge_label)]
+    elif not labels and not asked:
+        labels = table.label_columns(_EDGE_LABELS, [*ends, *extras.values()])
+    layout = Layout(table.first_line, table.names, ends, labels, extras)
+    table.describe(layout, ("source", "target"), "--columns")
+    if header is None and _stands_out(table.rows, ends):
+        note(f"line {table.top.line} is read as an edge; if it is a header, name it in --columns")
+    return layout
+
+
+def vertex_layout(sheet: Sheet, options: ReadOptions, note: Note) -> Layout:
+    asked = _split(options.vertex_label)
+    known = {*_ID_NAMES, *_VERTEX_LABELS, *(plain(name) for name in asked if not name.isdigit())}
+    titled = sheet.sample[:_MOST_TITLE_ROWS]
+    header = next((row for row in titled if _names_vertices(row, known)), None)
+    table = _Table(sheet, header or _header_over_numbers(sheet.table_rows(), [0]), note)
+    names = list(map(plain, table.names))
+    column = next((names.index(name) for name in _ID_NAMES if name in names), 0)
+    extras = {mark: table.names.index(mark) for mark in MARKS if mark in table.names}
+    labels = [table.column(name) for name in asked]
+    if options.vertex_label is None:
+        labels = table.label_columns(_VERTEX_LABELS, [column])
+    layout = Layout(table.first_line, table.names, [column], labels, extras)
+    table.describe(layout, ("id",), "--vertex-label")
+    return layout
+
+
+class _Table:
+    def __init__(self, sheet: Sheet, header: Row | None, note: Note) -> None:
+        self.source, self.header, self._note = sheet.source, header, note
+        if header:
+            self.top, self.first_line = header, header.next_line
+            self.rows = [row for row in sheet.sample if row.line > header.line]
+            self.names = header.cells
+        else:
+            self.rows = sheet.table_rows()
+            self.top, self.first_line = self.rows[0], self.rows[0].line
+            widths = sorted(len(row.cells) for row in self.rows)
+            self.names = [str(number + 1) for number in range(widths[len(widths) // 2])]
+        sheet.note_title(self.top, note)
+
+    def values(self, column: int) -> set[str]:
+        return {row.cells[column] for row in self.rows if column < len(row.cells)}
+
+    def column(self, name: str) -> int:
+        if name in self.names:
+            return self.names.index(name)
+        if plain(name) in (names := list(map(plain, self.names))):
+            return names.index(plain(name))
+        if name in (numbers := [str(number + 1) for number in range(len(self.names))]):
+            return numbers.index(name)
+        known = ", ".join(map(excerpt, self.top.cells[:20]))
+        raise self.source.error(f"there is no column {name!r} among {known}", self.top.line)
+
+    def label_columns(self, usual: Sequence[str], taken: Collection[int]) -> list[int]:
+        """A column with a usual name, or else the only one left."""
+        left = [(plain(name), i) for i, name in enumerate(self.names) if i not in taken]
+        named = [i for wanted in usual for name, i in left if name == wanted]
+        others = [i for name, i in left if name not in _NEVER_LABELS]
+        if not named and len(others) > 1:
+            candidates = ", ".join(excerpt(self.names[i]) for i in others[:20])
+            option = "--edge-label" if usual is _EDGE_LABELS else "--vertex-label"
+            cause = f"any of the columns {candidates} could be the label; choose with {option}"
+            raise self.source.error(f"{cause} NAME, or none with {option} ''", self.top.line)
+        return (named or others)[:1]
+
+    def describe(self, layout: Layout, id_roles: Sequence[str], option: str) -> None:
+        roles = [*zip(id_roles, layout.ids, strict=True), *(("label", i) for i in layout.labels)]
+        roles += layout.extras.items()
+        used = {column for _, column in roles}
+        for column in used if self.header else ():
+            if self.names.count(self.names[column]) > 1:
+                cause = f"two columns are named {excerpt(self.names[column])}"
+                raise self.source.error(cause, self.top.line)
+        spelled = [excerpt(name) if self.header else name for name in self.names]
+        line = ", ".join(f"{role} = column {spelled[column]}" for role, column in roles)
+        if unused := [name for column, name in enumerate(spelled) if column not in used]:
+            line += f"; not used: {', '.join(unused[:20])}"
+        self._note(f"{self.source.path}: {line} (see {option})")
+
+
+def _split(names: str | Sequence[str | int] | None) -> list[str]:
+    parts = names.split(",") if isinstance(names, str) else names or ()
+    return [text for part in parts if (text := str(part).strip())]
+
+
+def _asked_columns(options: ReadOptions) -> list[str]:
+    asked = _split(options.columns)
+    if options.columns is not None and (len(asked) not in (2, 3) or asked[0] == asked[1]):
+        raise UsageError(
+            f"--columns takes SOURCE,TARGET or SOURCE,TARGET,LABEL, not {options.columns!r}"
+        )
+    return asked
+
+
+def _ends(names: Sequence[str]) -> list[int]:
+    found = list(map(plain, names))
+    for source, target in _END_NAMES:
+        for suffix in _END_SUFFIXES:
+            if source + suffix in found and target + suffix in found:
+                return [found.index(source + suffix), found.index(target + suffix)]
+    return []
+
+
+def _edge_header(sheet: Sheet, asked: list[str]) -> Row | None:
+    rows = sheet.table_rows()
+    if wanted := {plain(name) for name in asked if not name.isdigit()}:
+        return next((row for row in sheet.sample if wanted <= set(map(plain, row.cells))), rows[0])
+    widths = {len(row.cells) for row in rows}
+    for row in sheet.sample[:_MOST_TITLE_ROWS]:
+        ends = _ends(row.cells)
+        if ends and (row.line >= rows[0].line or len(row.cells) in widths):
+            # Below the top, `head,tail` or `u,v` is more likely an edge between such vertices.
+            above = [other for other in rows if other.line < row.line]
+            if not _recurs(sheet.sample, row, ends) and all(
+                len(other.cells) != len(row.cells) or plain(row.cells[ends[0]]) == "source"
+                for other in above
+            ):
+                return row
+    return _header_over_numbers(rows, range(len(rows[0].cells)))
+
+
+def _recurs(rows: list[Row], row: Row, columns: Sequence[int]) -> bool:
+    """Whether the row's words in these columns turn up in a row that is no copy of it."""
+    words = {row.cells[column] for column in columns if column < len(row.cells)}
+    return any(words & set(other.cells) for other in rows if other.cells != row.cells)
+
+
+def _stands_out(rows: list[Row], ends: list[int]) -> bool:
+    first = rows[0]
+    return not _recurs(rows, first, [*ends, 1, 2]) and not any(
+        map(str.isdigit, "".join(first.cells))
+    )
+
+
+def _header_over_numbers(rows: list[Row], columns: Sequence[int]) -> Row | None:
+    """The first row, if it is all words and stands over columns of numbers."""
+    first, *others = rows
+    numeric = [
+        column
+        for column in columns
+        if others and all("".join(row.cells[column : column + 1]).isdigit() for row in others)
+    ]
+    is_words = not any(cell.isdigit() for cell in first.cells)
+    return first if numeric and is_words else None
+
+
+def _names_vertices(row: Row, known: set[str]) -> bool:
+    names = list(map(plain, row.cells))
+    return "id" in names[:1] or len(known.intersection(names)) >= 2
+
+
+def _by_values(table: _Table) -> list[int]:
+    """Source, target and label where names do not say: triples, unless the values disagree."""
+    if len(table.names) == 2:
+        return [0, 1]
+    if len(table.names) > 3:
+        cause = f"which of the {len(table.names)} columns hold the edge? Say so with --columns"
+        raise table.source.error(f"{cause} SOURCE,TARGET[,LABEL]", table.top.line)
+    first, second, third = map(table.values, range(3))
+    label_is_last = len(first & second) > len(first & third) and len(third) <= len(second)
+    if table.header:
+        label_is_last |= len(third) < len(second) and not first & third
+    return [0, 1, 2] if label_is_last else [0, 2, 1]
+
+
+def _direction_column(table: _Table, taken: Collection[int]) -> dict[str, int]:
+    """Ours is `directed`; Gephi's is `Type`, which elsewhere is a label."""
+    for column, name in enumerate(map(plain, table.names)):
+        values = {value.lower() for value in table.values(column)}
+        is_gephis = name == "type" and values <= {"directed", "undirected"}
+        if column not in taken and (name == "directed" or is_gephis):
+            return {"directed": column}
+    return {}

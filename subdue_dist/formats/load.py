@@ -1,0 +1,135 @@
+"""From whatever the user has to a Graph."""
+
+import os
+import sys
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from subdue_dist.formats.arrays import from_arrays, is_arrays
+from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
+from subdue_dist.formats.detect import file_format, folder_format
+from subdue_dist.formats.options import FilePath, GraphSource, Note, ReadOptions, ignore
+from subdue_dist.formats.source import excerpt, open_source
+from subdue_dist.graph import Graph
+from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.errors import InputError, UsageError
+
+_DEFAULTS = ReadOptions()
+_LABELS = ("vertex_label", "edge_label")
+_EDGE_LIST = ("columns", "vertices", *_LABELS)
+# For each format: the module whose `read` reads it, and the special options that it takes.
+_READERS = {
+    "subdue": ("subdue", ()),
+    "gspan": ("gspan", ()),
+    "subdue-json": ("json_graphs", _LABELS),
+    "node-link": ("json_graphs", _LABELS),
+    "csv": ("edge_list", _EDGE_LIST),
+    "tsv": ("edge_list", _EDGE_LIST),
+    "graphml": ("graphml", _LABELS),
+    "gml": ("gml", _LABELS),
+    "sqlite": ("sqlite", ("bins",)),
+    "tu": ("tu", ()),
+    "tables": ("table_folder", ("bins",)),
+}
+
+
+def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note = ignore) -> Graph:
+    """Read a file or folder, a networkx graph, arrays, or a list of these as examples.
+
+    `note` is given each choice that was made for the user, and all that was left out.
+    """
+    graph = _load(source, options, note)
+    if not graph.vertex_count:
+        raise InputError("the input holds no vertex", source if _is_path(source) else None)
+    return graph if options.positive is None else _with_positive(graph, str(options.positive))
+
+
+def read_patterns(source: GraphSource, options: ReadOptions = _DEFAULTS) -> list[Pattern]:
+    """Each example of the source as a pattern.
+
+    `options` are those of the graph that the patterns go with, so only the direction carries
+    over, and for networkx graphs the attributes that are labels.
+    """
+    if _is_path(source):
+        return as_patterns(load_graph(source, ReadOptions(directed=options.directed)))
+    if isinstance(source, list | tuple) and not is_arrays(source):
+        return [pattern for part in source for pattern in read_patterns(part, options)]
+    labels = {name: getattr(options, name) for name in _LABELS if _is_networkx(source)}
+    return as_patterns(load_graph(source, ReadOptions(directed=options.directed, **labels)))
+
+
+def _is_path(source: GraphSource) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _is_networkx(source: GraphSource) -> bool:
+    return "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph)
+
+
+def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
+    if _is_path(source):
+        return _read(source, options, note)
+    if isinstance(source, Pattern):
+        source = pattern_graph(source)
+    if isinstance(source, Graph) or is_arrays(source):
+        _check_options(options, (), "a graph held in arrays")
+        graph = source if isinstance(source, Graph) else from_arrays(source)
+        return _with_direction(graph, options, note)
+    parts = list(source) if isinstance(source, list | tuple) else [source]
+    if parts and all(map(_is_networkx, parts)):
+        from subdue_dist.formats.networkx_graphs import from_networkx
+
+        _check_options(options, _LABELS, "a networkx graph")
+        return _with_direction(from_networkx(parts, options, note), options, note)
+    if not parts or parts[0] is source:
+        raise UsageError(
+            "a graph is a path, a networkx graph, GraphArrays or a list of these, "
+            f"not {excerpt(source)}"
+        )
+    return concatenate([_load(part, options, note) for part in parts])
+
+
+def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
+    def read_as(format: str, opened: object) -> Graph:
+        module, special = _READERS[format]
+        _check_options(options, special, f"{path}, which is read as {format}")
+        try:
+            graph = import_module(f"subdue_dist.formats.{module}").read(opened, options, note)
+        except RecursionError:
+            cause = "the file is nested too deeply; up to 100 levels can always be read"
+            raise InputError(cause, path) from None
+        # In these two the options say what an `e` line means, and leave `d` and `u` alone.
+        return graph if format in ("subdue", "gspan") else _with_direction(graph, options, note)
+
+    if options.format in ("tu", "tables"):
+        return read_as(options.format, Path(path))
+    if options.format is None and path != "-" and os.path.isdir(path):  # noqa: PTH112
+        return read_as(folder_format(Path(path)), Path(path))
+    with open_source(path) as source:
+        return read_as(options.format or file_format(source), source)
+
+
+def _check_options(options: ReadOptions, taken: tuple[str, ...], subject: str) -> None:
+    for name in (*_EDGE_LIST, "bins"):
+        if name not in taken and getattr(options, name) is not None:
+            raise UsageError(f"--{name.replace('_', '-')} does not apply to {subject}")
+
+
+def _with_direction(graph: Graph, options: ReadOptions, note: Note) -> Graph:
+    if options.directed is False:
+        return replace(graph, directed=np.zeros(graph.edge_count, bool))
+    if options.directed and not graph.directed.all():
+        note("edges that the input calls undirected have no direction for --directed to keep")
+    return graph
+
+
+def _with_positive(graph: Graph, name: str) -> Graph:
+    if graph.classes is None:
+        raise UsageError("--positive names a class, and the input gives its examples none")
+    if name not in graph.classes:
+        known = ", ".join(map(excerpt, sorted(set(graph.classes))[:20]))
+        raise UsageError(f"--positive: no example has the class {name!r}; the classes are {known}")
+    return replace(graph, positive=np.array([found == name for found in graph.classes]))

@@ -1,0 +1,98 @@
+"""From a Graph to a file in any format that can be written."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from subdue_dist.formats.assemble import without_labels
+from subdue_dist.formats.detect import format_by_name
+from subdue_dist.formats.flat import vertices_path
+from subdue_dist.formats.load import load_graph
+from subdue_dist.formats.options import (
+    WRITABLE_FORMATS,
+    FilePath,
+    GraphSource,
+    Note,
+    ReadKeywords,
+    ReadOptions,
+    format_named,
+    ignore,
+)
+from subdue_dist.formats.source import excerpt
+from subdue_dist.graph import Graph
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.files import check_writable
+
+_WRITERS = {
+    "subdue": ("subdue_writer", "write_graph"),
+    "gspan": ("subdue_writer", "write_gspan"),
+    "subdue-json": ("json_graphs", "write_subdue_json"),
+    "node-link": ("json_graphs", "write_node_link"),
+    "csv": ("edge_list_writer", "write_csv"),
+    "tsv": ("edge_list_writer", "write_tsv"),
+    "graphml": ("graphml", "write_graphml"),
+    "gml": ("gml", "write_gml"),
+}
+
+
+def save_graph(graph: Graph, path: FilePath, format: str | None = None) -> list[str]:
+    """Write the graph. Return what the format could not hold, and what reading it back needs."""
+    module, function = _WRITERS[_output_format(path, format)]
+    remarks: list[str] = []
+    getattr(import_module(f"subdue_dist.formats.{module}"), function)(graph, path, remarks.append)
+    return remarks
+
+
+def convert(
+    source: GraphSource,
+    destination: FilePath,
+    *,
+    to: str | None = None,
+    drop_labels: Iterable[str] = (),
+    note: Note = ignore,
+    **reading: Unpack[ReadKeywords],
+) -> list[str]:
+    """Read any source and write it, less the vertices and edges that have one of `drop_labels`.
+
+    Returns what `save_graph` does.
+    """
+    format = _output_format(destination, to)
+    check_writable(destination)
+    options = ReadOptions(**reading)
+    for path in (source, options.vertices):
+        _refuse_overwriting(path, destination, format)
+    graph = load_graph(source, options, note)
+    if dropped := {drop_labels} if isinstance(drop_labels, str) else set(drop_labels):
+        graph = _dropping(graph, dropped, note)
+    return save_graph(graph, destination, format)
+
+
+def _output_format(path: FilePath, format: str | None) -> str:
+    format = format or format_by_name(path) or ("subdue" if path == "-" else None)
+    if format is None:
+        formats = ", ".join(WRITABLE_FORMATS)
+        raise UsageError(f"the name {path} implies no format; give --to with one of {formats}")
+    return format_named(format, WRITABLE_FORMATS)
+
+
+def _refuse_overwriting(source: GraphSource, destination: FilePath, format: str) -> None:
+    """A graph holds less than most files do, so the input is never replaced."""
+    if not isinstance(source, str | PathLike) or "-" in (source, destination):
+        return
+    beside = [vertices_path(destination)] if format in ("csv", "tsv") else []
+    for output in (destination, *beside):
+        if Path(output).resolve() == Path(source).resolve():
+            raise UsageError(f"{output} is the input; write to another file")
+
+
+def _dropping(graph: Graph, labels: set[str], note: Note) -> Graph:
+    if unknown := labels.difference(graph.labels):
+        raise UsageError(f"--drop-label: nothing has the label {excerpt(min(unknown))}")
+    kept = without_labels(graph, labels)
+    if not kept.vertex_count:
+        raise UsageError("--drop-label leaves no vertex")
+    vertices, edges = graph.vertex_count - kept.vertex_count, graph.edge_count - kept.edge_count
+    note(f"dropped {vertices:,} vertices and {edges:,} edges")
+    return kept

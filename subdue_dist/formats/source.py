@@ -1,0 +1,108 @@
+"""An open input file, as blocks of whole lines or as one document."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.formats.options import FilePath
+from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.files import open_binary
+
+MAX_LINE = 1 << 20
+"""Characters in a line of a .g, gSpan or CSV file."""
+MAX_LINES = 2**31 - 1
+MAX_DOCUMENT = 1 << 30
+"""Bytes in a file that is parsed as a whole."""
+BLOCK_SIZE = 1 << 18
+_HEAD_SIZE = 1 << 16
+
+
+class Block(NamedTuple):
+    data: bytes
+    """Valid UTF-8. Every line ends in LF."""
+    lines: range
+
+    @property
+    def text(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self.data, np.uint8)
+
+    def line(self, number: int) -> str:
+        return self.data.split(b"\n")[number - self.lines.start].decode()
+
+
+@dataclass(frozen=True)
+class Source:
+    path: FilePath
+    stream: io.BufferedReader
+    head: bytes
+    """The first bytes, which the stream has yet to give."""
+
+    def error(self, cause: str, line: Any = None) -> InputError:
+        return InputError(cause, self.path, None if line is None else int(line))
+
+    def blocks(self) -> Iterator[Block]:
+        line = 1
+        with io.TextIOWrapper(self.stream, "utf-8-sig", "surrogateescape") as file:
+            while characters := file.read(BLOCK_SIZE):
+                characters += file.readline(MAX_LINE)
+                last_line = characters.rfind("\n", 0, -1) + 1
+                if len(characters) - last_line > MAX_LINE:
+                    line += characters.count("\n", 0, last_line)
+                    raise self.error(f"the line is longer than {MAX_LINE:,} characters", line)
+                data = self._encoded(characters.removesuffix("\n") + "\n", line)
+                end = line + int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+                if end > MAX_LINES:
+                    raise self.error(f"the file has more than {MAX_LINES:,} lines")
+                yield Block(data, range(line, end))
+                line = end
+
+    def whole(self) -> bytes:
+        data = self.stream.read(MAX_DOCUMENT + 1)
+        if len(data) > MAX_DOCUMENT:
+            raise self.error(
+                f"a file of this format may hold {MAX_DOCUMENT:,} bytes; .g and CSV files hold more"
+            )
+        return data
+
+    def whole_text(self) -> str:
+        with io.TextIOWrapper(io.BytesIO(self.whole()), "utf-8-sig", "surrogateescape") as file:
+            return self._encoded(file.read(), 1).decode()
+
+    def _encoded(self, characters: str, first_line: int) -> bytes:
+        try:
+            return characters.encode()
+        except UnicodeEncodeError as error:
+            line = first_line + characters.count("\n", 0, error.start)
+            raise self.error("the text is not UTF-8; save the file as UTF-8", line) from None
+
+
+@contextmanager
+def open_source(path: FilePath) -> Iterator[Source]:
+    with open_binary(path) as file, io.BufferedReader(cast(Any, file), _HEAD_SIZE) as stream:
+        yield Source(path, stream, stream.peek())
+
+
+class Column:
+    """An array that grows in place, so that a large file is never held twice."""
+
+    def __init__(self, dtype: type[np.generic]) -> None:
+        self._dtype, self._bytes = dtype, bytearray()
+
+    def extend(self, values: NDArray[Any]) -> None:
+        self._bytes += np.ascontiguousarray(values, self._dtype).data
+
+    def take(self) -> NDArray[Any]:
+        """The values, which the column then forgets."""
+        values, self._bytes = np.frombuffer(self._bytes, self._dtype), bytearray()
+        return values
+
+
+def excerpt(text: object) -> str:
+    """The user's text, short and harmless enough for a message."""
+    text = str(text)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

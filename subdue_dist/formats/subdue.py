@@ -1,0 +1,22 @@
+"""Reads SUBDUE's .g files, GBAD's dialect included."""
+
+from subdue_dist.formats.assemble import Examples, assemble
+from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.record_graph import Dialect, read_records
+from subdue_dist.formats.records import kind
+from subdue_dist.formats.source import Source
+from subdue_dist.formats.spelling import read_label
+from subdue_dist.graph import Graph
+
+
+def read(source: Source, options: ReadOptions, note: Note) -> Graph:
+    dialect = Dialect(
+        headers=("XP", "XN", "S", "PS"),
+        read_label=read_label,
+        needs_edge_labels=True,
+        e_is_directed=options.directed is not False,
+    )
+    vertices, edges, example_start, headers = read_records(source, dialect)
+    negative = kind("XN")
+    positive = [header.kind != negative for header in headers]
+    return assemble(vertices, edges, Examples(example_start, positive))
