@@ -73,7 +73,7 @@ def two_sided(kinds: NDArray[np.int32]) -> NDArray[np.bool_]:
     return (loop == 0) & ((directed == 1) | (source_label != target_label))
 
 
-def distinct(values: NDArray[np.integer]) -> NDArray[np.integer]:
+def distinct(values: NDArray) -> NDArray:
     """Like `np.unique`, which hashes and is many times slower on large integer arrays."""
     ordered = np.sort(values)
     return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]

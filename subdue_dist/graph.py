@@ -43,5 +43,13 @@ class Graph:
     def example_count(self) -> int:
         return len(self.positive)
 
+    def fingerprint(self) -> str:
+        """A digest of all that a search depends on."""
+        from subdue_dist.runtime.checkpoint import fingerprint
+
+        edges = self.source, self.target, self.edge_label, self.directed
+        examples = self.example_start, self.positive, self.classes
+        return fingerprint(self.labels, self.vertex_label, edges, examples)
+
     def example_of(self, vertices: NDArray[np.integer]) -> NDArray[np.intp]:
         return np.searchsorted(self.example_start, vertices, side="right") - 1

@@ -21,6 +21,7 @@ from subdue_dist.adjacency import (
     sweep,
 )
 from subdue_dist.graph import Graph
+from subdue_dist.pattern import Edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Catalogue:
     """For each side of each kind, how many vertices have it."""
     positive: NDArray[np.bool_]
     """For each example."""
+    classes: tuple[str, ...] | None
     vertex_count: int
     edge_count: int
     _sides: dict[tuple, tuple[int, int] | None] = field(default_factory=dict, init=False)
@@ -46,14 +48,14 @@ class Catalogue:
         source_label, target_label, label, directed, loop = self.kinds[side >> 1].tolist()
         return Kind(source_label, target_label, label, bool(directed), bool(loop))
 
-    def sides_of(self, *edge: Any) -> tuple[int, int] | None:
-        """The sides at the source and target of an edge, or None if the graph has none like it.
-
-        The edge is given as the fields of a `Kind`, with labels as text.
-        """
-        if edge not in self._sides:
-            self._sides[edge] = self._look_up(Kind(*map(self.label_number, edge[:3]), *edge[3:]))  # type: ignore[call-arg,arg-type]
-        return self._sides[edge]
+    def sides_of(self, labels: tuple[str, ...], edge: Edge) -> tuple[int, int] | None:
+        """The sides at the source and target of a pattern's edge; None if the graph has no such."""
+        names = labels[edge.source], labels[edge.target], edge.label
+        shape = edge.directed, edge.source == edge.target
+        if (names, shape) not in self._sides:
+            source, target, label = map(self.label_number, names)
+            self._sides[names, shape] = self._look_up(Kind(source, target, label, *shape))
+        return self._sides[names, shape]
 
     def _look_up(self, kind: Kind) -> tuple[int, int] | None:
         flipped = not kind.directed and kind.source_label > kind.target_label
@@ -76,11 +78,11 @@ class Vertices(NamedTuple):
     label: NDArray[np.int32]
     example: NDArray[np.int32]
     id: NDArray[Any]
-    shard: NDArray[np.int32]
-    """Which piece of the partition owns it."""
+    owner: NDArray[np.int32]
+    """The rank, or in a stored partition the shard, that owns it."""
 
-    def take(self, rows: NDArray[np.integer] | slice) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: NDArray[np.integer] | slice) -> "Vertices":
+        return Vertices(*(column[rows] for column in self))
 
     @classmethod
     def joined(cls, tables: Sequence["Vertices"]) -> Self:
@@ -174,11 +176,11 @@ class Part:
             label=graph.vertex_label[position],
             example=example[position],
             id=graph.ids[position],
-            shard=np.zeros(len(position), np.int32),
+            owner=np.zeros(len(position), np.int32),
         )
         holders = holders_by_side(adjacency, 2 * len(kinds))
-        sizes = graph.vertex_count, graph.edge_count
-        catalogue = Catalogue(graph.labels, kinds, np.diff(holders[0]), graph.positive, *sizes)
+        facts = graph.positive, graph.classes, graph.vertex_count, graph.edge_count
+        catalogue = Catalogue(graph.labels, kinds, np.diff(holders[0]), *facts)
         part = cls(catalogue, Piece(vertices, adjacency))
         vars(part)["holders"] = holders  # spares the cached property a second pass
         return part
@@ -222,4 +224,5 @@ class Part:
             example_start=np.searchsorted(in_order.example, np.arange(len(positive) + 1)),
             positive=positive,
             ids=in_order.id,
+            classes=self.catalogue.classes,
         )

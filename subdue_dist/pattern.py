@@ -1,7 +1,10 @@
 """A small labelled graph: the shape of a substructure."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+if TYPE_CHECKING:
+    import networkx
 
 
 class Edge(NamedTuple):
@@ -20,6 +23,20 @@ class Pattern:
     @property
     def size(self) -> int:
         return len(self.vertices) + len(self.edges)
+
+    def __str__(self) -> str:
+        """Such as `a#0 -on-> b#1, b#1 -near- b#2`."""
+        names = [f"{label}#{index}" for index, label in enumerate(self.vertices)]
+        edges = (
+            f"{names[source]} -{label}-{'>' * directed} {names[target]}"
+            for source, target, label, directed in self.edges
+        )
+        return ", ".join(edges) or ", ".join(names)
+
+    def to_networkx(self) -> "networkx.Graph":
+        from subdue_dist.formats.networkx_graphs import to_networkx
+
+        return to_networkx(self)
 
     def to_json(self) -> dict[str, Any]:
         return {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}

@@ -1,0 +1,155 @@
+"""What compressing by disjoint instances changes, counted without building the compressed graph.
+
+Only the rows that the instances touch are counted again. Vertices of the compressed graph are
+known by *keys* that sort as its numbering does: an instance has the least input position among its
+vertices, and any other vertex its position plus the number of vertices. So every rank can name a
+row without asking another.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency
+from subdue_dist.part import Part
+from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.compile import kernel
+from subdue_dist.search.match import Instances
+from subdue_dist.search.tally import ROW_SHIFT, Rows, Tally, count_rows
+
+Indices = NDArray[np.int32]
+
+# Which end's row holds an edge, as seen from one of its sides.
+_THIS_END, _FAR_END, _LOWER_END = range(3)
+
+
+class _Matrix(NamedTuple):
+    adjacency: Adjacency
+    row_end: NDArray[np.uint8]
+    position: Indices
+    key: Indices
+
+
+class Ledger:
+    def __init__(self, part: Part) -> None:
+        piece, kinds = part.piece, part.catalogue.kinds
+        self._plain_keys = part.catalogue.vertex_count
+        directed, loop = kinds[:, 3] == 1, kinds[:, 4] == 1
+        row_end = np.where(directed[:, None], [_THIS_END, _FAR_END], _LOWER_END).astype(np.uint8)
+        row_end[loop] = _THIS_END
+        position = piece.vertices.position
+        self.key = position + np.int32(self._plain_keys)
+        self._matrix = _Matrix(piece.adjacency, row_end.ravel(), position, self.key)
+        self.positive = part.catalogue.positive[piece.vertices.example]
+        self._ends = piece.adjacency.degrees.astype(np.int32)
+        if loop.any():
+            loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (SIDE_SHIFT + 1)]]
+            np.add.at(self._ends, loops & NEIGHBOUR_MASK, 1)
+        self._cells = np.empty(min(len(piece.adjacency.entry), part.catalogue.edge_count), np.int64)
+        self._touches = np.zeros(piece.owned, np.uint8)
+        self._touched = np.empty(piece.owned, np.int32)
+        self._width, self._depth = np.zeros((2, piece.owned), np.int32)
+        self.before = tuple(self._count_uncompressed(positive) for positive in (True, False))
+        """The tallies of the positive and of the negative examples."""
+
+    def _count_uncompressed(self, positive: bool) -> Tally:
+        vertices = np.flatnonzero(self.positive[: len(self._ends)] == positive).astype(np.int32)
+        cells = self.cells(vertices)
+        rows = count_rows(cells)
+        vertex_at = np.empty(self._plain_keys, np.int32)
+        vertex_at[self._matrix.position[vertices]] = vertices
+        row_vertices = vertex_at[rows.key - self._plain_keys]
+        self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
+        return Tally(len(vertices), len(cells)) + rows.tally()
+
+    def change(self, pattern: Pattern, instances: Instances) -> Tally:
+        """The whole change, if no other instance touches this part."""
+        members = instances.ravel()
+        self.set_keys(instances)
+        touched = self.touched(members)
+        after = self.count(self.cells(touched), pattern)
+        self.reset_keys(members)
+        return self.shrinkage(pattern, len(instances), members) + self.removal(touched) + after
+
+    def set_keys(self, instances: Instances) -> None:
+        self.key[instances] = least_in_rows(self._matrix.position[instances])[:, None]
+
+    def reset_keys(self, vertices: Indices | slice) -> None:
+        self.key[vertices] = self._matrix.position[vertices] + self._plain_keys
+
+    def touched(self, vertices: Indices) -> Indices:
+        """These vertices, and each neighbour whose row could change if they were in instances."""
+        return self._touched[: _list_touched(self._matrix, vertices, self._touches, self._touched)]
+
+    def cells(self, vertices: Indices) -> NDArray[np.int64]:
+        """The cell of each edge in these vertices' rows. The next call overwrites the result."""
+        return self._cells[: _list_cells(self._matrix, vertices, self._cells)]
+
+    def count(self, cells: NDArray[np.int64], pattern: Pattern) -> Tally:
+        """The rows of these cells, which must hold all of each row, less the instances' edges."""
+        return count_rows(cells, self._plain_keys, len(pattern.edges)).tally()
+
+    def removal(self, vertices: Indices) -> Tally:
+        """Takes away the rows that these vertices had before."""
+        return Rows(vertices, self._width[vertices], self._depth[vertices]).tally(-1)
+
+    def shrinkage(self, pattern: Pattern, count: int, members: Indices) -> Tally:
+        """What `count` instances remove, and the edge ends on these of their vertices."""
+        edges = count * len(pattern.edges)
+        new_ends = int(self._ends[members].sum()) - 2 * edges
+        return Tally(-count * (len(pattern.vertices) - 1), -edges, new_ends)
+
+
+def least_in_rows(table: Indices) -> Indices:
+    """`table.min(axis=1)`, which is slow for short rows."""
+    return np.ascontiguousarray(table.T).min(axis=0)
+
+
+@kernel
+def _list_touched(
+    matrix: _Matrix, members: Indices, touches: NDArray[np.uint8], out: Indices
+) -> int:
+    """A neighbour's row changes if it loses an undirected edge, or if two of its edges merge."""
+    start, entry = matrix.adjacency
+    count = 0
+    for vertex in members:
+        touches[vertex], out[count] = 2, vertex
+        count += 1
+    for vertex in members:
+        for slot in range(start[vertex], start[vertex + 1]):
+            neighbour, row_end = (
+                entry[slot] & NEIGHBOUR_MASK,
+                matrix.row_end[entry[slot] >> SIDE_SHIFT],
+            )
+            if row_end != _THIS_END and neighbour < len(touches) and touches[neighbour] < 2:
+                touches[neighbour] += 1 if row_end == _FAR_END else 2
+                if touches[neighbour] >= 2:
+                    out[count] = neighbour
+                    count += 1
+    for vertex in members:
+        touches[vertex] = 0
+        for slot in range(start[vertex], start[vertex + 1]):
+            far = entry[slot] & NEIGHBOUR_MASK
+            if far < len(touches):
+                touches[far] = 0
+    return count
+
+
+@kernel
+def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> int:
+    (start, entry), row_end, position, key = matrix
+    count = 0
+    for vertex in vertices:
+        row = np.int64(key[vertex])
+        for slot in range(start[vertex], start[vertex + 1]):
+            end = row_end[entry[slot] >> SIDE_SHIFT]
+            if end == _FAR_END:
+                continue
+            neighbour = entry[slot] & NEIGHBOUR_MASK
+            column = key[neighbour]
+            is_lower = row < column or (row == column and position[vertex] < position[neighbour])
+            if end == _THIS_END or is_lower:
+                out[count] = row << ROW_SHIFT | column
+                count += 1
+    return count

@@ -1,0 +1,59 @@
+"""Finds the instances that count for a pattern in one part, and the evidence that they give."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.adjacency import distinct
+from subdue_dist.part import Part
+from subdue_dist.search.ledger import Ledger
+from subdue_dist.search.match import Instances, Matcher
+from subdue_dist.search.measure import Evidence, Measure, by_class
+from subdue_dist.search.plan import Plan
+from subdue_dist.search.tally import Tally
+
+
+class Cover(NamedTuple):
+    instances: Instances
+    evidence: Evidence
+    complete: bool
+    """False if the matching was cut short, so that more instances may fit."""
+    steps: int
+
+
+class Scorer:
+    """The plain rule: exact instances that share no vertex."""
+
+    def __init__(self, part: Part, measure: Measure, should_stop: Callable[[], object]) -> None:
+        self.part, self.measure = part, measure
+        self.matcher = Matcher(part, should_stop)
+        self.ledger = Ledger(part)
+        self.baseline = Evidence(part.examples, self.ledger.before)
+        self.totals = by_class(measure, part.examples)
+
+    def cover(self, plan: Plan, most_steps: int) -> Cover:
+        instances, complete, steps = self.matcher.disjoint(plan, most_steps)
+        tallies = [Tally(), Tally()]
+        if not self.measure.counts_examples:
+            for side, rows in enumerate(self.by_sign(instances)):
+                if len(rows):
+                    tallies[side] = self.ledger.change(plan.pattern, rows)
+        evidence = Evidence(distinct(self.examples_of(instances)), tuple(tallies))
+        return Cover(instances, evidence, complete, steps + 4 * instances.size)
+
+    def examples_of(self, instances: Instances) -> NDArray[np.int32]:
+        return self.part.piece.vertices.example[instances[:, 0]]
+
+    def by_sign(self, instances: Instances) -> tuple[Instances, Instances]:
+        """Those in positive examples, and those in negative ones."""
+        if not self.ledger.before[1].vertices:
+            return instances, instances[:0]
+        positive = self.ledger.positive[instances[:, 0]]
+        return instances[positive], instances[~positive]
+
+    def counts(self, cover: Cover) -> NDArray[np.intp]:
+        if self.measure.counts_examples:
+            return by_class(self.measure, cover.evidence.examples)
+        return by_class(self.measure, self.examples_of(cover.instances))

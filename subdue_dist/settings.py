@@ -1,0 +1,56 @@
+"""The options of a search, checked once for the command line and the Python API alike."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal, TypedDict
+
+from subdue_dist.runtime.errors import UsageError
+
+MeasureName = Literal["mdl", "size", "setcover"]
+MEASURES = ("mdl", "size", "setcover")
+LARGEST_PATTERN = 1000
+"""Vertices in a substructure, whether discovered or given."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    beam: int = 4
+    valuebased: bool = False
+    limit: int | None = None
+    minsize: int = 1
+    maxsize: int | None = None
+    nsubs: int = 3
+    prune: bool = False
+    eval: MeasureName | None = None
+    """None is `setcover` where there are negative examples, else `mdl`."""
+    seed: int = 0
+    parts: int | None = None
+    """None is one a rank, or fewer for a small graph."""
+
+    def __post_init__(self) -> None:
+        for name in ("beam", "limit", "minsize", "maxsize", "nsubs", "parts"):
+            require_at_least(name, getattr(self, name), 1)
+        require_at_least("seed", self.seed, 0)
+        if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
+            bound = f"maxsize {self.maxsize}" if self.maxsize else f"the limit of {LARGEST_PATTERN}"
+            raise UsageError(f"minsize {self.minsize} is more than {bound}")
+        if self.eval not in (None, *MEASURES):
+            raise UsageError(f"eval must be one of {', '.join(MEASURES)}, not {self.eval!r}")
+
+
+class SearchKeywords(TypedDict, total=False):
+    beam: int
+    valuebased: bool
+    limit: int | None
+    minsize: int
+    maxsize: int | None
+    nsubs: int
+    prune: bool
+    eval: MeasureName | None
+    seed: int
+    parts: int | None
+
+
+def require_at_least(name: str, value: object, least: int) -> None:
+    if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+        raise UsageError(f"{name} must be a whole number, at least {least}, not {value!r}")
