@@ -1,1 +1,45 @@
-"""Discovery of the substructures that best compress a graph."""
+"""Discovery of the substructures that best compress a graph, and the learning built on it.
+
+Names are imported on first use, so that the command line starts without Numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from subdue_dist.api import discover as discover
+    from subdue_dist.graph import Graph as Graph
+    from subdue_dist.pattern import Edge as Edge
+    from subdue_dist.pattern import Pattern as Pattern
+    from subdue_dist.result import Discovery as Discovery
+    from subdue_dist.result import Instance as Instance
+    from subdue_dist.result import Substructure as Substructure
+    from subdue_dist.runtime.errors import InputError as InputError
+    from subdue_dist.runtime.errors import MiningError as MiningError
+    from subdue_dist.runtime.errors import SetupError as SetupError
+    from subdue_dist.runtime.errors import UsageError as UsageError
+
+_HOMES = {
+    "discover": "api",
+    "Graph": "graph",
+    "Edge": "pattern",
+    "Pattern": "pattern",
+    "Discovery": "result",
+    "Instance": "result",
+    "Substructure": "result",
+    "InputError": "runtime.errors",
+    "MiningError": "runtime.errors",
+    "SetupError": "runtime.errors",
+    "UsageError": "runtime.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

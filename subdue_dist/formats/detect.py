@@ -1,5 +1,6 @@
 """Which format a file or folder is in, from its name and its first lines."""
 
+import os
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.source import Source
 from subdue_dist.runtime.errors import InputError
 
+SHARD_CATALOGUE = "catalogue.shard"
 _BY_SUFFIX = {
     ".g": "subdue",
     ".gspan": "gspan",
@@ -61,7 +63,13 @@ def file_format(source: Source) -> str:
     return named or ("subdue" if _RECORD.match(opening) or not opening else "csv")
 
 
+def holds_shards(path: FilePath) -> bool:
+    return os.path.isfile(Path(path, SHARD_CATALOGUE))  # noqa: PTH113
+
+
 def folder_format(folder: Path) -> str:
+    if holds_shards(folder):
+        return "shards"
     names = [plain_name(path).name for path in files_in(folder)]
     if any(name.endswith("_a.txt") for name in names):
         return "tu"

@@ -32,6 +32,7 @@ _READERS = {
     "gml": ("gml", _LABELS),
     "sqlite": ("sqlite", ("bins",)),
     "tu": ("tu", ()),
+    "shards": ("shards", ()),
     "tables": ("table_folder", ("bins",)),
 }
 

@@ -1,0 +1,30 @@
+"""The Python API of discovery."""
+
+from typing import Unpack
+
+from subdue_dist.discovery import run_discovery
+from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
+from subdue_dist.result import Discovery
+from subdue_dist.runtime.job import Execution, ExecutionOptions
+from subdue_dist.runtime.keywords import sort_keywords
+from subdue_dist.runtime.launch import MasterOnly, run
+from subdue_dist.settings import SearchKeywords, Settings
+
+
+class DiscoverKeywords(SearchKeywords, ReadKeywords, ExecutionOptions, total=False):
+    pass
+
+
+def discover(graph: GraphSource, **options: Unpack[DiscoverKeywords]) -> Discovery:
+    """Find the substructures that best compress a graph.
+
+    `graph` is a path, a networkx graph, a list of them, or arrays. The options are those of
+    `subdue discover`, with `ranks=N` to start local ranks or `comm=` to use the caller's own.
+
+    >>> import networkx
+    >>> triangles = [networkx.cycle_graph("abc") for _ in range(5)]
+    >>> discover(triangles).substructures[0]
+    <Substructure: value 3.4..., 3 vertices, 3 edges, 5 instances>
+    """
+    reading, settings, execution = sort_keywords(options, ReadOptions, Settings, Execution)
+    return run(run_discovery, (MasterOnly(graph), reading, settings), execution)

@@ -1,0 +1,15 @@
+"""The `subdue` command."""
+
+from collections.abc import Sequence
+
+from subdue_dist.runtime import command
+
+COMMANDS = {
+    "discover": "find the substructures that best compress a graph (the default)",
+    "partition": "split a graph into shards, so that each rank reads only its own",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    summary = "Find, learn from and count the substructures that repeat in a graph."
+    return command.main(command.Program("subdue", summary, "subdue_dist.commands", COMMANDS), argv)

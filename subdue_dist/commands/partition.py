@@ -1,0 +1,27 @@
+"""`subdue partition`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from subdue_dist.commands.reading import add_reading_arguments, reading_options
+from subdue_dist.runtime.job import Job
+
+SERIAL = True
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    parser.add_argument("--parts", type=int, required=True, metavar="P", help="how many shards")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="their folder")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for METIS (0)")
+    add_reading_arguments(parser)
+
+
+def run(job: Job, args: Namespace) -> None:
+    from subdue_dist.parallel.store import store_partition
+    from subdue_dist.settings import Settings
+
+    settings = Settings(parts=args.parts, seed=args.seed)
+    sizes = store_partition(job, args.graph, reading_options(args), settings, args.out)
+    for shard, (vertices, cut_edges) in enumerate(sizes):
+        print(f"shard {shard}: {vertices} vertices, {cut_edges} cut edges")

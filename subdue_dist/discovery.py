@@ -1,0 +1,44 @@
+"""Discovery from start to end, as every rank runs it: read, partition, search."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.detect import holds_shards
+from subdue_dist.formats.shards import Shards
+from subdue_dist.parallel.logbook import Logbook
+from subdue_dist.parallel.partition import spread
+from subdue_dist.parallel.protocol import Search
+from subdue_dist.part import Part
+from subdue_dist.result import Discovery
+from subdue_dist.runtime.job import Job
+from subdue_dist.search.measure import measure_name, named_measure
+from subdue_dist.settings import Settings
+
+
+def run_discovery(
+    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
+) -> Discovery:
+    """Only the master needs the `source`, and only its result holds the instances."""
+    with job.phase("reading"):
+        part, logbook = _own_part(job, source, reading, settings)
+        settings = replace(settings, eval=measure_name(settings.eval, part.catalogue.positive))
+        search = Search(job, part, named_measure(settings.eval, part.catalogue))
+    return Discovery((search.run(settings, logbook),), settings, job.stopped)
+
+
+def _own_part(
+    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
+) -> tuple[Part, Logbook]:
+    ranks = job.ranks
+    is_stored = isinstance(source, str | PathLike) and holds_shards(source)
+    # An option that changes the graph, or its parts, needs all of it in one place.
+    as_stored = is_stored and reading == ReadOptions() and settings.parts is None
+    if folder := ranks.broadcast(source if as_stored else None):
+        shards = Shards(Path(folder))
+        logbook = Logbook(job, vars(settings), lambda: shards.digest)
+        return shards.part(ranks.rank, ranks.size), logbook
+    graph = load_graph(source, reading, job.note) if ranks.is_master else None
+    logbook = Logbook(job, vars(settings), graph.fingerprint if graph else None)
+    return spread(ranks, graph, settings), logbook

@@ -1,0 +1,103 @@
+"""A graph stored as shards, so that each rank can read just its own.
+
+The folder holds `catalogue.shard` and `0.shard`, `1.shard`, and so on. Each file is a line with
+the format's version, then one checksummed record, which names the partition that it belongs to.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from subdue_dist.adjacency import Adjacency
+from subdue_dist.formats.detect import SHARD_CATALOGUE
+from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.graph import Graph
+from subdue_dist.part import Catalogue, Part, Piece, Vertices
+from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.files import check_writable, open_binary, output_file
+from subdue_dist.runtime.records import DamagedRecord, read_record, write_record
+
+_SIGNATURE = b"subdue-dist shard "
+_VERSION = b"1\n"
+_OWN_FILE = re.compile(r"(catalogue|\d+)\.shard(\.partial)?")
+
+
+class Shards:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.digest, self.count, facts = _read(folder / SHARD_CATALOGUE)
+        self.catalogue = Catalogue(**facts)
+
+    def part(self, rank: int, ranks: int) -> Part:
+        """A rank's run of shards, merged. A spare rank gets an empty part."""
+        rank_of = (np.arange(self.count) * min(ranks, self.count) // self.count).astype(np.int32)
+        own = np.flatnonzero(rank_of == rank).tolist()
+        if own:
+            piece = Piece.merged([self._piece(shard) for shard in own])
+        else:
+            piece = self._piece(0).restricted(np.empty(0, int))
+        piece.vertices.owner[:] = rank_of[piece.vertices.owner]
+        return Part(self.catalogue, piece)
+
+    def _piece(self, shard: int) -> Piece:
+        path = self._folder / f"{shard}.shard"
+        digest, number, columns, adjacency = _read(path)
+        if (digest, number) != (self.digest, shard):
+            raise InputError("this shard belongs to another partition", path)
+        vertices = Vertices(*columns)
+        if isinstance(vertices.id, list):
+            vertices = vertices._replace(id=np.array(vertices.id, object))
+        return Piece(vertices, Adjacency(*adjacency))
+
+
+def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
+    """The whole graph, for a command that needs it in one place."""
+    return Shards(folder).part(0, 1).to_graph()
+
+
+def prepare_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be written, or that holds anything but an earlier partition."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
+    if not all(_OWN_FILE.fullmatch(file.name) for file in folder.iterdir()):
+        raise UsageError(f"{folder} holds files that are not shards; name a new folder")
+    check_writable(folder / SHARD_CATALOGUE)
+
+
+def write_shards(folder: Path, catalogue: Catalogue, pieces: Iterable[Piece], digest: str) -> None:
+    """The catalogue goes last, so that a folder cut short is never taken for a partition."""
+    for file in sorted(folder.iterdir(), reverse=True):
+        file.unlink()
+    count = 0
+    for piece in pieces:
+        ids = piece.vertices.id
+        stored: Any = [*map(str, ids)] if ids.dtype.hasobject else ids
+        columns = piece.vertices._replace(id=stored)
+        _write(folder / f"{count}.shard", (digest, count, columns, piece.adjacency))
+        count += 1
+    facts = {each.name: getattr(catalogue, each.name) for each in fields(catalogue) if each.init}
+    _write(folder / SHARD_CATALOGUE, (digest, count, facts))
+
+
+def _write(path: Path, record: tuple) -> None:
+    with output_file(path) as file:
+        file.write(_SIGNATURE + _VERSION)
+        write_record(file, record)
+
+
+def _read(path: Path) -> tuple:
+    with open_binary(path) as file:
+        if file.read(len(_SIGNATURE)) != _SIGNATURE:
+            raise InputError("this is not a shard", path)
+        if file.read(len(_VERSION)) != _VERSION:
+            raise InputError("this shard was written by a later version of subdue", path)
+        try:
+            return read_record(file)
+        except DamagedRecord:
+            raise InputError("the shard is damaged; run `subdue partition` again", path) from None

@@ -1,0 +1,1 @@
+"""The parallel protocol: partition, search each part, broadcast, evaluate, collect."""

@@ -1,0 +1,179 @@
+"""One search over all ranks. A serial run is the same code with one.
+
+Each rank searches its own part and broadcasts its best substructures. Every rank then evaluates
+those finalists on its part, the counts are added up, and the master collects the global best.
+"""
+
+import time
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+from typing import NamedTuple
+
+import numpy as np
+
+from subdue_dist.parallel.logbook import Logbook, Outcome
+from subdue_dist.parallel.seam import Seam
+from subdue_dist.part import Part, Vertices
+from subdue_dist.pattern import Pattern
+from subdue_dist.result import Extent, Iteration, Substructure
+from subdue_dist.runtime.job import Job
+from subdue_dist.search.beam import Beam, State
+from subdue_dist.search.ledger import least_in_rows
+from subdue_dist.search.match import Instances
+from subdue_dist.search.measure import Evidence, Measure
+from subdue_dist.search.plan import plan_match
+from subdue_dist.search.scorer import Scorer
+from subdue_dist.search.symmetry import identity
+from subdue_dist.settings import Settings
+
+_SECONDS_BETWEEN_MEETINGS = 0.25
+_SECONDS_OF_GRACE = 0.7
+"""After a stop, the finalists get this long to be evaluated."""
+_SPARE_FINALISTS = 2
+_FINALIST_EFFORT = 4
+"""How many times the search's limit on steps a finalist's matching may take."""
+
+
+class _Finalist(NamedTuple):
+    pattern: Pattern
+    value: float
+    instances: Instances
+    crossing: list[Vertices]
+
+
+class Search:
+    """Every method is collective. Results hold their instances on the master only."""
+
+    def __init__(self, job: Job, part: Part, measure: Measure) -> None:
+        self._job, self._ranks, self._part = job, job.ranks, part
+        self._deadline: float | None = 0.0
+        self._scorer = Scorer(part, measure, self._should_stop)
+        shares = job.ranks.allgather((self._scorer.baseline, part.piece.owned, part.piece.size))
+        self._baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
+        self._parts = sum(owned > 0 for _, owned, _ in shares)
+        is_cut = any(owned < size for _, owned, size in shares)
+        self._seam = Seam(job.ranks, self._scorer, self._should_stop) if is_cut else None
+
+    def run(
+        self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern] = ()
+    ) -> Iteration:
+        with self._job.phase("searching"):
+            outcome = logbook.next_outcome() or self._nominate(settings, logbook, primers)
+        with self._job.phase("evaluating"):
+            best = self.evaluate(outcome.finalists, settings.nsubs)
+        labels = len(self._part.catalogue.labels)
+        return Iteration(
+            best, self._extent(True), self._extent(False), labels, self._parts, outcome.ended
+        )
+
+    def _nominate(
+        self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]
+    ) -> Outcome:
+        self._deadline = 0.0
+        kept = settings.nsubs + _SPARE_FINALISTS * (self._parts > 1)
+        state = logbook.resumed_state()
+        beam = Beam(self._scorer, settings, kept, state or State())
+        if state is None:
+            beam.start(primers)
+        stopped = self._advance(beam, logbook)
+        reports = self._ranks.allgather((beam.state.best, beam.state.ended, self._part.piece.owned))
+        # The parts vote, so that the work of evaluating does not grow with their number.
+        patterns: dict[str, Pattern] = {}
+        votes: dict[str, float] = {}
+        for best, _, _ in reports:
+            for place, candidate in enumerate(best):
+                patterns.setdefault(name := identity(candidate.pattern), candidate.pattern)
+                votes[name] = votes.get(name, 0) + 1 / (1 + place)
+        finalists = [patterns[name] for name in sorted(votes, key=lambda name: -votes[name])]
+        endings = dict.fromkeys(str(ended) for _, ended, owned in reports if owned)
+        outcome = Outcome(finalists[: 3 * kept], stopped or "; ".join(endings))
+        if not stopped:
+            logbook.record(outcome)
+        return outcome
+
+    def _advance(self, beam: Beam, logbook: Logbook) -> str | None:
+        """Search until every rank has ended; or return why they stopped."""
+        job, state = self._job, beam.state
+        while True:
+            # Ranks need only meet on the way to save their states together.
+            meeting = time.monotonic() + (_SECONDS_BETWEEN_MEETINGS if logbook.enabled else np.inf)
+            while not state.ended and time.monotonic() < meeting and not job.stop_reason():
+                beam.advance()
+                if state.best:
+                    job.progress(f"level {state.level}, best value {state.best[0].value:.5f}")
+            ended, due = zip(*self._ranks.allgather((state.ended, logbook.due())), strict=True)
+            if all(ended):
+                return None
+            stopped = job.agreed_stop()
+            if stopped or any(due):
+                logbook.save(state)
+            if stopped:
+                return stopped
+
+    def evaluate(self, patterns: Sequence[Pattern], kept: int) -> tuple[Substructure, ...]:
+        """The best of these patterns, each with its instances in the whole graph."""
+        self._deadline = None
+        best: list[_Finalist] = []
+        for done, pattern in enumerate(patterns):
+            if best and any(self._ranks.allgather(self._should_stop())):
+                break
+            self._job.progress("evaluating the finalists", done, len(patterns))
+            if finalist := self._evaluate(pattern):
+                best = sorted([*best, finalist], key=lambda each: -each.value)[:kept]
+        return tuple(map(self._collect, best))
+
+    def _evaluate(self, pattern: Pattern) -> _Finalist | None:
+        scorer = self._scorer
+        plan = plan_match(pattern, self._part.catalogue)
+        if plan is None:
+            return None
+        most_steps, crossing = _FINALIST_EFFORT * scorer.matcher.most_steps, []
+        if self._seam:
+            cover, instances = self._seam.cover(plan, most_steps)
+            crossing.append(instances)
+        else:
+            cover = scorer.cover(plan, most_steps)
+        shares, complete = zip(
+            *self._ranks.allgather((cover.evidence, cover.complete)), strict=True
+        )
+        if not all(complete) and not self._job.agreed_stop():
+            return None
+        value = scorer.measure.value(plan.pattern, reduce(add, shares), self._baseline)
+        return _Finalist(plan.pattern, value, cover.instances, crossing)
+
+    def _collect(self, finalist: _Finalist) -> Substructure:
+        own = self._part.piece.vertices
+        rows = [
+            (
+                own.id[finalist.instances],
+                own.position[finalist.instances],
+                own.example[finalist.instances[:, 0]],
+            )
+        ]
+        rows += [(each.id, each.position, each.example[:, 0]) for each in finalist.crossing]
+        gathered = [share for shares in self._ranks.gather(rows) for share in shares] or rows
+        ids, positions, examples = map(np.concatenate, zip(*gathered, strict=True))
+        del gathered
+        order = np.argsort(least_in_rows(positions), kind="stable")
+        positive = self._part.catalogue.positive[examples[order]]
+        return Substructure(
+            finalist.pattern,
+            finalist.value,
+            ids[order],
+            positions[order],
+            examples[order],
+            positive,
+        )
+
+    def _extent(self, positive: bool) -> Extent:
+        catalogue, tally = self._part.catalogue, self._baseline.tallies[not positive]
+        examples = int((catalogue.positive == positive).sum())
+        return Extent(examples, tally.vertices, tally.edges, tally.bits(len(catalogue.labels)))
+
+    def _should_stop(self) -> bool:
+        if not self._job.stop_reason():
+            return False
+        if self._deadline is None:
+            self._deadline = time.monotonic() + _SECONDS_OF_GRACE
+        return time.monotonic() > self._deadline

@@ -1,0 +1,45 @@
+"""Partitions a graph once and stores the shards."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from subdue_dist.adjacency import NEIGHBOUR_MASK
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.shards import prepare_folder, write_shards
+from subdue_dist.parallel.partition import assign, split
+from subdue_dist.part import Part, Piece
+from subdue_dist.runtime.checkpoint import fingerprint
+from subdue_dist.runtime.job import Job
+from subdue_dist.settings import Settings
+
+
+class ShardSize(NamedTuple):
+    vertices: int
+    cut_edges: int
+
+
+def store_partition(
+    job: Job, source: GraphSource, reading: ReadOptions, settings: Settings, folder: Path
+) -> list[ShardSize]:
+    prepare_folder(folder)
+    parts = settings.parts or 1
+    sizes: list[ShardSize] = []
+
+    def measured(pieces: Iterator[Piece]) -> Iterator[Piece]:
+        for piece in pieces:
+            job.progress("writing shards", len(sizes), parts)
+            is_cut = piece.adjacency.entry & NEIGHBOUR_MASK >= piece.owned
+            sizes.append(ShardSize(piece.owned, int(is_cut.sum())))
+            yield piece
+
+    # With no result to salvage, a signal simply ends this phase.
+    with job.phase("reading"):
+        graph = load_graph(source, reading, job.note)
+        digest, whole = graph.fingerprint(), Part.whole(graph)
+        del graph
+        job.progress("partitioning")
+        owner = assign(whole, parts, parts, settings.seed)
+        pieces = measured(split(whole, owner, parts))
+        write_shards(folder, whole.catalogue, pieces, fingerprint(digest, owner))
+    return sizes

@@ -1,0 +1,48 @@
+"""Discovery's promises on cut graphs. Each launch checks many graphs, as launches are slow."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.ranks
+
+ON_EVERY_RANK = """
+from mpi4py import MPI
+from subdue_dist import discover
+from subdue_dist.parallel import seam
+from tests import definitions as plain
+from tests.search.test_discover import MOTIF, planted
+
+comm = MPI.COMM_WORLD
+checked = 0
+for seam.LARGEST_WHOLE_SEAM in (0, 1000):
+    for seed in range(18):
+        measure, negatives = [("mdl", False), ("mdl", True), ("setcover", True)][seed % 3]
+        graph = plain.random_graph(seed, negatives)
+        parts = comm.size - seed % 2
+        result = discover(graph, comm=comm, parts=parts, eval=measure, maxsize=6, limit=8)
+        for substructure in result.substructures[comm.rank :: comm.size]:
+            plain.check_substructure(graph, substructure, measure)
+        checked += result.iterations[0].parts > 1 and bool(result.substructures)
+
+graph = planted(200)
+serial, cut = discover(graph), discover(graph, comm=comm, parts=comm.size)
+assert cut.iterations[0].parts == comm.size
+assert cut.iterations[0].positive == serial.iterations[0].positive
+assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
+assert cut.substructures[0].value == serial.substructures[0].value
+if comm.rank == 0:
+    print(checked)
+"""
+
+
+@pytest.mark.parametrize("ranks", [2, 5])
+def test_results_are_exact_for_the_whole_graph(ranks):
+    launcher = Path(sys.executable).with_name("mpiexec")
+    command = [launcher, "-n", str(ranks), sys.executable, "-m", "mpi4py", "-c", ON_EVERY_RANK]
+    root = Path(__file__).parents[2]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) >= 12
