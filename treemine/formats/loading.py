@@ -1,7 +1,9 @@
 """From whatever the caller has to one Forest."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -116,13 +118,26 @@ class _Loader:
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
         try:
-            forest: Forest = format.code().read(document)
+            with _collector_paused():
+                forest: Forest = format.code().read(document)
         except InputError as fault:
             guess = "" if stated else f" (read as {format.title}; --format chooses another)"
             raise document.error(fault.cause + guess, fault.line) from None
         if not forest.n_nodes:
             raise document.error("the file holds no trees")
         return forest
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching a parser's millions of new objects for cycles would take as long as the parsing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _contents(path: str) -> bytes:

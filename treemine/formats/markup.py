@@ -1,31 +1,68 @@
 """What XML and HTML share: elements, attributes and text as nodes, named by their paths."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treemine.forest import Forest, Name, Origin, label_table, number_labels
+from treemine.forest import Forest, Name, Origin, label_table
 from treemine.formats.options import Note, ReadOptions
 from treemine.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
+_BACK = -1
 
 
-class Builder:
-    """An lxml parser's target. No document is built, so libxml2's limit on depth does not apply."""
+class Elements:
+    """An lxml parser's target that records the walk: a label's number to go down, _BACK to go up.
 
-    def __init__(self, options: ReadOptions) -> None:
-        self.labels: list[str] = []
-        self.depths: list[int] = []
-        self.texts: list[int] = []
-        self.depth = 0
-        self._options = options
+    No document is built, so libxml2's limit on depth does not apply.
+    """
+
+    def __init__(self) -> None:
+        self.steps: list[int] = []
+        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.text_steps: list[int] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.steps.append(self.numbers[tag])
+
+    def end(self, tag: str) -> None:
+        self.steps.append(_BACK)
+
+    def close(self) -> None:
+        """lxml calls this at the end of the document, after an error too."""
+
+    def depths(self, since: int = 0) -> NDArray[np.int32]:
+        """The depth after each step from `since` on, counted from the depth before them."""
+        return _depths(np.array(self.steps[since:], np.int32))
+
+    def forest(self, owners: Sequence[Any] | None = None, one_root: bool = False) -> Forest:
+        """`owners` has an object for each step. With `one_root`, the first root replaces all."""
+        steps = np.array(self.steps, np.int32)
+        depth = _depths(steps) - 1
+        is_node, is_text = steps != _BACK, np.zeros(len(steps), bool)
+        is_text[self.text_steps] = True
+        if one_root:
+            is_node[1:] &= depth[1:] > 0
+        nodes = np.flatnonzero(is_node)
+        forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
+        objects = None if owners is None else list(compress(owners, is_node.tolist()))
+        return forest.named(Paths(forest, is_text[nodes], objects))
+
+
+class Details(Elements):
+    """Also records attributes and text if asked to, and closes `empty` elements at once."""
+
+    def __init__(self, options: ReadOptions, empty: frozenset[str] = frozenset()) -> None:
+        super().__init__()
+        self._options, self._empty = options, empty
         self._pieces: list[str] = []
         if options.text:
             # lxml reports text only to a target that has this method.
@@ -34,47 +71,49 @@ class Builder:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._pieces:
             self.end_text()
-        self.labels.append(tag)
-        self.depths.append(self.depth)
-        self.depth += 1
-        if attributes and self._options.attributes:
-            # The order of attributes means nothing, so it must not tell trees apart.
-            for name, value in sorted(attributes.items()):
-                self.labels.append(f"@{name}")
-                self.depths.append(self.depth)
-                if self._options.text:
-                    self._add_text(value, self.depth + 1)
+        self.steps.append(self.numbers[tag])
+        if self._options.attributes:
+            self._add_attributes(attributes)
+        if tag in self._empty:
+            self.steps.append(_BACK)
 
     def end(self, tag: str) -> None:
-        if self._pieces:
-            self.end_text()
-        self.depth -= 1
-
-    def close(self) -> None:
-        """lxml calls this at the end of the document, after an error too."""
-
-    def forest(self, note: Note, objects: Sequence[Any] | None = None) -> Forest:
-        if not self._options.attributes:
-            note("attributes are not used; --attributes makes nodes of them")
-        if not self._options.text:
-            note("text is not used; --text makes leaves of it")
-        forest = Forest.from_depths(*number_labels(self.labels), self.depths)
-        return forest.named(Paths(forest, np.array(self.texts, np.intp), objects))
+        if tag not in self._empty:
+            if self._pieces:
+                self.end_text()
+            self.steps.append(_BACK)
 
     def add_data(self, text: str | None) -> None:
         if text and self._options.text:
             self._pieces.append(text)
 
     def end_text(self) -> None:
-        if self.depth and self._pieces:
-            self._add_text("".join(self._pieces), self.depth)
+        self._add_text("".join(self._pieces))
         self._pieces.clear()
 
-    def _add_text(self, text: str, depth: int) -> None:
+    def _add_attributes(self, attributes: Mapping[str, str]) -> None:
+        # The order of attributes means nothing, so it must not tell trees apart.
+        for name, value in sorted(attributes.items()):
+            self.steps.append(self.numbers[f"@{name}"])
+            if self._options.text:
+                self._add_text(value)
+            self.steps.append(_BACK)
+
+    def _add_text(self, text: str) -> None:
         if words := text.split():
-            self.texts.append(len(self.labels))
-            self.labels.append(" ".join(words))
-            self.depths.append(depth)
+            self.text_steps.append(len(self.steps))
+            self.steps += self.numbers[" ".join(words)], _BACK
+
+
+def note_unused(options: ReadOptions, note: Note) -> None:
+    if not options.attributes:
+        note("attributes are not used; --attributes makes nodes of them")
+    if not options.text:
+        note("text is not used; --text makes leaves of it")
+
+
+def _depths(steps: NDArray[np.int32]) -> NDArray[np.int32]:
+    return np.cumsum(1 - 2 * (steps == _BACK).astype(np.int32), dtype=np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +121,7 @@ class Paths(Origin):
     """Paths as XPath writes them: `/site/people/person[3]/@id`."""
 
     document: Forest
-    texts: NDArray[np.intp]
+    is_text: NDArray[np.bool_]
     objects: Sequence[Any] | None
 
     def node_id(self, forest: Forest, node: int) -> Name:
@@ -100,7 +139,7 @@ class Paths(Origin):
 
     def names(self) -> set[str]:
         """The labels of elements and attributes."""
-        codes = np.unique(np.delete(self.document.label, self.texts))
+        codes = np.flatnonzero(np.bincount(self.document.label[~self.is_text]))
         return {self.document.labels[code] for code in codes.tolist()}
 
     @cached_property
@@ -109,7 +148,7 @@ class Paths(Origin):
         short = short_names(self.names())
         names = [*(short.get(label, label) for label in self.document.labels), "text()"]
         kinds, parent = self.document.label.copy(), self.document.parent
-        kinds[self.texts] = len(names) - 1
+        kinds[self.is_text] = len(names) - 1
         order = np.lexsort((kinds, parent))
         is_first = (np.diff(parent[order], prepend=-2) != 0) | (parent[order] < 0)
         is_first |= np.diff(kinds[order], prepend=-1) != 0

@@ -6,7 +6,7 @@ from typing import Any
 
 from subdue_dist.runtime.errors import InputError
 from treemine.forest import Forest, Name, number_labels
-from treemine.formats.markup import Builder
+from treemine.formats.markup import Details, note_unused
 from treemine.formats.options import Note, ReadOptions
 from treemine.origins import Listed
 
@@ -48,12 +48,13 @@ def from_tuples(trees: Iterable[Any]) -> Forest:
 
 def from_elements(elements: Iterable[Any], options: ReadOptions, note: Note) -> Forest:
     """The object of an attribute or a text is the element that holds it."""
-    builder = Builder(options)
+    builder = Details(options)
     objects: list[Any] = []
     for root in elements:
         for owner in _replay(root.getroot() if hasattr(root, "getroot") else root, builder):
-            objects += [owner] * (len(builder.labels) - len(objects))
-    return builder.forest(note, objects)
+            objects += [owner] * (len(builder.steps) - len(objects))
+    note_unused(options, note)
+    return builder.forest(objects)
 
 
 def from_graphs(graphs: Iterable[Any], attribute: str | None) -> Forest:
@@ -75,9 +76,11 @@ def _tuple_children(node: tuple[Any, ...]) -> list[Any]:
     return children
 
 
-def _replay(root: Any, builder: Builder) -> Iterator[Any]:
-    """Give the builder what a parser would. Yield the element that owns the nodes just made."""
-    branches = [(None, iter([root]))]
+def _replay(root: Any, builder: Details) -> Iterator[Any]:
+    """Give the builder what a parser would. Yield the element that owns the steps just made."""
+    if callable(root.tag):
+        raise InputError("a comment or a processing instruction is not a tree")
+    branches: list[tuple[Any, Iterator[Any]]] = [(None, iter([root]))]
     while branches:
         parent, children = branches[-1]
         element = next(children, None)
@@ -86,7 +89,7 @@ def _replay(root: Any, builder: Builder) -> Iterator[Any]:
             if parent is not None:
                 builder.end(parent.tag)
                 yield parent
-                builder.add_data(parent.tail)
+                builder.add_data(None if parent is root else parent.tail)
         elif callable(element.tag):  # a comment or a processing instruction
             builder.add_data(element.tail)
         else:

@@ -8,10 +8,10 @@ from typing import Any
 from lxml import etree
 
 from subdue_dist.runtime.errors import InputError
-from treemine.forest import Forest, number_labels
+from treemine.forest import Forest
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
-from treemine.formats.markup import Builder
+from treemine.formats.markup import Details, Elements, note_unused
 from treemine.formats.options import Note
 from treemine.formats.writing import note_lost_ids, refuse_labels
 
@@ -33,49 +33,25 @@ class _NoOtherFiles(etree.Resolver):
         return self.resolve_string(_STANDARD_ENTITIES, context, base_url=url)
 
 
-class _WrittenForest:
+class _WrittenForest(Elements):
     """The parser's target for a file that `write` made."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.labels: list[str] = []
-        self.depths: list[int] = []
-        self.depth = -1
+    version: str | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self.depth >= 0:
-            self.labels.append(attributes.get("label", tag) if tag == _NODE else tag)
-            self.depths.append(self.depth)
-        elif attributes.get("version") != _VERSION:
-            raise self.document.error(f"only version {_VERSION} of <{_FOREST}> can be read", 1)
-        self.depth += 1
-
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-
-    def close(self) -> None:
-        """lxml calls this at the end of the document, after an error too."""
-
-    def forest(self, note: Note) -> Forest:
-        return Forest.from_depths(*number_labels(self.labels), self.depths)
+        if not self.steps:
+            self.version = attributes.get("version")
+        self.steps.append(self.numbers[attributes.get("label", tag) if tag == _NODE else tag])
 
 
 def read(document: Document) -> Forest:
-    is_written_here = _WRITTEN_HERE.match(document.data)
-    target = _WrittenForest(document) if is_written_here else Builder(document.options)
-    parser = etree.XMLParser(
-        target=target, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True
-    )
-    parser.resolvers.add(_NoOtherFiles())
-    try:
-        for start in range(0, len(document.data) + 1, _CHUNK_BYTES):
-            parser.feed(document.data[start : start + _CHUNK_BYTES])
-        parser.close()
-    except etree.XMLSyntaxError as fault:
-        raise _logged_error(document, parser) or document.error(fault.msg, fault.lineno) from None
-    if error := _logged_error(document, parser):
-        raise error
-    return target.forest(document.note)
+    if _WRITTEN_HERE.match(document.data):
+        return _read_written(document)
+    options = document.options
+    target = Details(options) if options.attributes or options.text else Elements()
+    _parse(document, target)
+    note_unused(options, document.note)
+    return target.forest()
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
@@ -92,6 +68,29 @@ def _tags(label: str) -> tuple[str, str]:
     if _PLAIN_NAME.fullmatch(label):
         return f"<{label}>", f"</{label}>"
     return f'<{_NODE} label="{label.translate(_ESCAPES)}">', f"</{_NODE}>"
+
+
+def _read_written(document: Document) -> Forest:
+    _parse(document, target := _WrittenForest())
+    if target.version != _VERSION:
+        raise document.error(f"only version {_VERSION} of <{_FOREST}> can be read", 1)
+    target.steps = target.steps[1:-1]
+    return target.forest().anonymous()
+
+
+def _parse(document: Document, target: Elements) -> None:
+    parser = etree.XMLParser(
+        target=target, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True
+    )
+    parser.resolvers.add(_NoOtherFiles())
+    try:
+        for start in range(0, len(document.data) + 1, _CHUNK_BYTES):
+            parser.feed(document.data[start : start + _CHUNK_BYTES])
+        parser.close()
+    except etree.XMLSyntaxError as fault:
+        raise _logged_error(document, parser) or document.error(fault.msg, fault.lineno) from None
+    if error := _logged_error(document, parser):
+        raise error
 
 
 def _logged_error(document: Document, parser: etree.XMLParser) -> InputError | None:

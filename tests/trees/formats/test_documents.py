@@ -86,10 +86,10 @@ def test_html_is_read_as_people_write_it(read):
 
 
 def test_html_empty_elements_and_content_after_the_end(read):
-    text = "<video><source><source>a<wbr>b</video></body></html><script></script>"
-    assert (
-        shown(read("a.html", text, text=True)) == "html(body(video(source source a wbr b)) script)"
-    )
+    text = "<video><source><source>a<wbr>b</video></body></html>d<i>c</i>"
+    forest = read("a.html", text, text=True)
+    assert shown(forest) == "html(body(video(source source a wbr b)) d i(c))"
+    assert forest.node_id(forest.n_nodes - 1) == "/html/i/text()"
 
 
 @pytest.mark.parametrize("shift", range(12))

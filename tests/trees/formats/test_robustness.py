@@ -124,8 +124,8 @@ def test_the_limit_on_json_nesting(read):
 
 
 def test_the_limit_on_html_nesting(read):
-    assert read("a.html", "<div>" * (html.MAX_DEPTH - 1)).depth.max() == html.MAX_DEPTH
-    read.refuses("a.html", "<div>" * html.MAX_DEPTH, None, "more than 10,000 deep")
+    assert read("a.html", "<section>" * (html.MAX_DEPTH - 2)).depth.max() == html.MAX_DEPTH - 1
+    read.refuses("a.html", "<section>" * (html.MAX_DEPTH - 1), None, "more than 10,000 deep")
 
 
 def test_the_limit_on_python_nesting(read):
