@@ -59,7 +59,7 @@ def _execute(program: Program, argv: list[str]) -> int:
             Job(execution, ranks).running() as job,
         ):
             status = _run_command(job, module, args)
-        return status if ranks.is_master else 0
+        world.exit_with(status if ranks.is_master else 0)
     return launch.run(_run_command, (module, args), execution)
 
 
@@ -108,17 +108,25 @@ def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
     add("--checkpoint", metavar="DIR", help="save to DIR as the search goes, and resume from it")
     add("--stats", action="store_true", help="show each rank's time, traffic and peak memory")
     add("--quiet", action="store_true", help="show no progress or notes")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    for option, answer, text in [
+        ("--srun-mpi", world.srun_plugin, "show the `srun --mpi` value that suits the MPI library"),
+        ("--version", _version, "show the version"),
+    ]:
+        add(option, action=_Answer, const=answer, nargs=0, help=text)
 
 
-class _Version(argparse.Action):
-    """Unlike argparse's own, this looks the version up only when asked: that takes 30 ms."""
+class _Answer(argparse.Action):
+    """Prints what `const` returns, and exits. Working it out beforehand would slow every start."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print("subdue-dist", version("subdue-dist"))
+        print(self.const())
         parser.exit()
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"subdue-dist {version('subdue-dist')}"
 
 
 def _report(program: Program, error: BaseException) -> int:

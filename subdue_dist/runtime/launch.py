@@ -77,15 +77,14 @@ def for_rank(arguments: Sequence[Any], is_master: bool) -> list[Any]:
 def launched_ranks(report: Callable[[BaseException], int]) -> Iterator[Ranks]:
     """The launcher's ranks. After an error on any, one calls `report`, and all exit.
 
-    `report` returns the exit status. Only one rank exits with it: launchers add a line, or
-    combine the bits, for each rank that does.
+    `report` returns the exit status.
     """
     ranks = Ranks(world.join())
     try:
         yield ranks
     except BaseException as error:
         ranks.fail(error)
-        raise SystemExit(_wind_up(ranks, report)) from None
+        world.exit_with(_wind_up(ranks, report))
     ranks.close()
     world.leave()
 

@@ -29,9 +29,8 @@ def main(folder: Path) -> None:
             else:
                 _follow(ranks)
     except SetupError as error:
-        sys.exit(report(error) if world.is_first_process() else 0)
-    # Nothing is left to write, and tearing down the interpreter would keep the caller waiting.
-    os._exit(0)
+        world.exit_with(report(error) if world.is_first_process() else 0)
+    world.exit_with(0)
 
 
 def _lead(ranks: Ranks, folder: Path) -> None:
