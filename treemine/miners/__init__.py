@@ -1,0 +1,1 @@
+"""The searches for patterns, one family for each kind of match."""
