@@ -20,8 +20,10 @@ from subdue_dist.search.tally import ROW_SHIFT, Rows, Tally, count_rows
 
 Indices = NDArray[np.int32]
 
-# Which end's row holds an edge, as seen from one of its sides.
+# Which end's row holds an edge, as seen from one of its sides. The value is also how much the edge
+# weighs towards a change in the far end's row.
 _THIS_END, _FAR_END, _LOWER_END = range(3)
+_CHANGED = 2
 
 
 class _Matrix(NamedTuple):
@@ -46,9 +48,11 @@ class Ledger:
         if loop.any():
             loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (SIDE_SHIFT + 1)]]
             np.add.at(self._ends, loops & NEIGHBOUR_MASK, 1)
-        self._cells = np.empty(min(len(piece.adjacency.entry), part.catalogue.edge_count), np.int64)
-        self._touches = np.zeros(piece.owned, np.uint8)
-        self._touched = np.empty(piece.owned, np.int32)
+        self._cells = np.empty(
+            min(len(piece.adjacency.entry), part.catalogue.edge_count) + 1, np.int64
+        )
+        self._weight = np.zeros(piece.size, np.uint8)
+        self._neighbours = np.empty(piece.size + 1, np.int32)
         self._width, self._depth = np.zeros((2, piece.owned), np.int32)
         self.before = tuple(self._count_uncompressed(positive) for positive in (True, False))
         """The tallies of the positive and of the negative examples."""
@@ -65,7 +69,7 @@ class Ledger:
 
     def change(self, pattern: Pattern, instances: Instances) -> Tally:
         """The whole change, if no other instance touches this part."""
-        members = instances.ravel()
+        members = np.sort(instances, axis=None)  # so that memory is read in order
         self.set_keys(instances)
         touched = self.touched(members)
         after = self.count(self.cells(touched), pattern)
@@ -79,8 +83,13 @@ class Ledger:
         self.key[vertices] = self._matrix.position[vertices] + self._plain_keys
 
     def touched(self, vertices: Indices) -> Indices:
-        """These vertices, and each neighbour whose row could change if they were in instances."""
-        return self._touched[: _list_touched(self._matrix, vertices, self._touches, self._touched)]
+        """These vertices, then each neighbour whose row could change if they were in instances."""
+        near = self._neighbours[
+            : _weigh_neighbours(self._matrix, vertices, self._weight, self._neighbours)
+        ]
+        changed = near[self._weight[near] >= _CHANGED]
+        self._weight[near] = self._weight[vertices] = 0
+        return np.concatenate([vertices, np.sort(changed[changed < len(self._ends)])])
 
     def cells(self, vertices: Indices) -> NDArray[np.int64]:
         """The cell of each edge in these vertices' rows. The next call overwrites the result."""
@@ -107,32 +116,21 @@ def least_in_rows(table: Indices) -> Indices:
 
 
 @kernel
-def _list_touched(
-    matrix: _Matrix, members: Indices, touches: NDArray[np.uint8], out: Indices
+def _weigh_neighbours(
+    matrix: _Matrix, members: Indices, weight: NDArray[np.uint8], out: Indices
 ) -> int:
     """A neighbour's row changes if it loses an undirected edge, or if two of its edges merge."""
     start, entry = matrix.adjacency
+    for vertex in members:
+        weight[vertex] = _CHANGED
     count = 0
     for vertex in members:
-        touches[vertex], out[count] = 2, vertex
-        count += 1
-    for vertex in members:
         for slot in range(start[vertex], start[vertex + 1]):
-            neighbour, row_end = (
-                entry[slot] & NEIGHBOUR_MASK,
-                matrix.row_end[entry[slot] >> SIDE_SHIFT],
-            )
-            if row_end != _THIS_END and neighbour < len(touches) and touches[neighbour] < 2:
-                touches[neighbour] += 1 if row_end == _FAR_END else 2
-                if touches[neighbour] >= 2:
-                    out[count] = neighbour
-                    count += 1
-    for vertex in members:
-        touches[vertex] = 0
-        for slot in range(start[vertex], start[vertex + 1]):
-            far = entry[slot] & NEIGHBOUR_MASK
-            if far < len(touches):
-                touches[far] = 0
+            neighbour = entry[slot] & NEIGHBOUR_MASK
+            added, before = matrix.row_end[entry[slot] >> SIDE_SHIFT], weight[neighbour]
+            weight[neighbour] = min(before + added, _CHANGED)
+            out[count] = neighbour
+            count += (before == 0) & (added > 0)
     return count
 
 
@@ -144,12 +142,12 @@ def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> i
         row = np.int64(key[vertex])
         for slot in range(start[vertex], start[vertex + 1]):
             end = row_end[entry[slot] >> SIDE_SHIFT]
-            if end == _FAR_END:
-                continue
             neighbour = entry[slot] & NEIGHBOUR_MASK
             column = key[neighbour]
-            is_lower = row < column or (row == column and position[vertex] < position[neighbour])
-            if end == _THIS_END or is_lower:
-                out[count] = row << ROW_SHIFT | column
-                count += 1
+            out[count] = row << ROW_SHIFT | column
+            if end == _LOWER_END:
+                is_tie = row == column
+                count += position[vertex] < position[neighbour] if is_tie else row < column
+            else:
+                count += end == _THIS_END
     return count
