@@ -70,7 +70,7 @@ def _named(source: GraphSource) -> GraphArrays:
         if not {"sources", "targets"} <= source.keys() <= set(GraphArrays._fields):
             keys = ", ".join(GraphArrays._fields)
             raise InputError(f"a graph's arrays need sources and targets, and are named {keys}")
-        return GraphArrays(**{"vertex_labels": None, **source})
+        return GraphArrays(None, (), ())._replace(**source)
     return source
 
 

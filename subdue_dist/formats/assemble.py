@@ -80,8 +80,8 @@ def assemble(vertices: Vertices, edges: Edges, examples: Examples | None = None)
     return Graph(
         labels=labels,
         vertex_label=recoded(vertices.labels),
-        source=np.require(edges.source, np.int32, "CW"),
-        target=np.require(edges.target, np.int32, "CW"),
+        source=np.require(edges.source, np.int32, ["C", "W"]),
+        target=np.require(edges.target, np.int32, ["C", "W"]),
         edge_label=recoded(edges.labels),
         directed=np.full(len(edges.labels.codes), edges.directed, bool),
         example_start=np.array(examples.start, np.int64),

@@ -95,10 +95,21 @@ class Attributed:
             Edges(self.sources, self.targets, edge_labels, self.directed),
             Examples([*self.example_start, len(self.ids)], self.positive, classes),
         )
+        self._check_unicode(
+            [*graph.labels, *self.classes, *map(str, self.ids if self.path else ())]
+        )
         if graph.example_count == 1 and self.vertices and EXAMPLE in self.vertices[0]:
             marks = {mark: [vertex.get(mark) for vertex in self.vertices] for mark in MARKS}
             return unflatten(graph, marks, self.path)
         return graph
+
+    def _check_unicode(self, texts: Iterable[str]) -> None:
+        """JSON and GML can spell code points that no output could."""
+        try:
+            "".join(texts).encode()
+        except UnicodeEncodeError:
+            cause = "a label or id holds half of a surrogate pair, which is no character"
+            raise InputError(cause, self.path) from None
 
 
 def descriptive_attributes(things: Sequence[Attributes]) -> list[Any]:
@@ -141,9 +152,7 @@ class _Labeller(NamedTuple):
             note(
                 f"{self.kind} label: {missing:,} of {len(texts):,} have none and get {self.kind!r}"
             )
-        labels = Labels.of(self.kind if text is None else text for text in texts)
-        self._check_unicode(labels.names)
-        return labels
+        return Labels.of(self.kind if text is None else text for text in texts)
 
     def _asked(self, option: str, present: list[Any]) -> list[Any]:
         names = [option] if option in present else [name for name in option.split(",") if name]
@@ -167,13 +176,6 @@ class _Labeller(NamedTuple):
         if present and present != ["label"]:
             line = f"{self.kind} label: {', '.join(map(excerpt, names[:20])) or 'none'}"
             note(line + (f"; not used: {unused} (see --{self.kind}-label)" if unused else ""))
-
-    def _check_unicode(self, labels: Iterable[str]) -> None:
-        try:
-            "".join(labels).encode()
-        except UnicodeEncodeError:
-            cause = f"a {self.kind} label holds half of a surrogate pair, which is no character"
-            raise InputError(cause, self.path) from None
 
 
 def _text(value: Any) -> str | None:

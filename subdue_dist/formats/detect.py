@@ -1,5 +1,6 @@
 """Which format a file or folder is in, from its name and its first lines."""
 
+import glob
 import os
 import re
 from pathlib import Path
@@ -76,6 +77,20 @@ def folder_format(folder: Path) -> str:
     if any(name.endswith((".csv", ".tsv")) for name in names):
         return "tables"
     raise InputError("the folder holds neither CSV tables nor a TU data set's NAME_A.txt", folder)
+
+
+def partition_files(path: FilePath) -> list[Path]:
+    """`graph.g.part1` and so on, as C's mpi_subdue takes them, if there is no `graph.g`."""
+    if path == "-" or os.path.lexists(path):
+        return []
+    prefix = f"{Path(path).name}.part"
+    found = Path(path).parent.glob(f"{glob.escape(prefix)}[1-9]*")
+    numbers = {int(end) for part in found if (end := part.name.removeprefix(prefix)).isdecimal()}
+    if gaps := set(range(1, len(numbers) + 1)) - numbers:
+        raise InputError(
+            f"{prefix}{min(gaps)} is missing, though {prefix}{max(numbers)} exists", path
+        )
+    return [Path(f"{path}.part{number}") for number in sorted(numbers)]
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -42,7 +42,7 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     try:
         root = etree.fromstring(source.whole(), parser)
     except etree.XMLSyntaxError as error:
-        raise source.error(f"not valid XML: {error.msg}", error.lineno) from None
+        raise source.error(f"not valid XML: {' '.join(error.msg.split())}", error.lineno) from None
     if etree.QName(root).localname != "graphml":
         raise source.error(f"expected <graphml>, not {excerpt(root.tag)}", root.sourceline)
     for element in root.iter("{*}hyperedge", "{*}locator"):

@@ -5,23 +5,18 @@ from typing import NamedTuple
 
 from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import Note, ReadOptions
-from subdue_dist.formats.sheet import Row, Sheet, plain
-from subdue_dist.formats.source import excerpt
+from subdue_dist.formats.sheet import Row, Sheet
+from subdue_dist.formats.source import excerpt, plain
 from subdue_dist.runtime.errors import UsageError
 
-_END_NAMES = (
-    ("source", "target"),
-    ("source", "destination"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("from", "to"),
-    ("head", "tail"),
-    ("subject", "object"),
-    ("start", "end"),
-    ("parent", "child"),
-    ("node1", "node2"),
-    ("u", "v"),
+_SURE_END_NAMES = (
+    *(("source", "target"), ("source", "destination"), ("from", "to")),
+    *(("src", "dst"), ("src", "dest"), ("src", "tgt")),
+)
+# These could also be the two ends of an edge.
+_LIKELY_END_NAMES = (
+    *(("head", "tail"), ("subject", "object"), ("start", "end")),
+    *(("parent", "child"), ("node1", "node2"), ("u", "v")),
 )
 _END_SUFFIXES = ("", "id", "node", "nodeid", "vertex")
 _EDGE_LABELS = ("label", "edgelabel", "relation", "relationship", "rel", "predicate", "type")
@@ -156,9 +151,11 @@ def _asked_columns(options: ReadOptions) -> list[str]:
     return asked
 
 
-def _ends(names: Sequence[str]) -> list[int]:
+def _ends(
+    names: Sequence[str], pairs: Sequence[tuple[str, str]] = _SURE_END_NAMES + _LIKELY_END_NAMES
+) -> list[int]:
     found = list(map(plain, names))
-    for source, target in _END_NAMES:
+    for source, target in pairs:
         for suffix in _END_SUFFIXES:
             if source + suffix in found and target + suffix in found:
                 return [found.index(source + suffix), found.index(target + suffix)]
@@ -169,16 +166,11 @@ def _edge_header(sheet: Sheet, asked: list[str]) -> Row | None:
     rows = sheet.table_rows()
     if wanted := {plain(name) for name in asked if not name.isdigit()}:
         return next((row for row in sheet.sample if wanted <= set(map(plain, row.cells))), rows[0])
-    widths = {len(row.cells) for row in rows}
     for row in sheet.sample[:_MOST_TITLE_ROWS]:
-        ends = _ends(row.cells)
-        if ends and (row.line >= rows[0].line or len(row.cells) in widths):
-            # Below the top, `head,tail` or `u,v` is more likely an edge between such vertices.
-            above = [other for other in rows if other.line < row.line]
-            if not _recurs(sheet.sample, row, ends) and all(
-                len(other.cells) != len(row.cells) or plain(row.cells[ends[0]]) == "source"
-                for other in above
-            ):
+        if ends := _ends(row.cells):
+            names_label = any(plain(cell) in _EDGE_LABELS for cell in row.cells)
+            is_apart = row == rows[0] and not _recurs(rows, row, ends)
+            if names_label or is_apart or _ends(row.cells, _SURE_END_NAMES):
                 return row
     return _header_over_numbers(rows, range(len(rows[0].cells)))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
-from subdue_dist.formats.detect import file_format, folder_format
+from subdue_dist.formats.detect import file_format, folder_format, partition_files
 from subdue_dist.formats.options import FilePath, GraphSource, Note, ReadOptions, ignore
 from subdue_dist.formats.source import excerpt, open_source
 from subdue_dist.graph import Graph
@@ -109,6 +109,10 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
         return read_as(options.format, Path(path))
     if options.format is None and path != "-" and os.path.isdir(path):  # noqa: PTH112
         return read_as(folder_format(Path(path)), Path(path))
+    if parts := partition_files(path):
+        note(f"{path} is read from {len(parts)} partition files, whose examples follow each other")
+        options = replace(options, format=options.format or "subdue")
+        return concatenate([_read(part, options, note) for part in parts])
     with open_source(path) as source:
         return read_as(options.format or file_format(source), source)
 

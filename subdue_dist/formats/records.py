@@ -1,6 +1,6 @@
 """The compiled scanner for the one-record-a-line files of SUBDUE and gSpan."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,9 +64,9 @@ class Scanner:
 
 
 @inner
-def _byte(text: Text, at: int) -> int:
+def _byte(text: Text, at: int) -> Any:
     # An unsigned index spares the test for a negative one.
-    return text[np.uint64(at)]
+    return np.int64(text[np.uint64(at)])
 
 
 @inner
@@ -100,9 +100,9 @@ def _scan(text: Text, line: int, tables: NDArray[np.int64], counts: Offsets) -> 
         if end != at and _byte(text, at) != _HASH:
             word = 0
             if end == at + 1:
-                word = np.int64(_byte(text, at))
+                word = _byte(text, at)
             elif end == at + 2:
-                word = 256 * np.int64(_byte(text, at)) + _byte(text, at + 1)
+                word = 256 * _byte(text, at) + _byte(text, at + 1)
             is_edge = (word == _D) | (word == _U) | (word == _E)
             sort = _VERTICES if word == _V else _EDGES if is_edge else _HEADERS
             row, fields = np.uint64(counts[sort]), 0

@@ -35,11 +35,6 @@ class Row(NamedTuple):
     """Up to the last that is not empty."""
 
 
-def plain(name: str) -> str:
-    """A column's or table's name without its letter case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 class Sheet:
     def __init__(self, source: Source, delimiter: str | None = None) -> None:
         self.source = source

@@ -106,3 +106,8 @@ def excerpt(text: object) -> str:
     """The user's text, short and harmless enough for a message."""
     text = str(text)
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def plain(name: str) -> str:
+    """A column's or table's name without its letter case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, name.casefold()))

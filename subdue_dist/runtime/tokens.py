@@ -93,7 +93,7 @@ def _one_signature(text: Text, starts: Offsets, ends: Offsets) -> tuple[Text, Of
     """Numba would compile again for a writable text, or for strided or narrower offsets."""
     text = text.view()
     text.flags.writeable = False
-    return text, np.require(starts, np.int64, "CW"), np.require(ends, np.int64, "CW")
+    return text, np.require(starts, np.int64, ["C", "W"]), np.require(ends, np.int64, ["C", "W"])
 
 
 @kernel

@@ -1,0 +1,174 @@
+"""TU folders, databases and folders of tables."""
+
+import csv
+import gzip
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from subdue_dist.formats import ReadOptions, load_graph
+from subdue_dist.runtime.errors import InputError
+from tests.formats.graphs import edges, vertices
+
+TU = {
+    "X_A.txt": "1, 2\n2, 1\n2, 2\n4, 3\n3, 4\n4, 3\n",
+    "X_graph_indicator.txt": "1\n1\n2\n2\n",
+    "X_graph_labels.txt": "1\n-1\n",
+    "X_node_labels.txt": "0\n1\n0\n0\n",
+    "X_edge_labels.txt": "5\n5\n6\n5\n5\n5\n",
+}
+SHOP = """
+    CREATE TABLE customers (id INTEGER PRIMARY KEY, city TEXT, manager_id REFERENCES Customers);
+    CREATE TABLE products (product_id TEXT PRIMARY KEY, price REAL);
+    CREATE TABLE likes (customer_id REFERENCES customers(ID), product_id REFERENCES products);
+    INSERT INTO customers VALUES (1, 'Zürich', NULL), (2, NULL, 1);
+    INSERT INTO products VALUES ('007', 1.5);
+    INSERT INTO likes VALUES (2, '007');
+"""
+SHOP_VERTICES = [
+    ("customers:1", "customers"),
+    ("customers:2", "customers"),
+    ("products:007", "products"),
+    ("customers:1.city", "Zürich"),
+    ("products:007.price", "1.5"),
+]
+SHOP_EDGES = [
+    ("customers:2", "customers:1", "manager_id", True),
+    ("customers:1", "customers:1.city", "city", True),
+    ("customers:2", "products:007", "likes", True),
+    ("products:007", "products:007.price", "price", True),
+]
+
+
+def loaded(path, **options):
+    notes = []
+    return load_graph(path, ReadOptions(**options), notes.append), "\n".join(notes)
+
+
+def folder(path, files, **options):
+    for name, content in files.items():
+        (path / name).write_text(content)
+    return loaded(path, **options)
+
+
+def database(path, script, **options):
+    with closing(sqlite3.connect(path / "a ?#.db")) as connection:
+        connection.executescript(script)
+    return loaded(path / "a ?#.db", **options)
+
+
+def test_tu_edges_listed_both_ways_count_once(tmp_path):
+    graph, _ = folder(tmp_path, TU, positive="-1")
+    assert vertices(graph) == [(1, "0"), (2, "1"), (3, "0"), (4, "0")]
+    assert [edge[:3] for edge in edges(graph)] == [
+        (1, 2, "5"),
+        (2, 2, "6"),
+        (4, 3, "5"),
+        (3, 4, "5"),
+    ]
+    assert not graph.directed.any()
+    assert (graph.classes, graph.positive.tolist()) == (("1", "-1"), [False, True])
+    assert loaded(tmp_path, directed=True)[0].directed.tolist() == [True] * 6
+
+
+def test_tu_labels_are_optional_and_other_files_are_named(tmp_path):
+    graph, notes = folder(tmp_path, dict(list(TU.items())[:2]) | {"X_node_attributes.txt": "1"})
+    assert (graph.labels, graph.classes) == (("edge", "vertex"), None)
+    assert "X_node_attributes.txt is not used" in notes
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"X_A.txt": "1, 2\n2, 5"}, "X_A.txt:2: expected a whole number from 1 to 4"),
+        ({"X_A.txt": "1, 2\n2, 3"}, "X_A.txt:2: the edge joins two graphs"),
+        ({"X_node_labels.txt": "1"}, "expected 4 labels"),
+        ({"X_graph_indicator.txt": "1\nx"}, "indicator.txt:2"),
+    ],
+)
+def test_tu_faults(tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        folder(tmp_path, TU | change)
+
+
+def test_rows_values_keys_and_link_tables(tmp_path):
+    graph, notes = database(tmp_path, SHOP)
+    assert (vertices(graph), edges(graph)) == (SHOP_VERTICES, SHOP_EDGES)
+    assert "customers: 2 rows as vertices; key id; manager_id -> customers; values city" in notes
+    assert "likes: 1 of 1 rows as edges from customers (customer_id) to products" in notes
+
+
+def test_a_gzipped_database_and_a_live_one(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a.db")) as writer:
+        writer.executescript("PRAGMA journal_mode = WAL;" + SHOP)
+        assert edges(load_graph(tmp_path / "a.db")) == SHOP_EDGES
+    (tmp_path / "a.gz").write_bytes(gzip.compress((tmp_path / "a.db").read_bytes()))
+    assert edges(load_graph(tmp_path / "a.gz")) == SHOP_EDGES
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_the_same_tables_as_csv_files_give_the_same_graph(tmp_path, delimiter):
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(SHOP)
+        for name in ("customers", "products", "likes"):
+            rows = connection.execute(f"SELECT * FROM {name}")
+            with (tmp_path / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
+                header = [column[0] for column in rows.description]
+                csv.writer(file, delimiter=delimiter).writerows([["Export"], [], header, *rows])
+    graph, _ = loaded(tmp_path)
+    assert (vertices(graph), edges(graph)) == (SHOP_VERTICES, SHOP_EDGES)
+
+
+def test_keys_are_found_by_name_and_stray_ids_are_no_labels(tmp_path):
+    files = {
+        "Categories.csv": "CategoryID,Name\n1,toys\n2,food",
+        "staff.csv": "emp_id,paid\n1,yes\n2,no",
+        "sales.csv": "main_category_id,emp_id,till_id,category\n2,1,1,1\n9,1,1,1",
+    }
+    graph, notes = folder(tmp_path, files)
+    assert [edge[1:3] for edge in edges(graph) if edge[0] == "sales:1"] == [
+        ("Categories:2", "main_category_id"),
+        ("staff:1", "emp_id"),
+        ("Categories:1", "category"),
+    ]
+    assert "till_id is left out" in notes
+    assert "matches no row of Categories in 1 rows, such as '9'" in notes
+    assert "yes" in graph.labels
+
+
+def test_composite_keys_and_what_is_left_out(tmp_path):
+    script = """
+        CREATE TABLE a (x, y, photo BLOB, twice AS (x * 2), PRIMARY KEY (y, x));
+        CREATE TABLE "b ""c" (p, q, FOREIGN KEY (p, q) REFERENCES a);
+        CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n)
+            SELECT * FROM n;
+        INSERT INTO a VALUES (1, 2, x'00'), (2, 1, NULL);
+        INSERT INTO "b ""c" VALUES (2, 1);
+    """
+    graph, notes = database(tmp_path, script)
+    assert ('b "c:1', "a:2,1", "p+q", True) in edges(graph)
+    assert "left out: endless" in notes
+    assert "left out: photo, twice" in notes
+
+
+def test_numbers_are_binned_and_codes_are_not(tmp_path):
+    rows = "".join(f"{n},{n * 5},0{n}\n" for n in range(1, 7))
+    graph, _ = folder(tmp_path, {"t.csv": f"id,age,zip\n{rows}7,,01"}, bins=3)
+    ages = [label for name, label in vertices(graph) if name.endswith(".age")]
+    assert ages == ["5..10", "5..10", "15..20", "15..20", "25..30", "25..30"]
+    assert "06" in graph.labels
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [("id,a\n1,x\n1,y", "has '1' in more than one row"), ("1,x\n2,y", "needs a header")],
+)
+def test_faulty_tables(tmp_path, table, message):
+    with pytest.raises(InputError, match=message):
+        folder(tmp_path, {"t.csv": table})
+
+
+def test_a_folder_of_nodes_and_edges_is_an_edge_list(tmp_path):
+    graph, _ = folder(tmp_path, {"nodes.csv": "id,label\n1,a", "edges.csv": "source,target\n1,1"})
+    assert (vertices(graph), edges(graph)) == ([(1, "a")], [(1, 1, "edge", True)])
