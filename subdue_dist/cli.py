@@ -7,6 +7,7 @@ from subdue_dist.runtime import command
 COMMANDS = {
     "discover": "find the substructures that best compress a graph (the default)",
     "partition": "split a graph into shards, so that each rank reads only its own",
+    "convert": "write a graph in another format",
 }
 
 
