@@ -16,7 +16,7 @@ from treemine.formats.words import SPACE, Offsets, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels
 
 # Comment lines, and the copyright banner of the Penn Treebank's own files.
-_HEADER = re.compile(rb"(?:\s*+(?:#|\*x\*)[^\r\n]*+)*+")
+_HEADER = re.compile(rb"(?:\s*+(?:#|\*x\*)[^\r\n]*+)*")
 
 
 def read(document: Document) -> Forest:

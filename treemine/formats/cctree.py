@@ -18,10 +18,11 @@ _FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
 _FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")
 # An id is told from the first word of a root's label by its digit, its quotes or a tab after it.
 _ID = rf'{QUOTED}(?=[ \t])|[^\s,"0-9]*+[0-9][^\s,"]*+|[^\s,"]++(?=[ ]*+\t)'
+# A line of a result file has two supports in place of an id.
 _LINE = re.compile(
     rf"""\s*+(?: //[^\r\n]*+
-        | (?: (?P<supports>[0-9]++\t[0-9]++\t) | (?P<id>{_ID})[ \t]++(?=[^\s,]) )?+
-          (?P<walk>{_FIELD}(?:,{_FIELD})*+)
+        | (?> [0-9]++\t[0-9]++\t | (?P<id>{_ID})[ \t]++(?=[^\s,]) | )
+          (?P<walk>{_FIELD}(?:,{_FIELD})*)
     )""",
     re.VERBOSE,
 )

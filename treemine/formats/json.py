@@ -9,7 +9,7 @@ from typing import Any
 
 from treemine.forest import Forest, Name, Origin, number_labels
 from treemine.formats import preorder
-from treemine.formats.document import Document
+from treemine.formats.document import Document, excerpt
 from treemine.formats.options import Note
 from treemine.origins import path_to
 
@@ -41,11 +41,11 @@ class _Pointers(Origin):
         return "".join(f"/{step}" for step in escaped)
 
 
-def read(document: Document, split_array: bool = True) -> Forest:
+def read(document: Document) -> Forest:
     """A tree for each value in the file, or for each item if the file is one array."""
     text = document.text()
     values = list(_values(document, text))
-    if split_array and len(values) == 1 and isinstance(values[0][0], list):
+    if len(values) == 1 and isinstance(values[0][0], list):
         values = [(item, values[0][1]) for item in values[0][0]]
     if values and all(preorder.is_record(value) for value, _ in values):
         return preorder.read(document, text, values)
@@ -68,7 +68,8 @@ def _values(document: Document, text: str) -> Iterator[Located]:
         except json.JSONDecodeError as fault:
             cause = fault.msg.removesuffix(" at").removesuffix(" starting")
             offset = min(fault.pos, len(text.rstrip()))
-            raise document.error_at(f"not valid JSON: {cause}", text, offset) from None
+            found = excerpt(text[offset : offset + 20]) if fault.pos < len(text) else "the end"
+            raise document.error_at(f"not valid JSON: {cause}, at {found}", text, offset) from None
         except RecursionError:
             raise document.error_at(_TOO_DEEP, text, start) from None
         yield value, start

@@ -1,15 +1,12 @@
-"""JSON Lines: a tree for each line's value."""
+"""JSON Lines. JSON's reader already takes one value after another."""
 
 from collections.abc import Iterator
 
 from treemine.forest import Forest
 from treemine.formats import json, preorder
-from treemine.formats.document import Document
 from treemine.formats.options import Note
 
-
-def read(document: Document) -> Forest:
-    return json.read(document, split_array=False)
+read = json.read
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:

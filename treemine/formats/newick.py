@@ -11,12 +11,12 @@ from treemine.formats.document import Document, excerpt
 from treemine.formats.options import Note
 from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
 
-_GAP = r"\s*+(?:\[[^\]]*+\]\s*+)*+"
+_GAP = r"\s*+(?>(?:\[[^\]]*+\]\s*+)*)"
 _WORD = r"[^\s()\[\],:;']++"
-_NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
+_NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?"
 # What may stand between two marks, then the next mark: empty where something else follows.
 _STEP = re.compile(
-    rf"{_GAP}('(?:[^']++|'')*+'|{_WORD}(?:(?: ++|'){_WORD})*+|){_GAP}"
+    rf"{_GAP}('(?>(?:[^']++|'')*)'|{_WORD}(?:(?: ++|'){_WORD})*|){_GAP}"
     rf"(:{_GAP}{_NUMBER}{_GAP}|)([(),;]?)"
 )
 
@@ -51,7 +51,8 @@ def write(forest: Forest, note: Note) -> Iterator[str]:
 def _nodes(document: Document, text: str) -> tuple[list[str], list[int], bool]:
     """The nodes in preorder. An inner node's name is filled in after its bracket closes."""
     names: list[str] = []
-    depths, open_nodes = [], []
+    depths: list[int] = []
+    open_nodes: list[int] = []
     closed, has_lengths = None, False
     for step in _STEP.finditer(text):
         name, length, mark = step.groups()

@@ -59,7 +59,9 @@ def from_elements(elements: Iterable[Any], options: ReadOptions, note: Note) -> 
 
 def from_graphs(graphs: Iterable[Any], attribute: str | None) -> Forest:
     """Children are in the order in which their edges were added."""
-    labels, depths, objects = [], [], []
+    labels: list[str] = []
+    depths: list[int] = []
+    objects: list[Any] = []
     for graph in graphs:
         depth_of = _graph_preorder(graph)
         labels += _graph_labels(graph, list(depth_of), attribute)
@@ -69,7 +71,7 @@ def from_graphs(graphs: Iterable[Any], attribute: str | None) -> Forest:
 
 
 def _tuple_children(node: tuple[Any, ...]) -> list[Any]:
-    children = []
+    children: list[Any] = []
     for item in node[1:]:
         is_group = isinstance(item, list | tuple) and not is_tuple_tree(item)
         children += item if is_group else [item]

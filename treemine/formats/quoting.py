@@ -2,7 +2,8 @@
 
 import re
 
-QUOTED = r'"(?:[^"]++|"")*+"'
+# Here and in the readers, `(?>(?:x)*)` stands for `(?:x)*+`, which is faulty before Python 3.11.5.
+QUOTED = r'"(?>(?:[^"]++|"")*)"'
 _NEEDS_QUOTES = re.compile(r'[,"\r\n\t]|\A\^?(\Z|\s)|\s\Z')
 
 

@@ -118,7 +118,8 @@ def test_json_keys_are_labels_in_sorted_order(read):
         ("a.json", '[{"a": 1}, {"b": 2}]', "$(a) $(b)"),
         ("a.jsonl", '{"a": 1}\n\n{"b": 2}\n', "$(a) $(b)"),
         ("a.json", '{"a": 1}\n{"b": 2}\n', "$(a) $(b)"),
-        ("a.jsonl", "[1, 2]\n", "$([] [])"),
+        ("a.jsonl", '[{"a": 1}, {"b": 2}]', "$(a) $(b)"),
+        ("a.jsonl", "[1, 2]\n[]\n", "$([] []) $"),
         ("a.jsonl", '{"labels": ["A", 7], "parents": [-1, 0], "support": 2}', "A(7)"),
         ("a.jsonl", '{"labels": ["A"], "parents": ["x"]}', "$(labels([]) parents([]))"),
     ],
@@ -130,8 +131,9 @@ def test_what_counts_as_one_json_tree(read, name, text, expected):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ('{"a": 1}\n{"a": }\n', 2, "Expecting value"),
+        ('{"a": 1}\n{"a": }\n', 2, "Expecting value, at '}"),
         ('{"a": 1}\r{"a": 1\r\r', 2, "Expecting ','"),
+        ('// note\n{"a": 1}', 1, "at '// note"),
         ('\n{"labels": ["A"], "parents": [-1, 0]}', 2, "1 labels but 2 parents"),
         ('{"labels": [1, 2, 3, 4], "parents": [-1, 0, 0, 1]}', 1, "preorder"),
         ('{"\\ud800": 1}', None, "half a character"),
