@@ -1,8 +1,9 @@
 """Steps from a reader's arrays to a Graph, and from graphs to other graphs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,13 +24,13 @@ class Labels(NamedTuple):
 
     @classmethod
     def of(cls, labels: Iterable[str]) -> "Labels":
-        codes: dict[str, int] = {}
-        coded = [codes.setdefault(label, len(codes)) for label in labels]
-        return cls(list(codes), np.array(coded, np.int32))
+        code_of: defaultdict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(code_of.__getitem__, labels), np.int32)
+        return cls(list(code_of), codes)
 
     @classmethod
-    def same(cls, name: str, count: int) -> "Labels":
-        return cls([name], np.zeros(count, np.int32))
+    def same(cls, name: str, length: int) -> "Labels":
+        return cls([name], np.zeros(length, np.int32))
 
     @classmethod
     def joined(cls, parts: Iterable["Labels"]) -> "Labels":

@@ -1,9 +1,10 @@
 """Graphs whose vertices and edges carry dictionaries: which attributes become the label."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any, NamedTuple, cast
 
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
@@ -23,11 +24,23 @@ from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
 
 Attributes = Mapping[Any, Any]
+LineOf = Callable[[int], int | None]
+"""The line of the file on which the n-th vertex or edge stands."""
 
 _USUAL_LABELS = ("label", "labels", "type", "kind", "relation")
 _NEVER_LABELS = frozenset(
     {"id", "key", "directed", "weight", "x", "y", "z", "pos", "graphics", "labelgraphics", *MARKS}
 )
+
+
+class EdgeColumns(NamedTuple):
+    sources: Sequence[Any]
+    targets: Sequence[Any]
+    attributes: Sequence[Attributes]
+
+
+def _no_line(row: int) -> None:
+    return None
 
 
 @dataclass
@@ -51,28 +64,33 @@ class Attributed:
         self.positive.append(self.truth(attributes.get("positive", True), "positive"))
         if "class" in attributes:
             self.classes.append(str(attributes["class"]))
-        self._position = {}
 
-    def add_vertex(self, name: Any, attributes: Attributes, line: int | None = None) -> None:
-        if name in self._position:
-            raise InputError(f"vertex {excerpt(name)} is declared twice", self.path, line)
-        self._position[name] = len(self.ids)
-        self.ids.append(name)
-        self.vertices.append(attributes)
+    def add_vertices(
+        self, names: Sequence[Any], attributes: Iterable[Attributes], line_of: LineOf = _no_line
+    ) -> None:
+        """All the vertices of the example."""
+        self._position = dict(zip(names, count(len(self.ids))))
+        if len(self._position) < len(names):
+            firsts: dict[Any, int] = {}
+            row = next(i for i, name in enumerate(names) if firsts.setdefault(name, i) != i)
+            cause = f"vertex {excerpt(names[row])} is declared twice"
+            raise InputError(cause, self.path, line_of(row))
+        self.ids += names
+        self.vertices += attributes
 
-    def add_edges(self, edges: Iterable[tuple[Any, Any, Attributes]], directed: bool) -> None:
+    def add_edges(self, edges: EdgeColumns, directed: bool, line_of: LineOf = _no_line) -> None:
         """An edge's own attribute `directed` overrides the default."""
-        position = self._position
-        for source, target, attributes in edges:
+        for names, ends in ((edges.sources, self.sources), (edges.targets, self.targets)):
             try:
-                self.sources.append(position[source])
-                self.targets.append(position[target])
+                ends.extend(map(self._position.__getitem__, names))
             except KeyError as error:
                 cause = f"an edge names vertex {excerpt(error.args[0])}, which is not declared"
-                raise InputError(cause, self.path) from None
-            self.edges.append(attributes)
-            stated = attributes.get("directed", directed)
-            self.directed.append(directed if stated is directed else self.truth(stated, "directed"))
+                raise InputError(cause, self.path, line_of(names.index(error.args[0]))) from None
+        self.edges += edges.attributes
+        self.directed += [
+            self.truth(own["directed"], "directed") if "directed" in own else directed
+            for own in edges.attributes
+        ]
 
     def truth(self, value: object, name: str) -> bool:
         if (text := str(value).strip().lower()) not in ("true", "1", "false", "0"):
@@ -95,9 +113,8 @@ class Attributed:
             Edges(self.sources, self.targets, edge_labels, self.directed),
             Examples([*self.example_start, len(self.ids)], self.positive, classes),
         )
-        self._check_unicode(
-            [*graph.labels, *self.classes, *map(str, self.ids if self.path else ())]
-        )
+        if self.path is not None:
+            self._check_unicode([*graph.labels, *self.classes, *map(str, self.ids)])
         if graph.example_count == 1 and self.vertices and EXAMPLE in self.vertices[0]:
             marks = {mark: [vertex.get(mark) for vertex in self.vertices] for mark in MARKS}
             return unflatten(graph, marks, self.path)
@@ -144,7 +161,9 @@ class _Labeller(NamedTuple):
             return Labels.same(self.kind, len(self.things))
         if len(names) == 1:
             name = names[0]
-            texts = [_text(thing.get(name)) for thing in self.things]
+            texts = [thing.get(name) for thing in self.things]
+            if set(map(type, texts)) != {str}:
+                texts = list(map(_text, texts))
         else:
             wanted = set(names)
             texts = [_joined(thing, wanted) for thing in self.things]
@@ -152,7 +171,8 @@ class _Labeller(NamedTuple):
             note(
                 f"{self.kind} label: {missing:,} of {len(texts):,} have none and get {self.kind!r}"
             )
-        return Labels.of(self.kind if text is None else text for text in texts)
+            texts = [self.kind if text is None else text for text in texts]
+        return Labels.of(cast(list[str], texts))
 
     def _asked(self, option: str, present: list[Any]) -> list[Any]:
         names = [option] if option in present else [name for name in option.split(",") if name]

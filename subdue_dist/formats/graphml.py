@@ -4,17 +4,16 @@ networkx's own reader would drop every graph but the first, invent undeclared ve
 mixed directions.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
-from subdue_dist.formats.attributed import Attributed, Attributes
+from subdue_dist.formats.attributed import Attributed, Attributes, EdgeColumns
 from subdue_dist.formats.flat import flatten_for_file
 from subdue_dist.formats.options import FilePath, Note, ReadOptions
 from subdue_dist.formats.source import Source, excerpt
 from subdue_dist.graph import Graph
-from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import output_file
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
@@ -59,7 +58,6 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
 class _Reader:
     def __init__(self, root: Element, source: Source) -> None:
         self.collected, self._source = Attributed(source.path), source
-        self._data_tag = root.tag.removesuffix("graphml") + "data"
         keys = list(root.iterchildren("{*}key"))
         self._names = {key.get("id"): key.get("attr.name", key.get("id")) for key in keys}
         self._floats = {
@@ -71,42 +69,49 @@ class _Reader:
                 for kind, defaults in self._defaults.items():
                     if key.get("for", "all") in (kind, "all"):
                         defaults[self._names[key.get("id")]] = self._value(key.get("id"), default)
-        self._edge: Element = None
 
     def add(self, graph: Element) -> None:
-        self.collected.start_example(self._attributes(graph, "graph"))
-        for node in graph.iter("{*}node"):
-            if (name := node.get("id")) is None:
-                raise self._source.error("a node needs an id", node.sourceline)
-            self.collected.add_vertex(name, self._attributes(node, "node"), node.sourceline)
-        directed = graph.get("edgedefault", "undirected")
-        if directed not in ("directed", "undirected"):
-            raise self._source.error(f"edgedefault cannot be {excerpt(directed)}", graph.sourceline)
-        try:
-            self.collected.add_edges(self._edges(graph), directed == "directed")
-        except InputError as error:
-            raise self._source.error(error.cause, self._edge.sourceline) from None
-
-    def _edges(self, graph: Element) -> Iterator[tuple[str, str, Attributes]]:
-        for self._edge in graph.iter("{*}edge"):
-            edge = self._edge
-            attributes = self._attributes(edge, "edge")
+        direction = graph.get("edgedefault", "undirected")
+        if direction not in ("directed", "undirected"):
+            raise self._source.error(
+                f"edgedefault cannot be {excerpt(direction)}", graph.sourceline
+            )
+        nodes, edges = list(graph.iter("{*}node")), list(graph.iter("{*}edge"))
+        attributes = {graph: self._defaults["graph"].copy()}
+        for kind, elements in (("node", nodes), ("edge", edges)):
+            attributes |= {element: self._defaults[kind].copy() for element in elements}
+        self._fill(attributes, graph)
+        for edge in edges:
             if (directed := edge.get("directed")) is not None:
-                attributes["directed"] = directed
-            yield edge.get("source"), edge.get("target"), attributes
+                attributes[edge]["directed"] = directed
+        own, *others = attributes.values()
+        sources, targets = self._required(edges, "source"), self._required(edges, "target")
+        columns = EdgeColumns(sources, targets, others[len(nodes) :])
+        self.collected.start_example(own)
+        self.collected.add_vertices(
+            self._required(nodes, "id"), others[: len(nodes)], lambda row: nodes[row].sourceline
+        )
+        self.collected.add_edges(
+            columns, direction == "directed", lambda row: edges[row].sourceline
+        )
 
-    def _attributes(self, element: Element, kind: str) -> dict[str, Any]:
-        attributes = self._defaults[kind].copy()
-        for data in element:
-            if data.tag != self._data_tag:
+    def _required(self, elements: list[Element], name: str) -> list[str]:
+        values = [element.get(name) for element in elements]
+        if None in values:
+            element = elements[values.index(None)]
+            raise self._source.error(f"the element has no {name}", element.sourceline)
+        return values
+
+    def _fill(self, attributes: dict[Element, dict[str, Any]], graph: Element) -> None:
+        for data in graph.iter("{*}data"):
+            owner, key = attributes.get(data.getparent()), data.get("key")
+            if owner is None:  # a port or a nested graph
                 continue
-            key = data.get("key")
             if not len(data):
-                attributes[self._names.get(key, key)] = self._value(key, data)
+                owner[self._names.get(key, key)] = self._value(key, data)
             else:  # yEd keeps the label among its drawing instructions
                 for label in data.iter("{*}NodeLabel", "{*}EdgeLabel"):
-                    attributes.setdefault("label", (label.text or "").strip() or None)
-        return attributes
+                    owner.setdefault("label", (label.text or "").strip() or None)
 
     def _value(self, key: str, element: Element) -> Any:
         if key not in self._floats:

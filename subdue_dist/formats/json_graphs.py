@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from subdue_dist.formats.attributed import Attributed, Attributes
-from subdue_dist.formats.flat import MARKS, flatten_for_file
+from subdue_dist.formats.attributed import Attributed, Attributes, EdgeColumns
+from subdue_dist.formats.flat import EXAMPLE, MARKS, flatten_for_file
 from subdue_dist.formats.options import FilePath, Note, ReadOptions
 from subdue_dist.formats.source import Source, excerpt
 from subdue_dist.formats.subdue_writer import write_lines
@@ -42,10 +42,12 @@ def _objects(items: Any, subject: str, source: Source) -> list[dict[str, Any]]:
     return items
 
 
-def _edge(fields: dict[str, Any], source: Source) -> tuple[str, str, Attributes]:
-    if "source" not in fields or "target" not in fields:
-        raise source.error(f"an edge needs a source and a target: {excerpt(fields)}")
-    return str(fields.pop("source")), str(fields.pop("target")), fields
+def _ends(edges: list[dict[str, Any]], source: Source) -> list[list[str]]:
+    """The sources and the targets, which are taken out of the objects."""
+    for edge in edges:
+        if "source" not in edge or "target" not in edge:
+            raise source.error(f"an edge needs a source and a target: {excerpt(edge)}")
+    return [[str(edge.pop(end)) for edge in edges] for end in ("source", "target")]
 
 
 def _add_node_link(document: dict[str, Any], collected: Attributed, source: Source) -> None:
@@ -54,42 +56,43 @@ def _add_node_link(document: dict[str, Any], collected: Attributed, source: Sour
         raise source.error('a node-link graph has "nodes", and either "edges" or "links"')
     attributes = document.get("graph")
     collected.start_example(attributes if isinstance(attributes, dict) else {})
-    for place, node in enumerate(_objects(document.get("nodes"), '"nodes"', source)):
-        collected.add_vertex(str(node.pop("id", place)), node)
+    nodes = _objects(document.get("nodes"), '"nodes"', source)
+    collected.add_vertices([str(node.pop("id", place)) for place, node in enumerate(nodes)], nodes)
     edges = _objects(document[lists[0]], f'"{lists[0]}"', source)
+    sources, targets = _ends(edges, source)
     directed = collected.truth(document.get("directed", False), "directed")
-    collected.add_edges((_edge(edge, source) for edge in edges), directed)
+    collected.add_edges(EdgeColumns(sources, targets, edges), directed)
 
 
 def _add_subdue_items(items: list[dict[str, Any]], collected: Attributed, source: Source) -> None:
-    collected.start_example({})
-    seen: dict[str, Attributes] = {}
-    edges = []
+    vertices: dict[str, Attributes] = {}
+    edges, edge_attributes = [], []
     for place, item in enumerate(items, 1):
-        is_vertex = "vertex" in item
-        fields = item.get("vertex" if is_vertex else "edge")
+        fields = item.get("vertex") or item.get("edge")
         attributes = fields.get("attributes", {}) if isinstance(fields, dict) else None
-        if (
-            fields is None
-            or not isinstance(attributes, dict)
-            or len(item) > 1
-            or (is_vertex and "id" not in fields)
-        ):
+        if not fields or not isinstance(attributes, dict) or len(item) > 1:
             raise source.error(
-                f'item {place} is no {{"vertex": {{"id", "attributes"}}}}, {{"edge": ...}} '
-                f"or node-link graph: {excerpt(item)}"
+                f"item {place} is no vertex, edge or node-link graph: {excerpt(item)}"
             )
-        if not is_vertex:
+        if "edge" in item:
             if "directed" in fields:
                 attributes["directed"] = fields["directed"]
-            edges.append((*_edge(fields, source)[:2], attributes))
+            edges.append(fields)
+            edge_attributes.append(attributes)
             continue
-        attributes.update((mark, fields[mark]) for mark in MARKS if mark in fields)
+        if "id" not in fields:
+            raise source.error(f"item {place} is a vertex without an id")
+        if EXAMPLE in fields:
+            attributes.update((mark, fields[mark]) for mark in MARKS if mark in fields)
         # Python Subdue lets fused files repeat a vertex.
-        if seen.get(name := str(fields["id"])) != attributes:
-            collected.add_vertex(name, attributes)
-            seen[name] = attributes
-    collected.add_edges(edges, directed=True)
+        if vertices.setdefault(str(fields["id"]), attributes) != attributes:
+            raise source.error(
+                f"item {place} gives vertex {excerpt(fields['id'])} other attributes"
+            )
+    collected.start_example({})
+    collected.add_vertices(list(vertices), vertices.values())
+    sources, targets = _ends(edges, source)
+    collected.add_edges(EdgeColumns(sources, targets, edge_attributes), directed=True)
 
 
 def write_subdue_json(graph: Graph, path: FilePath, note: Note) -> None:

@@ -1,7 +1,10 @@
 """From whatever the user has to a Graph."""
 
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -42,7 +45,8 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
 
     `note` is given each choice that was made for the user, and all that was left out.
     """
-    graph = _load(source, options, note)
+    with _collector_paused():
+        graph = _load(source, options, note)
     if not graph.vertex_count:
         raise InputError("the input holds no vertex", source if _is_path(source) else None)
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
@@ -60,6 +64,18 @@ def read_patterns(source: GraphSource, options: ReadOptions = _DEFAULTS) -> list
         return [pattern for part in source for pattern in read_patterns(part, options)]
     labels = {name: getattr(options, name) for name in _LABELS if _is_networkx(source)}
     return as_patterns(load_graph(source, ReadOptions(directed=options.directed, **labels)))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would search a parser's millions of live objects again and again, doubling the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _is_path(source: GraphSource) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import networkx as nx
 
 from subdue_dist.formats.assemble import pattern_graph
-from subdue_dist.formats.attributed import Attributed
+from subdue_dist.formats.attributed import Attributed, EdgeColumns
 from subdue_dist.formats.flat import Flat, flatten
 from subdue_dist.formats.options import FilePath, Note, ReadOptions
 from subdue_dist.graph import Graph
@@ -21,9 +21,12 @@ def collect(graphs: Iterable[nx.Graph], path: FilePath | None) -> Attributed:
     collected = Attributed(path)
     for graph in graphs:
         collected.start_example(graph.graph)
-        for node, attributes in graph.nodes(data=True):
-            collected.add_vertex(node, attributes)
-        collected.add_edges(graph.edges(data=True), graph.is_directed())
+        collected.add_vertices(
+            list(graph), (attributes for _, attributes in graph.nodes(data=True))
+        )
+        edges = list(graph.edges(data=True))
+        columns = ([edge[part] for edge in edges] for part in range(3))
+        collected.add_edges(EdgeColumns(*columns), graph.is_directed())
     return collected
 
 

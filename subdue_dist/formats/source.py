@@ -62,12 +62,12 @@ class Source:
                 line = end
 
     def whole(self) -> bytes:
-        data = self.stream.read(MAX_DOCUMENT + 1)
-        if len(data) > MAX_DOCUMENT:
-            raise self.error(
-                f"a file of this format may hold {MAX_DOCUMENT:,} bytes; .g and CSV files hold more"
-            )
-        return data
+        data = io.BytesIO()
+        while data.write(self.stream.read(BLOCK_SIZE)):
+            if data.tell() > MAX_DOCUMENT:
+                limit = f"a file of this format may hold {MAX_DOCUMENT:,} bytes"
+                raise self.error(f"{limit}; .g and CSV files hold more")
+        return data.getvalue()
 
     def whole_text(self) -> str:
         with io.TextIOWrapper(io.BytesIO(self.whole()), "utf-8-sig", "surrogateescape") as file:

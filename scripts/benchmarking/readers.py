@@ -1,0 +1,96 @@
+"""The graph readers beside networkx's edge lists, and beside the parsers that they stand on."""
+
+import sys
+from pathlib import Path
+
+from benchmarking.graphs import synthetic
+from benchmarking.harness import Bench
+
+PEERS: tuple[str, ...] = ()
+
+_EDGES = 1_000_000
+_PARSED_EDGES = 100_000
+
+# A program is timed on its second file, so that imports and the compile cache are not.
+_TIMED = """
+import sys, time
+{}
+work(sys.argv[1])
+began = time.process_time()
+work(sys.argv[2])
+print(time.process_time() - began)
+"""
+_OURS = """
+from pathlib import Path
+from subdue_dist.formats import ReadOptions, load_graph
+def work(path):
+    beside = Path(path).with_suffix(".vertices.csv")
+    load_graph(path, ReadOptions(vertices=beside if path.endswith(".csv") else None))
+"""
+_EDGE_LIST = "from networkx import read_edgelist as work"
+_JSON = """
+import json
+def work(path):
+    with open(path) as file:
+        pending = [json.load(file)]
+    while pending:
+        if isinstance(value := pending.pop(), dict):
+            pending += value.values()
+        elif isinstance(value, list):
+            pending += value
+"""
+_XML = """
+from lxml import etree
+def work(path):
+    for element in etree.parse(path).iter():
+        element.tag, element.items(), element.text
+"""
+_GML = """
+import networkx
+def work(path):
+    graph = networkx.read_gml(path)
+    list(graph.nodes(data=True)), list(graph.edges(data=True))
+"""
+_PARSERS = {".json": _JSON, ".node-link.json": _JSON, ".graphml": _XML, ".gml": _GML}
+
+
+def run(bench: Bench) -> None:
+    bench.table(f"{_EDGES:,} edges", "CPU seconds", "read_edgelist", "times faster (5)")
+    graphs = [synthetic(bench.scratch, "planted", edges) for edges in (100, _EDGES)]
+    peer = _seconds(bench, _EDGE_LIST, [_bare_edges(graph, ".edges", "") for graph in graphs])
+    inputs = {
+        ".g": graphs,
+        "gSpan": _converted(bench, graphs, ".gspan"),
+        "CSV with vertices": _converted(bench, graphs, ".csv"),
+        "edge list": [_bare_edges(graph, ".edges", "") for graph in graphs],
+        "edge list, text ids": [_bare_edges(graph, ".named", "node") for graph in graphs],
+    }
+    for name, paths in inputs.items():
+        ours = _seconds(bench, _OURS, paths)
+        bench.row(name, f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}", met=peer >= 5 * ours)
+
+    bench.table(f"{_PARSED_EDGES:,} edges", "CPU seconds", "parse and walk", "times as long (2)")
+    graphs[1] = synthetic(bench.scratch, "planted", _PARSED_EDGES)
+    for suffix, parser in _PARSERS.items():
+        paths = _converted(bench, graphs, suffix)
+        ours, peer = _seconds(bench, _OURS, paths), _seconds(bench, parser, paths)
+        bench.row(suffix, f"{ours:.2f}", f"{peer:.2f}", f"{ours / peer:.2f}", met=ours <= 2 * peer)
+
+
+def _seconds(bench: Bench, program: str, paths: list[Path]) -> float:
+    command = [sys.executable, "-c", _TIMED.format(program), *paths]
+    return min(float(bench.time(command).output) for _ in range(bench.repeats))
+
+
+def _converted(bench: Bench, graphs: list[Path], suffix: str) -> list[Path]:
+    program = "import sys; from subdue_dist.formats import convert; convert(*sys.argv[1:])"
+    for graph in graphs:
+        bench.time([sys.executable, "-c", program, graph, graph.with_suffix(suffix)])
+    return [graph.with_suffix(suffix) for graph in graphs]
+
+
+def _bare_edges(graph: Path, suffix: str, prefix: str) -> Path:
+    with graph.open() as lines, graph.with_suffix(suffix).open("w") as file:
+        edges = (line.split() for line in lines if line.startswith("d"))
+        file.writelines(f"{prefix}{source} {prefix}{target}\n" for _, source, target, _ in edges)
+    return graph.with_suffix(suffix)
