@@ -21,9 +21,8 @@ PATH=$PATH:$SLURM_SUBMIT_DIR/.venv/bin
 mpi=${SLURM_MPI_TYPE:-$(subdue --srun-mpi)}
 checkpoint=checkpoint-$SLURM_JOB_ID
 
-# If a rank dies, srun signals the others, and kills them after --wait seconds.
 status=0
-srun --kill-on-bad-exit --wait=10 --mpi="$mpi" "$@" --checkpoint "$checkpoint" || status=$?
+srun --kill-on-bad-exit --mpi="$mpi" "$@" --checkpoint "$checkpoint" || status=$?
 
 case $status in
     0) rm -rf "$checkpoint" ;;

@@ -17,6 +17,4 @@ set -eu
 PATH=$PATH:$SLURM_SUBMIT_DIR/.venv/bin
 mpi=${SLURM_MPI_TYPE:-$(treemine --srun-mpi)}
 
-# If a rank dies, srun signals the others, and kills them after --wait seconds.
-srun --kill-on-bad-exit --wait=10 --mpi="$mpi" \
-    treemine mine --out "treemine-$SLURM_JOB_ID.jsonl" "$@"
+srun --kill-on-bad-exit --mpi="$mpi" treemine mine --out "treemine-$SLURM_JOB_ID.jsonl" "$@"

@@ -59,7 +59,7 @@ def _execute(program: Program, argv: list[str]) -> int:
             Job(execution, ranks).running() as job,
         ):
             status = _run_command(job, module, args)
-        world.exit_with(status if ranks.is_master else 0)
+        world.leave(status if ranks.is_master else 0)
     return launch.run(_run_command, (module, args), execution)
 
 

@@ -18,6 +18,7 @@ PathName = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 _GZIP_MAGIC = b"\x1f\x8b"
+_ALWAYS_UNPACKED, _MOST_SWELLING = 512 << 20, 500
 
 
 def read_bytes(path: PathName) -> bytes:
@@ -38,13 +39,49 @@ def open_binary(path: PathName) -> Iterator[BinaryIO]:
             else:
                 file = stack.enter_context(Path(path).open("rb"))
             if file.peek(2).startswith(_GZIP_MAGIC):
-                yield cast(BinaryIO, stack.enter_context(gzip.open(file)))
+                yield io.BufferedReader(_Unpacked(file, path))
             else:
                 yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"the gzip data is damaged or cut short ({error})", path) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
+
+
+class _Counted:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.size = file, 0
+
+    def read(self, size: int) -> bytes:
+        data = self._file.read(size)
+        self.size += len(data)
+        return data
+
+
+class _Unpacked(io.RawIOBase):
+    """Decompresses gzip data, unless it swells as no real input does."""
+
+    def __init__(self, file: BinaryIO, path: PathName) -> None:
+        self._packed, self._path = _Counted(file), path
+        self._gzip = gzip.GzipFile(mode="rb", fileobj=cast(BinaryIO, self._packed))
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._gzip.readinto(buffer)
+        if self._gzip.tell() > max(_ALWAYS_UNPACKED, _MOST_SWELLING * self._packed.size):
+            raise InputError(
+                f"the gzip data swells more than {_MOST_SWELLING} times, past "
+                f"{_ALWAYS_UNPACKED >> 20} MiB. If that is right, unpack the file first",
+                self._path,
+            )
+        return count
+
+    def readall(self) -> bytes:
+        contents = io.BytesIO()
+        shutil.copyfileobj(self, contents)
+        return contents.getvalue()
 
 
 def check_writable(path: PathName | None) -> None:

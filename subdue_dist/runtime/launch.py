@@ -77,16 +77,15 @@ def for_rank(arguments: Sequence[Any], is_master: bool) -> list[Any]:
 def launched_ranks(report: Callable[[BaseException], int]) -> Iterator[Ranks]:
     """The launcher's ranks. After an error on any, one calls `report`, and all exit.
 
-    `report` returns the exit status.
+    `report` returns the exit status. After a success, the caller goes on to `world.leave`.
     """
     ranks = Ranks(world.join())
     try:
         yield ranks
     except BaseException as error:
         ranks.fail(error)
-        world.exit_with(_wind_up(ranks, report))
+        world.leave(_wind_up(ranks, report))
     ranks.close()
-    world.leave()
 
 
 def _wind_up(ranks: Ranks, report: Callable[[BaseException], int]) -> int:
@@ -97,7 +96,6 @@ def _wind_up(ranks: Ranks, report: Callable[[BaseException], int]) -> int:
         elif not ranks.is_master:
             status = report(ranks.failure())
         world.abort(status or 1)
-    world.leave()
     return status
 
 

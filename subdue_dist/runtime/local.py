@@ -140,6 +140,6 @@ def _failure(folder: Path) -> BaseException:
     if (folder / FAILURE).exists():
         return pickle.loads((folder / FAILURE).read_bytes())
     log = (folder / _LOG).read_text(errors="replace")
-    if "signal 9" in log:
+    if "signal 9" in log and "Abort" not in log:  # an abort also has the ranks killed
         return MiningError("a rank was killed by SIGKILL, as happens when memory runs out")
     return MiningError(f"a rank died without a message. The launcher said:\n{log.strip()[-2000:]}")

@@ -29,8 +29,8 @@ def main(folder: Path) -> None:
             else:
                 _follow(ranks)
     except SetupError as error:
-        world.exit_with(report(error) if world.is_first_process() else 0)
-    world.exit_with(0)
+        sys.exit(report(error) if world.is_first_process() else 0)
+    world.leave(0)
 
 
 def _lead(ranks: Ranks, folder: Path) -> None:

@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from subdue_dist.runtime import signals
+from subdue_dist.runtime import signals, world
 from subdue_dist.runtime.errors import MiningError
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ Value = TypeVar("Value")
 MASTER = 0
 LONGEST_NAP = 0.001
 _SPIN_SECONDS = 0.0002
+# When a rank is killed, srun sends the others SIGTERM, and gives them 30 seconds to leave.
+_SILENCE = 8.0
 _COLLECTIVE, _DIRECT, _NOTICE = range(3)
 
 
@@ -121,7 +123,10 @@ class Ranks:
         started = time.monotonic()
         while not (result := is_ready()):
             self.listen()
-            _pause(time.monotonic() - started)
+            waited = time.monotonic() - started
+            if min(waited, signals.seconds_since_terminated()) > _SILENCE and world.is_under_srun():
+                raise MiningError("a rank has died, or does not answer after SIGTERM")
+            _pause(waited)
         self.seconds_waited += time.monotonic() - started
         return result
 

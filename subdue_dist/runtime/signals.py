@@ -91,6 +91,11 @@ def stop_reason() -> str | None:
     return "interrupted" if _catcher.first == signal.SIGINT else f"signal {_catcher.first.name}"
 
 
+def seconds_since_terminated() -> float:
+    """How long ago this process caught SIGTERM; 0 if it has not."""
+    return time.monotonic() - _catcher.first_at if _catcher.first == signal.SIGTERM else 0.0
+
+
 def _acknowledge() -> None:
     """Only the terminal's foreground process says this, so it is said once."""
     with suppress(OSError):

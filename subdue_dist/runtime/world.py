@@ -32,6 +32,10 @@ def is_first_process() -> bool:
     return not (is_launched() and _first_set(_RANK_VARIABLES))
 
 
+def is_under_srun() -> bool:
+    return "SLURM_STEP_ID" in os.environ
+
+
 def join() -> Any:
     """Start MPI, and return the communicator of all the launched ranks."""
     mpi = _library()
@@ -54,24 +58,20 @@ def srun_plugin() -> str:
     return "pmix" if _library().get_vendor()[0] == "Open MPI" else "pmi2"
 
 
-def leave() -> None:
-    _library().Finalize()
-
-
-def exit_with(status: int) -> NoReturn:
-    """End a rank that has left MPI, without the slow teardown of the interpreter.
-
-    Only one rank should give a status: launchers print a line for each that does. It lingers under
-    `srun --kill-on-bad-exit`, which would kill the slower ranks and report their status instead.
-    """
+def leave(status: int) -> NoReturn:
+    """End this rank. Only one should give a status: launchers print a line for each that does."""
     sys.stdout.flush()
-    if status and "SLURM_STEP_ID" in os.environ:
-        time.sleep(1)
-    os._exit(status)
+    _library().Finalize()
+    if status and is_under_srun():
+        time.sleep(1)  # or --kill-on-bad-exit kills slower ranks, and srun reports their status
+    # Never os._exit: MPICH takes leave of its launcher in an exit handler.
+    sys.exit(status)
 
 
 def abort(status: int) -> None:
-    """End every rank now."""
+    """End every rank. The cause has been reported, so MPI's own remarks are dropped."""
+    time.sleep(0.2)  # the launcher may still be forwarding what was printed
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     _library().COMM_WORLD.Abort(status)
 
 
@@ -79,8 +79,6 @@ def _library() -> Any:
     import mpi4py
 
     mpi4py.rc(initialize=False, finalize=False)
-    # The cause has been reported by the time of an abort; MPICH would add a line of its own.
-    os.environ.setdefault("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1")
     try:
         from mpi4py import MPI
     except (ImportError, RuntimeError) as error:

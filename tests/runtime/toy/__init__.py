@@ -1,1 +1,1 @@
-"""A small program with the runtime's whole surface and nothing to compile."""
+"""A small program with the whole of the runtime's surface, and next to nothing to compile."""

@@ -6,6 +6,7 @@ COMMANDS = {
     "count": "list the numbers of a range, as splittable tasks",
     "fail": "fail on one rank",
     "copy": "copy the input to the output",
+    "add": "add numbers in a kernel",
 }
 
 sys.exit(command.main(command.Program("toy", "A toy.", "tests.runtime.toy", COMMANDS)))
