@@ -57,7 +57,7 @@ _PARSERS = {".json": _JSON, ".node-link.json": _JSON, ".graphml": _XML, ".gml": 
 def run(bench: Bench) -> None:
     bench.table(f"{_EDGES:,} edges", "CPU seconds", "read_edgelist", "times faster (5)")
     graphs = [synthetic(bench.scratch, "planted", edges) for edges in (100, _EDGES)]
-    peer = _seconds(bench, _EDGE_LIST, [_bare_edges(graph, ".edges", "") for graph in graphs])
+    peer = edge_list_seconds(bench)
     inputs = {
         ".g": graphs,
         "gSpan": _converted(bench, graphs, ".gspan"),
@@ -75,6 +75,12 @@ def run(bench: Bench) -> None:
         paths = _converted(bench, graphs, suffix)
         ours, peer = _seconds(bench, _OURS, paths), _seconds(bench, parser, paths)
         bench.row(suffix, f"{ours:.2f}", f"{peer:.2f}", f"{ours / peer:.2f}", met=ours <= 2 * peer)
+
+
+def edge_list_seconds(bench: Bench) -> float:
+    """The CPU time in which networkx reads a million edges."""
+    graphs = [synthetic(bench.scratch, "planted", edges) for edges in (100, _EDGES)]
+    return _seconds(bench, _EDGE_LIST, [_bare_edges(graph, ".edges", "") for graph in graphs])
 
 
 def _seconds(bench: Bench, program: str, paths: list[Path]) -> float:

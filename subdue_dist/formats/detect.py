@@ -21,7 +21,7 @@ _BY_SUFFIX = {
     ".gml": "gml",
     ".json": "subdue-json",
 }
-_COMMENTS = re.compile(r"(\s+|(%|//|#)[^\r\n]*)*+")
+_COMMENTS = re.compile(r"(?>(\s+|(%|//|#)[^\r\n]*)*)")
 _OPENINGS = (
     (r"t[ \t]+#", "gspan"),
     (r"(XP|XN|PS|S)[ \t]*(#|%|//|[\r\n]|$)", "subdue"),

@@ -1,6 +1,7 @@
 """Reads CSV and TSV edge lists and triples, with or without a table of vertices."""
 
 import os
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten, vertices_path
 from subdue_dist.formats.headers import DIRECTIONS, Layout, edge_layout, vertex_layout
-from subdue_dist.formats.names import Keys, Names, VertexIndex
+from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
 from subdue_dist.formats.options import FilePath, Note, ReadOptions
 from subdue_dist.formats.sheet import Sheet, TextColumn
 from subdue_dist.formats.source import Column, Source, excerpt, open_source
@@ -48,6 +49,7 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         raise UsageError("--vertex-label names a column of the table given with --vertices")
     if (beside := vertices_path(source.path)).is_file():
         note(f"all vertices share one label; --vertices {beside} would give them their own")
+    _check_numbering(edges, names, note)
     return _with_implied_vertices(edges, names)
 
 
@@ -128,6 +130,23 @@ def _with_declared_vertices(vertices: _Table, edges: _Table, names: Names) -> Gr
     marks: dict[str, list[Any]] = {mark: [None] * len(keys) for mark in MARKS}
     marks |= {mark: column.texts() for mark, column in vertices.extras.items()}
     return unflatten(graph, marks, edges.path)
+
+
+def _check_numbering(edges: _Table, names: Names, note: Note) -> None:
+    """Text among numbered ids is usually a total, a unit, NaN, or 1.0 for 1, and no new vertex."""
+    is_text = [keys >= FIRST_TEXT_KEY for keys in edges.keys]
+    rows = np.flatnonzero(is_text[0] | is_text[1])
+    if not len(rows) or all(column.all() for column in is_text):
+        return
+    first = names.spell(max(keys[rows[0]] for keys in edges.keys))
+    if re.fullmatch(r"[0-9]+\.0+", first):
+        whole = first.partition(".")[0]
+        if any((keys == names.key(whole)).any() for keys in edges.keys):
+            cause = f"the ids {first} and {whole} would be two vertices; write all ids one way"
+            raise edges.error(cause, rows[0])
+    if not first.isdigit():
+        cause = f"{excerpt(first)} is taken as an id, though others are whole numbers"
+        note(str(edges.error(cause, rows[0])))
 
 
 def _with_implied_vertices(edges: _Table, names: Names) -> Graph:

@@ -1,5 +1,6 @@
 """Which column of an edge list, or of its table of vertices, holds what."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ DIRECTIONS = {
     "undirected": False,
 }
 _MOST_TITLE_ROWS = 30
+_is_number = re.compile(r"-?\d[\d.,]*").fullmatch
 
 
 class Layout(NamedTuple):
@@ -172,7 +174,12 @@ def _edge_header(sheet: Sheet, asked: list[str]) -> Row | None:
             is_apart = row == rows[0] and not _recurs(rows, row, ends)
             if names_label or is_apart or _ends(row.cells, _SURE_END_NAMES):
                 return row
-    return _header_over_numbers(rows, range(len(rows[0].cells)))
+    columns = range(len(rows[0].cells))
+    # `type` is as often a relation as the name of a column.
+    names_label = set(map(plain, rows[0].cells)) & set(_EDGE_LABELS) - {"type"}
+    if names_label and not _recurs(rows, rows[0], columns):
+        return rows[0]
+    return _header_over_numbers(rows, columns)
 
 
 def _recurs(rows: list[Row], row: Row, columns: Sequence[int]) -> bool:
@@ -194,15 +201,16 @@ def _header_over_numbers(rows: list[Row], columns: Sequence[int]) -> Row | None:
     numeric = [
         column
         for column in columns
-        if others and all("".join(row.cells[column : column + 1]).isdigit() for row in others)
+        if others and all(_is_number("".join(row.cells[column : column + 1])) for row in others)
     ]
-    is_words = not any(cell.isdigit() for cell in first.cells)
+    is_words = not any(map(_is_number, first.cells))
     return first if numeric and is_words else None
 
 
 def _names_vertices(row: Row, known: set[str]) -> bool:
     names = list(map(plain, row.cells))
-    return "id" in names[:1] or len(known.intersection(names)) >= 2
+    starts_with_id = names[0] == "id" or (names[0] in ("node", "vertex") and len(names) > 1)
+    return starts_with_id or len(known.intersection(names)) >= 2
 
 
 def _by_values(table: _Table) -> list[int]:
@@ -212,8 +220,12 @@ def _by_values(table: _Table) -> list[int]:
     if len(table.names) > 3:
         cause = f"which of the {len(table.names)} columns hold the edge? Say so with --columns"
         raise table.source.error(f"{cause} SOURCE,TARGET[,LABEL]", table.top.line)
+    for column, name in enumerate(table.names):
+        if plain(name) in _EDGE_LABELS:
+            return [*sorted({0, 1, 2} - {column}), column]
     first, second, third = map(table.values, range(3))
-    label_is_last = len(first & second) > len(first & third) and len(third) <= len(second)
+    label_is_last = len(first & second) > len(first & third)
+    label_is_last &= len(third) <= len(second) or all(map(_is_number, third))
     if table.header:
         label_is_last |= len(third) < len(second) and not first & third
     return [0, 1, 2] if label_is_last else [0, 2, 1]

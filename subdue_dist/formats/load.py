@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -49,6 +50,9 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
         graph = _load(source, options, note)
     if not graph.vertex_count:
         raise InputError("the input holds no vertex", source if _is_path(source) else None)
+    _note_lookalikes(graph.labels, "labels", note)
+    if graph.ids.dtype == object and _is_path(source):
+        _note_lookalikes(graph.ids.tolist(), "ids", note)
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
 
 
@@ -137,6 +141,18 @@ def _check_options(options: ReadOptions, taken: tuple[str, ...], subject: str) -
     for name in (*_EDGE_LIST, "bins"):
         if name not in taken and getattr(options, name) is not None:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {subject}")
+
+
+def _note_lookalikes(texts: Iterable[str], kind: str, note: Note) -> None:
+    """Accents can be stored in two ways, and a no-break space looks like any other."""
+    texts = list(map(str, texts))
+    if unicodedata.is_normalized("NFKC", "\n".join(texts)):
+        return
+    spelling: dict[str, str] = {}
+    for text in texts:
+        if (twin := spelling.setdefault(unicodedata.normalize("NFKC", text), text)) != text:
+            note(f"the {kind} {twin[:60]!a} and {text[:60]!a} look the same, but are different")
+            return
 
 
 def _with_direction(graph: Graph, options: ReadOptions, note: Note) -> Graph:

@@ -10,7 +10,7 @@ from subdue_dist.runtime.tokens import NOT_INTEGER, Offsets, Text, Tokens, as_te
 
 Keys = NDArray[np.int64]
 
-_FIRST_TEXT_KEY = 10**18  # above every plain integer
+FIRST_TEXT_KEY = 10**18  # above every plain integer
 _SCRAMBLE = 0x61C88647
 
 
@@ -24,16 +24,16 @@ class Names:
         keys = plain_integers(text, starts, ends)
         others = np.flatnonzero(keys == NOT_INTEGER)
         keys[others] = self._tokens.intern(text, starts[others], ends[others])
-        keys[others] += _FIRST_TEXT_KEY
+        keys[others] += FIRST_TEXT_KEY
         return keys
 
     def ids(self, keys: Keys) -> NDArray[Any]:
         """The keys themselves if all are integers; otherwise the text of each."""
-        is_text = keys >= _FIRST_TEXT_KEY
+        is_text = keys >= FIRST_TEXT_KEY
         if not is_text.any():
             return keys
         ids = np.empty(len(keys), object)
-        ids[is_text] = np.array(self._tokens.texts(), object)[keys[is_text] - _FIRST_TEXT_KEY]
+        ids[is_text] = np.array(self._tokens.texts(), object)[keys[is_text] - FIRST_TEXT_KEY]
         ids[~is_text] = keys[~is_text].astype(str)
         return ids
 

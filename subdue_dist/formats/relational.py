@@ -109,9 +109,10 @@ class _Builder:
             parts.append(f"{foreign.name} -> {foreign.table}")
         described = []
         for column in table.value_columns():
-            binned = bins and _binned(table.columns[column], bins)
+            binned = _binned(table.columns[column], bins) if bins else None
             self._add_values(rows, binned or table.columns[column], column)
-            described.append(f"{column} (binned)" if binned else column)
+            remark = bins and _obstacle(table.columns[column])
+            described.append(f"{column} (binned)" if binned else f"{column}{remark or ''}")
         if described:
             parts.append(f"values {', '.join(described)}")
         self._note(f"table {table.name}: {'; '.join(parts)}")
@@ -149,6 +150,8 @@ class _Builder:
                 f"{subject} refers to values that repeat in {foreign.table}; the last is taken"
             )
         names, codes = table.values(foreign.columns)
+        # pandas writes 1.0 for 1 in a column that has gaps.
+        names = [name if name in vertex_of else name.removesuffix(".0") for name in names]
         dangling = np.array([bool(name) and name not in vertex_of for name in names], bool)
         if dangling.any():
             self._note(
@@ -156,6 +159,15 @@ class _Builder:
                 f"such as {excerpt(names[int(dangling.argmax())])}; these get no edge"
             )
         return np.array([vertex_of.get(name, -1) for name in names], np.int64)[codes]
+
+
+def _obstacle(column: Labels) -> str:
+    """Why a column that looks numeric has no ranges."""
+    numeric = [name for name in column.names if re.fullmatch(r"[+-]?\d[\d.,\s]*", name)]
+    others = [name for name in column.names if name and not _NUMBER.fullmatch(name)]
+    if others and 2 * len(numeric) > len(column.names):
+        return f" (not binned: {excerpt(others[0])} is no plain number)"
+    return ""
 
 
 def _binned(column: Labels, bins: int) -> Labels | None:

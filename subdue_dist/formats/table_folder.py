@@ -1,6 +1,7 @@
 """Reads a folder of CSV tables, one table a file."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,14 +28,15 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
         with open_source(paths.pop("edges")) as source:
             (vertices,) = paths.values()
             return edge_list.read(source, replace(options, vertices=vertices), note)
-    tables = {path: _table(path, note) for path in paths.values()}
-    infer_keys(list(tables.values()), note)
-    for path, table in tables.items():
-        _check_key(table, path)
-    return tables_as_graph(list(tables.values()), options.bins, note)
+    sheets = [(path, *_table(path, note)) for path in paths.values()]
+    tables = [table for _, table, _ in sheets]
+    infer_keys(tables, note)
+    for path, table, lines in sheets:
+        _check_key(table, path, lines, note)
+    return tables_as_graph(tables, options.bins, note)
 
 
-def _table(path: Path, note: Note) -> Table:
+def _table(path: Path, note: Note) -> tuple[Table, Sequence[int]]:
     with open_source(path) as source:
         sheet = Sheet(source)
         header = sheet.table_rows()[0]
@@ -48,12 +50,18 @@ def _table(path: Path, note: Note) -> Table:
     named = dict(zip(header.cells, columns, strict=True))
     if named.pop("", None) is not None:
         note(f"{path}: columns without a name are left out")
-    return Table(path.name[: len(plain_name(path).stem)], len(lines), named)
+    return Table(path.name[: len(plain_name(path).stem)], len(lines), named), lines
 
 
-def _check_key(table: Table, path: Path) -> None:
-    if table.key and not table.is_unique(table.key):
-        counts = Counter(table.values(table.key).texts())
-        repeated = excerpt(counts.most_common(1)[0][0])
-        fault = "is empty in a row" if "" in counts else f"has {repeated} in more than one row"
-        raise InputError(f"the key {table.key[0]} {fault}", path)
+def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> None:
+    keys = table.values(table.key).texts() if table.key else []
+    line_of: dict[str, int] = {}
+    for key, line in zip(keys, lines, strict=False):
+        if not key:
+            raise InputError(f"the key {table.key[0]} is empty", path, line)
+        if line_of.setdefault(key, line) != line:
+            raise InputError(f"the key {excerpt(key)} is on line {line_of[key]} too", path, line)
+    words = [key for key in keys if not key.isdigit()]
+    if words and 2 * len(words) < len(keys):
+        place = f"{path}:{line_of[words[0]]}"
+        note(f"{place}: {excerpt(words[0])} is taken as a key, though others are whole numbers")

@@ -114,6 +114,7 @@ def test_faults_between_the_two_tables(tmp_path, table, message):
         (CLEAN + '4,5,"a\nb"\n4,,a', 7, "the id in column 'target' is missing"),
         (CLEAN + '4,5,"a\n4,5,b', 5, "left open"),
         (CLEAN + '4,5,"a"b', 5, "text follows"),
+        (CLEAN + "2.0,1,a", 5, "ids 2.0 and 2 would be two vertices"),
         (CLEAN + CLEAN, 5, "the header is repeated"),
         ("source,target,directed\n1,2,true\n1,2,maybe", 3, "true or false"),
         ("source,target,label,label\n1,2,a,b", 1, "two columns are named 'label'"),
@@ -146,3 +147,26 @@ def test_cells_are_those_that_the_csv_module_wrote(tmp_path, monkeypatch, delimi
     rows = [(cell(), cell(), cell()) for _ in range(400)]
     csv.writer(text, delimiter=delimiter).writerows([("source", "target", "label"), *rows])
     assert edges(read(tmp_path, "a.csv", text.getvalue())[0]) == [(*row, True) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("content", "remark"),
+    [
+        (CLEAN + "NaN,1,a", "a.csv:5: 'NaN' is taken as an id"),
+        ("from,to\ncaf\xe9,cafe\u0301", "look the same"),
+        (CLEAN + "1,2,is\xa0née", "look the same"),
+        ("person,friend\nal,bo\nbo,cy", "line 1 is read as an edge"),
+        ("Friends\n" + CLEAN, "starts on line 2, below 'Friends'"),
+        (CLEAN + "1,2,", "rows without a label get 'edge': 1"),
+    ],
+)
+def test_doubtful_rows_are_pointed_out(tmp_path, content, remark):
+    assert remark in read(tmp_path, "a.csv", content)[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "label"),
+    [("who,relation,whom\nal,x,bo", "x"), ("al bo 0.5\nbo cy 0.7\ncy bo 0.9", "0.5")],
+)
+def test_the_label_column_is_found_among_unknown_ones(tmp_path, content, label):
+    assert edges(read(tmp_path, "a.csv", content)[0])[0] == ("al", "bo", label, True)

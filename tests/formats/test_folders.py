@@ -162,7 +162,7 @@ def test_numbers_are_binned_and_codes_are_not(tmp_path):
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [("id,a\n1,x\n1,y", "has '1' in more than one row"), ("1,x\n2,y", "needs a header")],
+    [("id,a\n1,x\n1,y", ":3: the key '1' is on line 2 too"), ("1,x\n2,y", "needs a header")],
 )
 def test_faulty_tables(tmp_path, table, message):
     with pytest.raises(InputError, match=message):
@@ -172,3 +172,11 @@ def test_faulty_tables(tmp_path, table, message):
 def test_a_folder_of_nodes_and_edges_is_an_edge_list(tmp_path):
     graph, _ = folder(tmp_path, {"nodes.csv": "id,label\n1,a", "edges.csv": "source,target\n1,1"})
     assert (vertices(graph), edges(graph)) == ([(1, "a")], [(1, 1, "edge", True)])
+
+
+def test_what_spreadsheets_and_pandas_leave_in_tables(tmp_path):
+    table = "id;parent_id;price\n1;;1,5\n2;1.0;2,5\n3;1.0;3,5\nTotal;;7,5"
+    graph, notes = folder(tmp_path, {"parents.csv": table}, bins=2)
+    assert ("parents:2", "parents:1", "parent_id", True) in edges(graph)
+    assert "parents.csv:5: 'Total' is taken as a key" in notes
+    assert "price (not binned: '1,5' is no plain number)" in notes
