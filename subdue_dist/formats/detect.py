@@ -28,7 +28,7 @@ _OPENINGS = (
     (r"<(\?xml|!|graphml)", "graphml"),
     (r'\[\s*([\]\[{]|$)|\{\s*["}]', "node-link"),
     (r'graph\s*\[|(Creator|Version)\s+["\d]', "gml"),
-    (r"t[ \t]+\d[^\r\n]*\s+v[ \t]", "gspan"),
+    (r"t[ \t]+\d[^\r\n]*[\r\n]\s*v[ \t]", "gspan"),
 )
 _RECORD = re.compile(r"v[ \t]|[deu][ \t]+\S+[ \t]+\S+[ \t]+\S")
 _PACKED = {

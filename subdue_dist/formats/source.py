@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -18,6 +19,9 @@ MAX_LINE = 1 << 20
 MAX_LINES = 2**31 - 1
 MAX_DOCUMENT = 1 << 30
 """Bytes in a file that is parsed as a whole."""
+MAX_EXPANSION = 300
+"""Times that a gzipped file may grow, once it is past FREE_EXPANSION bytes. Graphs grow 3 to 20."""
+FREE_EXPANSION = 1 << 26
 BLOCK_SIZE = 1 << 18
 _HEAD_SIZE = 1 << 16
 
@@ -38,40 +42,48 @@ class Block(NamedTuple):
 @dataclass(frozen=True)
 class Source:
     path: FilePath
-    stream: io.BufferedReader
+    text: io.TextIOWrapper
     head: bytes
-    """The first bytes, which the stream has yet to give."""
+    """The first bytes, which `text` has yet to give."""
+    stored_size: int
+    """Bytes on disk, or 0 for standard input and pipes."""
 
     def error(self, cause: str, line: Any = None) -> InputError:
         return InputError(cause, self.path, None if line is None else int(line))
 
     def blocks(self) -> Iterator[Block]:
-        line = 1
-        with io.TextIOWrapper(self.stream, "utf-8-sig", "surrogateescape") as file:
-            while characters := file.read(BLOCK_SIZE):
-                characters += file.readline(MAX_LINE)
-                last_line = characters.rfind("\n", 0, -1) + 1
-                if len(characters) - last_line > MAX_LINE:
-                    line += characters.count("\n", 0, last_line)
-                    raise self.error(f"the line is longer than {MAX_LINE:,} characters", line)
-                data = self._encoded(characters.removesuffix("\n") + "\n", line)
-                end = line + int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-                if end > MAX_LINES:
-                    raise self.error(f"the file has more than {MAX_LINES:,} lines")
-                yield Block(data, range(line, end))
-                line = end
+        line, size = 1, 0
+        while characters := self.text.read(BLOCK_SIZE):
+            characters += self.text.readline(MAX_LINE)
+            last_line = characters.rfind("\n", 0, -1) + 1
+            if len(characters) - last_line > MAX_LINE:
+                line += characters.count("\n", 0, last_line)
+                raise self.error(f"the line is longer than {MAX_LINE:,} characters", line)
+            data = self._encoded(characters.removesuffix("\n") + "\n", line)
+            end = line + int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+            if end > MAX_LINES:
+                raise self.error(f"the file has more than {MAX_LINES:,} lines")
+            self._check_expansion(size := size + len(data))
+            yield Block(data, range(line, end))
+            line = end
 
     def whole(self) -> bytes:
         data = io.BytesIO()
-        while data.write(self.stream.read(BLOCK_SIZE)):
+        while data.write(self.text.buffer.read(BLOCK_SIZE)):
+            self._check_expansion(data.tell())
             if data.tell() > MAX_DOCUMENT:
                 limit = f"a file of this format may hold {MAX_DOCUMENT:,} bytes"
                 raise self.error(f"{limit}; .g and CSV files hold more")
         return data.getvalue()
 
     def whole_text(self) -> str:
-        with io.TextIOWrapper(io.BytesIO(self.whole()), "utf-8-sig", "surrogateescape") as file:
+        with _decoding(io.BytesIO(self.whole())) as file:
             return self._encoded(file.read(), 1).decode()
+
+    def _check_expansion(self, size: int) -> None:
+        if self.stored_size and size > max(FREE_EXPANSION, MAX_EXPANSION * self.stored_size):
+            cause = f"the file unpacks to more than {MAX_EXPANSION} times its size"
+            raise self.error(f"{cause}; if that is intended, unpack it first")
 
     def _encoded(self, characters: str, first_line: int) -> bytes:
         try:
@@ -83,8 +95,18 @@ class Source:
 
 @contextmanager
 def open_source(path: FilePath) -> Iterator[Source]:
-    with open_binary(path) as file, io.BufferedReader(cast(Any, file), _HEAD_SIZE) as stream:
-        yield Source(path, stream, stream.peek())
+    with open_binary(path) as file:
+        buffer = io.BufferedReader(cast(Any, file), _HEAD_SIZE)
+        text = _decoding(buffer)
+        try:
+            yield Source(path, text, buffer.peek(), Path(path).stat().st_size if path != "-" else 0)
+        finally:
+            text.detach().detach()  # closing is up to open_binary, which spares standard input
+
+
+def _decoding(file: Any) -> io.TextIOWrapper:
+    """Bytes that are not UTF-8 are let through, so that `Source` can tell their line."""
+    return io.TextIOWrapper(file, "utf-8-sig", "surrogateescape")
 
 
 class Column:

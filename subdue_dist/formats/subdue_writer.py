@@ -35,7 +35,7 @@ def write_graph(graph: Graph, path: FilePath, note: Note = ignore) -> None:
     """Write a .g file. Vertices are numbered from 1 in each example, as C SUBDUE requires."""
     headers = ["XP\n" if positive else "XN\n" for positive in graph.positive.tolist()]
     if graph.classes:
-        note("a .g file has no classes; --positive CLASS turns them into XP and XN")
+        note("a .g file has no classes, only the XP and XN that --positive CLASS chooses")
     for token in map(spell_label, graph.labels):
         if len(token.encode()) > _LONGEST_TOKEN_IN_C or (token[0] == '"' and '"' in token[1:-1]):
             note(f"C SUBDUE cannot read labels such as {excerpt(token)}, though subdue can")

@@ -1,6 +1,9 @@
 import csv
+import gzip
 import json
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import networkx as nx
@@ -102,3 +105,17 @@ def test_selected_examples_keep_their_own_labels_only(tmp_path):
     chosen = select_examples(graph, np.array([1]))
     assert (vertices(chosen), edges(chosen)) == ([(5, "b")], [(5, 5, "y", False)])
     assert (chosen.labels, chosen.classes) == (("b", "y"), ("q",))
+
+
+def test_the_command_works_in_a_pipe_and_tells_losses_even_when_quiet():
+    program = "import sys; from subdue_dist.cli import main; sys.exit(main())"
+    arguments = ["convert", "-", "-", "-undirected", "--drop-label", "y", "--quiet"]
+    finished = subprocess.run(
+        [sys.executable, "-c", program, *arguments],
+        input=gzip.compress(b"al,x,bo\nbo,y,al\n"),
+        capture_output=True,
+        check=True,
+    )
+    assert finished.stdout == b"v 1 vertex\nv 2 vertex\nu 1 2 x\n"
+    assert b"not their ids" in finished.stderr
+    assert b"column" not in finished.stderr

@@ -140,3 +140,10 @@ def test_limits_apply_to_the_unpacked_size(tmp_path, monkeypatch, limit, name, m
     monkeypatch.setattr(source, limit, 1000)
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, gzip.compress(b"\n" * 2000))
+
+
+@pytest.mark.parametrize("name", ["a.g", "a.csv", "a.json"])
+def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(source, "FREE_EXPANSION", 1 << 20)
+    with pytest.raises(InputError, match="more than 300 times its size"):
+        read(tmp_path, name, gzip.compress(b"v 1 a\n" * 500_000))
