@@ -1,0 +1,169 @@
+import random
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+import treemine
+from subdue_dist.runtime.checkpoint import Checkpoint
+from subdue_dist.runtime.ranks import Ranks
+from tests.trees.definitions import answer, decoded, forest_of, random_trees
+from treemine.forest import Forest
+from treemine.miners.homomorphic import closed, closure, frequent
+from treemine.miners.homomorphic.miner import homomorphic_miner
+from treemine.query import Query
+
+THRESHOLDS = [(1, 0), (2, 0), (0, 2), (0, 3), (2, 3)]
+KEEPS = ["frequent", "closed", "maximal"]
+
+
+def prepared(forest, query, saved=None, go_on=lambda work: True):
+    return homomorphic_miner(forest, query, Ranks(), go_on, saved or Checkpoint())
+
+
+def mined(forest, query, miner=None):
+    miner, records = miner or prepared(forest, query), []
+    for task in miner.tasks():
+        miner.start(task)
+        while miner.busy():
+            records += miner.advance().tolist()
+    return decoded(records, forest, query)
+
+
+def larger_forest(seed, labels="abcd"):
+    """Labels have more than a word of nodes each, and trees straddle the words."""
+    rng = random.Random(seed)
+    return [tree for _ in range(40) for tree in random_trees(rng, nodes=9, labels=labels)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_equals_the_definitions(seed):
+    rng = random.Random(seed)
+    trees = random_trees(rng, nodes=6, labels=rng.choice(["a", "ab", "abc", "aaabcd"]))
+    forest = forest_of(trees)
+    for thresholds in THRESHOLDS:
+        everything = Query("homomorphic", False, "frequent", *thresholds, mark=True)
+        expected = answer(trees, everything)
+        for keep, mark, sizes in product(KEEPS, [False, True], [(1, 99), (1, 1), (2, 3), (1, 4)]):
+            query = Query("homomorphic", False, keep, *thresholds, *sizes, mark)
+            assert mined(forest, query) == _narrowed(expected, query)
+
+
+def _narrowed(everything, query):
+    column = KEEPS.index(query.keep)
+    return {
+        pattern: values if query.mark else (*values[:2], None, None)
+        for pattern, values in everything.items()
+        if (not column or values[1 + column])
+        and query.min_size <= forest_of([pattern]).n_nodes <= query.max_size
+    }
+
+
+@pytest.mark.parametrize("thresholds", [(16, 0), (0, 20), (12, 22)])
+def test_sets_of_several_words(thresholds):
+    trees = larger_forest(1)
+    query = Query("homomorphic", False, "frequent", *thresholds, mark=True)
+    expected = answer(trees, query)
+    assert len(expected) > 20
+    for keep in KEEPS:
+        kept = replace(query, keep=keep)
+        assert mined(forest_of(trees), kept) == _narrowed(expected, kept)
+
+
+def test_the_table_holds_the_root_set_of_every_frequent_pattern():
+    forest = forest_of(larger_forest(2, "abc"))
+    options = {"match": "homomorphic", "min_root_support": 7}
+
+    def root_sets(keep):
+        patterns = treemine.mine(forest, keep=keep, **options)
+        return [tuple((each.tree, each.root) for each in p.occurrences) for p in patterns]
+
+    distinct = root_sets("closed")
+    assert len(distinct) == len(set(distinct)) > 100
+    assert set(distinct) == set(root_sets("frequent"))
+
+
+def test_a_rare_label_under_nested_ancestors_is_not_lost():
+    chain = Forest.from_parents("aaaaab", range(-1, 5))
+    found = mined(chain, Query("homomorphic", False, "frequent", min_root_support=5))
+    assert set(found) == {("a", ()), ("a", (("b", ()),))}
+
+
+@pytest.mark.parametrize("keep", KEEPS)
+def test_splitting_and_handing_over_lose_nothing(keep, monkeypatch):
+    monkeypatch.setattr(frequent, "_CACHED_WORDS", 0)
+    forest = forest_of(larger_forest(3))
+    query = Query("homomorphic", False, keep, min_root_support=6, mark=True)
+    miners = [prepared(forest, query) for _ in range(2)]
+    tasks, records, turns = miners[0].tasks(), [], 0
+    while tasks:
+        miner = prepared(forest, query) if turns == 3 else miners[turns % 2]
+        miner._out = np.empty(100, np.int32)
+        miner.start(tasks.pop())
+        while miner.busy():
+            records += miner.advance().tolist()
+            tasks += miner.split() if miner.busy() else []
+            if turns == 3 and miner.busy():
+                tasks += miner.remaining()
+                break
+        turns += 1
+    assert turns > 4
+    assert decoded(records, forest, query) == mined(forest, query)
+
+
+class Memory(Checkpoint):
+    state = None
+
+    def load(self):
+        return self.state
+
+    def save(self, state):
+        self.state = state
+
+
+def test_collecting_the_sets_resumes_after_every_batch(monkeypatch):
+    forest = forest_of(larger_forest(4))
+    query = Query("homomorphic", False, "closed", min_root_support=8)
+    expected = mined(forest, query)
+    monkeypatch.setattr(closure, "_BATCH_WORK", 40_000)
+    saved, runs, miner = Memory(enabled=True), 0, None
+    while miner is None:
+        answers = iter([True, False])
+        miner = prepared(forest, query, saved, lambda work, answers=answers: next(answers))
+        runs += 1
+    assert runs > 10
+    assert mined(forest, query, miner) == expected
+
+
+@pytest.mark.parametrize(("keep", "count"), [("frequent", 3), ("closed", 3), ("maximal", 0)])
+def test_a_very_deep_chain(keep, count):
+    chain = Forest.from_parents("a" * 100_000, range(-1, 99_999))
+    found = mined(chain, Query("homomorphic", False, keep, min_root_support=2, max_size=3))
+    assert sorted(values[1] for values in found.values()) == [99_998, 99_999, 100_000][:count]
+
+
+def test_patterns_deeper_than_the_first_stack():
+    chain = Forest.from_parents("a" * 150, range(-1, 149))
+    for keep in ("frequent", "closed"):
+        patterns = treemine.mine(chain, match="homomorphic", keep=keep, min_root_support=1)
+        assert sorted((p.size, p.root_support) for p in patterns) == [
+            (size, 151 - size) for size in range(1, 151)
+        ]
+
+
+def test_a_very_wide_node():
+    labels = ["root", *map(str, range(100_000))]
+    star = Forest.from_parents(labels, [-1] + [0] * 100_000)
+    [pattern] = treemine.mine(star, match="homomorphic", min_support=1)
+    assert sorted(pattern.labels) == sorted(labels)
+
+
+def test_a_pattern_too_large_to_write_is_refused(monkeypatch):
+    monkeypatch.setattr(closed, "LARGEST_PATTERN", 10)
+    star = Forest.from_parents(list(map(str, range(12))), [-1] + [0] * 11)
+    query = Query("homomorphic", False, "maximal", min_support=1)
+    miner = prepared(star, query)
+    miner._out = np.empty(8, np.int32)
+    with pytest.raises(treemine.UsageError, match="--max-size"):
+        mined(star, query, miner)

@@ -1,0 +1,5 @@
+"""`python -m treemine`."""
+
+from treemine.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,166 @@
+"""The Python interface: `mine`, `find` and `stats`."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import cached_property
+from typing import Any, Self, Unpack
+
+import numpy as np
+
+from subdue_dist.runtime import launch
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.job import Execution, ExecutionOptions, Job
+from subdue_dist.runtime.keywords import sort_keywords
+from treemine.finding import measured
+from treemine.forest import Forest
+from treemine.formats import ReadKeywords, ReadOptions, Source, load_forest, parse_pattern
+from treemine.matching.matcher import Matcher
+from treemine.mining import Encoding, Outcome, Search
+from treemine.options import MineOptions, Threshold, is_ordered
+from treemine.pattern import Pattern
+from treemine.query import Keep, Match
+from treemine.statistics import Statistics, measure
+from treemine.summary import Summary
+from treemine.tally import patterns_in
+
+
+class MineKeywords(ReadKeywords, ExecutionOptions, total=False):
+    """How to read the source, and how to carry out the run."""
+
+
+def mine(
+    source: Source,
+    *,
+    match: Match = "induced",
+    ordered: bool | None = None,
+    keep: Keep | None = None,
+    min_support: Threshold | None = None,
+    min_root_support: Threshold | None = None,
+    min_size: int = 1,
+    max_size: int | None = None,
+    mark: bool = False,
+    occurrences: bool = False,
+    top: int = 20,
+    **keywords: Unpack[MineKeywords],
+) -> "Mining":
+    """Yield the patterns of a forest. The search goes on only as they are taken.
+
+    `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these. The
+    options are those of the command line. A pattern's occurrences are found when first asked for;
+    `occurrences=True` finds them at once, and puts them in its row. With `comm=`, every rank calls
+    this and iterates; the first rank's source is read, and that rank gets the patterns.
+
+    >>> trees = [("A", ("B",), ("C",)), ("A", ("B",), ("D",))]
+    >>> [(str(pattern), pattern.support) for pattern in mine(trees, min_support=2)]
+    [('A,B,^,^', 2)]
+    """
+    reading, execution = sort_keywords(keywords, ReadOptions, Execution)
+    thresholds = min_support, min_root_support
+    options = MineOptions(match, ordered, keep, *thresholds, min_size, max_size, mark, top)
+    return Mining(_Input(source, reading), options, execution, occurrences)
+
+
+def find(
+    pattern: Pattern | str | tuple[Any, ...],
+    source: Source,
+    *,
+    match: Match = "induced",
+    ordered: bool | None = None,
+    **keywords: Unpack[ReadKeywords],
+) -> Pattern:
+    """Return the pattern with its supports and its occurrences in `source`.
+
+    >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
+    1
+    """
+    ordered = is_ordered(match, ordered)
+    if isinstance(pattern, Pattern):
+        sought = Forest.from_parents(pattern.labels, pattern.parents)
+    else:
+        sought = parse_pattern(pattern)
+    forest = load_forest(source, *sort_keywords(keywords, ReadOptions))
+    return measured(sought, forest, Matcher(forest, match, ordered))
+
+
+def stats(source: Source, **keywords: Unpack[ReadKeywords]) -> Statistics:
+    """Measure a forest.
+
+    >>> stats(("A", ("B",), ("C",))).induced_subtrees
+    6
+    """
+    return measure(load_forest(source, *sort_keywords(keywords, ReadOptions)))
+
+
+class _Input:
+    def __init__(self, source: Source, reading: ReadOptions) -> None:
+        self._source, self._reading = source, reading
+
+    @cached_property
+    def forest(self) -> Forest:
+        return load_forest(self._source, self._reading)
+
+
+class Mining(Iterator[Pattern]):
+    """The patterns of one search, each given once. Closing it, or `with`, ends the search."""
+
+    def __init__(
+        self, given: _Input, options: MineOptions, execution: Execution, occurrences: bool
+    ) -> None:
+        self._summaries: list[Summary] = []
+        # With a communicator the master reads inside the job, where the others hear of a failure.
+        sent = given if execution.comm else _Input(given.forest.anonymous(), ReadOptions())
+        items = launch.stream(_search, (launch.MasterOnly(sent), options), execution)
+        self._patterns = _patterns(items, given, options, self._summaries.append)
+        self._occurrences = occurrences
+
+    def __next__(self) -> Pattern:
+        pattern = next(self._patterns)
+        return pattern.with_occurrences() if self._occurrences else pattern
+
+    @property
+    def summary(self) -> Summary:
+        """The thresholds, counts and top patterns, and whether the search was complete.
+
+        Asking for it finishes the search, and passes over any patterns not yet taken.
+        """
+        for _ in self._patterns:
+            pass
+        if not self._summaries:
+            raise UsageError("no summary: the search was closed, or this is not its first rank")
+        return self._summaries[0]
+
+    def close(self) -> None:
+        self._patterns.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _search(job: Job, given: _Input, options: MineOptions) -> Iterator[bytes | Outcome]:
+    with job.phase("reading"):
+        forest = job.ranks.broadcast(given.forest.anonymous() if job.ranks.is_master else None)
+    search = Search(job, forest, options, Encoding("records", np.ndarray.tobytes))
+    yield from search.output()
+    if job.ranks.is_master:
+        yield search.outcome
+
+
+def _patterns(
+    items: Generator[bytes | Outcome, None, None],
+    given: _Input,
+    options: MineOptions,
+    on_summary: Callable[[Summary], None],
+) -> Generator[Pattern, None, None]:
+    matcher = None
+    with closing(items):
+        for item in items:
+            ordered = is_ordered(options.match, options.ordered)
+            matcher = matcher or Matcher(given.forest, options.match, ordered)
+            if isinstance(item, Outcome):
+                on_summary(item.summary(given.forest, matcher.occurrences))
+            else:
+                records = np.frombuffer(item, np.int32)
+                yield from patterns_in(records, given.forest, options.mark, matcher.occurrences)

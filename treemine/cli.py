@@ -1,0 +1,21 @@
+"""The `treemine` program."""
+
+from collections.abc import Sequence
+
+from subdue_dist.runtime import command
+
+PROGRAM = command.Program(
+    "treemine",
+    "Find the frequent, closed or maximal subtrees of a forest or of one large tree.",
+    "treemine.commands",
+    {
+        "mine": "find the frequent, closed or maximal subtrees",
+        "find": "list the occurrences of a given pattern",
+        "stats": "measure sizes, depths and labels, and bound the number of induced subtrees",
+        "convert": "write trees in another format",
+    },
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return command.main(PROGRAM, argv)

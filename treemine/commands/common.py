@@ -1,0 +1,79 @@
+"""What `mine`, `find` and `stats` share: the input, the rule, and where results go."""
+
+import sys
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, get_args
+
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.files import STANDARD_STREAM, check_writable
+from subdue_dist.runtime.job import Job
+from treemine import formats
+from treemine.commands.reading import reading_options
+from treemine.query import Match
+
+if TYPE_CHECKING:
+    from treemine.forest import Forest
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="FILE", help="files or folders of trees, or -")
+
+
+def add_rule_arguments(group: _ArgumentGroup) -> None:
+    group.add_argument(
+        "--match",
+        choices=get_args(Match),
+        default="induced",
+        help="a pattern edge maps to a parent and its child (induced, the default), or to an "
+        "ancestor and a descendant, with siblings apart (embedded) or anywhere (homomorphic)",
+    )
+    order = group.add_mutually_exclusive_group()
+    order.add_argument(
+        "--ordered",
+        action="store_true",
+        default=None,
+        help="siblings keep their order (the default, but for homomorphic)",
+    )
+    order.add_argument(
+        "--unordered",
+        action="store_false",
+        default=None,
+        dest="ordered",
+        help="siblings may come in any order",
+    )
+
+
+def add_out_arguments(group: _ArgumentGroup, what: str) -> None:
+    group.add_argument(
+        "--out", metavar="FILE", help=f"write {what}: JSON Lines for .jsonl, else text; - is stdout"
+    )
+    group.add_argument(
+        "--out-format", choices=["text", "jsonl"], help="the style of --out, whatever its name"
+    )
+
+
+def out_style(args: Namespace) -> Literal["text", "jsonl"]:
+    is_json = (args.out or "").lower().removesuffix(".gz").endswith(".jsonl")
+    return args.out_format or ("jsonl" if is_json else "text")
+
+
+def check_out(args: Namespace) -> None:
+    if args.out not in (None, STANDARD_STREAM):
+        out = Path(args.out)
+        if out.is_file() and any(
+            Path(path).exists() and out.samefile(path) for path in args.inputs
+        ):
+            raise UsageError(f"--out {args.out} would overwrite the input")
+    check_writable(args.out)
+
+
+def read_forest(job: Job, args: Namespace) -> "Forest":
+    with job.phase("reading"):
+        job.progress("Reading")
+        return formats.load_forest(args.inputs, reading_options(args), job.note)
+
+
+def show(text: str, args: Namespace) -> None:
+    """Print for a person, out of the way of any lines on standard output."""
+    print(text, file=sys.stderr if args.out in (STANDARD_STREAM, "/dev/stdout") else sys.stdout)

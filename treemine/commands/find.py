@@ -1,0 +1,54 @@
+"""`treemine find`: the occurrences of a given pattern."""
+
+from argparse import ArgumentParser, Namespace
+
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.job import Job
+from treemine import formats
+from treemine.commands import common
+from treemine.commands.reading import add_reading_arguments
+from treemine.options import is_ordered
+
+SERIAL = True
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "pattern", metavar="PATTERN", help="such as 'A(B,C)' or 'A,B,^,C,^,^', or a line of --out"
+    )
+    common.add_inputs(parser)
+    common.add_rule_arguments(parser.add_argument_group("matching"))
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--top", type=int, default=20, metavar="N", help="occurrences to list (default: 20)"
+    )
+    common.add_out_arguments(group, "the pattern's line, with all its occurrences")
+    add_reading_arguments(parser)
+
+
+def run(job: Job, args: Namespace) -> None:
+    from treemine.finding import measured
+    from treemine.matching.matcher import Interrupted, Matcher
+    from treemine.output import Output, write_found
+    from treemine.report.text import found_text, why_absent
+
+    if args.top < 0:
+        raise UsageError(f"top must be 0 or more, not {args.top}")
+    ordered, sought = is_ordered(args.match, args.ordered), formats.parse_pattern(args.pattern)
+    common.check_out(args)
+    forest = common.read_forest(job, args)
+    matcher = Matcher(forest, args.match, ordered, job.stop_reason)
+    try:
+        with job.phase("searching"):
+            pattern = measured(sought, forest, matcher)
+            listed = matcher.occurrences(pattern.labels, pattern.parents, args.top)
+            if args.out:
+                write_found(
+                    pattern, forest, Output(args.out, common.out_style(args), True), matcher
+                )
+    except Interrupted:
+        common.show(f"Stopped early ({job.stopped}), so the search is incomplete.", args)
+        return
+    common.show(found_text(pattern, listed), args)
+    if not pattern.support:
+        common.show(why_absent(pattern, forest, args.match, ordered), args)

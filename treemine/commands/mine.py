@@ -1,0 +1,85 @@
+"""`treemine mine`: the frequent, closed or maximal subtrees."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from typing import TYPE_CHECKING, get_args
+
+from subdue_dist.runtime.job import Job
+from treemine.commands import common
+from treemine.commands.reading import add_reading_arguments
+from treemine.options import MineOptions, is_ordered
+from treemine.query import Keep
+
+if TYPE_CHECKING:
+    from treemine.forest import Forest
+
+_LISTED_OCCURRENCES = 3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_inputs(parser)
+    group = parser.add_argument_group("patterns")
+    common.add_rule_arguments(group)
+    group.add_argument(
+        "--keep",
+        choices=get_args(Keep),
+        help="all frequent patterns, or drop those inside a more specific one that has the same "
+        "support (closed, the default) or is frequent (maximal, the default for homomorphic)",
+    )
+    group.add_argument(
+        "--min-support",
+        metavar="N",
+        help="the trees that a pattern must occur in: a count or a percentage (default: chosen)",
+    )
+    group.add_argument(
+        "--min-root-support",
+        metavar="N",
+        help="the nodes that a pattern must occur at: a count or a percentage",
+    )
+    group.add_argument(
+        "--min-size", type=int, default=1, metavar="N", help="report patterns of N nodes or more"
+    )
+    group.add_argument("--max-size", type=int, metavar="N", help="report those of N or fewer")
+
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--top", type=int, default=20, metavar="N", help="patterns to draw (default: 20)"
+    )
+    common.add_out_arguments(group, "every pattern, one a line")
+    group.add_argument(
+        "--occurrences", action="store_true", help="add where each pattern occurs, by input ids"
+    )
+    group.add_argument(
+        "--mark", action="store_true", help="add `closed` and `maximal` to each JSON line"
+    )
+    add_reading_arguments(parser)
+
+
+def run(job: Job, args: Namespace) -> None:
+    options = MineOptions(
+        **{field.name: getattr(args, field.name) for field in fields(MineOptions)}
+    )
+    from treemine.matching.matcher import Matcher
+    from treemine.output import Output, mine_to_file
+    from treemine.report.text import summary_text
+
+    forest = _shared_forest(job, args)
+    matcher = Matcher(forest, options.match, is_ordered(options.match, options.ordered))
+    output = Output(args.out, common.out_style(args), args.occurrences)
+    if options.mark and args.out and output.style == "text":
+        job.note("Text lines carry no marks: name the output .jsonl to get them")
+    summary = mine_to_file(job, forest, options, output, matcher)
+    if job.ranks.is_master:
+        listed = summary.top if args.occurrences else ()
+        places = [matcher.occurrences(p.labels, p.parents, _LISTED_OCCURRENCES) for p in listed]
+        common.show(summary_text(summary, places), args)
+
+
+def _shared_forest(job: Job, args: Namespace) -> "Forest":
+    """The master reads. The others need the input's ids only to write occurrences."""
+    if not job.ranks.is_master:
+        return job.ranks.broadcast(None)
+    common.check_out(args)
+    forest = common.read_forest(job, args)
+    job.ranks.broadcast(forest if args.occurrences else forest.anonymous())
+    return forest

@@ -1,0 +1,1 @@
+"""Finding a given pattern: subtree isomorphism under each of the rules."""

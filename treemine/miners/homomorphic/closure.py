@@ -1,0 +1,174 @@
+"""Collecting every viable set of roots, one level of pattern height at a time.
+
+Each level lifts the sets of the level before. A lifted set that no intersection gives is a new
+generator. Intersections are tried by their number of generators, and only the first way to a set
+is carried on: any part of a first way is itself a first way, so none is lost.
+
+Every rank keeps the whole table. The ranks share out each batch of steps, and all add what any of
+them found, so their tables stay the same.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from subdue_dist.runtime.ranks import Ranks
+from treemine.miners.homomorphic import steps
+from treemine.miners.homomorphic.layout import Layout, Longs, Seeds, Words
+from treemine.miners.homomorphic.sets import (
+    COUNT,
+    DEGREE,
+    LABEL,
+    LENGTH,
+    N_SETS,
+    N_WORDS,
+    UNREACHED,
+    Sets,
+    intern_all,
+    no_sets,
+    truncated,
+    with_room,
+)
+from treemine.miners.homomorphic.steps import JOB, KNOWN, NEW_LABEL, NEW_SUPPORT, Classes
+
+_BATCH_WORK = 4_000_000
+_BATCH_OVERHEAD = 30_000
+_PROPOSED_WORDS = 1 << 18
+_FIRST_GENERATORS = 8
+_NONE: Longs = np.empty(0, np.int64)
+
+
+class Closure:
+    """With `height`, it stops once the sets of patterns with that many levels are lifted."""
+
+    def __init__(self, layout: Layout, seeds: Seeds, height: int) -> None:
+        self.layout, self.sets = layout, no_sets()
+        self.work = len(layout.label) * 20
+        self.n_seeds = len(seeds.labels)
+        self._levels_left = height
+        self._n_lifted = 0
+        self._links = [np.empty((0, 2), np.int64)]
+        self._generators = _NONE
+        self._interned(seeds.labels, seeds.supports, seeds.words)
+        self.rows[:, DEGREE] = 1
+        self._begin(Classes(_NONE, _NONE, 0))
+        self._plan()
+        self._batch_cost = _BATCH_WORK // 16
+        per_label = np.zeros((5, len(layout.greatest_gain)), np.int32)
+        self._scratch = steps.Scratch(*per_label, np.empty_like(layout.label), per_label[0].copy())
+
+    @property
+    def rows(self) -> Longs:
+        return self.sets.rows[: self.sets.used[N_SETS]]
+
+    @property
+    def is_done(self) -> bool:
+        return self._cursor == len(self._classes.members)
+
+    def links(self) -> Longs:
+        """Rows of a set, and the set that it lifts to under one label."""
+        self._links = [np.concatenate(self._links)]
+        return self._links[0]
+
+    def advance(self, ranks: Ranks) -> None:
+        """Carry out one batch of steps. All ranks call it together."""
+        spent = self._cost[self._cursor]
+        end = int(self._cost.searchsorted(spent + self._batch_cost * ranks.size))
+        end = min(end, len(self._classes.members))
+        mine = np.arange(self._cursor + ranks.rank, end, ranks.size)
+        shares = [part for share in ranks.allgather(self._proposals(mine)) for part in share]
+        self._accept(np.concatenate([rows for rows, _, _ in shares]), [w for _, w, _ in shares])
+        work = sum(work for _, _, work in shares) + _BATCH_OVERHEAD
+        self.work += work
+        affordable = int(self._cost[end] - spent) * _BATCH_WORK // work
+        self._batch_cost = max(1, min(affordable, 2 * self._batch_cost, _BATCH_WORK))
+        self._cursor = end
+        self._plan()
+
+    def state(self) -> Any:
+        """Plain data, for a checkpoint."""
+        table = self.rows, self.sets.words[: self.sets.used[N_WORDS]]
+        progress = self._levels_left, self._n_lifted, self._generators, self.links()
+        return table, progress, tuple(self._classes), self._cursor, np.concatenate(self._children)
+
+    def restore(self, state: Any) -> None:
+        (rows, words), progress, (members, first_sibling, degree), cursor, children = state
+        self._levels_left, self._n_lifted, self._generators, links = progress
+        table = Sets(rows, words, self.sets.buckets, np.array([len(rows), len(words)]))
+        self.sets = truncated(with_room(table, 1, 1), len(rows))
+        self._begin(Classes(np.array(members), np.array(first_sibling), degree))
+        self._cursor, self._children, self._links = cursor, [children], [links]
+
+    def _begin(self, classes: Classes) -> None:
+        self._classes, self._cursor = classes, 0
+        self._children = [np.empty((0, 2), np.int64)]
+        rows = self.rows[classes.members]
+        siblings = np.arange(len(rows)) - classes.first_sibling
+        self._needs = siblings * rows[:, LENGTH]
+        cost = siblings + self._needs // 16 if classes.degree else rows[:, COUNT]
+        self._cost = np.append(0, np.cumsum(cost + 1))
+
+    def _plan(self) -> None:
+        """When the current classes are done, take up the next, if there are any."""
+        if not self.is_done:
+            return
+        jobs, members = np.concatenate(self._children).T.copy()
+        first_sibling = jobs.searchsorted(jobs)
+        if np.any(first_sibling < np.arange(len(jobs))):
+            self._begin(Classes(members, first_sibling, self._classes.degree + 1))
+        elif self._levels_left and len(
+            waiting := np.flatnonzero(self.rows[:, DEGREE] == UNREACHED)
+        ):
+            self._begin(self._admitted(waiting))
+        elif self._levels_left:
+            unlifted = np.arange(self._n_lifted, len(self.rows))
+            self._n_lifted, self._levels_left = len(self.rows), self._levels_left - 1
+            self._begin(Classes(unlifted, np.arange(len(unlifted)), 0))
+
+    def _admitted(self, waiting: Longs) -> Classes:
+        """Make generators of the largest waiting sets. Many others will be their intersections."""
+        rows = self.rows
+        waiting = waiting[np.lexsort((-rows[waiting, COUNT], rows[waiting, LABEL]))]
+        labels, old = rows[waiting, LABEL], self._generators
+        known = np.bincount(rows[old, LABEL], minlength=labels[-1] + 1)
+        place = np.arange(len(waiting)) - labels.searchsorted(labels)
+        new = waiting[place < _FIRST_GENERATORS + known[labels] // 4]
+        rows[new, DEGREE] = 1
+        both = np.append(old, new)
+        order = np.argsort(rows[both, LABEL], kind="stable")
+        self._generators = both[order]
+        labels = rows[self._generators, LABEL]
+        first_sibling = np.where(
+            order < len(old), np.arange(len(both)), labels.searchsorted(labels)
+        )
+        return Classes(self._generators, first_sibling, 2)
+
+    def _proposals(self, jobs: Longs) -> list[tuple[Any, Words, int]]:
+        room = _PROPOSED_WORDS + max(len(self.layout.tree_ends), self._needs[jobs].max(initial=0))
+        rows, words, parts = np.empty((room, 4), np.int32), np.empty(room, np.uint64), []
+        while len(jobs):
+            out = steps.Proposals(rows, words, np.zeros(3, np.int64))
+            done = steps.propose(self.sets, self.layout, self._classes, jobs, out, self._scratch)
+            n_rows, n_words, work = out.used.tolist()
+            parts.append((rows[:n_rows].copy(), words[:n_words].copy(), work))
+            jobs = jobs[done:]
+        return parts
+
+    def _accept(self, proposals: Any, words: list[Words]) -> None:
+        jobs, found, labels, supports = (
+            proposals[:, column].astype(np.int64) for column in (JOB, KNOWN, NEW_LABEL, NEW_SUPPORT)
+        )
+        is_new = found < 0
+        found[is_new] = self._interned(labels[is_new], supports[is_new], np.concatenate(words))
+        if not self._classes.degree:
+            self._links.append(np.column_stack([self._classes.members[jobs], found]))
+            return
+        in_order = np.argsort(jobs, kind="stable")
+        firsts = in_order[np.sort(np.unique(found[in_order], return_index=True)[1])]
+        self.rows[found[firsts], DEGREE] = self._classes.degree
+        self._children.append(np.column_stack([jobs[firsts], found[firsts]]))
+
+    def _interned(self, labels: Longs, supports: Longs, words: Words) -> Longs:
+        self.sets, indices = with_room(self.sets, len(labels), len(words)), labels.copy()
+        intern_all(self.sets, self.layout, indices, supports, words)
+        return indices

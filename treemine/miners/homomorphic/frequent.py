@@ -1,0 +1,169 @@
+"""The miner of all frequent non-redundant homomorphic patterns.
+
+A task is a pattern and the place in its list of extensions from which to go on.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from subdue_dist.runtime.tasks import Task
+from treemine.miners.homomorphic import growing
+from treemine.miners.homomorphic.closed import ClosedMiner, grouped
+from treemine.miners.homomorphic.closure import Closure
+from treemine.miners.homomorphic.growing import (
+    AT_CHOICE,
+    AT_NODE,
+    DEPTH,
+    FLOOR,
+    GIVEN,
+    MAX_SIZE,
+    MIN_SIZE,
+    PARENT,
+    SEED,
+    SHALLOWEST,
+    SIZE,
+    WORK,
+    WRITTEN,
+)
+from treemine.miners.homomorphic.sets import LABEL, LENGTH, N_SETS, N_WORDS, truncated, with_room
+from treemine.query import Query
+from treemine.records import FLAGS, HEADER, ROOT_SUPPORT, Records
+from treemine.tally import record_at, record_starts
+
+_FIRST_LEVELS = 64
+_MEMO_ROWS = 1 << 18
+_CACHED_WORDS = 1 << 23  # past this, the sets met on the way are forgotten
+
+
+class FrequentMiner:
+    def __init__(self, closure: Closure, query: Query) -> None:
+        self.work = closure.work
+        self._sets, self._layout = closure.sets, closure.layout
+        self._kept = closure.sets.used.copy()
+        self._marks = _Marks(closure, query) if query.mark else None
+        self._growth = _growth(closure, query)
+        self._counters = self._growth.counters
+        self._out = np.empty(1 << 19, np.int32)
+
+    def tasks(self) -> list[Task]:
+        return [(np.empty((0, 2), np.int64), 0, 0)]
+
+    def start(self, task: Task) -> None:
+        nodes, at_node, at_choice = task
+        while len(nodes) + 1 >= len(self._growth.levels):
+            self._deepen()
+        levels = self._growth.levels
+        levels[1 : len(nodes) + 1, [SEED, PARENT]] = nodes
+        levels[len(nodes), [AT_NODE, AT_CHOICE]] = at_node, at_choice
+        self._counters[[SIZE, FLOOR, GIVEN]] = 0, len(nodes), len(nodes)
+
+    def busy(self) -> bool:
+        return self._top >= self._counters[FLOOR].item()
+
+    def advance(self) -> Records:
+        if self._marks and not self._marks.are_ready:
+            self.work += self._marks.collect()
+            return self._out[:0]
+        status = growing.grow(self._sets, self._layout, self._growth, self._out)
+        self.work += int(self._counters[WORK])
+        if status == growing.TOO_DEEP:
+            self._deepen()
+        elif status == growing.TABLE_FULL:
+            self._make_room()
+        records = self._out[: self._counters[WRITTEN]]
+        if self._marks:
+            self._marks.apply(records)
+        return records
+
+    def split(self) -> list[Task]:
+        given = self.remaining()[: (self._top - self._counters[FLOOR] + 1) // 2]
+        self._counters[FLOOR] += len(given)
+        return given
+
+    def remaining(self) -> list[Task]:
+        levels = self._growth.levels
+        return [
+            (levels[1 : size + 1, [SEED, PARENT]], *levels[size, [AT_NODE, AT_CHOICE]].tolist())
+            for size in range(self._counters[FLOOR], self._top + 1)
+        ]
+
+    @property
+    def _top(self) -> int:
+        return int(max(self._counters[SIZE], self._counters[GIVEN]))
+
+    def _deepen(self) -> None:
+        growth, more = self._growth, len(self._growth.levels)
+        self._growth = growth._replace(
+            levels=np.pad(growth.levels, ((0, more), (0, 0))),
+            roots=np.pad(growth.roots, (0, more)),
+            occurs_at=np.empty((2 * more, 2 * more), bool),
+            occurs_below=np.empty((2 * more, 2 * more), bool),
+        )
+
+    def _make_room(self) -> None:
+        depth = int(self._growth.levels[self._counters[SIZE], DEPTH]) + 1
+        words = depth * len(self._growth.result)
+        sets, added = self._sets, self._sets.used - self._kept
+        is_rebuilding = self._counters[SIZE] < self._counters[GIVEN]
+        needed = self._top * words  # by the current pattern itself
+        if not is_rebuilding and added[N_WORDS] + 8 * added[N_SETS] > _CACHED_WORDS + needed:
+            sets = truncated(sets, self._kept[N_SETS])
+            self._growth.memo.fill(-1)
+            self._counters[[SIZE, GIVEN]] = 0, self._top
+        self._sets = with_room(sets, depth, words)
+
+
+class _Marks:
+    """The flags of the closed patterns. Both miners put siblings in the same order."""
+
+    def __init__(self, closure: Closure, query: Query) -> None:
+        self._miner = ClosedMiner(closure, replace(query, keep="closed"))
+        self._miner.start(*self._miner.tasks())
+        self._flags: dict[bytes, int] = {}
+        self._occurs = np.zeros(len(closure.layout.label) + 1, bool)
+
+    @property
+    def are_ready(self) -> bool:
+        return not self._miner.busy()
+
+    def collect(self) -> int:
+        """Learn some more, and return the work that it took."""
+        before, records = self._miner.work, self._miner.advance()
+        for start in record_starts(records).tolist():
+            record = record_at(records, start)
+            self._flags[record[HEADER:].tobytes()] = int(record[FLAGS])
+            self._occurs[record[ROOT_SUPPORT]] = True
+        return self._miner.work - before
+
+    def apply(self, records: Records) -> None:
+        starts = record_starts(records)
+        for start in starts[self._occurs[records[starts + ROOT_SUPPORT]]].tolist():
+            records[start + FLAGS] = self._flags.get(
+                record_at(records, start)[HEADER:].tobytes(), 0
+            )
+
+
+def _growth(closure: Closure, query: Query) -> growing.Growth:
+    """The first sets of the table are those of the labels, in order."""
+    rows, n_seeds, links = closure.rows, closure.n_seeds, closure.links()
+    lower, lifted = links[links[:, 0] < n_seeds].T
+    upper = rows[:n_seeds, LABEL].searchsorted(rows[lifted, LABEL])
+    in_order = np.argsort(lower, kind="stable")
+    keys = np.append(upper[in_order], np.full(n_seeds, n_seeds))
+    choices = grouped(keys, np.append(lower[in_order], np.arange(n_seeds)), n_seeds + 1)
+    counters = np.zeros(MAX_SIZE + 1, np.int64)
+    counters[[FLOOR, MIN_SIZE, MAX_SIZE]] = 1, query.min_size, query.max_size
+    levels = np.zeros((_FIRST_LEVELS, SHALLOWEST + 1), np.int64)
+    levels[0, SEED] = n_seeds
+    square = _FIRST_LEVELS, _FIRST_LEVELS
+    return growing.Growth(
+        counters=counters,
+        levels=levels,
+        roots=np.empty(square, np.int32),
+        choices=choices,
+        memo=np.full((_MEMO_ROWS, 3), -1, np.int32),
+        result=np.empty(rows[:, LENGTH].max(initial=0), np.uint64),
+        occurs_at=np.empty(square, bool),
+        occurs_below=np.empty(square, bool),
+    )

@@ -1,0 +1,31 @@
+"""Preparing a homomorphic miner: the ranks collect the sets of roots together."""
+
+from collections.abc import Callable
+
+from subdue_dist.runtime.checkpoint import Checkpoint
+from subdue_dist.runtime.ranks import Ranks
+from treemine.forest import Forest
+from treemine.miners.homomorphic.closed import ClosedMiner
+from treemine.miners.homomorphic.closure import Closure
+from treemine.miners.homomorphic.frequent import FrequentMiner
+from treemine.miners.homomorphic.layout import laid_out
+from treemine.query import Query
+
+
+def homomorphic_miner(
+    forest: Forest, query: Query, ranks: Ranks, go_on: Callable[[int], bool], saved: Checkpoint
+) -> ClosedMiner | FrequentMiner | None:
+    """If any pattern absorbs another, one at most a level taller does: so max_size caps height."""
+    is_judged = query.keep != "frequent" or query.mark
+    closure = Closure(*laid_out(forest, query), height=query.max_size if is_judged else 1)
+    if (state := ranks.broadcast(saved.load())) is not None:
+        closure.restore(state)
+    while not closure.is_done and go_on(closure.work):
+        closure.advance(ranks)
+        if saved.due():
+            saved.save(closure.state())
+    if saved.enabled and ranks.is_master:
+        saved.save(closure.state())
+    if not closure.is_done:
+        return None
+    return (FrequentMiner if query.keep == "frequent" else ClosedMiner)(closure, query)

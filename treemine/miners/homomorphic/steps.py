@@ -1,0 +1,191 @@
+"""The two steps that make new sets of roots. They read the table, and only propose additions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from subdue_dist.runtime.compile import inner, kernel
+from treemine.miners.homomorphic.bits import ONE, lowest_one
+from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
+from treemine.miners.homomorphic.sets import (
+    DEGREE,
+    LABEL,
+    LENGTH,
+    Sets,
+    hash_of,
+    intersect,
+    length_for,
+    look_up,
+    support_of,
+    words_of,
+)
+
+# A proposal names its job, and either a set in the table or, with -1, the next words proposed.
+JOB, KNOWN, NEW_LABEL, NEW_SUPPORT = range(4)
+N_PROPOSALS, N_WORDS, WORK = range(3)
+
+
+class Proposals(NamedTuple):
+    rows: Ints
+    words: Words
+    used: Longs
+
+
+class Scratch(NamedTuple):
+    nodes_of: Ints
+    """For each label, its nodes counted so far. It is 0 between uses, as is `chain_of`."""
+    trees_of: Ints
+    last_tree_of: Ints
+    counted: Ints
+    chain_of: Ints
+    """For each label, one more than the latest of its ancestors met; `chain` leads to the rest."""
+    chain: Ints
+    chained: Ints
+
+
+class Classes(NamedTuple):
+    """Sets that share all generators but their last lie together. Each meets those before it."""
+
+    members: Longs
+    first_sibling: Longs
+    degree: int
+    """Of the intersections. It is 0 when the members are to be lifted instead."""
+
+
+@kernel
+def propose(
+    sets: Sets, layout: Layout, classes: Classes, jobs: Longs, out: Proposals, s: Scratch
+) -> int:
+    """Work on the members numbered in `jobs` while `out` has room, and return how many are done."""
+    for done in range(len(jobs)):
+        job = jobs[done]
+        member, siblings = classes.members[job], job - classes.first_sibling[job]
+        room = len(out.words) - max(out.used[N_WORDS], out.used[N_PROPOSALS])
+        if room < (
+            siblings * sets.rows[member, LENGTH] if classes.degree else len(layout.tree_ends)
+        ):
+            return done
+        if classes.degree:
+            _intersect_with_siblings(sets, layout, classes, job, out, s)
+        else:
+            _lift(sets, layout, words_of(sets, member), sets.rows[member, LABEL], job, out, s)
+    return len(jobs)
+
+
+@inner
+def _intersect_with_siblings(
+    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
+) -> None:
+    member = classes.members[job]
+    label, words = sets.rows[member, LABEL], words_of(sets, member)
+    for sibling in classes.members[classes.first_sibling[job] : job]:
+        result = out.words[out.used[N_WORDS] : out.used[N_WORDS] + len(words)]
+        count = intersect(words, words_of(sets, sibling), result)
+        if _may_be_viable(layout, label, count):
+            _offer(sets, layout, (job, label, count, classes.degree), out, s)
+    out.used[WORK] += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
+
+
+@inner
+def _lift(
+    sets: Sets, layout: Layout, words: Words, label: int, job: int, out: Proposals, s: Scratch
+) -> None:
+    """In preorder, a node's ancestors from before the previous node are that node's too."""
+    nodes, previous, n_labels = layout.node_at[layout.first_node[label] :], 0, 0
+    for place in range(len(words)):
+        word = words[place]
+        while word:
+            node = nodes[64 * place + lowest_one(word)]
+            above = layout.viable_above[node]
+            while above >= previous:
+                if not s.chain_of[layout.label[above]]:
+                    s.chained[n_labels] = layout.label[above]
+                    n_labels += 1
+                s.chain[above] = s.chain_of[layout.label[above]]
+                s.chain_of[layout.label[above]] = above + 1
+                above = layout.viable_above[above]
+            previous, word = node, word & word - ONE
+            out.used[WORK] += 1
+    for lifted in s.chained[:n_labels]:
+        count = _unchain(layout, lifted, out, s)
+        if _may_be_viable(layout, np.int64(lifted), count):
+            _offer(sets, layout, (job, np.int64(lifted), count, np.int64(0)), out, s)
+
+
+@inner
+def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
+    result = out.words[out.used[N_WORDS] :]
+    for place in range(length_for(layout, np.int64(label))):
+        result[place] = 0
+    count, link, s.chain_of[label] = 0, s.chain_of[label], 0
+    while link:
+        bit = layout.bit[link - 1]
+        result[bit >> 6] |= ONE << np.uint64(bit & 63)
+        count, link = count + 1, s.chain[link - 1]
+    out.used[WORK] += count
+    return count
+
+
+@inner
+def _may_be_viable(layout: Layout, label: int, count: int) -> bool:
+    most_roots = count * max(layout.greatest_gain[label], 1)
+    return count >= layout.min_support and most_roots >= layout.min_root_support
+
+
+@inner
+def _offer(
+    sets: Sets, layout: Layout, offer: tuple[int, int, int, int], out: Proposals, s: Scratch
+) -> None:
+    """Propose the words at the end of `out`, if they are viable and not known by a shorter way."""
+    job, label, count, degree = offer
+    words = out.words[out.used[N_WORDS] : out.used[N_WORDS] + length_for(layout, label)]
+    out.used[WORK] += 4 + len(words) // 4
+    if (support := support_of(layout, label, words)) < layout.min_support:
+        return
+    if (known := look_up(sets, label, words, hash_of(label, words))) >= 0:
+        if sets.rows[known, DEGREE] <= degree:
+            return
+    elif count >= layout.min_root_support or _rises(layout, label, words, out, s):
+        out.used[N_WORDS] += len(words)
+    else:
+        return
+    row = out.rows[out.used[N_PROPOSALS]]
+    row[JOB], row[KNOWN], row[NEW_LABEL], row[NEW_SUPPORT] = job, known, label, support
+    out.used[N_PROPOSALS] += 1
+
+
+@inner
+def _rises(layout: Layout, label: int, words: Words, out: Proposals, s: Scratch) -> bool:
+    """Whether the ancestors of one label are frequent, though the set itself is not."""
+    nodes, most_roots = layout.node_at[layout.first_node[label] :], 0
+    for place in range(len(words)):
+        word = words[place]
+        while word:
+            most_roots += layout.gain[nodes[64 * place + lowest_one(word)]]
+            word &= word - ONE
+    out.used[WORK] += len(words)
+    if most_roots < layout.min_root_support:
+        return False
+    out.used[WORK] += most_roots
+    previous, n_labels = 0, 0
+    for place in range(len(words)):
+        word = words[place]
+        while word:
+            node = nodes[64 * place + lowest_one(word)]
+            above, tree = layout.nesting_above[node], layout.tree[node]
+            while above >= previous:
+                upper = layout.label[above]
+                if not s.nodes_of[upper]:
+                    s.counted[n_labels], s.trees_of[upper], s.last_tree_of[upper] = upper, 0, -1
+                    n_labels += 1
+                s.nodes_of[upper] += 1
+                s.trees_of[upper] += s.last_tree_of[upper] != tree
+                s.last_tree_of[upper] = tree
+                above = layout.nesting_above[above]
+            previous, word = node, word & word - ONE
+    rises = False
+    for upper in s.counted[:n_labels]:
+        if s.nodes_of[upper] >= layout.min_root_support:
+            rises |= s.trees_of[upper] >= layout.min_support
+        s.nodes_of[upper] = 0
+    return rises
