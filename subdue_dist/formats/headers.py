@@ -176,8 +176,8 @@ def _edge_header(sheet: Sheet, asked: list[str]) -> Row | None:
                 return row
     columns = range(len(rows[0].cells))
     # `type` is as often a relation as the name of a column.
-    names_label = set(map(plain, rows[0].cells)) & set(_EDGE_LABELS) - {"type"}
-    if names_label and not _recurs(rows, rows[0], columns):
+    label_names = set(map(plain, rows[0].cells)) & set(_EDGE_LABELS) - {"type"}
+    if label_names and not _recurs(rows, rows[0], columns):
         return rows[0]
     return _header_over_numbers(rows, columns)
 

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -52,7 +52,7 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
         raise InputError("the input holds no vertex", source if _is_path(source) else None)
     _note_lookalikes(graph.labels, "labels", note)
     if graph.ids.dtype == object and _is_path(source):
-        _note_lookalikes(graph.ids.tolist(), "ids", note)
+        _note_lookalikes(list(map(str, graph.ids.tolist())), "ids", note)
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
 
 
@@ -143,9 +143,8 @@ def _check_options(options: ReadOptions, taken: tuple[str, ...], subject: str) -
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {subject}")
 
 
-def _note_lookalikes(texts: Iterable[str], kind: str, note: Note) -> None:
+def _note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:
     """Accents can be stored in two ways, and a no-break space looks like any other."""
-    texts = list(map(str, texts))
     if unicodedata.is_normalized("NFKC", "\n".join(texts)):
         return
     spelling: dict[str, str] = {}

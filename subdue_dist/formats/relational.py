@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble, id_array
+from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble
 from subdue_dist.formats.options import Note
 from subdue_dist.formats.source import excerpt
 from subdue_dist.graph import Graph
@@ -88,7 +89,7 @@ class _Builder:
     def graph(self) -> Graph:
         ends = np.concatenate(self._sources), np.concatenate(self._targets)
         return assemble(
-            Vertices(id_array(self._ids), Labels.joined(self._vertex_labels)),
+            Vertices(np.array(self._ids, object), Labels.joined(self._vertex_labels)),
             Edges(*ends, Labels.joined(self._edge_labels), directed=True),
         )
 
@@ -120,9 +121,9 @@ class _Builder:
     def add_links(self, table: Table) -> None:
         first, second = table.foreign_keys
         ends = self._referenced_vertices(table, first), self._referenced_vertices(table, second)
-        count = self._add_edges(*ends, table.name)
+        added = self._add_edges(*ends, table.name)
         self._note(
-            f"table {table.name}: {count:,} of {table.row_count:,} rows as edges from "
+            f"table {table.name}: {added:,} of {table.row_count:,} rows as edges from "
             f"{first.table} ({first.name}) to {second.table} ({second.name})"
         )
 
@@ -143,22 +144,26 @@ class _Builder:
     def _referenced_vertices(self, table: Table, foreign: ForeignKey) -> Positions:
         """For each row the vertex that it refers to, or -1."""
         keys = self._tables[foreign.table].values(foreign.referenced).texts()
-        vertex_of = {key: i for i, key in enumerate(keys, self._first_vertex[foreign.table]) if key}
+        vertex_of = dict(zip(keys, count(self._first_vertex[foreign.table])))
+        vertex_of.pop("", None)
         subject = f"table {table.name}: {foreign.name}"
         if len(vertex_of) < len(keys) - keys.count(""):
             self._note(
                 f"{subject} refers to values that repeat in {foreign.table}; the last is taken"
             )
         names, codes = table.values(foreign.columns)
-        # pandas writes 1.0 for 1 in a column that has gaps.
-        names = [name if name in vertex_of else name.removesuffix(".0") for name in names]
-        dangling = np.array([bool(name) and name not in vertex_of for name in names], bool)
+        vertices = np.fromiter(map(vertex_of.get, names, repeat(-1)), np.int64)
+        dangling = np.zeros(len(names), bool)
+        for code in np.flatnonzero(vertices < 0).tolist():
+            # pandas writes 1.0 for 1 in a column that has gaps.
+            vertices[code] = vertex_of.get(names[code].removesuffix(".0"), -1)
+            dangling[code] = names[code] != "" and vertices[code] < 0
         if dangling.any():
             self._note(
                 f"{subject} matches no row of {foreign.table} in {dangling[codes].sum():,} rows, "
                 f"such as {excerpt(names[int(dangling.argmax())])}; these get no edge"
             )
-        return np.array([vertex_of.get(name, -1) for name in names], np.int64)[codes]
+        return vertices[codes]
 
 
 def _obstacle(column: Labels) -> str:

@@ -101,7 +101,9 @@ def open_source(path: FilePath) -> Iterator[Source]:
         try:
             yield Source(path, text, buffer.peek(), Path(path).stat().st_size if path != "-" else 0)
         finally:
-            text.detach().detach()  # closing is up to open_binary, which spares standard input
+            # Closing is up to open_binary, which spares standard input.
+            text.detach()
+            buffer.detach()
 
 
 def _decoding(file: Any) -> io.TextIOWrapper:

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -69,18 +70,24 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
     # Without NOT INDEXED, the order of rows would depend on which indexes exist.
     query = f"SELECT {', '.join(map(_quoted, stored))} FROM {_quoted(name)} NOT INDEXED"
     rows = database.execute(query).fetchall()
-    columns = {
-        column: Labels.of(_text(row[number]) for row in rows)
-        for number, column in enumerate(stored)
-    }
     query = 'SELECT "from" FROM pragma_foreign_key_list(?)'
     keys = {*key, *(column for (column,) in database.execute(query, [name]))}
+    columns = {}
     for number, column in enumerate(stored):
-        if column not in keys and any(type(row[number]) is bytes for row in rows):
-            del columns[column]
+        values = list(map(itemgetter(number), rows))
+        types = set(map(type, values))
+        if bytes not in types or column in keys:
+            columns[column] = _as_text(values, types)
     if left_out := [column for column, _, _ in schema if column not in columns]:
         note(f"table {name}: binary and generated columns are left out: {', '.join(left_out)}")
     return Table(name, len(rows), columns, key)
+
+
+def _as_text(values: list[Any], types: set[type]) -> Labels:
+    if len(types - {type(None)}) > 1 or str in types:  # 1, 1.0 and "1", or NULL and ""
+        return Labels.of(values if types == {str} else map(_text, values))
+    distinct, codes = Labels.of(values)
+    return Labels(list(map(_text, distinct)), codes)
 
 
 def _text(value: Any) -> str:
