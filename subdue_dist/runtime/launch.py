@@ -92,7 +92,7 @@ def _wind_up(ranks: Ranks, report: Callable[[BaseException], int]) -> int:
     status = report(ranks.failure()) if ranks.is_master else 0
     if not ranks.close(_PATIENCE):
         if ranks.rank != min(ranks.failures):
-            time.sleep(2 * _PATIENCE)
+            time.sleep(_PATIENCE)
         elif not ranks.is_master:
             status = report(ranks.failure())
         world.abort(status or 1)

@@ -25,7 +25,7 @@ MASTER = 0
 LONGEST_NAP = 0.001
 _SPIN_SECONDS = 0.0002
 # When a rank is killed, srun sends the others SIGTERM, and gives them 30 seconds to leave.
-_SILENCE = 8.0
+_SILENCE = 6.0
 _COLLECTIVE, _DIRECT, _NOTICE = range(3)
 
 

@@ -6,6 +6,7 @@ import time
 import warnings
 from typing import Any, NoReturn
 
+from subdue_dist.runtime import signals
 from subdue_dist.runtime.errors import SetupError
 
 # MPI's own launchers come first: inside an allocation they start their helpers through srun.
@@ -71,6 +72,8 @@ def leave(status: int) -> NoReturn:
 def abort(status: int) -> None:
     """End every rank. The cause has been reported, so MPI's own remarks are dropped."""
     time.sleep(0.2)  # the launcher may still be forwarding what was printed
+    if is_under_srun() and signals.seconds_since_terminated():
+        os._exit(status)  # srun is already ending the step, and an abort would wait for that
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     _library().COMM_WORLD.Abort(status)
 
