@@ -9,13 +9,13 @@ v 5 square
 v 6 tree
 v 7 block
 v 8 rectangle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
+e 7 8 shape
+e 7 1 on
 
 XP
 v 1 ground
@@ -33,20 +33,20 @@ v 12 block
 v 13 square
 v 14 block
 v 15 circle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 9 10 shape
-d 7 9 on
-d 9 1 on
+e 7 8 shape
+e 9 10 shape
+e 7 9 on
+e 9 1 on
 u 9 11 beside
-d 12 13 shape
-d 12 1 on
-d 14 15 shape
-d 14 12 on
+e 12 13 shape
+e 12 1 on
+e 14 15 shape
+e 14 12 on
 
 XP
 v 1 ground
@@ -57,13 +57,13 @@ v 5 square
 v 6 tree
 v 7 block
 v 8 square
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
+e 7 8 shape
+e 7 1 on
 
 XP
 v 1 ground
@@ -76,15 +76,15 @@ v 7 block
 v 8 rectangle
 v 9 block
 v 10 rectangle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
-d 9 10 shape
-d 9 7 on
+e 7 8 shape
+e 7 1 on
+e 9 10 shape
+e 9 7 on
 
 XP
 v 1 ground
@@ -97,15 +97,15 @@ v 7 block
 v 8 square
 v 9 block
 v 10 square
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
-d 9 10 shape
-d 9 7 on
+e 7 8 shape
+e 7 1 on
+e 9 10 shape
+e 9 7 on
 
 XP
 v 1 ground
@@ -121,18 +121,18 @@ v 10 square
 v 11 tree
 v 12 block
 v 13 rectangle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 9 10 shape
-d 7 9 on
-d 9 1 on
+e 7 8 shape
+e 9 10 shape
+e 7 9 on
+e 9 1 on
 u 9 11 beside
-d 12 13 shape
-d 12 1 on
+e 12 13 shape
+e 12 1 on
 
 XP
 v 1 ground
@@ -143,20 +143,20 @@ v 5 square
 v 6 tree
 v 7 block
 v 8 square
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
+e 7 8 shape
+e 7 1 on
 
 XP
 v 1 ground
 v 2 block
 v 3 circle
-d 2 3 shape
-d 2 1 on
+e 2 3 shape
+e 2 1 on
 
 XP
 v 1 ground
@@ -167,13 +167,13 @@ v 5 square
 v 6 tree
 v 7 block
 v 8 circle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
+e 7 8 shape
+e 7 1 on
 
 XP
 v 1 ground
@@ -191,20 +191,20 @@ v 12 block
 v 13 circle
 v 14 block
 v 15 arch
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 9 10 shape
-d 7 9 on
-d 9 1 on
+e 7 8 shape
+e 9 10 shape
+e 7 9 on
+e 9 1 on
 u 9 11 beside
-d 12 13 shape
-d 12 1 on
-d 14 15 shape
-d 14 12 on
+e 12 13 shape
+e 12 1 on
+e 14 15 shape
+e 14 12 on
 
 XP
 v 1 ground
@@ -217,15 +217,15 @@ v 7 block
 v 8 square
 v 9 block
 v 10 square
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
-d 9 10 shape
-d 9 7 on
+e 7 8 shape
+e 7 1 on
+e 9 10 shape
+e 9 7 on
 
 XP
 v 1 ground
@@ -238,12 +238,12 @@ v 7 block
 v 8 square
 v 9 block
 v 10 rectangle
-d 2 3 shape
-d 4 5 shape
-d 2 4 on
-d 4 1 on
+e 2 3 shape
+e 4 5 shape
+e 2 4 on
+e 4 1 on
 u 4 6 beside
-d 7 8 shape
-d 7 1 on
-d 9 10 shape
-d 9 7 on
+e 7 8 shape
+e 7 1 on
+e 9 10 shape
+e 9 7 on

@@ -135,5 +135,6 @@ def _renumbered(pattern: Pattern, level: dict[int, int]) -> Pattern:
         edges.append(
             Edge(*ends, label, True) if directed else Edge(min(ends), max(ends), label, False)
         )
-    edges.sort(key=lambda edge: (max(edge[:2]), edge))
+    # Taken as a stack, the edges close cycles early, so a plain check of a result stays quick.
+    edges.sort(key=lambda edge: (max(edge[:2]), edge), reverse=True)
     return Pattern(tuple(pattern.vertices[vertex] for vertex in level), tuple(edges))

@@ -1,0 +1,73 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from subdue_dist.cli import main
+
+HOUSES = str(Path(__file__).parents[1] / "examples" / "houses.g")
+
+
+def output_of(capsys, *arguments):
+    assert main([*arguments, "--quiet"]) == 0
+    return capsys.readouterr().out
+
+
+def test_the_report_has_the_shape_of_c_subdues(capsys):
+    heading = r"\((\d)\) Substructure: value = [\d.]+, pos instances = \d+, neg instances = 0\n"
+    body = r"  Graph\(\d+v,\d+e\):\n(?:    v \d+ \w+\n)+(?:    [du] \d+ \d+ \w+\n)+\n"
+    assert re.findall(heading + body, output_of(capsys, HOUSES)) == ["1", "2", "3"]
+
+
+def test_c_subdues_spellings_work_on_either_side_of_the_file(capsys):
+    ours = output_of(
+        capsys, HOUSES, "--eval", "size", "--nsubs", "2", "--undirected", "--json", "-"
+    )
+    theirs = output_of(capsys, "-eval", "2", "-undirected", HOUSES, "-nsubs", "2", "--json", "-")
+    assert ours == theirs
+    substructures = json.loads(ours)["iterations"][0]["substructures"]
+    assert len(substructures) == 2
+    assert not any(edge["directed"] for edge in substructures[0]["edges"])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-inc"], "-inc is not supported"),
+        (["--beam", "0"], "beam must be"),
+        (["--minsize", "9", "--maxsize", "3"], "more than maxsize"),
+        (["--json", "/no/such/folder/out.json"], "out.json"),
+    ],
+)
+def test_bad_usage_gets_one_message(capsys, options, cause):
+    assert main([HOUSES, *options]) == 2
+    out, error = capsys.readouterr()
+    assert not out and cause in error and error.count("\n") == 1
+
+
+def test_a_run_stopped_at_once_says_so(capsys):
+    assert main([HOUSES, "--time-limit", "0", "--json", "-"]) == 3
+    assert json.loads(capsys.readouterr().out)["stopped"] == "time limit"
+
+
+def test_help_does_not_import_numba():
+    code = """
+import contextlib, sys
+from subdue_dist.cli import COMMANDS, main
+for command in COMMANDS:
+    with contextlib.suppress(SystemExit):
+        main([command, "--help"])
+assert not {"numba", "numpy", "networkx"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@pytest.mark.ranks
+def test_the_same_command_gives_the_same_bytes():
+    command = [Path(sys.executable).with_name("subdue"), HOUSES, "--ranks", "2", "--parts", "2"]
+    first, second = (subprocess.check_output([*command, "--json", "-"]) for _ in range(2))
+    assert first == second
+    assert json.loads(first)["iterations"][0]["parts"] == 2
