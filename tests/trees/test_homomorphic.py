@@ -124,7 +124,7 @@ class Memory(Checkpoint):
 
 def test_collecting_the_sets_resumes_after_every_batch(monkeypatch):
     forest = forest_of(larger_forest(4))
-    query = Query("homomorphic", False, "closed", min_root_support=8)
+    query = Query("homomorphic", False, "closed", min_root_support=4)
     expected = mined(forest, query)
     monkeypatch.setattr(closure, "_BATCH_WORK", 40_000)
     saved, runs, miner = Memory(enabled=True), 0, None

@@ -14,7 +14,6 @@ from subdue_dist.runtime.compile import inner, kernel
 Nodes = NDArray[np.int32]
 Numbers = NDArray[np.int64]
 
-_NODE_BITS = 2**32 - 1
 _BACKTRACKING_STEPS = 500_000
 MEMO_BITS = 16
 LEVEL, ATTEMPT, STEPS, CODE = range(4)
@@ -110,8 +109,9 @@ def match_children(branches: Branches, roots: Nodes, images: Nodes, first: int, 
         _rewind(branches, s, base)
         for branch in range(taken):
             kind = branches.kind[branch]
-            while s.owner[child := branches.keys[s.cursor[kind]] & _NODE_BITS] != kind:
+            while s.owner[branches.keys[s.cursor[kind]] - base] != kind:
                 s.cursor[kind] += 1
+            child = branches.keys[s.cursor[kind]] - base
             images[row, branch], s.owner[child] = child, -1
         if taken < len(branches.kind):
             images[row, 0] = -1
@@ -130,7 +130,7 @@ def _take_child(branches: Branches, s: Matching, kind: int, base: int) -> bool:
     limit = base + branches.parent_weight
     s.queue[0], s.gives_up[kind] = kind, 0
     head, tail = 0, 1
-    while head < tail and (free := _free_child(branches, s, s.queue[head], limit)) < 0:
+    while head < tail and not _has_free_child(branches, s, s.queue[head], base):
         taker = s.queue[head]
         index = _first_from(branches, taker, base)
         while _is_before(branches, taker, index, limit):
@@ -143,7 +143,7 @@ def _take_child(branches: Branches, s: Matching, kind: int, base: int) -> bool:
         head += 1
     if head < tail:
         taker = s.queue[head]
-        s.owner[free] = taker
+        s.owner[branches.keys[s.cursor[taker]] - base] = taker
         while taker != kind:
             s.owner[s.gives_up[taker]] = s.gives_to[taker]
             taker = s.gives_to[taker]
@@ -153,12 +153,13 @@ def _take_child(branches: Branches, s: Matching, kind: int, base: int) -> bool:
 
 
 @inner
-def _free_child(branches: Branches, s: Matching, kind: int, limit: int) -> int:
-    while _is_before(branches, kind, s.cursor[kind], limit):
-        if s.owner[child := branches.keys[s.cursor[kind]] & _NODE_BITS] < 0:
-            return child
+def _has_free_child(branches: Branches, s: Matching, kind: int, base: int) -> bool:
+    """If so, the kind's cursor is left on it."""
+    while _is_before(branches, kind, s.cursor[kind], base + branches.parent_weight):
+        if s.owner[branches.keys[s.cursor[kind]] - base] < 0:
+            return True
         s.cursor[kind] += 1
-    return -1
+    return False
 
 
 @kernel

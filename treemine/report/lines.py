@@ -142,8 +142,8 @@ def _write_json(records: Records, phrases: _Phrases, page: _Page) -> int:
 def _put(page: _Page, at: int, phrases: _Phrases, phrase: int) -> int:
     word, end = phrases.first_word[np.uint64(phrase)], at + phrases.length[np.uint64(phrase)]
     page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
-    while (at := at + 8) < end:
-        word += 1
+    while at + 8 < end:
+        at, word = at + 8, word + 1
         page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
     return end
 
@@ -152,7 +152,8 @@ def _put(page: _Page, at: int, phrases: _Phrases, phrase: int) -> int:
 def _put_ups(page: _Page, at: int, phrases: _Phrases, count: int) -> int:
     ups, end = phrases.words[np.uint64(phrases.first_word[_UP])], at + 2 * count
     page.words[np.uint64(at)] = ups
-    while (at := at + 8) < end:
+    while at + 8 < end:
+        at += 8
         page.words[np.uint64(at)] = ups
     return end
 
@@ -162,8 +163,8 @@ def _put_number(page: _Page, at: int, number: int) -> int:
     end, bound = at + 1, 10
     while number >= bound:
         end, bound = end + 1, bound * 10
-    rest, place = np.uint32(number), end
-    while (place := place - 1) >= at:
+    rest = np.uint32(number)
+    for place in range(end - 1, at - 1, -1):
         page.bytes[np.uint64(place)] = _ZERO + rest % np.uint32(10)
         rest //= np.uint32(10)
     return end

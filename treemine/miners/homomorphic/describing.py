@@ -20,8 +20,8 @@ from treemine.miners.homomorphic.sets import (
     intersect,
     is_frequent,
     is_subset,
+    span,
     support_of,
-    words_of,
 )
 
 # The counters of a slice, and why it ended.
@@ -81,7 +81,7 @@ def describe(
 ) -> int:
     """Write the wanted patterns of the sets from NEXT_SET to before LAST_SET."""
     s.counters[WRITTEN] = s.counters[WORK] = 0
-    while (index := s.counters[NEXT_SET]) < s.counters[LAST_SET]:
+    for index in range(s.counters[NEXT_SET], s.counters[LAST_SET]):
         if s.counters[WORK] > _SLICE_WORK:
             return PAUSED
         flags = _flags(sets, layout, lattice, wanted, s, index)
@@ -97,8 +97,8 @@ def describe(
 
 
 @inner
-def _list(lists: Lists, index: int) -> Longs:
-    return lists.items[lists.start[index] : lists.start[index + 1]]
+def _part(lists: Lists, index: int) -> slice:
+    return slice(lists.start[index], lists.start[index + 1])
 
 
 @inner
@@ -112,25 +112,26 @@ def _flags(
     label, support, words = (
         sets.rows[index, LABEL],
         sets.rows[index, SUPPORT],
-        words_of(sets, index),
+        sets.words[span(sets, index)],
     )
     flags = records.CLOSED | records.MAXIMAL
     undecided = flags if wanted.mark else wanted.flags
     if not wanted.by_support:
         undecided &= records.MAXIMAL
     absorbed = records.CLOSED if wanted.by_support else 0
-    for lift in _list(lattice.lifts, index):
+    for lift in lattice.lifts.items[_part(lattice.lifts, index)]:
         if is_frequent(sets, layout, lift):
             flags &= ~(records.MAXIMAL | absorbed * (sets.rows[lift, SUPPORT] == support))
     meet = s.meet[: len(words)]
-    for other in _list(lattice.lifted, label):
+    for other in lattice.lifted.items[_part(lattice.lifted, label)]:
         if not flags & undecided or flags & wanted.flags != wanted.flags:
             break
         s.counters[WORK] += 1 + len(words) // 16
-        count = intersect(words, words_of(sets, other), meet)
+        count = intersect(words, sets.words[span(sets, other)], meet)
         if max(layout.min_root_support, layout.min_support) <= count < sets.rows[index, COUNT]:
             s.counters[WORK] += len(words) // 4
-            if (in_trees := support_of(layout, label, meet)) >= layout.min_support:
+            in_trees = support_of(layout, label, meet)
+            if in_trees >= layout.min_support:
                 flags &= ~(records.MAXIMAL | absorbed * (in_trees == support))
     return flags
 
@@ -162,14 +163,14 @@ def _measure(sets: Sets, lattice: Lattice, s: Shapes, index: int) -> bool:
 @inner
 def _find_branches(sets: Sets, lattice: Lattice, s: Shapes, index: int) -> None:
     """Of the sets found below every node of this one, keep those that occur in no other."""
-    words, low, high = words_of(sets, index), len(s.candidates), 0
-    for lifted in _list(lattice.lifted, sets.rows[index, LABEL]):
+    words, low, high = sets.words[span(sets, index)], len(s.candidates), 0
+    for lifted in lattice.lifted.items[_part(lattice.lifted, sets.rows[index, LABEL])]:
         if sets.rows[lifted, COUNT] < sets.rows[index, COUNT]:
             break
         s.counters[WORK] += 1
-        if is_subset(words, words_of(sets, lifted)):
+        if is_subset(words, sets.words[span(sets, lifted)]):
             s.counters[WORK] += len(words) // 8
-            for rank in _list(lattice.sources, lifted):
+            for rank in lattice.sources.items[_part(lattice.sources, lifted)]:
                 s.candidates[rank >> 6] |= ONE << np.uint64(rank & 63)
                 low, high = min(low, rank >> 6), max(high, (rank >> 6) + 1)
     smallest = s.pool[s.counters[POOL_USED] :]
@@ -191,7 +192,8 @@ def _smallest_candidates(
     """Take the marked candidates in order, and keep those that contain no other."""
     n_kept, label = 0, -1
     for place in range(low, high):
-        while word := s.candidates[place]:
+        while s.candidates[place]:
+            word = s.candidates[place]
             s.candidates[place] = word & word - ONE
             candidate = lattice.by_rank[64 * place + lowest_one(word)]
             if sets.rows[candidate, LABEL] != label:
@@ -205,7 +207,7 @@ def _smallest_candidates(
 
 @inner
 def _is_below_another(sets: Sets, lattice: Lattice, s: Shapes, kept: Ints, index: int) -> bool:
-    lifts, place = _list(lattice.lifts, np.int64(index)), 0
+    lifts, place = lattice.lifts.items[_part(lattice.lifts, np.int64(index))], 0
     while place < len(lifts) and not _contains_one(sets, s, kept, lifts[place]):
         place += 1
     return place < len(lifts)
@@ -213,12 +215,12 @@ def _is_below_another(sets: Sets, lattice: Lattice, s: Shapes, kept: Ints, index
 
 @inner
 def _contains_one(sets: Sets, s: Shapes, kept: Ints, index: int) -> bool:
-    label, words = sets.rows[index, LABEL], words_of(sets, index)
+    label, words = sets.rows[index, LABEL], sets.words[span(sets, index)]
     for other in kept[s.first_kept[label] :]:
         s.counters[WORK] += 1
         if sets.rows[other, LABEL] != label:
             break
-        if is_subset(words_of(sets, np.int64(other)), words):
+        if is_subset(sets.words[span(sets, np.int64(other))], words):
             s.counters[WORK] += len(words) // 8
             return True
     return False

@@ -18,14 +18,15 @@ from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
 from treemine.miners.homomorphic.sets import (
     COUNT,
     LABEL,
+    LENGTH,
     N_SETS,
     N_WORDS,
     SUPPORT,
     Sets,
     intern,
     is_frequent,
+    span,
     support_of,
-    words_of,
 )
 
 # The search is at level SIZE and ends below level FLOOR. It first rebuilds the levels up to GIVEN.
@@ -54,7 +55,8 @@ class Growth(NamedTuple):
 def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
     counters = g.counters
     counters[WRITTEN] = counters[WORK] = 0
-    while max(size := counters[SIZE], counters[GIVEN]) >= counters[FLOOR]:
+    while max(counters[SIZE], counters[GIVEN]) >= counters[FLOOR]:
+        size = counters[SIZE]
         is_full = counters[WRITTEN] + records.HEADER + 2 * (size + 1) > len(out)
         if is_full or counters[WORK] > _SLICE_WORK:
             break
@@ -83,7 +85,8 @@ def _choose(g: Growth, size: int) -> bool:
     level, new = g.levels[size], g.levels[size + 1]
     while size < g.counters[MAX_SIZE] and g.levels[level[AT_NODE], DEPTH] >= level[SHALLOWEST]:
         upper = g.levels[level[AT_NODE], SEED]
-        if (choice := g.choices.start[upper] + level[AT_CHOICE]) < g.choices.start[upper + 1]:
+        choice = g.choices.start[upper] + level[AT_CHOICE]
+        if choice < g.choices.start[upper + 1]:
             new[SEED], new[PARENT] = g.choices.items[choice], level[AT_NODE]
             level[AT_CHOICE] += 1
             return True
@@ -103,8 +106,8 @@ def _is_canonical(g: Growth, size: int) -> bool:
     g.counters[WORK] += levels[size, DEPTH]
     node = size
     while node:
-        if earlier := levels[node, PREVIOUS]:
-            later = node
+        earlier, later = levels[node, PREVIOUS], node
+        if earlier:
             while later <= size and earlier < node and _same(levels, earlier, later):
                 earlier, later = earlier + 1, later + 1
             if later <= size:
@@ -140,11 +143,8 @@ def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int) -> int
     """The nodes of one set that lie above a node of another, or -1 if they are in too few trees."""
     memo = g.memo[(np.int64(upper) * 0x9E3779B1 + lower) & len(g.memo) - 1]
     if memo[0] != upper or memo[1] != lower:
-        label, words = sets.rows[upper, LABEL], words_of(sets, np.int64(upper))
-        result = g.result[: len(words)]
-        _keep_above(
-            layout, label, words, sets.rows[lower, LABEL], words_of(sets, np.int64(lower)), result
-        )
+        label, result = sets.rows[upper, LABEL], g.result[: sets.rows[upper, LENGTH]]
+        _keep_above(sets, layout, np.int64(upper), np.int64(lower), result)
         g.counters[WORK] += sets.rows[upper, COUNT] + sets.rows[lower, COUNT]
         support = support_of(layout, label, result)
         memo[0], memo[1] = upper, lower
@@ -153,12 +153,11 @@ def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int) -> int
 
 
 @inner
-def _keep_above(
-    layout: Layout, label: int, words: Words, lower_label: int, lower_words: Words, result: Words
-) -> None:
+def _keep_above(sets: Sets, layout: Layout, upper_set: int, lower_set: int, result: Words) -> None:
     """Both sets are in preorder: only the first lower node after each node can be below it."""
-    nodes = layout.node_at[layout.first_node[label] :]
-    lower_nodes = layout.node_at[layout.first_node[lower_label] :]
+    words, lower_words = sets.words[span(sets, upper_set)], sets.words[span(sets, lower_set)]
+    nodes = layout.node_at[layout.first_node[sets.rows[upper_set, LABEL]] :]
+    lower_nodes = layout.node_at[layout.first_node[sets.rows[lower_set, LABEL]] :]
     lower, lower_place, lower_word = -1, 0, lower_words[0]
     for place in range(len(words)):
         word, result[place] = words[place], 0
@@ -168,7 +167,8 @@ def _keep_above(
                 if lower_word:
                     lower = lower_nodes[64 * lower_place + lowest_one(lower_word)]
                     lower_word &= lower_word - ONE
-                elif (lower_place := lower_place + 1) < len(lower_words):
+                elif lower_place + 1 < len(lower_words):
+                    lower_place += 1
                     lower_word = lower_words[lower_place]
                 else:
                     lower = len(layout.end)
@@ -179,7 +179,8 @@ def _keep_above(
 
 @inner
 def _descend(sets: Sets, g: Growth, size: int, is_given: bool, out: Ints) -> None:
-    if (unfinished := _unfinished_depth(g, size)) < 0:
+    unfinished = _unfinished_depth(g, size)
+    if unfinished < 0:
         return
     level, g.counters[SIZE] = g.levels[size], size
     level[SHALLOWEST] = max(unfinished, 1)

@@ -55,9 +55,9 @@ def truncated(sets: Sets, n_sets: int) -> Sets:
 
 
 @inner
-def words_of(sets: Sets, index: int) -> Words:
-    offset = sets.rows[index, OFFSET]
-    return sets.words[offset : offset + sets.rows[index, LENGTH]]
+def span(sets: Sets, index: int) -> slice:
+    """Where a set lies in `words`."""
+    return slice(sets.rows[index, OFFSET], sets.rows[index, OFFSET] + sets.rows[index, LENGTH])
 
 
 @inner
@@ -125,7 +125,7 @@ def look_up(sets: Sets, label: int, words: Words, code: int) -> int:
     index = np.int64(sets.buckets[code & len(sets.buckets) - 1])
     while index >= 0:
         if sets.rows[index, HASH] == code and sets.rows[index, LABEL] == label:
-            stored = words_of(sets, index)
+            stored = sets.words[span(sets, index)]
             if is_subset(words, stored) and is_subset(stored, words):
                 break
         index = sets.rows[index, NEXT]
@@ -136,7 +136,8 @@ def look_up(sets: Sets, label: int, words: Words, code: int) -> int:
 def intern(sets: Sets, label: int, support: int, words: Words) -> int:
     """The index of a set, which is added if it is new. The caller has made room."""
     code = hash_of(label, words)
-    if (index := look_up(sets, label, words, code)) >= 0:
+    index = look_up(sets, label, words, code)
+    if index >= 0:
         return index
     index, offset, bucket = sets.used[N_SETS], sets.used[N_WORDS], code & len(sets.buckets) - 1
     row = sets.rows[index]

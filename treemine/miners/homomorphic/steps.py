@@ -16,8 +16,8 @@ from treemine.miners.homomorphic.sets import (
     intersect,
     length_for,
     look_up,
+    span,
     support_of,
-    words_of,
 )
 
 # A proposal names its job, and either a set in the table or, with -1, the next words proposed.
@@ -68,7 +68,7 @@ def propose(
         if classes.degree:
             _intersect_with_siblings(sets, layout, classes, job, out, s)
         else:
-            _lift(sets, layout, words_of(sets, member), sets.rows[member, LABEL], job, out, s)
+            _lift(sets, layout, member, job, out, s)
     return len(jobs)
 
 
@@ -77,20 +77,19 @@ def _intersect_with_siblings(
     sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
 ) -> None:
     member = classes.members[job]
-    label, words = sets.rows[member, LABEL], words_of(sets, member)
+    label, words = sets.rows[member, LABEL], sets.words[span(sets, member)]
     for sibling in classes.members[classes.first_sibling[job] : job]:
         result = out.words[out.used[N_WORDS] : out.used[N_WORDS] + len(words)]
-        count = intersect(words, words_of(sets, sibling), result)
+        count = intersect(words, sets.words[span(sets, sibling)], result)
         if _may_be_viable(layout, label, count):
             _offer(sets, layout, (job, label, count, classes.degree), out, s)
     out.used[WORK] += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
 
 
 @inner
-def _lift(
-    sets: Sets, layout: Layout, words: Words, label: int, job: int, out: Proposals, s: Scratch
-) -> None:
+def _lift(sets: Sets, layout: Layout, member: int, job: int, out: Proposals, s: Scratch) -> None:
     """In preorder, a node's ancestors from before the previous node are that node's too."""
+    label, words = sets.rows[member, LABEL], sets.words[span(sets, member)]
     nodes, previous, n_labels = layout.node_at[layout.first_node[label] :], 0, 0
     for place in range(len(words)):
         word = words[place]
@@ -140,9 +139,11 @@ def _offer(
     job, label, count, degree = offer
     words = out.words[out.used[N_WORDS] : out.used[N_WORDS] + length_for(layout, label)]
     out.used[WORK] += 4 + len(words) // 4
-    if (support := support_of(layout, label, words)) < layout.min_support:
+    support = support_of(layout, label, words)
+    if support < layout.min_support:
         return
-    if (known := look_up(sets, label, words, hash_of(label, words))) >= 0:
+    known = look_up(sets, label, words, hash_of(label, words))
+    if known >= 0:
         if sets.rows[known, DEGREE] <= degree:
             return
     elif count >= layout.min_root_support or _rises(layout, label, words, out, s):
