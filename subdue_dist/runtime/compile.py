@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core import caching
@@ -51,8 +51,17 @@ def allocating_kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call. It is cached as part of its callers."""
+    return _internal(function, forceinline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Like `inner`, but copied into each caller: for a hot helper that takes a tuple of arrays."""
+    return _internal(function, forceinline=True)
+
+
+def _internal(function: Function, forceinline: bool) -> Function:
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, _numba.njit(error_model="numpy", **options)(function))
+    return _numba.njit(error_model="numpy", forceinline=forceinline, **options)(function)
 
 
 def _compiled(function: Function, **options: bool) -> Function:

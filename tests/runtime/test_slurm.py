@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,7 @@ def cluster():
         for setting in settings:
             patch.setenv(*setting.split("=", 1))
         patch.setenv("PATH", str(SCRIPTS), prepend=os.pathsep)
-        yield
+        yield Path(folder)
     succeed(script, "stop", folder)
     shutil.rmtree(folder)
 
@@ -105,13 +106,17 @@ def test_tree_mining_is_the_same_under_every_launcher(tmp_path):
     check_every_launcher(TREEMINE, arguments, "treemine.sbatch", output, lines)
 
 
-def test_a_job_requeues_itself_at_its_signal_and_finishes(tmp_path):
+def test_a_job_requeues_itself_at_its_signal_and_finishes(tmp_path, cluster):
     end = 100_000
     job = BatchJob("requeue.sbatch", [*TOY, end, "--out", "out"], tmp_path)
     wait_until(lambda: "started" in job.log())
     succeed("scancel", "--signal=USR1", job.id)  # as --signal does, without waiting for it
     wait_until(lambda: (job["JobState"], job["Restarts"]) == ("PENDING", "1"))
     assert len(numbers(tmp_path / "out")) < end
+    # SLURM would wait two minutes. Too soon, and the new step meets the old one's socket, or its
+    # credentials count as revoked.
+    wait_until(lambda: not any(cluster.glob(f"spool-*/sock.pmi2.{job.id}.*")))
+    time.sleep(2)
     succeed("scontrol", "update", f"JobId={job.id}", "StartTime=now")
     assert job.status() == 0, job.log()
     assert "Resuming" in job.log()
