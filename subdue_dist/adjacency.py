@@ -56,7 +56,7 @@ def index_edges(graph: Graph) -> tuple[NDArray[np.int32], Adjacency]:
     source = np.where(flip, graph.target, graph.source)
     target = np.where(flip, graph.source, graph.target)
     columns = label[source], label[target], graph.edge_label, graph.directed, source == target
-    kind, first_edges = _number_rows(columns)
+    kind, first_edges = number_rows(columns)
     kinds = np.column_stack([column[first_edges] for column in columns]).astype(np.int32)
     del columns
 
@@ -79,7 +79,7 @@ def distinct(values: NDArray) -> NDArray:
     return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]
 
 
-def _number_rows(columns: Iterable[NDArray]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+def number_rows(columns: Iterable[NDArray]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     """Number the distinct rows in sorted order; also return the index of one row of each."""
     first, *others = columns
     key = first.astype(np.int64)
