@@ -157,9 +157,12 @@ def _with_implied_vertices(edges: _Table, names: Names) -> Graph:
     ids = names.ids(keys)
     source, target = map(VertexIndex(keys).positions, edges.keys)
     if ids.dtype == object:
-        ranks = _numbers_in(ids.tolist()) or _first_mentions(source, target, len(ids))
+        ranks = _numbers_in(ids.tolist())
+        if ranks is None:
+            ranks = _first_mentions(source, target, len(ids))
         order = np.argsort(ranks, kind="stable")
-        position = np.argsort(order).astype(np.int32)
+        position = np.empty(len(order), np.int32)
+        position[order] = np.arange(len(order))
         ids, source, target = ids[order], position[source], position[target]
     return assemble(
         Vertices(ids, Labels.same(UNLABELLED_VERTEX, len(ids))),
@@ -167,12 +170,12 @@ def _with_implied_vertices(edges: _Table, names: Names) -> Graph:
     )
 
 
-def _numbers_in(ids: list[str]) -> list[int] | None:
+def _numbers_in(ids: list[str]) -> NDArray[np.int64] | None:
     """The number of each id, if all are numbered alike, as 007 and 012 or n7 and n12 are."""
     prefix = len(os.path.commonprefix(ids).rstrip("0123456789"))  # noqa: RUF071
     try:
-        return [int(name[prefix:]) for name in ids]
-    except ValueError:
+        return np.array([int(name[prefix:]) for name in ids], np.int64)
+    except (ValueError, OverflowError):
         return None
 
 

@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.compile import kernel
+from subdue_dist.runtime.compile import inner, kernel
 
 Text = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
+Spans = tuple[Text, Offsets, Offsets]
 
 NOT_INTEGER = -(2**63)
 _MOST_DIGITS = 18
+_BATCH = 128
+_CACHED_SLOTS = 1 << 15
 _MINUS, _ZERO = b"-0"
 _MULTIPLIER = 0x61C88647  # from the golden ratio, as in Fibonacci hashing
 
@@ -75,43 +78,63 @@ class Tokens:
     def _grow(self, next_length: int) -> None:
         pool, bounds = self._table.pool, self._table.bounds[: self._count + 1]
         capacity = 2 << self._count.bit_length()
-        self._table = _empty_table(capacity, 4 * (int(bounds[-1]) + next_length))
+        self._table = _empty_table(capacity, 4 * (int(bounds[-1]) + next_length + 1))
         self._count = 0
         self.intern(pool, bounds[:-1], bounds[1:])
 
 
 def _empty_table(capacity: int, pool_size: int) -> _Table:
     return _Table(
-        heads=np.zeros(capacity, np.int32),
-        links=np.zeros(capacity, np.int32),
+        heads=np.zeros(2 * capacity, np.int32),
+        links=np.zeros(capacity + 1, np.int32),
         bounds=np.zeros(capacity + 1, np.int64),
         pool=np.empty(pool_size, np.uint8),
     )
 
 
-def _one_signature(text: Text, starts: Offsets, ends: Offsets) -> tuple[Text, Offsets, Offsets]:
+def _one_signature(text: Text, starts: Offsets, ends: Offsets) -> Spans:
     """Numba would compile again for a writable text, or for strided or narrower offsets."""
     text = text.view()
     text.flags.writeable = False
     return text, np.require(starts, np.int64, ["C", "W"]), np.require(ends, np.int64, ["C", "W"])
 
 
+@inner
+def _choose_slots(table: _Table, spans: Spans, first: int, slots: NDArray[np.int32]) -> None:
+    """Hash a batch of spans, and load what their look-ups will need.
+
+    The loops that load have no branch to wait on, so their cache misses overlap.
+    """
+    heads, links, bounds, pool = table
+    text, starts, ends = spans
+    last = min(first + _BATCH, len(starts))
+    for span in range(first, last):
+        mixed = ends[span] - starts[span]
+        for at in range(starts[span], ends[span]):
+            # Kept to 32 bits so that the product cannot overflow when the JIT is off.
+            mixed = (mixed ^ text[at]) * _MULTIPLIER
+            mixed = (mixed ^ (mixed >> 29)) & 0xFFFFFFFF
+        slots[span] = mixed & (len(heads) - 1)
+    if len(heads) > _CACHED_SLOTS:
+        loaded = 0
+        for span in range(first, last):
+            loaded ^= heads[slots[span]]
+        for span in range(first, last):
+            token = max(heads[slots[span]] - 1, 0)
+            loaded ^= links[token] ^ (pool[bounds[token]] > 0)
+        links[-1] = loaded  # a spare cell, without which the compiler would drop the loads
+
+
 @kernel
-def _intern(
-    table: _Table, count: int, spans: tuple[Text, Offsets, Offsets], codes: NDArray[np.int32]
-) -> tuple[int, int]:
+def _intern(table: _Table, count: int, spans: Spans, codes: NDArray[np.int32]) -> tuple[int, int]:
     """Number the spans until the table is full. Return how many are done, and the new count."""
     heads, links, bounds, pool = table
     text, starts, ends = spans
     for span in range(len(starts)):
-        start = starts[span]
+        if span % _BATCH == 0:
+            _choose_slots(table, spans, span, codes)
+        start, slot = starts[span], codes[span]
         length = ends[span] - start
-        mixed = length
-        for i in range(length):
-            # Kept to 32 bits so that the product cannot overflow when the JIT is off.
-            mixed = (mixed ^ text[start + i]) * _MULTIPLIER
-            mixed = (mixed ^ (mixed >> 29)) & 0xFFFFFFFF
-        slot = mixed & (len(heads) - 1)
         token = heads[slot] - 1
         while token >= 0:
             stored = bounds[token]
@@ -123,7 +146,7 @@ def _intern(
                     break
             token = links[token] - 1
         if token < 0:
-            if count == len(links) or bounds[count] + length > len(pool):
+            if count + 1 == len(links) or bounds[count] + length >= len(pool):
                 return span, count
             for i in range(length):
                 pool[bounds[count] + i] = text[start + i]

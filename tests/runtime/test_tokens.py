@@ -19,7 +19,7 @@ def random_words(rng, alphabet, longest, count):
 @pytest.mark.parametrize("longest", [2, 9, 300])
 def test_tokens_are_numbered_as_a_dict_would_across_texts(longest):
     rng, tokens, numbers = random.Random(longest), Tokens(), {}
-    for count in (0, 5, 3000, 3000):
+    for count in (0, 5, 3000, 30_000 if longest == 9 else 3000, 3000):
         words = random_words(rng, "abé\0", longest, count)
         expected = [numbers.setdefault(word, len(numbers)) for word in words]
         assert tokens.intern(*spans(words)).tolist() == expected
