@@ -1,11 +1,9 @@
 """From whatever the user has to a Graph."""
 
-import gc
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +17,7 @@ from subdue_dist.formats.options import FilePath, GraphSource, Note, ReadOptions
 from subdue_dist.formats.source import excerpt, open_source
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.collector import collector_paused
 from subdue_dist.runtime.errors import InputError, UsageError
 
 _DEFAULTS = ReadOptions()
@@ -46,7 +45,7 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
 
     `note` is given each choice that was made for the user, and all that was left out.
     """
-    with _collector_paused():
+    with collector_paused():
         graph = _load(source, options, note)
     if not graph.vertex_count:
         raise InputError("the input holds no vertex", source if _is_path(source) else None)
@@ -68,18 +67,6 @@ def read_patterns(source: GraphSource, options: ReadOptions = _DEFAULTS) -> list
         return [pattern for part in source for pattern in read_patterns(part, options)]
     labels = {name: getattr(options, name) for name in _LABELS if _is_networkx(source)}
     return as_patterns(load_graph(source, ReadOptions(directed=options.directed, **labels)))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """It would search a parser's millions of live objects again and again, doubling the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _is_path(source: GraphSource) -> bool:
