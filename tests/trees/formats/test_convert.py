@@ -1,5 +1,7 @@
 import csv
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +79,14 @@ def test_bad_destinations_are_refused(read, name, message):
     with pytest.raises(UsageError, match=message):
         convert([source], read.folder / name)
     assert [path.read_text() for path in read.folder.iterdir()] == ["<a>text</a>"]
+
+
+def test_the_command_converts_a_pipe_and_reports_a_bad_one():
+    def run(text):
+        command = [sys.executable, "-m", "treemine", "convert", "-", "-", "--to", "newick"]
+        return subprocess.run([*command, "--text"], input=text, capture_output=True, text=True)
+
+    good, bad = run("<a><b>c d</b></a>"), run("<a>\n</b>")
+    assert (good.returncode, good.stdout) == (0, "(('c d')b)a;\n")
+    assert (bad.returncode, bad.stdout) == (2, "")
+    assert "-:2: cannot read the XML" in bad.stderr and "Traceback" not in bad.stderr
