@@ -1,14 +1,13 @@
 """From whatever the caller has to one Forest."""
 
-import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 from typing import Any
 
+from subdue_dist.runtime.collector import collector_paused
 from subdue_dist.runtime.errors import InputError, UsageError
 from subdue_dist.runtime.files import open_binary
 from treemine import transforms
@@ -118,7 +117,7 @@ class _Loader:
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
         try:
-            with _collector_paused():
+            with collector_paused():
                 forest: Forest = format.code().read(document)
         except InputError as fault:
             guess = "" if stated else f" (read as {format.title}; --format chooses another)"
@@ -126,18 +125,6 @@ class _Loader:
         if not forest.n_nodes:
             raise document.error("the file holds no trees")
         return forest
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Searching a parser's millions of new objects for cycles would take as long as the parsing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _contents(path: str) -> bytes:
