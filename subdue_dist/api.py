@@ -2,17 +2,20 @@
 
 from typing import Unpack
 
+from subdue_dist.background import Background, BackgroundKeywords
 from subdue_dist.discovery import run_discovery
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
 from subdue_dist.result import Discovery
 from subdue_dist.runtime.job import Execution, ExecutionOptions
 from subdue_dist.runtime.keywords import sort_keywords
 from subdue_dist.runtime.launch import MasterOnly, run
-from subdue_dist.settings import SearchKeywords, Settings
+from subdue_dist.settings import HierarchyKeywords, Settings
 
 
-class DiscoverKeywords(SearchKeywords, ReadKeywords, ExecutionOptions, total=False):
-    pass
+class DiscoverKeywords(
+    HierarchyKeywords, BackgroundKeywords, ReadKeywords, ExecutionOptions, total=False
+):
+    compress: bool
 
 
 def discover(graph: GraphSource, **options: Unpack[DiscoverKeywords]) -> Discovery:
@@ -26,5 +29,5 @@ def discover(graph: GraphSource, **options: Unpack[DiscoverKeywords]) -> Discove
     >>> discover(triangles).substructures[0]
     <Substructure: value 3.4..., 3 vertices, 3 edges, 5 instances>
     """
-    reading, settings, execution = sort_keywords(options, ReadOptions, Settings, Execution)
-    return run(run_discovery, (MasterOnly(graph), reading, settings), execution)
+    *arguments, execution = sort_keywords(options, ReadOptions, Settings, Background, Execution)
+    return run(run_discovery, (MasterOnly(graph), *arguments), execution)

@@ -6,7 +6,7 @@ A *copy* is one occurrence of a pattern. An instance is one copy, or a chain of 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -46,14 +46,33 @@ class Variant(NamedTuple):
                     yield {"edit": "relabel edge", "edge": index, "label": edge.label}
                 if upright(edge._replace(label=was.label)) != upright(was):
                     ends = {"source": edge.source, "target": edge.target}
-                    yield {"edit": "redirect edge", "edge": index, **ends, "directed": edge.directed}
+                    yield {
+                        "edit": "redirect edge",
+                        "edge": index,
+                        **ends,
+                        "directed": edge.directed,
+                    }
             elif was:
                 yield {"edit": "remove edge", "edge": index}
             elif edge:
                 yield {"edit": "add edge", "edge": index, **edge._asdict()}
 
     @classmethod
-    def edited(cls, pattern: Pattern, edits: Iterable[Edit]) -> Self:
+    def of_copy(
+        cls, pattern: Pattern, variables: Iterable["Variable"], copy: dict[str, Any]
+    ) -> Self:
+        """From a copy as the JSON result gives it."""
+        values = zip(variables, copy.get("values", ()), strict=True)
+        choices = [
+            {"edit": "relabel vertex", "vertex": variable.vertex, "label": label}
+            for variable, label in values
+        ]
+        return cls.edited(pattern, [*choices, *copy.get("edits", ())])
+
+    @classmethod
+    def edited(cls, pattern: Pattern, edits: Sequence[Edit]) -> Self:
+        if not edits:
+            return cls(pattern.vertices, pattern.edges)
         vertices: dict[int, str] = dict(enumerate(pattern.vertices))
         edges = {index: edge._asdict() for index, edge in enumerate(pattern.edges)}
         for edit in edits:
@@ -137,6 +156,23 @@ class Copies:
             return np.zeros(len(self), np.intp)
         return np.array([*map(len, self.edits)], np.intp)[self.variant]
 
+    def described(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        """Given each copy's `example` and `vertices`, each instance with its details."""
+        copies = map(self._with_details, range(len(self)), rows)
+        if self.continues is None:
+            return copies
+        return (_chain(list(islice(copies, size))) for size in np.bincount(self.instance).tolist())
+
+    def _with_details(self, row: int, copy: dict[str, Any]) -> dict[str, Any]:
+        if self.variant is not None:
+            size = len(self.variants[self.variant[row]].vertices)
+            edits = self.edits[self.variant[row]]
+            copy |= {"vertices": copy["vertices"][:size], "cost": len(edits), "edits": edits}
+        if self.values is not None:
+            values = zip(self.variables, self.values[row].tolist(), strict=True)
+            copy["values"] = [variable.labels[value] for variable, value in values]
+        return copy
+
     def take(self, rows: NDArray[Any]) -> Self:
         """These rows. A chain must be taken whole."""
         columns: dict[str, Any] = {name: getattr(self, name) for name in self._COLUMNS}
@@ -164,3 +200,11 @@ class Copies:
             if getattr(first, name) is not None
         }
         return replace(first, variants=tuple(variants), **columns)
+
+
+def _chain(copies: list[dict[str, Any]]) -> dict[str, Any]:
+    examples = [copy.pop("example") for copy in copies]
+    chain = {"example": examples[0], "vertices": [v for copy in copies for v in copy["vertices"]]}
+    if "cost" in copies[0]:
+        chain["cost"] = sum(copy["cost"] for copy in copies)
+    return chain | {"copies": copies}

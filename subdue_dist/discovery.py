@@ -4,6 +4,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from subdue_dist.background import NO_BACKGROUND, Background, Knowledge
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.detect import holds_shards
 from subdue_dist.formats.shards import Shards
@@ -18,27 +19,41 @@ from subdue_dist.settings import Settings
 
 
 def run_discovery(
-    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
+    job: Job,
+    source: GraphSource | None,
+    reading: ReadOptions,
+    settings: Settings,
+    background: Background = NO_BACKGROUND,
 ) -> Discovery:
     """Only the master needs the `source`, and only its result holds the instances."""
     with job.phase("reading"):
-        part, logbook = _own_part(job, source, reading, settings)
+        knowledge = job.ranks.broadcast(background.read(reading) if job.ranks.is_master else None)
+    if settings.extended or settings.iterations != 1 or settings.compress or knowledge.predefined:
+        from subdue_dist.learn.hierarchy import run_hierarchy
+
+        return run_hierarchy(job, source, reading, settings, knowledge)
+    with job.phase("reading"):
+        part, logbook = _own_part(job, source, reading, settings, knowledge)
         settings = replace(settings, eval=measure_name(settings.eval, part.catalogue.positive))
         search = Search(job, part, named_measure(settings.eval, part.catalogue))
-    return Discovery((search.run(settings, logbook),), settings, job.stopped)
+    return Discovery((search.run(settings, logbook, knowledge.primers),), settings, job.stopped)
 
 
 def _own_part(
-    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
+    job: Job,
+    source: GraphSource | None,
+    reading: ReadOptions,
+    settings: Settings,
+    knowledge: Knowledge,
 ) -> tuple[Part, Logbook]:
-    ranks = job.ranks
+    ranks, options = job.ranks, vars(settings) | knowledge.identity()
     is_stored = isinstance(source, str | PathLike) and holds_shards(source)
     # An option that changes the graph, or its parts, needs all of it in one place.
     as_stored = is_stored and reading == ReadOptions() and settings.parts is None
     if folder := ranks.broadcast(source if as_stored else None):
         shards = Shards(Path(folder))
-        logbook = Logbook(job, vars(settings), lambda: shards.digest)
+        logbook = Logbook(job, options, lambda: shards.digest)
         return shards.part(ranks.rank, ranks.size), logbook
     graph = load_graph(source, reading, job.note) if ranks.is_master else None
-    logbook = Logbook(job, vars(settings), graph.fingerprint if graph else None)
+    logbook = Logbook(job, options, graph.fingerprint if graph else None)
     return spread(ranks, graph, settings), logbook

@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.copies import Copies, Variable
 from subdue_dist.pattern import Pattern
 from subdue_dist.settings import Settings
 
 if TYPE_CHECKING:
     import networkx
+
+    from subdue_dist.derivation import Derivation
+    from subdue_dist.graph import Graph
 
 FORMAT = 1
 _BATCH = 1 << 14
@@ -21,12 +26,28 @@ _BATCH = 1 << 14
 class Instance(NamedTuple):
     example: int
     vertices: tuple[Any, ...]
-    """The input's own ids, in the order of the substructure's vertices."""
+    """The input's own ids, in the order of the substructure's vertices.
+
+    A chain lists one copy after another. A vertex that an edit removed is None.
+    """
+
+
+class Lists(NamedTuple):
+    """Many lists in one array. List i is `items[start[i] : start[i + 1]]`."""
+
+    start: NDArray[np.int64]
+    items: NDArray[Any]
+
+    def each(self) -> Iterator[list[Any]]:
+        return (self.items[first:end].tolist() for first, end in pairwise(self.start.tolist()))
 
 
 @dataclass(frozen=True, eq=False)
 class Substructure:
-    """A pattern, its value, and its instances: one row of each array an instance."""
+    """A pattern, its value, and its instances: one row of each array a copy of the pattern.
+
+    An instance is one copy, but with `recursion` it may be a chain of them.
+    """
 
     pattern: Pattern
     value: float
@@ -35,13 +56,44 @@ class Substructure:
     """The vertices' places in the graph that was searched."""
     examples: NDArray[np.int32]
     positive: NDArray[np.bool_]
+    copies: Copies | None = None
+    """The details, where instances may have any."""
+    origins: Lists | None = None
+    """Where the graph had been compressed, the input's vertices within each instance."""
+
+    @property
+    def link(self) -> str | None:
+        """The label of the edges that chain a recursive substructure to itself."""
+        return self.copies.link if self.copies is not None else None
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.copies.variables if self.copies is not None else ()
+
+    @property
+    def first_copies(self) -> NDArray[np.intp]:
+        """The row at which each instance begins."""
+        if self.copies is None or self.copies.continues is None:
+            return np.arange(len(self.ids))
+        return np.flatnonzero(~self.copies.continues)
 
     @cached_property
     def instances(self) -> list[Instance]:
-        return [Instance(example, tuple(ids)) for example, ids in self._rows()]
+        return [Instance(each["example"], tuple(each["vertices"])) for each in self.details()]
+
+    @cached_property
+    def input_instances(self) -> list[Instance]:
+        """The same, with each vertex that stands for an instance replaced by the input's own."""
+        return [
+            Instance(example, tuple(id_ for id_ in ids if id_ is not None))
+            for example, ids in (
+                (each["example"], each.get("input_vertices", each["vertices"]))
+                for each in self.details()
+            )
+        ]
 
     def instance_count(self, positive: bool = True) -> int:
-        return int((self.positive == positive).sum())
+        return int((self.positive[self.first_copies] == positive).sum())
 
     def example_count(self, positive: bool = True) -> int:
         return len(np.unique(self.examples[self.positive == positive]))
@@ -50,17 +102,30 @@ class Substructure:
         return self.pattern.to_networkx()
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row an instance, for `pandas.DataFrame`: its example, and a column a vertex."""
+        """One row a copy, for `pandas.DataFrame`: its example, and a column a vertex."""
         columns = [f"{label}_{index}" for index, label in enumerate(self.pattern.vertices)]
         return [
-            {"example": example, **dict(zip(columns, ids, strict=True))}
+            {"example": example, **dict(zip(columns, ids, strict=False))}
             for example, ids in self._rows()
         ]
 
     def to_json(self) -> dict[str, Any]:
         """The instances come as an iterator, since there may be millions."""
+        fields = {"value": self.value, **self.pattern.to_json()}
+        if self.link is not None:
+            fields["link"] = self.link
+        if self.variables:
+            fields["variables"] = [variable._asdict() for variable in self.variables]
+        return fields | {"instances": self.details()}
+
+    def details(self) -> Iterator[dict[str, Any]]:
+        """Each instance as the JSON result gives it."""
         instances = ({"example": example, "vertices": ids} for example, ids in self._rows())
-        return {"value": self.value, **self.pattern.to_json(), "instances": instances}
+        described = instances if self.copies is None else self.copies.described(instances)
+        if self.origins is None:
+            return described
+        with_origins = zip(described, self.origins.each(), strict=True)
+        return (instance | {"input_vertices": ids} for instance, ids in with_origins)
 
     def _rows(self) -> Iterator[tuple[int, list[Any]]]:
         for start in range(0, len(self.ids), _BATCH):
@@ -69,7 +134,8 @@ class Substructure:
 
     def __repr__(self) -> str:
         shape = f"{len(self.pattern.vertices)} vertices, {len(self.pattern.edges)} edges"
-        return f"<Substructure: value {self.value:.6g}, {shape}, {len(self.ids)} instances>"
+        count = len(self.first_copies)
+        return f"<Substructure: value {self.value:.6g}, {shape}, {count} instances>"
 
 
 class Extent(NamedTuple):
@@ -93,6 +159,8 @@ class Iteration:
     parts: int
     ended: str
     """Why the search ended."""
+    trail: tuple[tuple[Pattern, float], ...] = ()
+    """Each level's beam in the first part, with the values there."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -111,6 +179,15 @@ class Discovery:
     settings: Settings
     stopped: str | None
     """Why the run was cut short, if it was."""
+    derivation: "Derivation | None" = None
+    """How the graph was compressed, if it was."""
+    ended: str | None = None
+    """Why there were no more iterations, if more were asked for."""
+
+    @property
+    def compressed(self) -> "Graph | None":
+        """What is left after the last iteration. A single one builds it only with `compress`."""
+        return self.derivation.graph if self.derivation else None
 
     @property
     def substructures(self) -> tuple[Substructure, ...]:
@@ -135,9 +212,12 @@ class Discovery:
         ]
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        document = {
             "format": FORMAT,
             "stopped": self.stopped,
             "settings": vars(self.settings),
             "iterations": [iteration.to_json() for iteration in self.iterations],
         }
+        if self.derivation:
+            document |= {"ended": self.ended, "derivation": self.derivation.to_json()}
+        return document

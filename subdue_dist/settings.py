@@ -26,11 +26,34 @@ class Settings:
     seed: int = 0
     parts: int | None = None
     """None is one a rank, or fewer for a small graph."""
+    overlap: bool = False
+    recursion: bool = False
+    variables: bool = False
+    iterations: int = 1
+    """0 goes on while the best substructure compresses."""
+    compress: bool = False
+    """Whether to build the compressed graph even for a single iteration."""
+
+    @property
+    def matches_plainly(self) -> bool:
+        """Whether the search counts only exact instances that share no vertex."""
+        return not self.overlap
+
+    @property
+    def refines(self) -> bool:
+        """Whether finalists are also tried as chains, or with variables."""
+        return self.recursion or self.variables
+
+    @property
+    def extended(self) -> bool:
+        """Whether instances may have details."""
+        return self.refines or not self.matches_plainly
 
     def __post_init__(self) -> None:
         for name in ("beam", "limit", "minsize", "maxsize", "nsubs", "parts"):
             require_at_least(name, getattr(self, name), 1)
         require_at_least("seed", self.seed, 0)
+        require_at_least("iterations", self.iterations, 0)
         if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
             bound = f"maxsize {self.maxsize}" if self.maxsize else f"the limit of {LARGEST_PATTERN}"
             raise UsageError(f"minsize {self.minsize} is more than {bound}")
@@ -49,6 +72,12 @@ class SearchKeywords(TypedDict, total=False):
     eval: MeasureName | None
     seed: int
     parts: int | None
+
+
+class HierarchyKeywords(SearchKeywords, total=False):
+    overlap: bool
+    recursion: bool
+    iterations: int
 
 
 def require_at_least(name: str, value: object, least: int) -> None:

@@ -44,6 +44,22 @@ def add_search_arguments(parser: ArgumentParser) -> None:
         add_option(group, name, action=_Refuse, nargs=0, help=SUPPRESS)
 
 
+def add_extension_arguments(parser: ArgumentParser, iterations: int = 1) -> _ActionsContainer:
+    """The options of the commands that may compress and search again."""
+    group = parser.add_argument_group("hierarchy")
+    text = f"compress by the best and repeat; 0 goes on while that pays ({iterations})"
+    add_option(group, "iterations", type=int, default=iterations, metavar="N", help=text)
+    add_option(group, "overlap", action="store_true", help="let instances share vertices")
+    add_option(group, "ps", metavar="FILE", help="compress by these substructures first")
+    add_option(group, "prime", metavar="FILE", help="start the search from these as well")
+    return group
+
+
+def add_recursion_argument(group: _ActionsContainer) -> None:
+    text = "also consider a substructure chained to itself by one edge label"
+    add_option(group, "recursion", action="store_true", help=text)
+
+
 class _Refuse(Action):
     def __call__(self, parser: ArgumentParser, *_: Any) -> None:
         parser.error(f"C SUBDUE's -{self.dest} is not supported")

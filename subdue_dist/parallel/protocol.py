@@ -5,20 +5,21 @@ those finalists on its part, the counts are added up, and the master collects th
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
+from subdue_dist.copies import Copies
 from subdue_dist.parallel.logbook import Logbook, Outcome
 from subdue_dist.parallel.seam import Seam
 from subdue_dist.part import Part, Vertices
 from subdue_dist.pattern import Pattern
 from subdue_dist.result import Extent, Iteration, Substructure
 from subdue_dist.runtime.job import Job
-from subdue_dist.search.beam import Beam, State
+from subdue_dist.search.beam import Beam, Candidate, State
 from subdue_dist.search.ledger import least_in_rows
 from subdue_dist.search.match import Instances
 from subdue_dist.search.measure import Evidence, Measure
@@ -31,41 +32,54 @@ _SECONDS_BETWEEN_MEETINGS = 0.25
 _SECONDS_OF_GRACE = 0.7
 """After a stop, the finalists get this long to be evaluated."""
 _SPARE_FINALISTS = 2
-_FINALIST_EFFORT = 4
+FINALIST_EFFORT = 4
 """How many times the search's limit on steps a finalist's matching may take."""
 
 
-class _Finalist(NamedTuple):
+_MOST_REFINED = 24
+"""How many of the substructures that were extended are tried as chains or with variables."""
+
+MakeScorer = Callable[[Part, Measure, Callable[[], object]], Scorer]
+
+
+class Finalist(NamedTuple):
     pattern: Pattern
     value: float
     instances: Instances
     crossing: list[Vertices]
+    copies: Copies | None = None
 
 
 class Search:
     """Every method is collective. Results hold their instances on the master only."""
 
-    def __init__(self, job: Job, part: Part, measure: Measure) -> None:
+    def __init__(self, job: Job, part: Part, measure: Measure, scorer: MakeScorer = Scorer) -> None:
         self._job, self._ranks, self._part = job, job.ranks, part
         self._deadline: float | None = 0.0
-        self._scorer = Scorer(part, measure, self._should_stop)
+        self._scorer = scorer(part, measure, self._should_stop)
+        self._trail: list[Candidate] = []
         shares = job.ranks.allgather((self._scorer.baseline, part.piece.owned, part.piece.size))
         self._baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
         self._parts = sum(owned > 0 for _, owned, _ in shares)
-        is_cut = any(owned < size for _, owned, size in shares)
-        self._seam = Seam(job.ranks, self._scorer, self._should_stop) if is_cut else None
+        self.is_cut = any(owned < size for _, owned, size in shares)
+        self._seam = Seam(job.ranks, self._scorer, self._should_stop) if self.is_cut else None
 
     def run(
-        self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern] = ()
+        self,
+        settings: Settings,
+        logbook: Logbook,
+        primers: Sequence[Pattern] = (),
+        judge: "Search | None" = None,
     ) -> Iteration:
+        """The `judge` evaluates the finalists, if this search's own parts cannot."""
         with self._job.phase("searching"):
             outcome = logbook.next_outcome() or self._nominate(settings, logbook, primers)
         with self._job.phase("evaluating"):
-            best = self.evaluate(outcome.finalists, settings.nsubs)
+            best = (judge or self).evaluate(outcome.finalists, settings.nsubs)
         labels = len(self._part.catalogue.labels)
-        return Iteration(
-            best, self._extent(True), self._extent(False), labels, self._parts, outcome.ended
-        )
+        extents = self._extent(True), self._extent(False)
+        trail = tuple((each.pattern, each.value) for each in self._trail)
+        return Iteration(best, *extents, labels, self._parts, outcome.ended, trail)
 
     def _nominate(
         self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]
@@ -87,10 +101,25 @@ class Search:
                 votes[name] = votes.get(name, 0) + 1 / (1 + place)
         finalists = [patterns[name] for name in sorted(votes, key=lambda name: -votes[name])]
         endings = dict.fromkeys(str(ended) for _, ended, owned in reports if owned)
-        outcome = Outcome(finalists[: 3 * kept], stopped or "; ".join(endings))
+        finalists, self._trail = finalists[: 3 * kept], beam.state.trail
+        if settings.refines:
+            finalists = self._with_stepping_stones(finalists, settings.minsize)
+        outcome = Outcome(finalists, stopped or "; ".join(endings))
         if not stopped:
             logbook.record(outcome)
         return outcome
+
+    def _with_stepping_stones(self, finalists: list[Pattern], minsize: int) -> list[Pattern]:
+        """What is best as a chain, or with a variable, need not be among the best as it is."""
+        trail = [each for trail in self._ranks.allgather(self._trail) for each in trail]
+        patterns = {identity(pattern): pattern for pattern in finalists}
+        for each in sorted(trail, key=lambda each: -each.value):
+            if (
+                len(patterns) < len(finalists) + _MOST_REFINED
+                and len(each.pattern.vertices) >= minsize
+            ):
+                patterns.setdefault(identity(each.pattern), each.pattern)
+        return list(patterns.values())
 
     def _advance(self, beam: Beam, logbook: Logbook) -> str | None:
         """Search until every rank has ended; or return why they stopped."""
@@ -114,21 +143,20 @@ class Search:
     def evaluate(self, patterns: Sequence[Pattern], kept: int) -> tuple[Substructure, ...]:
         """The best of these patterns, each with its instances in the whole graph."""
         self._deadline = None
-        best: list[_Finalist] = []
+        best: list[Finalist] = []
         for done, pattern in enumerate(patterns):
             if best and any(self._ranks.allgather(self._should_stop())):
                 break
             self._job.progress("evaluating the finalists", done, len(patterns))
-            if finalist := self._evaluate(pattern):
-                best = sorted([*best, finalist], key=lambda each: -each.value)[:kept]
+            best = sorted([*best, *self._evaluate(pattern)], key=lambda each: -each.value)[:kept]
         return tuple(map(self._collect, best))
 
-    def _evaluate(self, pattern: Pattern) -> _Finalist | None:
+    def _evaluate(self, pattern: Pattern) -> Iterable[Finalist]:
         scorer = self._scorer
         plan = plan_match(pattern, self._part.catalogue)
         if plan is None:
-            return None
-        most_steps, crossing = _FINALIST_EFFORT * scorer.matcher.most_steps, []
+            return []
+        most_steps, crossing = FINALIST_EFFORT * scorer.matcher.most_steps, []
         if self._seam:
             cover, instances = self._seam.cover(plan, most_steps)
             crossing.append(instances)
@@ -138,11 +166,11 @@ class Search:
             *self._ranks.allgather((cover.evidence, cover.complete)), strict=True
         )
         if not all(complete) and not self._job.agreed_stop():
-            return None
+            return []
         value = scorer.measure.value(plan.pattern, reduce(add, shares), self._baseline)
-        return _Finalist(plan.pattern, value, cover.instances, crossing)
+        return [Finalist(plan.pattern, value, cover.instances, crossing)]
 
-    def _collect(self, finalist: _Finalist) -> Substructure:
+    def _collect(self, finalist: Finalist) -> Substructure:
         own = self._part.piece.vertices
         rows = [
             (

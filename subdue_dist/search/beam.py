@@ -59,7 +59,10 @@ class State:
     """Children yet to be matched, the next one last. Each has its parent's value."""
     children: list[Candidate] = field(default_factory=list)
     best: list[Candidate] = field(default_factory=list)
+    trail: list[Candidate] = field(default_factory=list)
+    """Every level's beam so far."""
     seen: dict[str, None] = field(default_factory=dict)
+    primers: int = 0
     level: int = 0
     last_gain: int = 0
     extended: int = 0
@@ -67,7 +70,7 @@ class State:
     level_began: int = 0
     ended: str | None = None
 
-    _CANDIDATES = ("parents", "queue", "children", "best")
+    _CANDIDATES = ("parents", "queue", "children", "best", "trail")
 
     def to_data(self) -> dict[str, Any]:
         lists = {name: [each.to_data() for each in vars(self)[name]] for name in self._CANDIDATES}
@@ -96,6 +99,7 @@ class Beam:
     def start(self, primers: Sequence[Pattern]) -> None:
         """Fill the first level with the primers and single edges."""
         first = list(primers)
+        self.state.primers = len(primers)
         if self._scorer.measure.counts_examples:
             counts = self._extender.lone_vertices()
             scores = self._scorer.measure.promise(counts, 0, self._scorer.totals)
@@ -161,7 +165,7 @@ class Beam:
 
     def _wants_children(self) -> bool:
         """Promise is only a guess, so value more children than the beam holds: more if cheap."""
-        count = len(self.state.children)
+        count = len(self.state.children) - self.state.primers * (self.state.level == 1)
         cheap = self.state.steps - self.state.level_began < _CHEAP_LEVEL_STEPS
         generous = cheap or self._settings.valuebased
         return count < (self._most_children if generous else self._least_children)
@@ -215,6 +219,7 @@ class Beam:
             state.ended = STALE
         elif state.steps > self._budget:
             state.ended = OUT_OF_WORK
+        state.trail += beam
         state.parents, state.queue, state.children = beam, [], []
 
     def _leaders(self, children: Iterable[Candidate]) -> list[Candidate]:

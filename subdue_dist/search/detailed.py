@@ -164,7 +164,10 @@ def _without_repeats(plan: Plan, rows: Instances) -> Instances:
         return rows
     labels = sorted({edge.label for edge in pattern.edges})
     source, target, label, directed = np.array(
-        [(edge.source, edge.target, labels.index(edge.label), edge.directed) for edge in pattern.edges]
+        [
+            (edge.source, edge.target, labels.index(edge.label), edge.directed)
+            for edge in pattern.edges
+        ]
     ).T
     ends = EdgeTable(rows[:, source], rows[:, target], label, directed.astype(bool)).upright()
     cells = ends.source.astype(np.int64) << ROW_SHIFT | ends.target

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.adjacency import distinct
+from subdue_dist.copies import Copies
 from subdue_dist.part import Part
 from subdue_dist.search.ledger import Ledger
 from subdue_dist.search.match import Instances, Matcher
@@ -21,6 +22,8 @@ class Cover(NamedTuple):
     complete: bool
     """False if the matching was cut short, so that more instances may fit."""
     steps: int
+    copies: Copies | None = None
+    """Where instances have details. `instances` then holds just one vertex of each."""
 
 
 class Scorer:

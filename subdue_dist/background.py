@@ -1,0 +1,76 @@
+"""Background knowledge: substructures that the user gives."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import NamedTuple, TypedDict
+
+from subdue_dist.formats.options import GraphSource, ReadOptions
+from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.settings import LARGEST_PATTERN
+
+PatternSource = GraphSource | Pattern | list[Pattern]
+
+
+class Knowledge(NamedTuple):
+    predefined: list[Pattern]
+    primers: list[Pattern]
+
+    def identity(self) -> dict[str, list[str]]:
+        """For a checkpoint."""
+        return {"ps": [*map(repr, self.predefined)], "prime": [*map(repr, self.primers)]}
+
+
+@dataclass(frozen=True)
+class Background:
+    ps: PatternSource | None = None
+    prime: PatternSource | None = None
+
+    def read(self, reading: ReadOptions) -> Knowledge:
+        ps, prime = (
+            [] if each is None else read_substructures(each, reading)
+            for each in (self.ps, self.prime)
+        )
+        if not all(pattern.edges for pattern in prime):
+            raise UsageError("prime: a substructure needs at least one edge")
+        return Knowledge(ps, prime)
+
+
+class BackgroundKeywords(TypedDict, total=False):
+    ps: PatternSource
+    prime: PatternSource
+
+
+NO_BACKGROUND = Background()
+
+
+def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Pattern]:
+    """The patterns of a source, each of which must be fit to be matched."""
+    from subdue_dist.formats.load import read_patterns
+
+    given = source if isinstance(source, list) else [source]
+    patterns = [each for each in given if isinstance(each, Pattern)]
+    if len(patterns) < len(given):
+        patterns = read_patterns(source, reading)
+    for number, pattern in enumerate(patterns, 1):
+        if fault := _fault(pattern):
+            cause = f"substructure {number} {fault}"
+            raise (
+                InputError(cause, source)
+                if isinstance(source, str | PathLike)
+                else UsageError(cause)
+            )
+    return patterns
+
+
+def _fault(pattern: Pattern) -> str | None:
+    if not 0 < len(pattern.vertices) <= LARGEST_PATTERN:
+        return f"has {len(pattern.vertices)} vertices, and must have 1 to {LARGEST_PATTERN}"
+    neighbours: list[set[int]] = [set() for _ in pattern.vertices]
+    for source, target, _, _ in pattern.edges:
+        neighbours[source].add(target)
+        neighbours[target].add(source)
+    reached, frontier = {0}, {0}
+    while frontier := {far for near in frontier for far in neighbours[near]} - reached:
+        reached |= frontier
+    return None if len(reached) == len(neighbours) else "is not connected"

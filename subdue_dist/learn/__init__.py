@@ -1,0 +1,1 @@
+"""What is built on discovery: hierarchies, clustering, grammars and supervised learning."""

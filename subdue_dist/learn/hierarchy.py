@@ -1,0 +1,134 @@
+"""Hierarchical discovery: search, compress by the best substructure, and search again.
+
+The master keeps the whole graph, and spreads each level's over the ranks.
+"""
+
+from dataclasses import replace
+from itertools import count
+
+from subdue_dist.background import Knowledge
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.graph import Graph
+from subdue_dist.learn.compress import Compressor
+from subdue_dist.parallel.judge import Judge, detailed_scorer
+from subdue_dist.parallel.logbook import Logbook
+from subdue_dist.parallel.partition import spread
+from subdue_dist.parallel.protocol import Search
+from subdue_dist.pattern import Pattern
+from subdue_dist.result import Discovery, Iteration
+from subdue_dist.runtime.job import Job
+from subdue_dist.search.measure import measure_name, named_measure
+from subdue_dist.search.scorer import Scorer
+from subdue_dist.settings import Settings
+
+NOTHING_FOUND = "no substructure was found"
+NO_GAIN = "no further substructure compresses the graph"
+NO_EDGES = "graph fully compressed"
+NOTHING_COVERED = "the best substructure covers no positive example"
+ALL_COVERED = "all positive examples covered"
+
+
+def run_hierarchy(
+    job: Job,
+    source: GraphSource | None,
+    reading: ReadOptions,
+    settings: Settings,
+    knowledge: Knowledge,
+) -> Discovery:
+    with job.phase("reading"):
+        graph = load_graph(source, reading, job.note) if job.ranks.is_master else None
+        options = vars(settings) | knowledge.identity()
+        logbook = Logbook(job, options, graph.fingerprint if graph else None)
+        measure = job.ranks.broadcast(graph and measure_name(settings.eval, graph.positive))
+    hierarchy = _Hierarchy(job, graph, replace(settings, eval=measure), logbook)
+    del graph
+    return hierarchy.build(knowledge)
+
+
+class _Hierarchy:
+    """Every method is collective, but those that take the compressor, which only the master has."""
+
+    def __init__(self, job: Job, graph: Graph | None, settings: Settings, logbook: Logbook) -> None:
+        self._job, self._settings, self._logbook = job, settings, logbook
+        self._compressor = Compressor(graph) if graph else None
+        self._iterations: list[Iteration] = []
+
+    @property
+    def _graph(self) -> Graph | None:
+        return self._compressor.graph if self._compressor else None
+
+    def build(self, knowledge: Knowledge) -> Discovery:
+        job, settings, compressor = self._job, self._settings, self._compressor
+        for number, pattern in enumerate(knowledge.predefined, 1):
+            if not job.agreed_stop():
+                self._compress_by(pattern, number)
+        if settings.iterations == 1 and not (settings.compress or knowledge.predefined):
+            return Discovery((self._search(knowledge.primers),), settings, job.stopped)
+        ended = None
+        for number in count(1):
+            iteration = self._search(knowledge.primers)
+            with job.phase("evaluating"):
+                ended = job.ranks.broadcast(compressor and self._descend(compressor, iteration))
+            if ended or number == settings.iterations or job.agreed_stop():
+                break
+        if job.stopped or len(self._iterations) == settings.iterations:
+            ended = None
+        derivation = compressor.derivation() if compressor else None
+        return Discovery(tuple(self._iterations), settings, job.stopped, derivation, ended)
+
+    def _compress_by(self, pattern: Pattern, number: int) -> None:
+        job, settings = self._job, replace(self._settings, recursion=False, variables=False)
+        with job.phase("evaluating"):
+            part = spread(job.ranks, self._graph, settings, may_cut=False)
+            measure = named_measure("size" if settings.eval == "size" else "mdl", part.catalogue)
+            judge = Judge(job, part, measure, settings)
+            found = judge.evaluate([pattern], 1)
+            if self._compressor and found and len(found[0].ids):
+                self._compressor.compress(self._compressor.in_input_terms(found[0]), number)
+            elif not job.stopped:
+                why = "has too many matches" if judge.given_up else "has no instance"
+                job.note(f"predefined substructure {number} {why}, and compresses nothing")
+
+    def _search(self, primers: list[Pattern]) -> Iteration:
+        job, settings = self._job, self._settings
+        with job.phase("searching"):
+            part = spread(job.ranks, self._graph, settings)
+            measure = named_measure(settings.eval, part.catalogue)
+            # Overlap puts a substructure in no more examples, so set cover need not search with it.
+            matching = replace(settings, overlap=settings.overlap and not measure.counts_examples)
+            scorer = Scorer if matching.matches_plainly else detailed_scorer(matching)
+            search, judge = Search(job, part, measure, scorer), None
+            if settings.extended:
+                if search.is_cut:
+                    part = spread(job.ranks, self._graph, settings, may_cut=False)
+                judge = Judge(job, part, measure, settings)
+        return search.run(settings, self._logbook, primers, judge)
+
+    def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:
+        """Record the iteration and apply its best substructure. Returns why not to go on."""
+        found = tuple(map(compressor.in_input_terms, iteration.substructures))
+        useless = self._why_useless(iteration)
+        if not useless or not self._iterations:
+            self._iterations.append(replace(iteration, substructures=found))
+        if useless:
+            return useless
+        if self._settings.eval == "setcover":
+            compressor.remove_covered(found[0])
+            return None if compressor.graph.positive.any() else ALL_COVERED
+        compressor.compress(found[0])
+        graph = compressor.graph
+        return None if graph.positive[graph.example_of(graph.source)].any() else NO_EDGES
+
+    def _why_useless(self, iteration: Iteration) -> str | None:
+        if not iteration.substructures or not len(iteration.substructures[0].ids):
+            return NOTHING_FOUND
+        best, settings = iteration.substructures[0], self._settings
+        if settings.eval == "setcover":
+            return None if best.positive.any() else NOTHING_COVERED
+        positive, negative = (
+            extent.bits if settings.eval == "mdl" else extent.vertices + extent.edges
+            for extent in (iteration.positive, iteration.negative)
+        )
+        # Negative examples raise every value: this is the value of changing nothing.
+        pays = best.value * positive > positive + negative
+        return None if pays or settings.iterations else NO_GAIN
