@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from subdue_dist.api import discover as discover
     from subdue_dist.graph import Graph as Graph
+    from subdue_dist.learn.clustering import Clustering as Clustering
+    from subdue_dist.learn.describe import cluster as cluster
+    from subdue_dist.learn.describe import grammar as grammar
+    from subdue_dist.learn.expand import expand as expand
+    from subdue_dist.learn.grammar import Grammar as Grammar
     from subdue_dist.pattern import Edge as Edge
     from subdue_dist.pattern import Pattern as Pattern
     from subdue_dist.result import Discovery as Discovery
@@ -21,6 +26,11 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "discover": "api",
+    "Clustering": "learn.clustering",
+    "cluster": "learn.describe",
+    "grammar": "learn.describe",
+    "expand": "learn.expand",
+    "Grammar": "learn.grammar",
     "Graph": "graph",
     "Edge": "pattern",
     "Pattern": "pattern",

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.job import Job
 from subdue_dist.settings import LARGEST_PATTERN
 
 PatternSource = GraphSource | Pattern | list[Pattern]
@@ -26,7 +27,12 @@ class Background:
     ps: PatternSource | None = None
     prime: PatternSource | None = None
 
-    def read(self, reading: ReadOptions) -> Knowledge:
+    def shared(self, job: Job, reading: ReadOptions) -> Knowledge:
+        """Collective: the master reads it for all."""
+        with job.phase("reading"):
+            return job.ranks.broadcast(self._read(reading) if job.ranks.is_master else None)
+
+    def _read(self, reading: ReadOptions) -> Knowledge:
         ps, prime = (
             [] if each is None else read_substructures(each, reading)
             for each in (self.ps, self.prime)

@@ -6,6 +6,8 @@ from subdue_dist.runtime import command
 
 COMMANDS = {
     "discover": "find the substructures that best compress a graph (the default)",
+    "cluster": "find the lattice of concepts that compress a graph",
+    "grammar": "learn a graph grammar, with recursive and variable productions",
     "partition": "split a graph into shards, so that each rank reads only its own",
     "convert": "write a graph in another format",
 }

@@ -26,8 +26,7 @@ def run_discovery(
     background: Background = NO_BACKGROUND,
 ) -> Discovery:
     """Only the master needs the `source`, and only its result holds the instances."""
-    with job.phase("reading"):
-        knowledge = job.ranks.broadcast(background.read(reading) if job.ranks.is_master else None)
+    knowledge = background.shared(job, reading)
     if settings.extended or settings.iterations != 1 or settings.compress or knowledge.predefined:
         from subdue_dist.learn.hierarchy import run_hierarchy
 

@@ -81,16 +81,11 @@ class Substructure:
     def instances(self) -> list[Instance]:
         return [Instance(each["example"], tuple(each["vertices"])) for each in self.details()]
 
-    @cached_property
-    def input_instances(self) -> list[Instance]:
-        """The same, with each vertex that stands for an instance replaced by the input's own."""
-        return [
-            Instance(example, tuple(id_ for id_ in ids if id_ is not None))
-            for example, ids in (
-                (each["example"], each.get("input_vertices", each["vertices"]))
-                for each in self.details()
-            )
-        ]
+    def in_input(self) -> Iterator[Instance]:
+        """Each instance, with any vertex that stands for another replaced by the input's own."""
+        for each in self.details():
+            ids = each.get("input_vertices", each["vertices"])
+            yield Instance(each["example"], tuple(id_ for id_ in ids if id_ is not None))
 
     def instance_count(self, positive: bool = True) -> int:
         return int((self.positive[self.first_copies] == positive).sum())

@@ -50,7 +50,7 @@ def compress(graph: Graph, copies: Copies, label: str, overlap_label: str) -> Co
     labels = np.append(np.full(new, len(names) - 2, np.int32), graph.vertex_label)
     vertices = Vertices(np.append(new_ids, graph.ids)[origin], Labels(names, labels[origin]))
     source, target, edge_label, directed = folding.folded_edges(np.arange(graph.vertex_count))
-    edge_label = np.where(edge_label == OVERLAP, len(names) - 1, edge_label)
+    edge_label = np.where(edge_label == OVERLAP, len(names) - 1, edge_label).astype(np.int32)
     folded = Edges(position[source], position[target], Labels(names, edge_label), directed)
     sizes = np.bincount(example, minlength=graph.example_count)
     examples = Examples(starts(sizes), graph.positive, graph.classes)

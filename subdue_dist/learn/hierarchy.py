@@ -3,10 +3,12 @@
 The master keeps the whole graph, and spreads each level's over the ranks.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any, Self
 
-from subdue_dist.background import Knowledge
+from subdue_dist.background import Background, Knowledge
+from subdue_dist.derivation import Derivation
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.graph import Graph
 from subdue_dist.learn.compress import Compressor
@@ -15,7 +17,8 @@ from subdue_dist.parallel.logbook import Logbook
 from subdue_dist.parallel.partition import spread
 from subdue_dist.parallel.protocol import Search
 from subdue_dist.pattern import Pattern
-from subdue_dist.result import Discovery, Iteration
+from subdue_dist.result import FORMAT, Discovery, Iteration
+from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.search.measure import measure_name, named_measure
 from subdue_dist.search.scorer import Scorer
@@ -43,6 +46,38 @@ def run_hierarchy(
     hierarchy = _Hierarchy(job, graph, replace(settings, eval=measure), logbook)
     del graph
     return hierarchy.build(knowledge)
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """A graph told as the substructures that compress it, and what they leave."""
+
+    derivation: Derivation
+    settings: Settings
+    stopped: str | None
+    """Why the run was cut short, if it was."""
+    ended: str | None
+    """Why there were no more iterations, if more were asked for."""
+
+    @classmethod
+    def build(
+        cls,
+        job: Job,
+        source: GraphSource | None,
+        reading: ReadOptions,
+        settings: Settings,
+        background: Background,
+    ) -> Self | None:
+        """Collective. Only the master gets the result."""
+        if settings.eval == "setcover":
+            raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be mdl or size")
+        settings = replace(settings, eval=settings.eval or "mdl", compress=True)
+        found = run_hierarchy(job, source, reading, settings, background.shared(job, reading))
+        return found.derivation and cls(found.derivation, settings, found.stopped, found.ended)
+
+    def _document(self, **fields: Any) -> dict[str, Any]:
+        facts = {"format": FORMAT, "stopped": self.stopped, "settings": vars(self.settings)}
+        return facts | fields | {"ended": self.ended, "derivation": self.derivation.to_json()}
 
 
 class _Hierarchy:
