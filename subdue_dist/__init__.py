@@ -8,12 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from subdue_dist.api import discover as discover
+    from subdue_dist.comparison import Match as Match
+    from subdue_dist.finding import Finding as Finding
     from subdue_dist.graph import Graph as Graph
     from subdue_dist.learn.clustering import Clustering as Clustering
     from subdue_dist.learn.describe import cluster as cluster
     from subdue_dist.learn.describe import grammar as grammar
     from subdue_dist.learn.expand import expand as expand
     from subdue_dist.learn.grammar import Grammar as Grammar
+    from subdue_dist.matching_api import find as find
+    from subdue_dist.matching_api import match as match
+    from subdue_dist.matching_api import mdl as mdl
     from subdue_dist.pattern import Edge as Edge
     from subdue_dist.pattern import Pattern as Pattern
     from subdue_dist.result import Discovery as Discovery
@@ -31,6 +36,11 @@ _HOMES = {
     "grammar": "learn.describe",
     "expand": "learn.expand",
     "Grammar": "learn.grammar",
+    "find": "matching_api",
+    "match": "matching_api",
+    "mdl": "matching_api",
+    "Finding": "finding",
+    "Match": "comparison",
     "Graph": "graph",
     "Edge": "pattern",
     "Pattern": "pattern",

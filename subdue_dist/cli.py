@@ -8,6 +8,9 @@ COMMANDS = {
     "discover": "find the substructures that best compress a graph (the default)",
     "cluster": "find the lattice of concepts that compress a graph",
     "grammar": "learn a graph grammar, with recursive and variable productions",
+    "find": "list the instances of a given pattern in a graph",
+    "mdl": "measure how well a given pattern compresses a graph",
+    "match": "find the fewest edits that turn one small graph into another",
     "partition": "split a graph into shards, so that each rank reads only its own",
     "convert": "write a graph in another format",
 }

@@ -125,6 +125,8 @@ class Copies:
     variables: tuple[Variable, ...] = ()
     values: NDArray[np.int32] | None = None
     """For each variable, an index into its labels."""
+    maximal: bool = True
+    """False if the search reached a limit, so that there may be more copies."""
 
     _COLUMNS = ("members", "variant", "continues", "values")
 
@@ -199,7 +201,8 @@ class Copies:
             for name in Copies._COLUMNS
             if getattr(first, name) is not None
         }
-        return replace(first, variants=tuple(variants), **columns)
+        maximal = all(share.maximal for share in shares)
+        return replace(first, variants=tuple(variants), maximal=maximal, **columns)
 
 
 def _chain(copies: list[dict[str, Any]]) -> dict[str, Any]:

@@ -46,13 +46,20 @@ def _own_part(
     knowledge: Knowledge,
 ) -> tuple[Part, Logbook]:
     ranks, options = job.ranks, vars(settings) | knowledge.identity()
-    is_stored = isinstance(source, str | PathLike) and holds_shards(source)
-    # An option that changes the graph, or its parts, needs all of it in one place.
-    as_stored = is_stored and reading == ReadOptions() and settings.parts is None
-    if folder := ranks.broadcast(source if as_stored else None):
-        shards = Shards(Path(folder))
+    if shards := stored_shards(job, source, reading, settings):
         logbook = Logbook(job, options, lambda: shards.digest)
         return shards.part(ranks.rank, ranks.size), logbook
     graph = load_graph(source, reading, job.note) if ranks.is_master else None
     logbook = Logbook(job, options, graph.fingerprint if graph else None)
     return spread(ranks, graph, settings), logbook
+
+
+def stored_shards(
+    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
+) -> Shards | None:
+    """The master's source, if each rank can read its own part of it."""
+    is_stored = isinstance(source, str | PathLike) and holds_shards(source)
+    # An option that changes the graph, or its parts, needs all of it in one place.
+    as_stored = is_stored and reading == ReadOptions() and settings.parts is None
+    folder = job.ranks.broadcast(source if as_stored else None)
+    return Shards(Path(folder)) if folder else None

@@ -71,6 +71,11 @@ class Substructure:
         return self.copies.variables if self.copies is not None else ()
 
     @property
+    def maximal(self) -> bool:
+        """False if the search for instances reached a limit, so that there may be more."""
+        return self.copies is None or self.copies.maximal
+
+    @property
     def first_copies(self) -> NDArray[np.intp]:
         """The row at which each instance begins."""
         if self.copies is None or self.copies.continues is None:
@@ -111,6 +116,8 @@ class Substructure:
             fields["link"] = self.link
         if self.variables:
             fields["variables"] = [variable._asdict() for variable in self.variables]
+        if not self.maximal:
+            fields["maximal"] = False
         return fields | {"instances": self.details()}
 
     def details(self) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """The options of a search, checked once for the command line and the Python API alike."""
 
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Literal, TypedDict
 
 from subdue_dist.runtime.errors import UsageError
@@ -27,6 +27,8 @@ class Settings:
     parts: int | None = None
     """None is one a rank, or fewer for a small graph."""
     overlap: bool = False
+    threshold: float = 0.0
+    """The edits that an instance may need, as a share of its vertices and edges."""
     recursion: bool = False
     variables: bool = False
     iterations: int = 1
@@ -37,7 +39,7 @@ class Settings:
     @property
     def matches_plainly(self) -> bool:
         """Whether the search counts only exact instances that share no vertex."""
-        return not self.overlap
+        return not (self.overlap or self.threshold)
 
     @property
     def refines(self) -> bool:
@@ -54,6 +56,10 @@ class Settings:
             require_at_least(name, getattr(self, name), 1)
         require_at_least("seed", self.seed, 0)
         require_at_least("iterations", self.iterations, 0)
+        if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
+            raise UsageError(f"threshold must be a number from 0 to 1, not {self.threshold!r}")
+        if self.threshold and self.overlap:
+            raise UsageError("threshold cannot be combined with overlap")
         if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
             bound = f"maxsize {self.maxsize}" if self.maxsize else f"the limit of {LARGEST_PATTERN}"
             raise UsageError(f"minsize {self.minsize} is more than {bound}")
@@ -76,6 +82,7 @@ class SearchKeywords(TypedDict, total=False):
 
 class HierarchyKeywords(SearchKeywords, total=False):
     overlap: bool
+    threshold: float
     recursion: bool
     iterations: int
 

@@ -50,9 +50,15 @@ def add_extension_arguments(parser: ArgumentParser, iterations: int = 1) -> _Act
     text = f"compress by the best and repeat; 0 goes on while that pays ({iterations})"
     add_option(group, "iterations", type=int, default=iterations, metavar="N", help=text)
     add_option(group, "overlap", action="store_true", help="let instances share vertices")
+    add_threshold_argument(group)
     add_option(group, "ps", metavar="FILE", help="compress by these substructures first")
     add_option(group, "prime", metavar="FILE", help="start the search from these as well")
     return group
+
+
+def add_threshold_argument(group: _ActionsContainer) -> None:
+    text = "let an instance need up to T x (its vertices + edges) edits; from 0 to 1 (0)"
+    add_option(group, "threshold", type=float, metavar="T", help=text)
 
 
 def add_recursion_argument(group: _ActionsContainer) -> None:

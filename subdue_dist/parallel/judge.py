@@ -14,7 +14,7 @@ import numpy as np
 
 from subdue_dist.adjacency import distinct
 from subdue_dist.copies import Copies
-from subdue_dist.parallel.protocol import FINALIST_EFFORT, Finalist, MakeScorer, Search
+from subdue_dist.parallel.protocol import Finalist, MakeScorer, Search
 from subdue_dist.part import Part
 from subdue_dist.pattern import Edge, Pattern
 from subdue_dist.result import Substructure
@@ -22,7 +22,6 @@ from subdue_dist.runtime.job import Job
 from subdue_dist.search.chains import Joints
 from subdue_dist.search.detailed import DetailedScorer
 from subdue_dist.search.measure import Evidence, Measure
-from subdue_dist.search.plan import plan_match
 from subdue_dist.search.tally import Tally, lg
 from subdue_dist.search.variables import Attachment, Neighbours, with_vertex
 from subdue_dist.settings import LARGEST_PATTERN, Settings
@@ -32,6 +31,10 @@ _ATTACHMENTS_TRIED = 2
 
 
 def detailed_scorer(settings: Settings) -> MakeScorer:
+    if settings.threshold:
+        from subdue_dist.search.inexact import InexactScorer
+
+        return partial(InexactScorer, settings=settings)
     return partial(DetailedScorer, settings=settings)
 
 
@@ -48,10 +51,10 @@ class Judge(Search):
 
     def _evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
         scorer = self._scorer
-        plan = plan_match(pattern, self._part.catalogue)
+        plan = scorer.plan(pattern)
         if plan is None:
             return
-        copies, complete, _ = scorer.find(plan, FINALIST_EFFORT * scorer.matcher.most_steps)
+        copies, complete, _ = scorer.find(plan, self.most_steps)
         if not all(self._ranks.allgather(complete)) and not self._job.agreed_stop():
             self.given_up = True
             return
@@ -81,8 +84,8 @@ class Judge(Search):
         evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, Tally())))
         if copies.link is not None:
             pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, copies.link, True)))
-        value = scorer.measure.value(pattern, evidence, self._baseline)
-        return Finalist(copies.pattern, value, copies.members, [], copies)
+        value = scorer.measure.value(pattern, evidence, self.baseline)
+        return Finalist(copies.pattern, value, copies.members, [], evidence, copies)
 
     def _summed(self, counts: Counter[Any]) -> Counter[Any]:
         return sum(self._ranks.allgather(counts), Counter())

@@ -23,7 +23,6 @@ from subdue_dist.search.beam import Beam, Candidate, State
 from subdue_dist.search.ledger import least_in_rows
 from subdue_dist.search.match import Instances
 from subdue_dist.search.measure import Evidence, Measure
-from subdue_dist.search.plan import plan_match
 from subdue_dist.search.scorer import Scorer
 from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import Settings
@@ -32,7 +31,7 @@ _SECONDS_BETWEEN_MEETINGS = 0.25
 _SECONDS_OF_GRACE = 0.7
 """After a stop, the finalists get this long to be evaluated."""
 _SPARE_FINALISTS = 2
-FINALIST_EFFORT = 4
+_FINALIST_EFFORT = 4
 """How many times the search's limit on steps a finalist's matching may take."""
 
 
@@ -47,6 +46,7 @@ class Finalist(NamedTuple):
     value: float
     instances: Instances
     crossing: list[Vertices]
+    evidence: Evidence
     copies: Copies | None = None
 
 
@@ -57,9 +57,10 @@ class Search:
         self._job, self._ranks, self._part = job, job.ranks, part
         self._deadline: float | None = 0.0
         self._scorer = scorer(part, measure, self._should_stop)
+        self.most_steps = _FINALIST_EFFORT * self._scorer.matcher.most_steps
         self._trail: list[Candidate] = []
         shares = job.ranks.allgather((self._scorer.baseline, part.piece.owned, part.piece.size))
-        self._baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
+        self.baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
         self._parts = sum(owned > 0 for _, owned, _ in shares)
         self.is_cut = any(owned < size for _, owned, size in shares)
         self._seam = Seam(job.ranks, self._scorer, self._should_stop) if self.is_cut else None
@@ -151,12 +152,18 @@ class Search:
             best = sorted([*best, *self._evaluate(pattern)], key=lambda each: -each.value)[:kept]
         return tuple(map(self._collect, best))
 
+    def assess(self, pattern: Pattern) -> tuple[Substructure, Evidence] | None:
+        """One pattern as it is, with what its value was made from."""
+        for finalist in self._evaluate(pattern):
+            return self._collect(finalist), finalist.evidence
+        return None
+
     def _evaluate(self, pattern: Pattern) -> Iterable[Finalist]:
         scorer = self._scorer
-        plan = plan_match(pattern, self._part.catalogue)
+        plan = scorer.plan(pattern)
         if plan is None:
             return []
-        most_steps, crossing = FINALIST_EFFORT * scorer.matcher.most_steps, []
+        most_steps, crossing = self.most_steps, []
         if self._seam:
             cover, instances = self._seam.cover(plan, most_steps)
             crossing.append(instances)
@@ -167,8 +174,9 @@ class Search:
         )
         if not all(complete) and not self._job.agreed_stop():
             return []
-        value = scorer.measure.value(plan.pattern, reduce(add, shares), self._baseline)
-        return [Finalist(plan.pattern, value, cover.instances, crossing)]
+        evidence = reduce(add, shares)
+        value = scorer.measure.value(plan.pattern, evidence, self.baseline)
+        return [Finalist(plan.pattern, value, cover.instances, crossing, evidence)]
 
     def _collect(self, finalist: Finalist) -> Substructure:
         own = self._part.piece.vertices
@@ -195,7 +203,7 @@ class Search:
         )
 
     def _extent(self, positive: bool) -> Extent:
-        catalogue, tally = self._part.catalogue, self._baseline.tallies[not positive]
+        catalogue, tally = self._part.catalogue, self.baseline.tallies[not positive]
         examples = int((catalogue.positive == positive).sum())
         return Extent(examples, tally.vertices, tally.edges, tally.bits(len(catalogue.labels)))
 

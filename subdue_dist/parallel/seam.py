@@ -66,7 +66,9 @@ class Seam:
         else:
             inside = scorer.matcher.disjoint(plan, most_steps)
             near = self._reach(border, sides, inside.instances, size - 2)
-        crossing, complete = self._match_in_seam(plan, self._piece.restricted(near, sides))
+        crossing, complete = self._match_in_seam(
+            plan, self._piece.restricted(near, sides), most_steps
+        )
         examples = [scorer.examples_of(inside.instances), crossing.instances.example[:, 0]]
         tallies = (Tally(), Tally())
         if not scorer.measure.counts_examples:
@@ -88,7 +90,7 @@ class Seam:
         count = _reach(self._piece.adjacency, sides, closed, queue, len(border), radius)
         return np.sort(queue[:count])
 
-    def _match_in_seam(self, plan: Plan, near: Piece) -> tuple[_Crossing, bool]:
+    def _match_in_seam(self, plan: Plan, near: Piece, most_steps: int) -> tuple[_Crossing, bool]:
         pieces = self._ranks.gather(near)
         instances, complete, shares = (
             near.vertices.take(np.empty((0, len(plan.order)), int)),
@@ -98,7 +100,9 @@ class Seam:
         if pieces:
             seam = self._scorer.part.with_piece(Piece.merged(pieces))
             matcher = Matcher(seam, self._should_stop)
-            rows, complete, _ = matcher.disjoint(plan, matcher.most_steps * self._ranks.size)
+            rows, complete, _ = matcher.disjoint(
+                plan, max(most_steps, matcher.most_steps * self._ranks.size)
+            )
             instances = seam.piece.vertices.take(rows)
             keys = np.broadcast_to(least_in_rows(instances.position)[:, None], rows.shape)
             owned = (instances.owner == rank for rank in range(self._ranks.size))

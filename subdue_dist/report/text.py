@@ -12,6 +12,8 @@ from subdue_dist.result import Discovery, Extent, Iteration, Substructure
 if TYPE_CHECKING:
     from subdue_dist.derivation import Level
 
+AT_LIMIT = "The search for instances reached its limit, and there may be more."
+
 
 def discovery_lines(discovery: Discovery, detail: int = 2) -> Iterator[str]:
     """`detail` is C SUBDUE's output level: 1 gives only the best, 3 adds the instances,
@@ -48,7 +50,7 @@ def _predefined_lines(level: "Level", detail: int) -> Iterator[str]:
         if count := found.instance_count(positive):
             yield f"  {count} instances in {sign} graph"
     if detail >= 3:
-        yield from _instance_lines(found)
+        yield from instance_lines(found)
     yield from (f"  Compressed, as {level.label}.", "")
 
 
@@ -81,8 +83,10 @@ def _iteration_lines(iteration: Iteration, detail: int) -> Iterator[str]:
         yield from pattern_lines(substructure.pattern)
         if substructure.link is not None:
             yield f"    re {spell_label(substructure.link)}"
+        if not substructure.maximal:
+            yield f"  {AT_LIMIT}"
         if detail >= 3:
-            yield from _instance_lines(substructure)
+            yield from instance_lines(substructure)
         yield ""
 
 
@@ -113,7 +117,7 @@ def _graph_lines(form: Pattern | Variant, ids: Sequence[Any]) -> Iterator[str]:
         yield f"    {'d' if directed else 'u'} {ids[source]} {ids[target]} {spell_label(label)}"
 
 
-def _instance_lines(substructure: Substructure) -> Iterator[str]:
+def instance_lines(substructure: Substructure) -> Iterator[str]:
     is_positive = substructure.positive[substructure.first_copies].tolist()
     for positive, sign in ((True, "Positive"), (False, "Negative")):
         if examples := substructure.example_count(positive):

@@ -15,7 +15,6 @@ from subdue_dist.pattern import Edge, Pattern
 from subdue_dist.search.double import doubled
 from subdue_dist.search.extend import Extender, Keys, extended
 from subdue_dist.search.measure import Counts, Scores
-from subdue_dist.search.plan import plan_match
 from subdue_dist.search.scorer import Scorer
 from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import LARGEST_PATTERN, Settings
@@ -123,7 +122,7 @@ class Beam:
 
     def _extend(self, parent: Candidate) -> None:
         pattern, scorer = parent.pattern, self._scorer
-        plan = plan_match(pattern, self._catalogue)
+        plan = scorer.plan(pattern)
         assert plan is not None
         instances, _, steps = scorer.matcher.disjoint(plan, scorer.matcher.most_steps)
         size = len(pattern.vertices)
@@ -173,7 +172,7 @@ class Beam:
     def _assess(self, child: Candidate) -> None:
         state, scorer, measure = self.state, self._scorer, self._scorer.measure
         name = identity(child.pattern)
-        plan = None if name in state.seen else plan_match(child.pattern, self._catalogue)
+        plan = None if name in state.seen else scorer.plan(child.pattern)
         if plan is None or len(child.pattern.vertices) > self._largest:
             state.queue.pop()
             return

@@ -47,7 +47,7 @@ class DetailedScorer(Scorer):
                 plan, roots, most_instances=room, most_steps=most_steps
             )
             if complete or matcher.interrupted:
-                return Found(Copies(plan.pattern, _without_repeats(plan, rows)), complete, steps)
+                return Found(Copies(plan.pattern, without_repeats(plan, rows)), complete, steps)
             if not self.measure.counts_examples:
                 return Found(Copies(plan.pattern, rows[:0]), False, steps)
         # Disjoint instances are in just the same examples, where there are too many to list.
@@ -157,7 +157,7 @@ class DetailedScorer(Scorer):
         return np.bincount(sides, minlength=len(self.part.catalogue.holder_counts))
 
 
-def _without_repeats(plan: Plan, rows: Instances) -> Instances:
+def without_repeats(plan: Plan, rows: Instances) -> Instances:
     """The matcher breaks every symmetry of a tree, but may miss one of a highly regular pattern."""
     pattern = plan.pattern
     if len(pattern.edges) < len(pattern.vertices) or len(set(plan.roles)) == len(plan.roles):

@@ -42,6 +42,7 @@ class Plan:
     root_side: int
     """The rarest side of the first vertex; -1 for a lone vertex."""
     program: Program
+    given: Pattern
 
     @property
     def sides(self) -> list[int]:
@@ -72,7 +73,14 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
     ]
     program = _program(contacts, symmetry.followers(order), catalogue)
     roles = [roles[vertex] for vertex in order]
-    return Plan(_renumbered(pattern, level), order, roles, contacts, root_side, program)
+    return Plan(_renumbered(pattern, level), order, roles, contacts, root_side, program, pattern)
+
+
+def plan_nothing(pattern: Pattern, catalogue: Catalogue) -> Plan:
+    """For a pattern that has no exact instance: its root needs a side past the graph's last."""
+    program = _program([Counter({(0, len(catalogue.holder_counts)): 1})], [-1], catalogue)
+    same = list(range(len(pattern.vertices)))
+    return Plan(pattern, same, same, [], -1, program, pattern)
 
 
 def _contacts(pattern: Pattern, catalogue: Catalogue) -> Contacts | None:

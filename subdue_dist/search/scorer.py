@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from subdue_dist.adjacency import distinct
 from subdue_dist.copies import Copies
 from subdue_dist.part import Part
+from subdue_dist.pattern import Pattern
 from subdue_dist.search.ledger import Ledger
 from subdue_dist.search.match import Instances, Matcher
 from subdue_dist.search.measure import Evidence, Measure, by_class
-from subdue_dist.search.plan import Plan
+from subdue_dist.search.plan import Plan, plan_match
 from subdue_dist.search.tally import Tally
 
 
@@ -35,6 +36,10 @@ class Scorer:
         self.ledger = Ledger(part)
         self.baseline = Evidence(part.examples, self.ledger.before)
         self.totals = by_class(measure, part.examples)
+
+    def plan(self, pattern: Pattern) -> Plan | None:
+        """None if the pattern can have no instance."""
+        return plan_match(pattern, self.part.catalogue)
 
     def cover(self, plan: Plan, most_steps: int) -> Cover:
         instances, complete, steps = self.matcher.disjoint(plan, most_steps)
