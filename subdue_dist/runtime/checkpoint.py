@@ -20,7 +20,7 @@ from subdue_dist.runtime.files import PathName, output_file, writing
 from subdue_dist.runtime.records import DamagedRecord, encoded, read_record, write_record
 
 _SIGNATURE = b"subdue-dist checkpoint "
-_VERSION = b"1\n"
+_VERSION = b"1\n"  # raise it when the layout, or the meaning of any search's state, changes
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.2, 60.0
 _WORK_PER_SAVE = 20  # saving takes at most a twentieth of the run
 _LOCK_PATIENCE = 5.0  # the ranks of a killed run take a moment to die

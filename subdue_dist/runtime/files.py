@@ -140,15 +140,24 @@ def _stream(path: PathName) -> Iterator[BinaryIO]:
 def _replacement(path: PathName) -> Iterator[BinaryIO]:
     destination = _destination(path)
     partial = _partial(destination)
-    file = _create(partial, path)
-    try:
-        with file:
+    with _create(partial, path) as file:
+        try:
             if destination.exists():
                 shutil.copymode(destination, partial)
             yield file
-        partial.replace(destination)
-    finally:
-        partial.unlink(missing_ok=True)
+            file.flush()
+            os.close(os.dup(file.fileno()))  # NFS reports a full disk only on a close
+            if not _is_named(file, partial):
+                raise MiningError(f"cannot write {path}: another run took over {partial.name}")
+            partial.replace(destination)
+        except BaseException:
+            if _is_named(file, partial):
+                partial.unlink()
+            raise
+
+
+def _is_named(file: BinaryIO, path: Path) -> bool:
+    return path.exists() and os.path.samestat(os.fstat(file.fileno()), path.stat())
 
 
 def _destination(path: PathName) -> Path:

@@ -73,6 +73,7 @@ class Job:
         self._progress = Progress(execution.progress and self.ranks.is_master)
         self._stats = Stats(self.ranks)
         self._cleanup = ExitStack()
+        self._has_checkpoint = False
 
     def stop_reason(self) -> str | None:
         """Why to stop, if at all. Ask only while work remains: a reason marks the run stopped."""
@@ -110,6 +111,7 @@ class Job:
             return Checkpoint(enabled=folder is not None)
         checkpoint = FolderCheckpoint(folder, identity)
         self._cleanup.callback(checkpoint.close)
+        self._has_checkpoint = True
         if checkpoint.load() is not None:
             self.note(f"Resuming from the checkpoint in {folder}")
         return checkpoint
@@ -122,6 +124,8 @@ class Job:
             self._show_compiler_notes()
             yield self
             self.stopped = next(filter(None, self.ranks.allgather(self.stopped)), None)
+        if self.execution.checkpoint is not None and not self._has_checkpoint:
+            self.note("This command keeps no checkpoint.")
         if self.execution.stats:
             table = self._stats.table()
             if self.ranks.is_master:

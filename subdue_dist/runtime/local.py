@@ -14,7 +14,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from subdue_dist.runtime.world import INSTALL_MPI
 
 SOCKET, FAILURE, _LOG = "socket", "failure", "log"
 STANDARD_STREAMS = (0, 1, 2)
+_LONGEST_SOCKET_FOLDER = 80  # a socket's whole path must fit in about 100 bytes
 
 # With these set, a launcher would spread the ranks over the allocation, or join an outer job.
 _OUTER_JOB_PREFIXES = ("SLURM_", "PBS_", "LSB_", "PE_HOSTFILE", "PMI_", "PMIX_", "OMPI_COMM_")
@@ -41,7 +42,8 @@ def stream_from_local_ranks(
     function: Callable[..., Iterable[Any]], arguments: Sequence[Any], execution: Execution
 ) -> Iterator[Any]:
     """Yield what `function(job, *arguments)` yields on the master of new ranks."""
-    with tempfile.TemporaryDirectory(prefix="subdue-") as name:
+    parent = None if len(os.fsencode(tempfile.gettempdir())) < _LONGEST_SOCKET_FOLDER else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="subdue-", dir=parent) as name:
         folder = Path(name)
         with _launched(folder, execution.ranks) as (launcher, listener):
             is_complete = False
@@ -107,7 +109,7 @@ def _accepted(listener: socket.socket, launcher: subprocess.Popen[bytes]) -> soc
     return None
 
 
-def _converse(connection: socket.socket, call: tuple[Any, ...]) -> Any:
+def _converse(connection: socket.socket, call: tuple[Any, ...]) -> Generator[Any, None, bool]:
     """Send the call and yield the items that come back. Returns whether they all came."""
     sys.stdout.flush()
     with (

@@ -64,4 +64,5 @@ def _started_bar() -> Any:
     )
     bar.add_task("", total=None)
     bar.start()
+    bar.console.show_cursor()  # or a kill would leave the terminal without one
     return bar

@@ -1,7 +1,7 @@
 """Handing out splittable tasks on demand, and collecting what they find.
 
-The master keeps the queue. A rank gets an order, works on it for one turn of a few hundredths of
-a second, reports, and waits for its next order. So no rank runs ahead of the consumer, and
+The master keeps the queue. A rank gets an order, works on it for one turn of a fraction of a
+second, reports, and waits for its next order. So no rank runs ahead of the consumer, and
 whenever no order is out, the queue and the reports together say exactly what is left: that is
 a checkpoint. The master takes orders too, in a thread, so that it can answer the others meanwhile.
 """
@@ -9,9 +9,10 @@ a checkpoint. The master takes orders too, in a thread, so that it can answer th
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
 from subdue_dist.runtime.checkpoint import Checkpoint
@@ -20,8 +21,8 @@ from subdue_dist.runtime.ranks import LONGEST_NAP, MASTER, FailedElsewhere, Rank
 
 Task = Any  # plain data, as a checkpoint holds
 
-_SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.05
-_TURN_BYTES = 1 << 24
+_SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
+_TURN_BYTES = 1 << 23
 
 
 class Piece(NamedTuple):
@@ -119,13 +120,15 @@ class _Crew:
         self.size = ranks.size
         self.at_work: set[int] = set()
         self._ranks, self._miner, self._thread = ranks, miner, thread
+        self._own_turns: SimpleQueue[Future[_Report]] = SimpleQueue()
 
     def give(self, rank: int, order: _Order) -> None:
         self.at_work.add(rank)
         if self.size == 1:
             self._only_order = order
         elif rank == MASTER:
-            self._own_turn = self._thread.submit(_carry_out, order, self._miner)
+            turn = self._thread.submit(_carry_out, order, self._miner)
+            turn.add_done_callback(self._own_turns.put)
         else:
             self._ranks.send(rank, order)
 
@@ -147,8 +150,8 @@ class _Crew:
             return self._ranks.wait(self._ranks.poll)
         while not (arrival := self._ranks.poll()):
             self._ranks.listen()
-            if wait([self._own_turn], LONGEST_NAP).done:
-                return MASTER, self._own_turn.result()
+            with suppress(Empty):
+                return MASTER, self._own_turns.get(timeout=LONGEST_NAP).result()
         return arrival
 
 
@@ -213,7 +216,7 @@ class _Master:
         count = max(min(self._appetite[rank], len(self._queue) // size), least_tasks)
         tasks = [self._queue.popleft() for _ in range(count)]
         # Tasks are split between turns, so turns stay short while ranks have lately lacked work.
-        seconds = (time.monotonic() - self._last_shortage) / 4
+        seconds = (time.monotonic() - self._last_shortage) / 10
         seconds = min(max(seconds, _SHORTEST_TURN), _LONGEST_TURN)
         self._crew.give(rank, _Order(tasks, seconds, split=len(self._queue) < 2 * (size - 1)))
 

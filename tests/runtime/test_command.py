@@ -39,6 +39,17 @@ def test_bad_options_get_one_line():
     assert result.stderr == "toy: error: a time limit looks like 90s, 10m or 2h, not 'soon'\n"
 
 
+@ranks
+def test_local_ranks_start_under_a_deep_temporary_folder(tmp_path):
+    (deep := tmp_path / ("deep" * 30)).mkdir()
+    assert "on 2 ranks" in succeed(*TOY, 1, "--ranks", 2, env={"TMPDIR": deep}).stderr
+
+
+def test_a_command_that_keeps_no_checkpoint_says_so(tmp_path):
+    result = succeed(*TOY, "copy", os.devnull, "-", "--checkpoint", tmp_path)
+    assert "no checkpoint" in result.stderr
+
+
 def test_one_rank_needs_no_mpi():
     assert "mpi4py" not in imported_by(*TOY[1:], 5)
 

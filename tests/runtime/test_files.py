@@ -2,11 +2,12 @@ import gzip
 import os
 import random
 import stat
+from contextlib import ExitStack
 
 import pytest
 
 from subdue_dist.runtime import files
-from subdue_dist.runtime.errors import InputError, SetupError, UsageError
+from subdue_dist.runtime.errors import InputError, MiningError, SetupError, UsageError
 from subdue_dist.runtime.files import check_writable, output_file, read_bytes
 from tests.runtime.processes import listing
 
@@ -50,6 +51,14 @@ def test_failure_keeps_the_earlier_output(tmp_path):
         raise KeyError
     assert listing(tmp_path) == ["out"]
     assert (tmp_path / "out").read_bytes() == b"earlier"
+
+
+def test_a_run_never_publishes_the_half_written_file_of_another(tmp_path):
+    with ExitStack() as second_run:
+        with pytest.raises(MiningError, match="another run"), output_file(tmp_path / "out"):
+            second_run.enter_context(output_file(tmp_path / "out")).write(b"second")
+        assert listing(tmp_path) == ["out.partial"]
+    assert (tmp_path / "out").read_bytes() == b"second"
 
 
 def test_replacing_keeps_links_and_permissions(tmp_path):

@@ -9,7 +9,7 @@ def discovery_arguments(folder, beam=30):
     return [synthetic(folder, "planted", 20_000), "--beam", beam, "--parts", 2]
 
 
-def tree_arguments(folder, max_size=9):
+def tree_arguments(folder, max_size=8):
     rng = random.Random(0)
 
     def tree(depth):
