@@ -99,7 +99,7 @@ def test_a_terminal_gets_a_bar_and_a_log_gets_none():
                 shown += chunk
     os.close(screen)
     assert "━" in shown.decode()
-    log = run(*TOY, ENDLESS, "--time-limit", 2.5, "--out", os.devnull).stderr
+    log = run(*TOY, ENDLESS, "--time-limit", 3, "--out", os.devnull).stderr
     assert "] counting (0%)\n" in log
     assert "━" not in log
 
