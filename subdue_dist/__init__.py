@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from subdue_dist.api import discover as discover
     from subdue_dist.comparison import Match as Match
     from subdue_dist.finding import Finding as Finding
+    from subdue_dist.formats.arrays import GraphArrays as GraphArrays
+    from subdue_dist.formats.save import convert as convert
     from subdue_dist.graph import Graph as Graph
     from subdue_dist.learn.clustering import Clustering as Clustering
     from subdue_dist.learn.describe import cluster as cluster
@@ -41,6 +43,8 @@ _HOMES = {
     "mdl": "matching_api",
     "Finding": "finding",
     "Match": "comparison",
+    "convert": "formats.save",
+    "GraphArrays": "formats.arrays",
     "Graph": "graph",
     "Edge": "pattern",
     "Pattern": "pattern",

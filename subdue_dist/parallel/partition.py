@@ -1,6 +1,7 @@
-"""Divides a graph among the ranks: by whole examples if they balance, else with METIS."""
+"""Divides a graph among the ranks: by whole examples if they balance, else by cutting edges."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from subdue_dist.runtime.ranks import Ranks
 from subdue_dist.settings import Settings
 
 _TOLERATED_IMBALANCE = 1.25
+_NEGLIGIBLE_CUT = 0.01
+"""METIS takes longer than all the rest of reading, and could not usefully improve on this."""
 _LEAST_EDGES = 4_000
 """In a smaller part, too few instances remain to tell a good substructure from chance."""
 _LEAST_EDGES_BY_BEAM = 256_000
@@ -52,10 +55,24 @@ def assign(whole: Part, parts: int, parts_if_cut: int, seed: int) -> NDArray[np.
     largest_share = np.bincount(owner, sizes).max(initial=0)
     if parts_if_cut <= 1 or largest_share * parts_if_cut <= _TOLERATED_IMBALANCE * sizes.sum():
         return owner[example]
-    return _cut(whole.piece, min(parts_if_cut, whole.piece.owned), seed)
+    parts = min(parts_if_cut, whole.piece.owned)
+    owner, cut_share = _slabs(whole.piece, parts)
+    return owner if cut_share <= _NEGLIGIBLE_CUT else _metis(whole.piece, parts, seed)
 
 
-def _cut(piece: Piece, parts: int, seed: int) -> NDArray[np.int32]:
+def _slabs(piece: Piece, parts: int) -> tuple[NDArray[np.int32], float]:
+    """Equal stretches of the sweep, and the share of the edges that they cut."""
+    start, entry = piece.adjacency
+    weight = start + np.arange(len(start))
+    bounds = np.searchsorted(weight, np.linspace(0, weight[-1], parts + 1))
+    cut = 0
+    for first, last in pairwise(bounds):
+        neighbour = entry[start[first] : start[last]] & NEIGHBOUR_MASK
+        cut += int(np.count_nonzero((neighbour < first) | (neighbour >= last)))
+    return np.repeat(np.arange(parts, dtype=np.int32), np.diff(bounds)), cut / max(len(entry), 1)
+
+
+def _metis(piece: Piece, parts: int, seed: int) -> NDArray[np.int32]:
     import pymetis
 
     # METIS takes a simple graph: no self-loops, and each pair of neighbours once.
