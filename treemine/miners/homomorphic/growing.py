@@ -67,7 +67,7 @@ def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
         is_given = size < counters[GIVEN]
         if not is_given and not _choose(g, size):
             counters[SIZE], counters[GIVEN] = size - 1, -1
-        elif _is_canonical(g, size + 1) and _stays_frequent(sets, layout, g, size + 1):
+        elif _is_promising(sets, layout, g, size + 1):
             _descend(sets, g, size + 1, is_given, out)
     return PAUSED
 
@@ -93,6 +93,37 @@ def _choose(g: Growth, size: int) -> bool:
         if not size:
             break
         level[AT_NODE], level[AT_CHOICE] = g.levels[level[AT_NODE], PARENT], 0
+    return False
+
+
+@inner
+def _is_promising(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
+    if not (
+        _is_canonical(g, size) and _stays_frequent(sets, layout, g, size, g.levels[size, SEED])
+    ):
+        return False
+    if size <= g.counters[GIVEN] or not _repeats_a_chain(g, size):
+        return True
+    return _admits_another_label(sets, layout, g, size)
+
+
+@inner
+def _repeats_a_chain(g: Growth, size: int) -> bool:
+    """Of two branches with one label throughout, one always occurs in the other."""
+    node = size - 1
+    while node > g.levels[size, PARENT] and g.levels[node, SEED] == g.levels[size, SEED]:
+        node -= 1
+    return node == g.levels[size, PARENT] and node < size - 1
+
+
+@inner
+def _admits_another_label(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
+    upper, own = g.levels[g.levels[size, PARENT], SEED], g.levels[size, SEED]
+    for other in g.choices.items[g.choices.start[upper] : g.choices.start[upper + 1]]:
+        cannot_tell = not _has_room(sets, g, size - 1)
+        if cannot_tell or (other != own and _stays_frequent(sets, layout, g, size, other)):
+            # That trial has overwritten the level's sets, which the memo or the table still has.
+            return _stays_frequent(sets, layout, g, size, own)
     return False
 
 
@@ -124,10 +155,10 @@ def _same(levels: Longs, one: int, other: int) -> bool:
 
 
 @inner
-def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
+def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int) -> bool:
     """Narrow the roots of each branch on the path, from the new node up."""
     before, after, depth = g.roots[size - 1], g.roots[size], g.levels[size, DEPTH]
-    after[depth], has_changed = g.levels[size, SEED], True
+    after[depth], has_changed = seed, True
     for upper in range(depth - 1, 0, -1):
         after[upper] = before[upper]
         if has_changed:
