@@ -30,8 +30,12 @@ if TYPE_CHECKING:
     from subdue_dist.runtime.errors import MiningError as MiningError
     from subdue_dist.runtime.errors import SetupError as SetupError
     from subdue_dist.runtime.errors import UsageError as UsageError
+    from subdue_dist.subgraphs.api import frequent_subgraphs as frequent_subgraphs
+    from subdue_dist.subgraphs.result import FrequentSubgraph as FrequentSubgraph
 
 _HOMES = {
+    "frequent_subgraphs": "subgraphs.api",
+    "FrequentSubgraph": "subgraphs.result",
     "discover": "api",
     "Clustering": "learn.clustering",
     "cluster": "learn.describe",

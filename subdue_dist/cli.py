@@ -11,6 +11,7 @@ COMMANDS = {
     "find": "list the instances of a given pattern in a graph",
     "mdl": "measure how well a given pattern compresses a graph",
     "match": "find the fewest edits that turn one small graph into another",
+    "frequent": "find every subgraph that enough of the examples hold",
     "partition": "split a graph into shards, so that each rank reads only its own",
     "convert": "write a graph in another format",
 }

@@ -1,0 +1,98 @@
+"""`subdue frequent`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from dataclasses import fields
+from pathlib import Path
+from typing import Literal
+
+from subdue_dist.commands.reading import add_reading_arguments, reading_options
+from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.files import STANDARD_STREAM
+from subdue_dist.runtime.job import Job
+from subdue_dist.subgraphs.query import KEEP, Query
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    group = parser.add_argument_group("subgraphs")
+    group.add_argument(
+        "--min-support",
+        metavar="N",
+        help="the examples that must hold a subgraph: a count or a percentage (default: chosen)",
+    )
+    group.add_argument(
+        "--keep",
+        choices=KEEP,
+        default=Query.keep,
+        help="all frequent subgraphs (the default), or drop those inside a larger one that has "
+        "the same support (closed) or is frequent (maximal)",
+    )
+    for names, default, text in [
+        (["--minsize", "-minsize"], Query.minsize, "report subgraphs of N vertices or more"),
+        (["--maxsize", "-maxsize"], None, "report those of N vertices or fewer"),
+        (["--max-edges"], None, "report those of N edges or fewer"),
+    ]:
+        group.add_argument(*names, type=int, default=default, metavar="N", help=text)
+    add_reading_arguments(parser)
+
+    group = add_json_argument(parser)
+    group.add_argument(
+        "--out",
+        metavar="FILE",
+        help="write every subgraph: in gSpan's format for .gspan, .lg and .data, else as JSON "
+        "Lines; - is standard output",
+    )
+    group.add_argument(
+        "--out-format", choices=["jsonl", "gspan"], help="the format of --out, whatever its name"
+    )
+    group.add_argument(
+        "--occurrences", action="store_true", help="add how often and where each one occurs"
+    )
+    for name, default, text in [
+        ("--max-occurrences", Query.max_occurrences, "list at most N in each example"),
+        ("--top", Query.top, "subgraphs to show in the summary"),
+    ]:
+        text += f" (default: {default})"
+        group.add_argument(name, type=int, default=default, metavar="N", help=text)
+
+
+def run(job: Job, args: Namespace) -> None:
+    query = Query(**{field.name: getattr(args, field.name) for field in fields(Query)})
+    style = _style(args)
+    _check_paths(args)
+    check_outputs(job, args.out, args.json)
+
+    from subdue_dist.subgraphs.mining import Run, shared_graph
+    from subdue_dist.subgraphs.text import summary_lines
+
+    mining = Run(job, shared_graph(job, args.graph, reading_options(args)), query, style)
+    mining.write(args.out)
+    if job.ranks.is_master:
+        summary = mining.summary()
+        with redirect_stdout(sys.stderr if _is_stdout(args.out) else sys.stdout):
+            write_result(args, summary, summary_lines(summary))
+
+
+def _style(args: Namespace) -> Literal["jsonl", "gspan"] | None:
+    if args.out is None:
+        return None
+    is_gspan = args.out.lower().removesuffix(".gz").endswith((".gspan", ".lg", ".data"))
+    style = args.out_format or ("gspan" if is_gspan else "jsonl")
+    if style == "gspan" and args.occurrences:
+        raise UsageError("gSpan's format has no place for --occurrences: use .jsonl")
+    return style
+
+
+def _is_stdout(path: str | None) -> bool:
+    return path in (STANDARD_STREAM, "/dev/stdout")
+
+
+def _check_paths(args: Namespace) -> None:
+    if _is_stdout(args.out) and _is_stdout(args.json):
+        raise UsageError("--out and --json cannot both go to standard output")
+    named = [path for path in (args.graph, args.out, args.json) if path and not _is_stdout(path)]
+    if len({Path(path).resolve() for path in named}) < len(named):
+        raise UsageError("the input, --out and --json must be different files")

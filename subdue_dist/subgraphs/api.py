@@ -1,0 +1,91 @@
+"""The Python API of frequent subgraph mining."""
+
+import json
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Self, Unpack
+
+from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
+from subdue_dist.runtime.checks import Threshold
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.job import Execution, ExecutionOptions, Job
+from subdue_dist.runtime.keywords import sort_keywords
+from subdue_dist.runtime.launch import MasterOnly, stream
+from subdue_dist.subgraphs.mining import Run, shared_graph
+from subdue_dist.subgraphs.query import Query, QueryKeywords
+from subdue_dist.subgraphs.result import FrequentSubgraph, Summary
+
+
+class FrequentKeywords(QueryKeywords, ReadKeywords, ExecutionOptions, total=False):
+    pass
+
+
+def frequent_subgraphs(
+    graph: GraphSource, min_support: Threshold | None = None, **options: Unpack[FrequentKeywords]
+) -> "Subgraphs":
+    """Yield the connected subgraphs that at least `min_support` examples hold, as they are found.
+
+    `graph` is a path, a networkx graph, a list of them, or arrays. The options are those of
+    `subdue frequent`. With `comm=`, every rank calls this and iterates; the first rank's graph is
+    read, and that rank gets the subgraphs.
+
+    >>> import networkx
+    >>> graphs = [networkx.cycle_graph(3), networkx.path_graph(5)]
+    >>> [(len(found.pattern.edges), found.examples) for found in frequent_subgraphs(graphs, 2)]
+    [(1, (0, 1)), (2, (0, 1))]
+    """
+    keywords = {"min_support": min_support, **options}
+    reading, query, execution = sort_keywords(keywords, ReadOptions, Query, Execution)
+    return Subgraphs(stream(_mine, (MasterOnly(graph), reading, query), execution))
+
+
+class Subgraphs(Iterator[FrequentSubgraph]):
+    """The subgraphs of one search, each given once. Closing it, or `with`, ends the search."""
+
+    def __init__(self, items: Generator[bytes | Summary, None, None]) -> None:
+        self._summaries: list[Summary] = []
+        self._lines = _lines(items, self._summaries)
+
+    def __next__(self) -> FrequentSubgraph:
+        return FrequentSubgraph.from_json(json.loads(next(self._lines)))
+
+    @property
+    def summary(self) -> Summary:
+        """The threshold, counts and best subgraphs, and whether the search was complete.
+
+        Asking for it finishes the search, and passes over any subgraphs not yet taken.
+        """
+        for _ in self._lines:
+            pass
+        if not self._summaries:
+            raise UsageError("no summary: the search was closed, or this is not its first rank")
+        return self._summaries[0]
+
+    def close(self) -> None:
+        self._lines.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _mine(
+    job: Job, source: GraphSource | None, reading: ReadOptions, query: Query
+) -> Iterator[bytes | Summary]:
+    run = Run(job, shared_graph(job, source, reading), query, "jsonl")
+    yield from run.output()
+    if job.ranks.is_master:
+        yield run.summary()
+
+
+def _lines(
+    items: Generator[bytes | Summary, None, None], summaries: list[Summary]
+) -> Generator[bytes, None, None]:
+    with closing(items):
+        for item in items:
+            if isinstance(item, Summary):
+                summaries.append(item)
+            else:
+                yield from item.splitlines()

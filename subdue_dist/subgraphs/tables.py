@@ -1,0 +1,26 @@
+"""Arrays of named fields, which let a kernel take a few tables in place of dozens of arrays."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Table: TypeAlias = NDArray[Any]
+Row: TypeAlias = Any
+"""One element of a table. A kernel gets it by reference."""
+Ints: TypeAlias = NDArray[np.int32]
+
+NONE = -1
+
+
+def row_type(**fields: DTypeLike) -> np.dtype[Any]:
+    """A dtype whose fields are attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def table_of(dtype: np.dtype[Any], **columns: Any) -> Table:
+    """A table with the given columns, and zeros in the others."""
+    table = np.zeros(len(next(iter(columns.values()))), dtype)
+    for name, column in columns.items():
+        table[name] = column
+    return table

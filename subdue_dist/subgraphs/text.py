@@ -1,0 +1,42 @@
+"""The summary for a person to read."""
+
+from collections.abc import Iterator
+
+from subdue_dist.report.text import pattern_lines
+from subdue_dist.subgraphs.result import FrequentSubgraph, Summary
+
+_LISTED_OCCURRENCES = 3
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    query, sizes = summary.query, list(summary.by_edges)
+    subgraphs = _counted(summary.count, f"{query.keep} subgraph")
+    share = f"in at least {query.min_support:,} of {_counted(summary.examples, 'example')}"
+    span = f"{sizes[0]} to " if len(sizes) > 1 else ""
+    yield f"{subgraphs} {share}" + (
+        f", with {span}{_counted(sizes[-1], 'edge')}." if sizes else "."
+    )
+    yield from summary.remarks
+    if summary.top:
+        yield from ("", f"The best {len(summary.top)}, by edges x support:")
+    for rank, subgraph in enumerate(summary.top, 1):
+        yield ""
+        yield from _subgraph_lines(rank, subgraph, _LISTED_OCCURRENCES * query.occurrences)
+    if summary.stopped:
+        yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
+
+
+def _subgraph_lines(rank: int, subgraph: FrequentSubgraph, listed: int) -> Iterator[str]:
+    found = subgraph.occurrences
+    assert found is not None
+    times = f"{len(found.instances):,}"
+    if not found.complete:
+        times = f"{max(len(found.instances), subgraph.support):,} or more"
+    yield f"({rank}) Subgraph: support = {subgraph.support:,}, occurrences = {times}"
+    yield from pattern_lines(subgraph.pattern)
+    for example, ids in found.instances[:listed]:
+        yield f"  in example {example}: {', '.join(map(str, ids))}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,16 @@
+"""What the tests run on several ranks."""
+
+import json
+
+from subdue_dist.subgraphs import search
+from subdue_dist.subgraphs.mining import Run
+from subdue_dist.subgraphs.result import FrequentSubgraph
+
+
+def mine_each(job, work):
+    search.SLICE = 50  # so that even these small tasks last long enough to be split
+    answers = []
+    for graph, query in work:
+        lines = b"".join(Run(job, graph, query, "jsonl").output()).splitlines()
+        answers.append([FrequentSubgraph.from_json(json.loads(line)) for line in lines])
+    return answers
