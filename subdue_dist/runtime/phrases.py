@@ -54,8 +54,8 @@ def put(page: Page, at: int, phrases: Phrases, phrase: int) -> int:
     """Write a phrase, and return where it ends."""
     word, end = phrases.first_word[np.uint64(phrase)], at + phrases.length[np.uint64(phrase)]
     page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
-    while (at := at + 8) < end:
-        word += 1
+    while at + 8 < end:
+        at, word = at + 8, word + 1
         page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
     return end
 
@@ -65,8 +65,8 @@ def put_number(page: Page, at: int, number: int) -> int:
     end, bound = at + 1, 10
     while number >= bound:
         end, bound = end + 1, bound * 10
-    rest, place = np.uint32(number), end
-    while (place := place - 1) >= at:
+    rest = np.uint32(number)
+    for place in range(end - 1, at - 1, -1):
         page.bytes[np.uint64(place)] = _ZERO + rest % np.uint32(10)
         rest //= np.uint32(10)
     return end

@@ -15,7 +15,9 @@ from subdue_dist.subgraphs.tables import Ints, Row, Table
 Style = Literal["jsonl", "gspan"]
 
 # Phrases are numbered: these first, then each label as a vertex's and as both sorts of edge's.
-_OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES, _SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = range(10)
+# NumPy's integers are not literals to Numba, which would compile `put` anew for each.
+_OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES = np.arange(5)
+_SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = np.arange(5, 10)
 _UNNUMBERED = "t # * "
 _FIXED = {
     "jsonl": [
