@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, first_entry
 from subdue_dist.copies import ABSENT
-from subdue_dist.runtime.compile import inner, kernel
+from subdue_dist.runtime.compile import inlined, inner, kernel
 from subdue_dist.search.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
@@ -129,7 +129,7 @@ def seek(quest: Quest, found: NDArray[np.int32], until: int) -> bool:
     return False
 
 
-@inner
+@inlined
 def _retract(quest: Quest, level: int) -> None:
     walk, frame = quest.walk, quest.walk.frames[level]
     if walk.image[frame["vertex"]] != ABSENT:
@@ -151,7 +151,7 @@ def _keep(walk: Walk) -> None:
     walk.counters[FOUND] += 1
 
 
-@inner
+@inlined
 def _open_level(quest: Quest, level: int) -> bool:
     """Close cycles first, leave leaves for last, and go round hubs. False if no arc is open."""
     host, shape, attempt, walk = quest
@@ -184,7 +184,7 @@ def _open_level(quest: Quest, level: int) -> bool:
     return True
 
 
-@inner
+@inlined
 def _next_candidate(quest: Quest, level: int) -> int:
     """Each free neighbour once, and last ABSENT, which cuts the arc."""
     host, shape, _, walk = quest
@@ -206,7 +206,7 @@ def _next_candidate(quest: Quest, level: int) -> int:
     return ABSENT
 
 
-@inner
+@inlined
 def _decide(quest: Quest, level: int, candidate: int) -> bool:
     """Map the level's vertex to the candidate, or cut its arc. False if that cannot succeed."""
     host, shape, attempt, walk = quest
@@ -237,7 +237,7 @@ def _decide(quest: Quest, level: int, candidate: int) -> bool:
     return level == 0 or _can_go_on(quest, shape.arcs[frame["arc"]]["tail"], level)
 
 
-@inner
+@inlined
 def _pair(quest: Quest, index: int) -> tuple[int, int, int]:
     """The edits of an arc whose ends are mapped, how many remove an edge, and its first slot.
 
@@ -256,7 +256,7 @@ def _pair(quest: Quest, index: int) -> tuple[int, int, int]:
     return len(ours) - same, len(ours) - same - near, low
 
 
-@inner
+@inlined
 def _can_go_on(quest: Quest, vertex: int, level: int) -> bool:
     """An open arc costs an edit if no free neighbour has its key, and is cut if none is left."""
     host, shape, attempt, walk = quest
