@@ -24,6 +24,15 @@ def synthetic(folder: Path, family: str, edges: int, seed: int = 1) -> Path:
     return path
 
 
+def motif(folder: Path) -> Path:
+    """What `planted` and `hubs` hold copies of."""
+    path = folder / "motif.g"
+    lines = [f"v {id_} n{label}\n" for id_, label in enumerate(_MOTIF_VERTICES, 1)]
+    lines += [f"d {u + 1} {v + 1} r{label}\n" for u, v, label in _MOTIF_EDGES]
+    path.write_text("".join(lines))
+    return path
+
+
 def _noisy(edges: int, family: str, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Draws from NumPy's frozen legacy stream, so a size and seed always give one graph."""
     stream, vertices = np.random.RandomState(seed), 2 * edges // 3

@@ -1,12 +1,15 @@
 """The reports of `find`, `mdl` and `match`, which keep the lines that C SUBDUE's tools print."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from subdue_dist.comparison import Match
 from subdue_dist.copies import Edit, Variant
 from subdue_dist.finding import Finding, Lengths
 from subdue_dist.formats.subdue_writer import spell_label
 from subdue_dist.report.text import AT_LIMIT, instance_lines, stop_lines
+
+if TYPE_CHECKING:
+    from subdue_dist.comparison import Match
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
@@ -39,7 +42,7 @@ def _length_lines(lengths: Lengths, measure: str) -> Iterator[str]:
     yield from (f"{unit} of {name} = {length:.{digits}f}" for name, length in rows.items())
 
 
-def match_lines(match: Match) -> Iterator[str]:
+def match_lines(match: "Match") -> Iterator[str]:
     yield f"Match Cost = {match.cost:f}"
     if match.proven:
         yield "No mapping costs less."
@@ -56,7 +59,7 @@ def match_lines(match: Match) -> Iterator[str]:
     yield from stop_lines(match.stopped)
 
 
-def _edit_line(edit: Edit, match: Match, after: Variant, names: list[str]) -> str:
+def _edit_line(edit: Edit, match: "Match", after: Variant, names: list[str]) -> str:
     """Such as `relabel edge: d 1 2 on -> d 1 2 under`. An added vertex's id is in brackets."""
     forms = []
     for graph in match.first, after:
