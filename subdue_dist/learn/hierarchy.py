@@ -93,23 +93,31 @@ class _Hierarchy:
         return self._compressor.graph if self._compressor else None
 
     def build(self, knowledge: Knowledge) -> Discovery:
-        job, settings, compressor = self._job, self._settings, self._compressor
-        for number, pattern in enumerate(knowledge.predefined, 1):
-            if not job.agreed_stop():
-                self._compress_by(pattern, number)
+        job, settings = self._job, self._settings
         if settings.iterations == 1 and not (settings.compress or knowledge.predefined):
             return Discovery((self._search(knowledge.primers),), settings, job.stopped)
-        ended = None
+        ended = self._compress_repeatedly(knowledge)
+        derivation = self._compressor.derivation() if self._compressor else None
+        ended = None if job.stopped else ended
+        return Discovery(tuple(self._iterations), settings, job.stopped, derivation, ended)
+
+    def _compress_repeatedly(self, knowledge: Knowledge) -> str | None:
+        """Returns why it ended, if that was before the last iteration that was asked for."""
+        job, compressor = self._job, self._compressor
+        for number, pattern in enumerate(knowledge.predefined, 1):
+            self._compress_by(pattern, number)
+            # A search of a graph that is only partly compressed must not reach the checkpoint.
+            if job.agreed_stop():
+                return None
         for number in count(1):
             iteration = self._search(knowledge.primers)
             with job.phase("evaluating"):
                 ended = job.ranks.broadcast(compressor and self._descend(compressor, iteration))
-            if ended or number == settings.iterations or job.agreed_stop():
+            if number == self._settings.iterations:
+                return ended if len(self._iterations) < number else None
+            if ended or job.agreed_stop():
                 break
-        if job.stopped or len(self._iterations) == settings.iterations:
-            ended = None
-        derivation = compressor.derivation() if compressor else None
-        return Discovery(tuple(self._iterations), settings, job.stopped, derivation, ended)
+        return ended
 
     def _compress_by(self, pattern: Pattern, number: int) -> None:
         job, settings = self._job, replace(self._settings, recursion=False, variables=False)

@@ -16,6 +16,9 @@ class Outcome(NamedTuple):
     finalists: list[Pattern]
     ended: str
 
+    def to_data(self) -> tuple:
+        return [each.to_json() for each in self.finalists], self.ended
+
 
 class Logbook:
     """Every method but `due` is collective."""
@@ -53,5 +56,9 @@ class Logbook:
             self._checkpoint.save({"outcomes": self._outcomes, "states": states})
 
     def record(self, outcome: Outcome) -> None:
-        self._outcomes.append(([each.to_json() for each in outcome.finalists], outcome.ended))
+        self._outcomes.append(outcome.to_data())
         self._checkpoint.save({"outcomes": self._outcomes})
+
+    def narrow(self, outcome: Outcome) -> None:
+        """Keep only the finalists that won, so that a resumed run need not try the others."""
+        self._outcomes[self._searches - 1] = outcome.to_data()

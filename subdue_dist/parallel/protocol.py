@@ -76,7 +76,11 @@ class Search:
         with self._job.phase("searching"):
             outcome = logbook.next_outcome() or self._nominate(settings, logbook, primers)
         with self._job.phase("evaluating"):
-            best = (judge or self).evaluate(outcome.finalists, settings.nsubs)
+            winners = (judge or self)._winners(outcome.finalists, settings.nsubs)
+            best = tuple((judge or self)._collect(finalist) for _, finalist in winners)
+        if settings.refines and not any(self._ranks.allgather(self._job.stopped)):
+            places = sorted({place for place, _ in winners})
+            logbook.narrow(Outcome([outcome.finalists[place] for place in places], outcome.ended))
         labels = len(self._part.catalogue.labels)
         extents = self._extent(True), self._extent(False)
         trail = tuple((each.pattern, each.value) for each in self._trail)
@@ -143,14 +147,19 @@ class Search:
 
     def evaluate(self, patterns: Sequence[Pattern], kept: int) -> tuple[Substructure, ...]:
         """The best of these patterns, each with its instances in the whole graph."""
+        return tuple(self._collect(finalist) for _, finalist in self._winners(patterns, kept))
+
+    def _winners(self, patterns: Sequence[Pattern], kept: int) -> list[tuple[int, Finalist]]:
+        """Each with the place of the pattern that it came from."""
         self._deadline = None
-        best: list[Finalist] = []
+        best: list[tuple[int, Finalist]] = []
         for done, pattern in enumerate(patterns):
             if best and any(self._ranks.allgather(self._should_stop())):
                 break
             self._job.progress("evaluating the finalists", done, len(patterns))
-            best = sorted([*best, *self._evaluate(pattern)], key=lambda each: -each.value)[:kept]
-        return tuple(map(self._collect, best))
+            best += [(done, finalist) for finalist in self._evaluate(pattern)]
+            best = sorted(best, key=lambda each: -each[1].value)[:kept]
+        return best
 
     def assess(self, pattern: Pattern) -> tuple[Substructure, Evidence] | None:
         """One pattern as it is, with what its value was made from."""

@@ -28,7 +28,7 @@ def discovery_lines(discovery: Discovery, detail: int = 2) -> Iterator[str]:
     for number, iteration in enumerate(discovery.iterations, 1):
         if repeats:
             yield from (f"----- Iteration {number} -----", "")
-        yield from _iteration_lines(iteration, detail)
+        yield from _iteration_lines(iteration, discovery, detail)
         if label := next(labels, None):
             yield from (f"Compressed by the best substructure, as {label}.", "")
         elif discovery.derivation and number <= len(discovery.derivation.covered):
@@ -63,7 +63,7 @@ def _trail_lines(iteration: Iteration, detail: int) -> Iterator[str]:
         best = max(best, value)
 
 
-def _iteration_lines(iteration: Iteration, detail: int) -> Iterator[str]:
+def _iteration_lines(iteration: Iteration, discovery: Discovery, detail: int) -> Iterator[str]:
     yield from _extent_lines("positive", iteration.positive)
     yield from _extent_lines("negative", iteration.negative)
     yield from (f"{iteration.label_count} unique labels", "")
@@ -73,9 +73,7 @@ def _iteration_lines(iteration: Iteration, detail: int) -> Iterator[str]:
     yield from (f"The search{parts} ended: {iteration.ended}.", "")
     substructures = iteration.substructures[: 1 if detail == 1 else None]
     if not substructures:
-        edgeless = not iteration.positive.edges
-        why = "the positive examples have no edges" if edgeless else "none reached --minsize"
-        yield f"No substructures found: {why}."
+        yield f"No substructures found: {_why_none(iteration, discovery)}."
         return
     yield from (f"Best {len(substructures)} substructures:", "")
     for rank, substructure in enumerate(substructures, 1):
@@ -88,6 +86,16 @@ def _iteration_lines(iteration: Iteration, detail: int) -> Iterator[str]:
         if detail >= 3:
             yield from instance_lines(substructure)
         yield ""
+
+
+def _why_none(iteration: Iteration, discovery: Discovery) -> str:
+    if not iteration.positive.edges:
+        return "the positive examples have no edges"
+    if discovery.stopped:
+        return "the search was stopped first"
+    if discovery.settings.minsize > 1:
+        return "none reached --minsize"
+    return "each had too many matches to count"
 
 
 def _extent_lines(sign: str, extent: Extent) -> Iterator[str]:

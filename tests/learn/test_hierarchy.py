@@ -27,6 +27,8 @@ def graph_for(seed):
         (discover, {"overlap": True, "minsize": 4}, {"overlap_label"}),
         (discover, {"recursion": True}, {"links"}),
         (discover, {"overlap": True, "ps": BOND}, {"overlap_label", "predefined"}),
+        (discover, {"threshold": 0.3, "minsize": 3}, {"edits"}),
+        (grammar, {"threshold": 0.3, "minsize": 3}, {"edits", "links"}),
         (grammar, {}, {"links", "variables"}),
         (grammar, {"overlap": True}, {"overlap_label", "links", "variables"}),
     ],

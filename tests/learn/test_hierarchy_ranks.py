@@ -20,6 +20,7 @@ cases = [
     (discover, {"eval": "mdl", "overlap": True, "ps": BOND}),
     (discover, {"eval": "setcover", "overlap": True}),
     (grammar, {}),
+    (discover, {"eval": "mdl", "threshold": 0.3, "minsize": 3, "recursion": True}),
 ]
 for seed in range(8):
     for find, options in cases:
@@ -38,4 +39,4 @@ def test_values_are_exact_and_nothing_is_lost():
     root = Path(__file__).parents[2]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.split() == ["links", "overlap_label", "predefined", "variables"]
+    assert done.stdout.split() == ["edits", "links", "overlap_label", "predefined", "variables"]
