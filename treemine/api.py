@@ -8,6 +8,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from subdue_dist.runtime import launch
+from subdue_dist.runtime.checks import Threshold
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Execution, ExecutionOptions, Job
 from subdue_dist.runtime.keywords import sort_keywords
@@ -16,7 +17,7 @@ from treemine.forest import Forest
 from treemine.formats import ReadKeywords, ReadOptions, Source, load_forest, parse_pattern
 from treemine.matching.matcher import Matcher
 from treemine.mining import Encoding, Outcome, Search
-from treemine.options import MineOptions, Threshold, is_ordered
+from treemine.options import MineOptions, is_ordered
 from treemine.pattern import Pattern
 from treemine.query import Keep, Match
 from treemine.statistics import Statistics, measure

@@ -5,10 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from subdue_dist.runtime.errors import UsageError
 from treemine.formats.quoting import quote_label
 
 if TYPE_CHECKING:
     import networkx as nx
+
+
+class PatternTooLarge(UsageError):
+    """The answer holds a pattern that no one could use."""
 
 
 class Occurrence(NamedTuple):

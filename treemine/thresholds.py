@@ -13,7 +13,8 @@ from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.runtime.ranks import Ranks
 from treemine.forest import Forest
-from treemine.miners.protocol import prepared_miner
+from treemine.miners.protocol import Miner, prepared_miner
+from treemine.pattern import PatternTooLarge
 from treemine.query import Query
 from treemine.tally import record_starts
 
@@ -77,8 +78,12 @@ class _Trials:
         self.job.progress(f"Trying a threshold of {threshold:,}")
         query = with_threshold(self._query, self._forest, threshold)
         miner = prepared_miner(self._forest, query, Ranks(), self._allows, Checkpoint())
-        if miner is None:
+        try:
+            return None if miner is None else self._count_all(miner)
+        except PatternTooLarge:
             return None
+
+    def _count_all(self, miner: Miner) -> int | None:
         found = written = 0
         for task in miner.tasks():
             miner.start(task)

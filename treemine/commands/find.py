@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.checks import check_whole
 from subdue_dist.runtime.job import Job
 from treemine import formats
 from treemine.commands import common
@@ -32,8 +32,7 @@ def run(job: Job, args: Namespace) -> None:
     from treemine.output import Output, write_found
     from treemine.report.text import found_text, why_absent
 
-    if args.top < 0:
-        raise UsageError(f"top must be 0 or more, not {args.top}")
+    check_whole("top", args.top, 0)
     ordered, sought = is_ordered(args.match, args.ordered), formats.parse_pattern(args.pattern)
     common.check_out(args)
     forest = common.read_forest(job, args)

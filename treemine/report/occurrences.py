@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.phrases import utf8
 from treemine.forest import Forest, Name
-from treemine.report.lines import Style, utf8
+from treemine.report.lines import Style
 
 
 class OccurrenceWriter:

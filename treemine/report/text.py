@@ -14,6 +14,7 @@ from treemine.summary import Summary
 
 _DRAWN_NODES = 40
 _LABEL_WIDTH = 60
+_LINE_WIDTH = 100
 _SIZE_ROWS = 24
 _BAR_WIDTH = 30
 _SHOWN_LABELS = 10
@@ -87,8 +88,11 @@ def why_empty(forest: Forest, query: Query) -> str:
     trees = np.bincount(np.unique(forest.label.astype(np.int64) << 32 | forest.tree) >> 32)
     if not np.any((trees >= query.min_support) & (nodes >= query.min_root_support)):
         label = int(np.argmax(trees if query.min_support else nodes))
-        options = [f"--min-support {trees[label]}"] * (query.min_support > trees[label])
-        options += [f"--min-root-support {nodes[label]}"] * (query.min_root_support > nodes[label])
+        limits = {
+            "--min-support": (query.min_support, trees[label]),
+            "--min-root-support": (query.min_root_support, nodes[label]),
+        }
+        options = [f"{name} {most}" for name, (asked, most) in limits.items() if asked > most]
         return (
             f"No label is that frequent. The commonest, {_shown(forest.labels[label])}, is on "
             f"{_counted(nodes[label], 'node')} in {_counted(trees[label], 'tree')}: "
@@ -176,10 +180,10 @@ def _measures(pattern: Pattern) -> str:
 
 
 def _places(pattern: Pattern, occurrences: Sequence[Occurrence]) -> Iterator[str]:
+    """Each mapping in full if it fits on a line, or else its root."""
     for tree, nodes in occurrences:
-        images = [_printable(str(node)) for node in nodes[:_DRAWN_NODES]]
-        images += ["…"] * (len(nodes) > _DRAWN_NODES)
-        yield f"tree {_printable(str(tree))}: {' '.join(images)}"
+        line = f"tree {tree}: {' '.join(map(str, nodes[:_LINE_WIDTH]))}"
+        yield _printable(line if len(line) <= _LINE_WIDTH else f"tree {tree}: {nodes[0]} …")
     if rest := pattern.root_support - len(occurrences):
         yield f"… and {rest:,} more; --out FILE lists them all"
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.tasks import Task
 from treemine.miners.homomorphic import describing
 from treemine.miners.homomorphic.closure import Closure
@@ -18,6 +17,7 @@ from treemine.miners.homomorphic.describing import (
 )
 from treemine.miners.homomorphic.layout import Longs
 from treemine.miners.homomorphic.sets import COUNT, LABEL
+from treemine.pattern import PatternTooLarge
 from treemine.query import Query
 from treemine.records import CLOSED, HEADER, MAXIMAL, Records
 
@@ -70,7 +70,7 @@ class ClosedMiner:
     def _size_of_next(self) -> int:
         size = int(self._shapes.size[self._counters[NEXT_SET]])
         if size > LARGEST_PATTERN:
-            raise UsageError(
+            raise PatternTooLarge(
                 f"a pattern has more than {LARGEST_PATTERN:,} nodes. "
                 "Raise the threshold, or leave such patterns out with --max-size"
             )
