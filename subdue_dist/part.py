@@ -152,6 +152,12 @@ class Piece:
         return stacked.restricted(np.argsort(owners.number, kind="stable"))
 
 
+def _narrowed(ids: NDArray[Any]) -> NDArray[Any]:
+    """Ids are a third of a large result, and seldom need 64 bits."""
+    fit = not ids.dtype.hasobject and np.abs(ids).max(initial=0) < 1 << 31
+    return ids.astype(np.int32) if fit else ids
+
+
 def _starts(lengths: NDArray[Any]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
@@ -175,7 +181,7 @@ class Part:
             position=position,
             label=graph.vertex_label[position],
             example=example[position],
-            id=graph.ids[position],
+            id=_narrowed(graph.ids)[position],
             owner=np.zeros(len(position), np.int32),
         )
         holders = holders_by_side(adjacency, 2 * len(kinds))
@@ -223,6 +229,6 @@ class Part:
             directed=directed[kind].astype(bool),
             example_start=np.searchsorted(in_order.example, np.arange(len(positive) + 1)),
             positive=positive,
-            ids=in_order.id,
+            ids=in_order.id if in_order.id.dtype.hasobject else in_order.id.astype(np.int64),
             classes=self.catalogue.classes,
         )

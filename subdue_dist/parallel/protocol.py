@@ -11,6 +11,7 @@ from operator import add
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.copies import Copies
 from subdue_dist.parallel.logbook import Logbook, Outcome
@@ -188,28 +189,19 @@ class Search:
         return [Finalist(plan.pattern, value, cover.instances, crossing, evidence)]
 
     def _collect(self, finalist: Finalist) -> Substructure:
-        own = self._part.piece.vertices
-        rows = [
-            (
-                own.id[finalist.instances],
-                own.position[finalist.instances],
-                own.example[finalist.instances[:, 0]],
-            )
-        ]
-        rows += [(each.id, each.position, each.example[:, 0]) for each in finalist.crossing]
-        gathered = [share for shares in self._ranks.gather(rows) for share in shares] or rows
-        ids, positions, examples = map(np.concatenate, zip(*gathered, strict=True))
-        del gathered
+        def gathered(column: str, width: int | None = None) -> NDArray:
+            """A column at a time, which keeps the master's peak memory down."""
+            rows = [getattr(self._part.piece.vertices, column)[finalist.instances[:, :width]]]
+            rows += [getattr(crossing, column)[:, :width] for crossing in finalist.crossing]
+            own = np.concatenate(rows)
+            return np.concatenate(self._ranks.gather(own) or [own])
+
+        positions = gathered("position")
         order = np.argsort(least_in_rows(positions), kind="stable")
-        positive = self._part.catalogue.positive[examples[order]]
-        return Substructure(
-            finalist.pattern,
-            finalist.value,
-            ids[order],
-            positions[order],
-            examples[order],
-            positive,
-        )
+        positions, ids = positions[order], gathered("id")[order]
+        examples = gathered("example", width=1)[order, 0]
+        positive = self._part.catalogue.positive[examples]
+        return Substructure(finalist.pattern, finalist.value, ids, positions, examples, positive)
 
     def _extent(self, positive: bool) -> Extent:
         catalogue, tally = self._part.catalogue, self.baseline.tallies[not positive]

@@ -61,9 +61,8 @@ class Ledger:
         vertices = np.flatnonzero(self.positive[: len(self._ends)] == positive).astype(np.int32)
         cells = self.cells(vertices)
         rows = count_rows(cells)
-        vertex_at = np.empty(self._plain_keys, np.int32)
-        vertex_at[self._matrix.position[vertices]] = vertices
-        row_vertices = vertex_at[rows.key - self._plain_keys]
+        by_key = np.sort(self.key[vertices].astype(np.int64) << ROW_SHIFT | vertices)
+        row_vertices = by_key[np.searchsorted(by_key >> ROW_SHIFT, rows.key)] & NEIGHBOUR_MASK
         self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
         return Tally(len(vertices), len(cells)) + rows.tally()
 
