@@ -5,6 +5,7 @@ unless the module sets `SERIAL = True`.
 """
 
 import argparse
+import io
 import os
 import sys
 import traceback
@@ -64,6 +65,8 @@ def _execute(program: Program, argv: list[str]) -> int:
 
 
 def _run_command(job: Job, module: str, args: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # like every output
     with writing("the output"):
         import_module(module).run(job, args)
         sys.stdout.flush()

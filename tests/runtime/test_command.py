@@ -50,6 +50,11 @@ def test_a_command_that_keeps_no_checkpoint_says_so(tmp_path):
     assert "no checkpoint" in result.stderr
 
 
+def test_reports_are_utf8_in_any_locale():
+    env = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": 0, "PYTHONUTF8": 0}
+    assert "→".encode() in succeed(*TOY, "copy", os.devnull, os.devnull, env=env, text=False).stdout
+
+
 def test_one_rank_needs_no_mpi():
     assert "mpi4py" not in imported_by(*TOY[1:], 5)
 

@@ -10,3 +10,5 @@ def run(job, args):
     if job.ranks.is_master:
         with job.phase("reading"), output_file(args.target) as file:
             file.write(read_bytes(args.source))
+        if args.target != "-":
+            print("copied →", args.target)
