@@ -80,10 +80,11 @@ def _style(args: Namespace) -> Literal["jsonl", "gspan"] | None:
     if args.out is None:
         return None
     is_gspan = args.out.lower().removesuffix(".gz").endswith((".gspan", ".lg", ".data"))
-    style = args.out_format or ("gspan" if is_gspan else "jsonl")
-    if style == "gspan" and args.occurrences:
+    if args.out_format == "jsonl" or not (args.out_format or is_gspan):
+        return "jsonl"
+    if args.occurrences:
         raise UsageError("gSpan's format has no place for --occurrences: use .jsonl")
-    return style
+    return "gspan"
 
 
 def _is_stdout(path: str | None) -> bool:

@@ -5,6 +5,8 @@ soon as one way could take a lesser step. A way that ties to the end is a symmet
 nauty, the symmetries found so far prune the ways to come, or a star would take factorial time.
 """
 
+from typing import Any
+
 import numpy as np
 
 from subdue_dist.runtime.compile import inner, kernel
@@ -24,6 +26,7 @@ TRACE = row_type(
 
 _LESS, _TIED, _GREATER = -2, 0, 2
 _NO_STEP = 1 << 62
+_KIND_RANGE: Any = np.int64(1 << 32)
 
 
 @kernel
@@ -114,10 +117,7 @@ def _compare_closing_steps(code: Code, trace: Table, role: int) -> int:
     """Compare the cycles that the role's player closes with those that the code closes there."""
     steps, vertices, links = code
     vertex, end = vertices[role], vertices[role + 1].entry
-    entered_by = NONE
-    if role > 0:
-        entered_by = _packed(vertex.parent, links[2 * vertex.entry + 1].kind)
-    previous = NONE
+    entered_by, previous = _packed(vertex.parent, vertex.kind_back), NONE
     for step in range(vertex.entry + 1, end + 1):
         least = _NO_STEP
         at = vertices[trace[role].image].last_link
@@ -136,7 +136,7 @@ def _compare_closing_steps(code: Code, trace: Table, role: int) -> int:
 @inner
 def _packed(target: int, kind: int) -> int:
     """A closing step as one number, in order. It is below NONE if the target is NONE."""
-    return (np.int64(target) << 32) + kind
+    return target * _KIND_RANGE + kind
 
 
 @inner

@@ -22,9 +22,13 @@ VERTEX = row_type(
     label=np.int32,
     parent=np.int32,
     entry=np.int32,  # the step that brought the vertex in
+    kind_back=np.int32,  # of that step's arc to the parent
     degree=np.int32,
     last_link=np.int32,
     floor=np.int32,  # no minimum code that starts with this one adds a lower kind here
+    # In a tally: the support that an extension here needs to matter, and the most that any has.
+    needed=np.int32,
+    most=np.int32,
 )
 LINK = row_type(to=np.int32, kind=np.int32, previous=np.int32)
 
@@ -63,6 +67,7 @@ def lay_out(code: Code, depth: int, kinds: Table) -> int:
         if target == size:
             _begin_vertex(vertices[size], kinds[kind].target_label)
             vertices[size].parent, vertices[size].entry = source, step
+            vertices[size].kind_back = kinds[kind].reverse
             size += 1
         _link(vertices[source], links, 2 * step, target, kind)
         if source != target:

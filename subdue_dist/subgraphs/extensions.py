@@ -9,7 +9,7 @@ from subdue_dist.runtime.compile import inner
 from subdue_dist.subgraphs.arcs import Adjacency
 from subdue_dist.subgraphs.code import FINISHED, Code
 from subdue_dist.subgraphs.embeddings import COMPLETE, Embeddings
-from subdue_dist.subgraphs.state import FREQUENT
+from subdue_dist.subgraphs.state import FREQUENT, MAXIMAL
 from subdue_dist.subgraphs.tables import NONE, Ints, Row, Table, row_type
 
 EXTENSION = row_type(
@@ -47,11 +47,20 @@ def empty_tally(capacity: int, vertex_count: int) -> Tally:
 
 
 @inner
-def begin_tally(tally: Tally, level: Row, state: Row) -> None:
+def begin_tally(tally: Tally, vertices: Table, level: Row, state: Row) -> None:
     for at in range(state.extensions):
         tally.slots[tally.used[at]].taken = False
     state.extensions = state.rows = 0
     state.cursor, state.sampled = level.first_group, False
+    # Where no child grows, an extension matters only if it can displace the pattern.
+    support = level.end_group - level.first_group
+    displacing = support + 1 if state.keep == FREQUENT else support
+    if state.keep == MAXIMAL:
+        displacing = state.min_support
+    for role in range(state.size):
+        vertex = vertices[role]
+        vertex.needed = displacing if vertex.floor == FINISHED else state.min_support
+        vertex.most = 0
 
 
 @inner
@@ -60,6 +69,7 @@ def count_extensions(
 ) -> None:
     """Tally the group at the cursor, and move on."""
     group, width = embeddings.groups[state.cursor], state.size + 1
+    state.examples_left = embeddings.levels[state.depth].end_group - state.cursor
     for row in range(group.start, group.start + group.rows * width, width):
         images = embeddings.cells[row + 1 : row + width]
         _scan_row(adjacency, code.vertices, images, group.example, tally, state)
@@ -78,24 +88,24 @@ def _scan_row(
     first, arcs, _ = adjacency
     size, stamp, everywhere = len(images), state.stamp, state.keep != FREQUENT
     for role in range(size):
-        tally.stamps[images[role]] = stamp + role
+        tally.stamps[np.uint32(images[role])] = stamp + role
     source = size - 1
     while source != NONE:
         vertex, image = vertices[source], images[source]
-        floor = 0 if everywhere else vertex.floor
-        closes = everywhere or source == size - 1
-        if first[image + 1] - first[image] > vertex.degree:
+        is_hopeful = vertex.most + state.examples_left >= vertex.needed
+        if is_hopeful and first[image + 1] - first[image] > vertex.degree:
+            floor = 0 if everywhere else vertex.floor
+            closes = everywhere or source == size - 1
             state.work += first[image + 1] - first[image]
             for at in range(first[image], first[image + 1]):
-                arc = arcs[at]
-                target = tally.stamps[arc.to] - stamp
+                arc = arcs[np.uint64(at)]
+                target = tally.stamps[np.uint32(arc.to)] - stamp
                 if arc.kind < floor or (target >= 0 and (target > source or not closes)):
                     continue
+                if target >= 0 and target == vertex.parent and arc.kind == vertex.kind_back:
+                    continue
                 extension = _find(tally, state, source, size if target < 0 else target, arc.kind)
-                if extension.last_example != example:
-                    extension.last_example = example
-                    extension.proven += 1
-                    extension.possible += 1
+                extension.proven += _count_example(extension, vertex, example)
                 if everywhere and extension.last_row != state.rows and (target >= 0 or arc.bridge):
                     extension.last_row = state.rows
                     extension.sure_rows += 1
@@ -106,6 +116,17 @@ def _scan_row(
 
 
 @inner
+def _count_example(extension: Row, vertex: Row, example: int) -> bool:
+    """Count the example as one that may have the extension, and tell whether that is news."""
+    if extension.last_example == example:
+        return False
+    extension.last_example = example
+    extension.possible += 1
+    vertex.most = max(vertex.most, extension.possible)
+    return True
+
+
+@inner
 def _suppose(
     kinds: Table, vertices: Table, kind: int, example: int, tally: Tally, state: Row
 ) -> None:
@@ -113,17 +134,14 @@ def _suppose(
     size, everywhere, look = state.size, state.keep != FREQUENT, kinds[kind]
     state.work += size
     for source in range(size):
-        if vertices[source].label != look.source_label:
-            continue
-        if vertices[source].floor == FINISHED and not everywhere:
+        vertex = vertices[source]
+        if vertex.label != look.source_label or vertex.most + state.examples_left < vertex.needed:
             continue
         state.work += size
         for target in range(0 if everywhere or source == size - 1 else size, size + 1):
             closes = target <= source and vertices[target].label == look.target_label
             if (closes or target == size) and look.loop == (target == source):
-                extension = _find(tally, state, source, target, kind)
-                extension.possible += extension.last_example != example
-                extension.last_example = example
+                _count_example(_find(tally, state, source, target, kind), vertex, example)
 
 
 @inner

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,8 +16,9 @@ Style = Literal["jsonl", "gspan"]
 
 # Phrases are numbered: these first, then each label as a vertex's and as both sorts of edge's.
 # NumPy's integers are not literals to Numba, which would compile `put` anew for each.
-_OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES = np.arange(5)
-_SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = np.arange(5, 10)
+_NUMBERS: Any = np.arange(10)
+_OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES = _NUMBERS[:5]
+_SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = _NUMBERS[5:]
 _UNNUMBERED = "t # * "
 _FIXED = {
     "jsonl": [

@@ -2,7 +2,7 @@
 
 In each example it first narrows where each role may lie, by two sweeps of arc consistency. It then
 places the roles in a fixed order, and after each placement checks by bipartite matching that all
-the unplaced neighbours of placed roles can still get distinct vertices. So it never tries the
+the other roles can still get distinct vertices. So it never tries the
 arrangements of a hub's neighbours one by one only to find that there are too few.
 """
 
@@ -163,14 +163,21 @@ def _place_next(adjacency: Adjacency, puzzle: Puzzle, progress: Row) -> None:
         progress.placed -= 1
     elif progress.placed < len(puzzle.roles):
         role = puzzle.roles[puzzle.order[progress.placed]]
-        role.next_arc, role.end_arc = _choices(adjacency, puzzle.roles, role)
+        role.next_arc, role.end_arc = _choices(adjacency, puzzle.roles, role, progress)
 
 
 @inner
-def _choices(adjacency: Adjacency, roles: Table, role: Row) -> tuple[int, int]:
-    """The range of arcs that may lead from the anchor's image to the role's."""
+def _is_anchored(roles: Table, role: Row, progress: Row) -> bool:
+    return role.anchor != NONE and roles[role.anchor].position < progress.placed
+
+
+@inner
+def _choices(adjacency: Adjacency, roles: Table, role: Row, progress: Row) -> tuple[int, int]:
+    """The range of arcs from the anchor's image to the role's, or until then of vertices."""
+    if not _is_anchored(roles, role, progress):
+        return max(progress.offset, role.lower + 1), progress.offset + progress.width
     origin = roles[role.anchor].image
-    end = seek(adjacency, origin, role.kind + 1, np.int64(NONE)) - role.followers
+    end = seek(adjacency, origin, role.kind, progress.offset + progress.width) - role.followers
     return seek(adjacency, origin, role.kind, role.lower + 1), end
 
 
@@ -211,7 +218,7 @@ def _release(puzzle: Puzzle, progress: Row, role: Row) -> None:
 
 @inner
 def _can_go_on(adjacency: Adjacency, puzzle: Puzzle, progress: Row) -> bool:
-    """Whether the placed roles are in order, and their neighbours can all be matched."""
+    """Whether the placed roles are in order, and the others can all be matched."""
     roles, placed = puzzle.roles, progress.placed
     progress.work += 2 * len(roles)
     for index in range(len(roles)):
@@ -223,15 +230,10 @@ def _can_go_on(adjacency: Adjacency, puzzle: Puzzle, progress: Row) -> bool:
         if role.position < placed:
             if role.image <= role.lower:
                 return False
-        elif (
-            role.image <= role.lower
-            or roles[role.anchor].position >= placed
-            or not _fits(adjacency, puzzle, progress, index, role.image)
-        ):
+        elif role.image <= role.lower or not _fits(adjacency, puzzle, progress, index, role.image):
             _release(puzzle, progress, role)
     for index in range(len(roles)):
-        is_due = roles[index].image == NONE and roles[roles[index].anchor].position < placed
-        if is_due and not _augment(adjacency, puzzle, progress, index):
+        if roles[index].image == NONE and not _augment(adjacency, puzzle, progress, index):
             return False
     return True
 
@@ -245,9 +247,10 @@ def _augment(adjacency: Adjacency, puzzle: Puzzle, progress: Row, start: int) ->
     roles[start].came_from = roles[start].queued = NONE
     index = last = start
     while index != NONE:
-        first, end = _choices(adjacency, roles, roles[index])
+        first, end = _choices(adjacency, roles, roles[index], progress)
+        is_anchored = _is_anchored(roles, roles[index], progress)
         for at in range(first, end):
-            vertex = adjacency.arcs[at].to
+            vertex = adjacency.arcs[at].to if is_anchored else at
             holder = puzzle.holder[vertex - progress.offset]
             progress.work += 1
             if holder != NONE and roles[holder].reached == progress.searches:

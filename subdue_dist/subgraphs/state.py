@@ -24,6 +24,7 @@ STATE = row_type(
     wanted=np.bool_,  # it is part of the answer
     cutoff=np.int64,  # nothing is wanted below the children of a later precedence than this
     cursor=np.int64,  # the next group of embeddings in this phase
+    examples_left=np.int64,  # from that one on
     doubtful=np.bool_,  # some example may or may not hold it
     sampled=np.bool_,  # some example's embeddings are not all stored
     rows=np.int64,  # embeddings tallied

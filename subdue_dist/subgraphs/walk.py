@@ -113,7 +113,7 @@ def _project(walk: Walk, state: Row, stop: int) -> None:
     elif state.passing:
         state.phase = CHOOSE
     else:
-        begin_tally(walk.tally, level, state)
+        begin_tally(walk.tally, walk.code.vertices, level, state)
         state.phase = TALLY
 
 
