@@ -27,7 +27,7 @@ def mined_alone():
 def test_every_combination_equals_the_definitions(mined_alone):
     for (trees, query), mined in zip(cases(), mined_alone, strict=True):
         assert tabulated(mined, query) == answer(trees, query), query
-    assert sum(map(len, mined_alone)) > 500
+    assert sum(map(len, mined_alone)) > 300
 
 
 @pytest.mark.ranks

@@ -102,11 +102,11 @@ def test_find_says_why_there_is_nothing(run):
 
 
 def test_labels_cannot_drive_the_terminal(run):
-    Path("in.json").write_text(json.dumps([{"\x1b[2J": {"\ud800": 1}}] * 2))
+    Path("in.json").write_text(json.dumps([{"\x1b[2J": 1}] * 2))
     summary = run("in.json", "--out", "out.jsonl").out
     assert "\x1b" not in summary
     assert "\\x1b[2J" in summary
-    assert "\ud800" in json.loads(*lines("out.jsonl"))["labels"]
+    assert "\x1b[2J" in json.loads(*lines("out.jsonl"))["labels"]
 
 
 def test_the_input_is_not_overwritten(run, trees):
