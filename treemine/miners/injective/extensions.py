@@ -1,74 +1,21 @@
-"""Lists and counts the ways to add one node anywhere in a pattern.
-
-Whenever a pattern occurs in a larger one, it occurs in one with a single node more that lies
-between the two. So these extensions alone decide what is closed and what is maximal. They are
-read off the spots, from the top down, without listing any embedding.
-"""
+"""Reads the ways to add one node below a pattern's root off its spots, from the top down."""
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner
-from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, NOWHERE, gather, place
-from treemine.miners.injective.space import Record, Space, frontier, seek
+from subdue_dist.runtime.compile import inlined, inner
+from treemine.miners.injective.ledger import LEAF, is_wanted, note
+from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, gather, place
+from treemine.miners.injective.space import (
+    NOWHERE,
+    Record,
+    Space,
+    frontier,
+    has_room,
+    seek,
+)
 
-_LEAF = np.int64(0)
-
-
-@inner
-def start_count(space: Space, need_support: int, need_roots: int) -> None:
-    """Forget all extensions. From now on `found` says whether one has both of these supports."""
-    state = space.state
-    for index in range(1, state.extension_top):
-        space.tallies[space.extensions[index].label].extension = 0
-    state.extension_top, state.admitting, state.found = 1, True, False
-    state.best_support, state.best_roots = 0, 0
-    state.need_support, state.need_roots = need_support, need_roots
-    state.stamp += 1
-
-
-@inner
-def _note(space: Space, position: int, adopted: int, label: int) -> None:
-    """Count an extension, once for the current tree and once for the current root."""
-    state, extensions = space.state, space.extensions
-    index = space.tallies[label].extension
-    while index and (
-        extensions[index].position != position or extensions[index].adopted != adopted
-    ):
-        index = extensions[index].next
-    if not index:
-        if not state.admitting:
-            return
-        if state.extension_top == len(extensions):
-            state.overflow = True
-            return
-        index = state.extension_top
-        state.extension_top += 1
-        new = extensions[index]
-        new.label, new.position, new.adopted = label, position, adopted
-        new.support, new.roots, new.tree, new.root = 0, 0, -1, -1
-        new.next, space.tallies[label].extension = space.tallies[label].extension, index
-    known = extensions[index]
-    if known.root != state.root:
-        known.roots += state.copies
-        known.support += state.copies * (known.tree != state.tree)
-        known.root, known.tree = state.root, state.tree
-        state.best_support = max(state.best_support, known.support)
-        state.best_roots = max(state.best_roots, known.roots)
-        state.found |= known.support >= state.need_support and known.roots >= state.need_roots
-
-
-@inner
-def note_ancestors(space: Space, node: int, once: bool, as_roots: bool) -> None:
-    """Note the new roots above a node. With `once`, none serves twice in one count."""
-    state = space.state
-    node = space.nodes[node].parent
-    while node >= 0 and not (once and space.stamps[node] == state.stamp):
-        space.stamps[node] = state.stamp
-        if as_roots:
-            state.root = node
-        _note(space, NOWHERE, _LEAF, space.nodes[node].label)
-        state.work += 1
-        node = space.nodes[node].parent if state.embedded else -1
+_CLEAR, _ADOPTED = 1, 2
+"""Bits of a slot's `sides`: whether it has a spot clear of a new node, and one below it."""
 
 
 @inner
@@ -93,29 +40,28 @@ def note_below(space: Space, spot: int, limit: int) -> None:
         limit = space.spots[spot].end if state.ordered else NOWHERE
 
 
-@inner
+@inlined
 def _push(space: Space, spot: int, top: int) -> int:
-    if top == len(space.pending):
-        space.state.overflow = True
+    if not has_room(space.state, space.pending, top + 1):
         return top
     space.pending[top] = spot
     return top + 1
 
 
-@inner
+@inlined
 def _gap(spot: Record) -> int:
     """Names the place to the right of a spot's last child."""
     return 2 * spot.child + (spot.before > 0)
 
 
-@inner
+@inlined
 def _note_ordered_induced(space: Space, index: int, limit: int, top: int) -> int:
     spots, nodes = space.spots, space.nodes
     while True:
         spot = spots[index]
         node = frontier(spots, spot)
         while node < limit:
-            _note(space, _gap(spot), _LEAF, nodes[node].label)
+            note(space, _gap(spot), LEAF, nodes[node].label)
             node = nodes[node].end
             space.state.work += 1
         space.state.work += 2
@@ -128,7 +74,7 @@ def _note_ordered_induced(space: Space, index: int, limit: int, top: int) -> int
         index, limit = spot.before, spots[member - 1].node
 
 
-@inner
+@inlined
 def _note_ordered_embedded(space: Space, index: int, limit: int, top: int) -> int:
     """A new node starts in some gap, and adopts the children from there to the gap it ends in."""
     spots, slots, count = space.spots, space.slots, np.int64(0)
@@ -136,7 +82,9 @@ def _note_ordered_embedded(space: Space, index: int, limit: int, top: int) -> in
         spot = spots[index]
         slots[count].spot, slots[count].limit = index, limit
         for node in range(frontier(spots, spot), limit):
-            _note_adoptions(space, count, node)
+            if is_wanted(space, space.nodes[node].label):
+                _note_adoptions(space, count, node)
+        space.state.work += max(limit - frontier(spots, spot), 0)
         if not spot.before:
             return top
         covered, latest = 0, 0
@@ -149,7 +97,7 @@ def _note_ordered_embedded(space: Space, index: int, limit: int, top: int) -> in
         index, limit, count = spot.before, latest, count + 1
 
 
-@inner
+@inlined
 def _note_adoptions(space: Space, gap: int, node: int) -> None:
     spots, slots = space.spots, space.slots
     position, end, start = _gap(spots[slots[gap].spot]), space.nodes[node].end, node + 1
@@ -162,16 +110,18 @@ def _note_adoptions(space: Space, gap: int, node: int) -> None:
                 return
             start = spots[spots[member].lowest].end
         if end <= slots[gap - adopted].limit:
-            _note(space, position, adopted, space.nodes[node].label)
+            note(space, position, adopted, space.nodes[node].label)
 
 
-@inner
+@inlined
 def _note_unordered(space: Space, index: int, limit: int, top: int) -> int:
     spot, count = space.spots[index], gather(space, index, NOWHERE)
     position = np.int64(space.steps[spot.child].parent if count else spot.child)
     if space.state.embedded:
         for node in range(spot.node + 1, spot.end):
-            _note_subsets(space, count, position, np.int64(node))
+            if is_wanted(space, space.nodes[node].label):
+                _note_subsets(space, count, position, np.int64(node))
+        space.state.work += spot.end - spot.node
     else:
         _note_spare_labels(space, spot, count, position, limit)
     if limit == NOWHERE:
@@ -180,7 +130,7 @@ def _note_unordered(space: Space, index: int, limit: int, top: int) -> int:
     return top
 
 
-@inner
+@inlined
 def _note_spare_labels(space: Space, spot: Record, count: int, position: int, limit: int) -> None:
     """The pattern's children and the node's are both sorted by label: note the difference."""
     nodes, node = space.nodes, spot.node + 1
@@ -188,7 +138,7 @@ def _note_spare_labels(space: Space, spot: Record, count: int, position: int, li
         if count and space.steps[space.slots[count - 1].child].label == nodes[node].label:
             count -= 1
         else:
-            _note(space, position, _LEAF, nodes[node].label)
+            note(space, position, LEAF, nodes[node].label)
         node = nodes[node].end
         space.state.work += 2
 
@@ -197,25 +147,53 @@ def _note_spare_labels(space: Space, spot: Record, count: int, position: int, li
 def _note_subsets(space: Space, count: int, position: int, node: int) -> None:
     """Note each set of children that fits below a node while the others stay clear of it."""
     slots, end = space.slots, np.int64(space.nodes[node].end)
-    decided = np.int64(0)
+    is_plain = _find_sides(space, count, node)
+    decided = count if is_plain else np.int64(0)
     while True:
-        fits = place(space, decided, node, end)
+        # Checking pays only where there was a choice.
+        is_forced = not decided or (
+            decided < count and slots[decided - 1].sides != _CLEAR | _ADOPTED
+        )
+        fits = is_plain or is_forced or place(space, decided, node, end)
         if fits and decided < count:
             # Of equal children, the adopted ones come first.
-            follows_outsider = slots[decided].twin and not slots[decided - 1].inside
-            slots[decided].inside = 0 if follows_outsider else BELOW
+            slot = slots[decided]
+            follows_outsider = slot.twin and not slots[decided - 1].inside
+            slot.inside = BELOW if slot.sides & _ADOPTED and not follows_outsider else 0
             decided += 1
             continue
         if fits:
-            _note(space, position, _subset_code(space, count), space.nodes[node].label)
-        while decided and not slots[decided - 1].inside:
+            note(space, position, _subset_code(space, count), space.nodes[node].label)
+        while decided and not (slots[decided - 1].inside and slots[decided - 1].sides & _CLEAR):
             decided -= 1
         if not decided:
-            return
+            break
         slots[decided - 1].inside = 0
+    for index in range(count):
+        slots[index].inside = 0
 
 
-@inner
+@inlined
+def _find_sides(space: Space, count: int, node: int) -> bool:
+    """Return whether each child has all its lowest spots on one side of the node."""
+    spots, end, is_plain = space.spots, space.nodes[node].end, True
+    for index in range(count):
+        slot = space.slots[index]
+        first, last = spots[spots[slot.first].lowest], spots[slot.stop - 1]
+        if last.end <= node or end <= first.node:
+            slot.sides, slot.inside = _CLEAR, 0
+        elif node < first.node and last.node < end:
+            slot.sides, slot.inside = _ADOPTED, BELOW
+        else:
+            below = seek(spots, np.int64(slot.first), np.int64(slot.stop), node + 1)
+            slot.sides = _ADOPTED if below < slot.stop and spots[below].node < end else 0
+            slot.sides |= _CLEAR if first.end <= node or end <= last.node else 0
+            is_plain = False
+    space.state.work += 2 + count
+    return is_plain
+
+
+@inlined
 def _subset_code(space: Space, count: int) -> int:
     """The subset as a number in base 3, which wraps to a 64-bit hash past 40 children."""
     code = 0
@@ -224,11 +202,22 @@ def _subset_code(space: Space, count: int) -> int:
     return code
 
 
-@inner
+@inlined
+def _has_rival(space: Space, count: int, child: int) -> bool:
+    """Whether another child could want the same node. Induced ones need the same label for that."""
+    if space.state.embedded:
+        return count > 1
+    step = space.steps[space.slots[child].child]
+    if child and space.steps[space.slots[child - 1].child].label == step.label:
+        return True
+    return step.sibling >= 0 and space.steps[step.sibling].label == step.label
+
+
+@inlined
 def _push_usable(space: Space, count: int, child: int, top: int) -> int:
     """Push the outermost spots that a child can take with room left for its siblings."""
     slot, covered = space.slots[child], 0
-    certain = count == 1 or slot.stop - slot.first == 1
+    certain = slot.stop - slot.first == 1 or not _has_rival(space, count, child)
     slot.inside = AT_OR_BELOW
     for member in range(slot.first, slot.stop):
         node, end = np.int64(space.spots[member].node), np.int64(space.spots[member].end)

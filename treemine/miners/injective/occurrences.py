@@ -1,20 +1,27 @@
-"""Where a pattern occurs, and which nodes can be added to its rightmost path."""
+"""Where a pattern occurs, under any match and order, and which nodes can be added to it.
+
+For each node on the pattern's rightmost path there is a list of *spots*: the data nodes that can
+play it, each of them once. A spot points to the spots of its last child and to its own earlier
+self, from before that child was added. So the lists pack all embeddings, however many, into a
+space that is linear in the data for each pattern node.
+"""
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner
-from treemine.miners.injective.siblings import NOWHERE, gather, is_spare, place, settle
-from treemine.miners.injective.space import Record, Space, Table, frontier, seek
+from subdue_dist.runtime.compile import inlined, inner
+from treemine.miners.injective.siblings import gather, is_spare, place, settle
+from treemine.miners.injective.space import (
+    NOWHERE,
+    Record,
+    Space,
+    Table,
+    frontier,
+    has_room,
+    seek,
+)
 
 
-@inner
-def has_room(space: Space, spots: int) -> bool:
-    if space.state.spot_top + spots > len(space.spots):
-        space.state.overflow = True
-    return not space.state.overflow
-
-
-@inner
+@inlined
 def climb(space: Space, child: int) -> None:
     """From the spots of a node on the rightmost path, list those of its parent."""
     spots, state, step = space.spots, space.state, space.steps[child]
@@ -78,22 +85,29 @@ def _link_lowest(spots: Table, first: int, stop: int) -> None:
 
 
 @inner
-def count_supports(space: Space) -> None:
-    """Set the pattern's two supports from the spots of its root."""
-    spots, nodes, state, root = space.spots, space.nodes, space.state, space.steps[0]
-    support, root_support, tree = 0, 0, -1
-    for index in range(root.first, root.stop):
-        node = nodes[spots[index].node]
-        root_support += node.copies
-        if node.tree != tree:
-            support, tree = support + node.copies, node.tree
-    state.support, state.root_support = support, root_support
-    if state.embedded and not state.min_support:
-        _weigh_groups(space)
+def release_unused(space: Space) -> None:
+    """Give back the spots of the nodes above all choices' parents, if they are worth the move.
+
+    On a long path they would otherwise take memory that grows with the cube of its length.
+    """
+    state, spots = space.state, space.spots
+    step, highest = space.steps[state.position], space.choices[state.choice_top - 1].parent
+    needed = step.spot_top if highest == state.position else space.steps[highest].stop
+    first = space.choices[step.end].first
+    shift = first - needed
+    if shift <= state.spot_top - first:
+        return
+    for index in range(first, state.spot_top):
+        spots[index - shift] = spots[index]
+        spots[index - shift].lowest -= shift
+    for index in range(step.end, state.choice_top):
+        space.choices[index].first -= shift
+        space.choices[index].stop -= shift
+    state.spot_top -= shift
 
 
 @inner
-def _weigh_groups(space: Space) -> None:
+def weigh_groups(space: Space) -> None:
     """A node found under an outermost root may serve all the roots within that one."""
     end = 0
     for index in range(space.steps[0].first, space.steps[0].stop):
@@ -105,31 +119,28 @@ def _weigh_groups(space: Space) -> None:
         space.weights[group] += space.nodes[spot.node].copies
 
 
-@inner
-def add_choices(space: Space, parent: int, least: int, position: int) -> bool:
+@inlined
+def add_choices(space: Space, parent: int, least: int) -> bool:
     """List the labels, from `least` on, that may be frequent as a new last child of `parent`.
 
     Return whether one of them is free under every spot of that node.
     """
     state, step = space.state, space.steps[parent]
-    sighted, labels = _scan(space, step, least)
-    has_room(space, sighted)
+    if not has_room(state, space.lists, state.list_top + len(space.nodes) + 1):
+        return False
+    top, labels = _scan(space, step, least)
+    has_room(state, space.spots, state.spot_top + top - state.list_top)
     threshold = state.min_support or state.min_root_support
     begin, everywhere = state.choice_top, False
     for index in range(labels):
         tally = space.tallies[space.touched[index]]
         tally.cursor = 0
         if tally.support >= threshold and not state.overflow:
-            choice = space.choices[state.choice_top]
-            choice.label, choice.parent, choice.host_stop = space.touched[index], parent, step.stop
-            choice.first, choice.stop = state.spot_top, state.spot_top + tally.count
-            tally.cursor, state.spot_top = choice.first, choice.stop
-            state.choice_top += 1
-            state.best_choice = max(state.best_choice, tally.support)
+            _add_choice(space, parent, space.touched[index])
             everywhere |= tally.hosts == step.stop - step.first
         tally.count = 0
     if state.choice_top > begin:
-        _file_sightings(space, sighted, position)
+        _file_free_nodes(space, step)
     if state.embedded:
         for index in range(begin, state.choice_top):
             choice = space.choices[index]
@@ -137,79 +148,130 @@ def add_choices(space: Space, parent: int, least: int, position: int) -> bool:
     return everywhere
 
 
-@inner
+@inlined
+def _add_choice(space: Space, parent: int, label: int) -> None:
+    state, tally, choice = space.state, space.tallies[label], space.choices[space.state.choice_top]
+    choice.label, choice.parent, choice.host_stop = label, parent, space.steps[parent].stop
+    choice.first, choice.stop = state.spot_top, state.spot_top + tally.count
+    tally.cursor, state.spot_top = choice.first, choice.stop
+    state.choice_top += 1
+    # One measure was counted, and embedded roots only from above. The visit will count both.
+    if not state.min_root_support or not (state.min_support or state.embedded):
+        state.extended = True
+        state.absorbed |= tally.support == (
+            state.support if state.min_support else state.root_support
+        )
+
+
+@inlined
 def _scan(space: Space, step: Record, least: int) -> tuple[int, int]:
-    """Tally the free nodes under a step's spots. Return the numbers of nodes and of labels."""
-    spots, nodes, sightings = space.spots, space.nodes, space.sightings
-    embedded, ordered = space.state.embedded, space.state.ordered
-    sighted, labels, covered = 0, 0, 0
+    """List and tally the free nodes of a step's spots. Return the new top, and how many labels.
+
+    A node is listed as twice its number, plus one if some unordered child could be in its way.
+    """
+    spots, state = space.spots, space.state
+    top, labels, covered = state.list_top, 0, 0
     for host in range(step.first, step.stop):
         spot = spots[host]
+        spot.free_first = top
         # What is free under a nested spot is free under the outermost one.
-        if embedded and spot.node < covered:
+        if not state.embedded or spot.node >= covered:
+            covered = spot.end
+            if not spot.before:
+                top = _list_below(space, spot, least, top)
+            elif state.ordered:
+                top = _list_to_the_right(space, spot, top)
+            else:
+                top = _list_spare(space, host, least, top)
+        spot.free_stop = top
+        labels = _tally(space, host, labels)
+    state.work += 2 * (step.stop - step.first) + top - state.list_top
+    return top, labels
+
+
+@inlined
+def _list_below(space: Space, spot: Record, least: int, top: int) -> int:
+    nodes, node, end, embedded = space.nodes, spot.node + 1, spot.end, space.state.embedded
+    while node < end:
+        space.lists[top] = 2 * node
+        top += nodes[node].label >= least
+        node = node + 1 if embedded else nodes[node].end
+    return top
+
+
+@inlined
+def _list_to_the_right(space: Space, spot: Record, top: int) -> int:
+    before, start = space.spots[spot.before], 2 * frontier(space.spots, spot)
+    for index in range(before.free_first, before.free_stop):
+        space.lists[top] = space.lists[index]
+        top += space.lists[index] >= start
+    return top
+
+
+@inlined
+def _list_spare(space: Space, host: int, least: int, top: int) -> int:
+    """Of the nodes that were free before the last child came, list those that still are."""
+    spots, lists, spot = space.spots, space.lists, space.spots[host]
+    before, settled, spare_until = spots[spot.before], 0, 0
+    member = spots[spot.first].lowest
+    first_end, last_node = spots[member].end, spots[spot.stop - 1].node
+    for index in range(before.free_first, before.free_stop):
+        node, contested = lists[index] >> 1, lists[index] & 1
+        end = np.int64(space.nodes[node].end)
+        if space.nodes[node].label < least or (node < first_end and last_node < end):
             continue
-        covered, begin = spot.end, sighted
-        node = frontier(spots, spot) if ordered else spot.node + 1
-        while node < covered:
-            sightings[sighted].node, sightings[sighted].host = node, host
-            sighted += nodes[node].label >= least
-            node = node + 1 if embedded else nodes[node].end
-        if not ordered and spot.before and sighted > begin:
-            sighted = _drop_taken(space, begin, sighted)
-        labels = _tally(space, spot.group, begin, sighted, labels)
-    space.state.work += 2 * (step.stop - step.first) + sighted
-    return sighted, labels
+        if contested and node >= spare_until:
+            if not settled:
+                rivals = NOWHERE if space.state.embedded else np.int64(space.nodes[node].label)
+                settled = gather(space, host, rivals)
+                settle(space, settled)
+            if not is_spare(space, settled, node, end):
+                continue
+            spare_until = end
+        while spots[member].end <= node and member + 1 < spot.stop:
+            member = spots[member + 1].lowest
+        lists[top] = lists[index] | (node < spots[member].end and spots[member].node < end)
+        top += 1
+    space.state.work += before.free_stop - before.free_first
+    return top
 
 
-@inner
-def _drop_taken(space: Space, begin: int, stop: int) -> int:
-    """Of the sightings under one unordered spot, keep those that its children can do without."""
-    nodes, sightings, embedded = space.nodes, space.sightings, space.state.embedded
-    rival = NOWHERE if embedded else np.int64(nodes[sightings[begin].node].label)
-    count = gather(space, np.int64(sightings[begin].host), rival)
-    if not count:
-        return stop
-    settle(space, count)
-    kept, spare_until = begin, 0
-    for index in range(begin, stop):
-        node = np.int64(sightings[index].node)
-        if node < spare_until or is_spare(space, count, node, np.int64(nodes[node].end)):
-            spare_until = max(spare_until, nodes[node].end)
-            sightings[kept].node = node
-            kept += 1
-    space.state.work += (stop - begin) * count
-    return kept
-
-
-@inner
-def _tally(space: Space, group: int, begin: int, stop: int, labels: int) -> int:
-    for index in range(begin, stop):
-        sighting = space.sightings[index]
-        label = space.nodes[sighting.node].label
+@inlined
+def _tally(space: Space, host: int, labels: int) -> int:
+    spot = space.spots[host]
+    group, weight = spot.group, space.weights[spot.group]
+    for index in range(spot.free_first, spot.free_stop):
+        label = space.nodes[space.lists[index] >> 1].label
         tally = space.tallies[label]
         if not tally.count:
             space.touched[labels] = label
             labels += 1
             tally.support, tally.hosts, tally.group, tally.host = 0, 0, -1, 0
         tally.count += 1
-        tally.support += space.weights[group] * (tally.group != group)
-        tally.hosts += tally.host != sighting.host
-        tally.group, tally.host = group, sighting.host
+        tally.support += weight * (tally.group != group)
+        tally.hosts += tally.host != host
+        tally.group, tally.host = group, host
     return labels
 
 
-@inner
-def _file_sightings(space: Space, sighted: int, position: int) -> None:
-    """Turn the sightings of the chosen labels into spots."""
-    spots = space.spots
-    for index in range(sighted):
-        sighting = space.sightings[index]
-        node = space.nodes[sighting.node]
-        tally = space.tallies[node.label]
-        if tally.cursor:
-            spot = spots[tally.cursor]
-            spot.node, spot.end, spot.host = sighting.node, node.end, sighting.host
-            spot.group, spot.lowest = spots[sighting.host].group, tally.cursor
-            spot.before, spot.child = 0, position
-            tally.cursor += 1
-    space.state.work += sighted
+@inlined
+def _file_free_nodes(space: Space, step: Record) -> None:
+    """Make a spot of each free node with a chosen label, and strike the others from the lists."""
+    spots, lists, top = space.spots, space.lists, space.state.list_top
+    for index in range(step.first, step.stop):
+        host = spots[index]
+        first, host.free_first = host.free_first, top
+        for entry in range(first, host.free_stop):
+            node = lists[entry] >> 1
+            tally = space.tallies[space.nodes[node].label]
+            if tally.cursor:
+                spot = spots[tally.cursor]
+                spot.node, spot.end, spot.group = node, space.nodes[node].end, host.group
+                spot.host, spot.before, spot.lowest = index, 0, tally.cursor
+                spot.child = space.state.position + 1
+                tally.cursor += 1
+                lists[top] = lists[entry]
+                top += 1
+        host.free_stop = top
+    space.state.work += 2 * (top - space.state.list_top)
+    space.state.list_top = top

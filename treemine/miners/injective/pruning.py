@@ -7,43 +7,17 @@ takes too long is given up.
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner
-from treemine.miners.injective.extensions import note_ancestors, note_below, start_count
-from treemine.miners.injective.siblings import NOWHERE
-from treemine.miners.injective.space import CLOSED_ONLY, Record, Space
-
-
-@inner
-def _start(space: Space) -> None:
-    """Start to count extensions by occurrence, to find one that all of them have."""
-    start_count(space, NOWHERE, NOWHERE)
-    space.state.root, space.state.tree, space.state.copies = 0, 0, 1
-
-
-@inner
-def _still_common(state: Record) -> bool:
-    """Close the count for one occurrence, and say whether an extension has been in all so far."""
-    state.root += 1
-    state.admitting = False
-    return state.best_roots == state.root and state.work < state.patience
-
-
-@inner
-def skips_a_root(space: Space) -> bool:
-    """Whether one label can go on top of all occurrences, with no loss of support."""
-    state, root = space.state, space.steps[0]
-    if state.embedded and not state.min_support and state.keep == CLOSED_ONLY:
-        return False
-    by_roots, covered = state.min_root_support > 0, 0
-    _start(space)
-    for index in range(root.first, root.stop):
-        spot = space.spots[index]
-        if by_roots or not state.embedded or spot.node >= covered:
-            covered = spot.end
-            note_ancestors(space, np.int64(spot.node), by_roots, state.admitting & False)
-            if not _still_common(state):
-                return False
-    return True
+from subdue_dist.runtime.compile import inlined, inner
+from treemine.miners.injective.extensions import note_below
+from treemine.miners.injective.ledger import (
+    LEAF,
+    drop_hopeless,
+    is_wanted,
+    note,
+    start_intersection,
+    still_common,
+)
+from treemine.miners.injective.space import NOWHERE, Record, Space
 
 
 @inner
@@ -63,22 +37,29 @@ def skips_a_node(space: Space, child: int) -> bool:
     return sibling >= 0
 
 
-@inner
+@inlined
+def _shares_extension(space: Space, spot: int, limit: int) -> bool:
+    if space.state.root > 1:
+        drop_hopeless(space, NOWHERE, space.state.root)
+    note_below(space, spot, limit)
+    return still_common(space)
+
+
+@inlined
 def _skips_on_the_left(space: Space, step: Record) -> bool:
     spots, parent = space.spots, space.steps[step.parent]
-    _start(space)
+    start_intersection(space)
     for index in range(parent.stop - 1, parent.first - 1, -1):
         limit = spots[spots[index].first].node if space.state.ordered else step.label
-        note_below(space, np.int64(spots[index].before), np.int64(limit))
-        if not _still_common(space.state):
+        if not _shares_extension(space, np.int64(spots[index].before), np.int64(limit)):
             return False
     return True
 
 
-@inner
+@inlined
 def _always_extends(space: Space, step: Record, sibling: int) -> bool:
     spots, parent, covered = space.spots, space.steps[step.parent], 0
-    _start(space)
+    start_intersection(space)
     for index in range(parent.first, parent.stop):
         spot = spots[index]
         if space.state.embedded and spot.node < covered:
@@ -87,35 +68,42 @@ def _always_extends(space: Space, step: Record, sibling: int) -> bool:
         while spot.child != sibling:
             spot = spots[spot.before]
         for member in range(spot.first, spot.stop):
-            if spots[member].lowest == member:
-                note_below(space, np.int64(member), NOWHERE)
-                if not _still_common(space.state):
-                    return False
+            is_lowest = spots[member].lowest == member
+            if is_lowest and not _shares_extension(space, np.int64(member), NOWHERE):
+                return False
     return True
 
 
-@inner
+@inlined
 def _skips_a_branch(space: Space, step: Record) -> bool:
     """Whether an embedded pattern has passed over a child of each spot, with one label.
 
     That node would adopt the siblings that fall below it, now or later. They are the same ones in
     all occurrences if no label is found both below it and beside it.
     """
-    nodes, state = space.nodes, space.state
-    spot = space.spots[space.steps[step.parent].stop - 1]
-    node = spot.node + 1
-    while node < spot.end and state.work < state.patience:
-        if _is_passed_over(space, step, spot, node) and _divides(space, step, nodes[node].label):
+    nodes, state, parent = space.nodes, space.state, space.steps[step.parent]
+    start_intersection(space)
+    for index in range(parent.first, parent.stop):
+        spot = space.spots[index]
+        node = spot.node + 1
+        while node < spot.end:
+            if is_wanted(space, nodes[node].label) and _is_passed_over(space, step, spot, node):
+                note(space, NOWHERE, LEAF, nodes[node].label)
+            node = nodes[node].end
+            state.work += 1
+        if not still_common(space):
+            return False
+    for index in range(1, state.extension_top):
+        branch = space.extensions[index]
+        if branch.roots == state.root and _divides(space, step, branch.label):
             return True
-        node = nodes[node].end
     return False
 
 
-@inner
+@inlined
 def _is_passed_over(space: Space, step: Record, spot: Record, node: int) -> bool:
     """Whether no child, present or to come, can take this node itself."""
     spots, data = space.spots, space.nodes[node]
-    space.state.work += 1
     if node < spots[spot.first].node and spots[spot.stop - 1].node < data.end:
         return True
     if space.state.ordered or data.label >= step.label:
@@ -126,19 +114,17 @@ def _is_passed_over(space: Space, step: Record, spot: Record, node: int) -> bool
     return sibling < 0 or space.steps[sibling].label < data.label
 
 
-@inner
+@inlined
 def _divides(space: Space, step: Record, label: int) -> bool:
     nodes, state, parent = space.nodes, space.state, space.steps[step.parent]
     state.stamp += 1
     for index in range(parent.first, parent.stop):
         spot = space.spots[index]
         branch = spot.node + 1
-        while branch < spot.end and not (
-            nodes[branch].label == label and _is_passed_over(space, step, spot, branch)
-        ):
+        while nodes[branch].label != label or not _is_passed_over(space, step, spot, branch):
             branch = nodes[branch].end
         state.work += spot.end - spot.node
-        if branch == spot.end or state.work > state.patience:
+        if state.work > state.patience:
             return False
         for node in range(spot.node + 1, spot.end):
             if node != branch:

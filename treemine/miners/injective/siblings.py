@@ -5,12 +5,8 @@ is NP-complete, so this backtracks. Equal children pick in increasing order, and
 back to the last child that had a part in it.
 """
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inner
-from treemine.miners.injective.space import Record, Space, Table, seek
-
-NOWHERE = np.int64(-1)  # typed, as a literal argument would compile a second `place`
+from treemine.miners.injective.space import NOWHERE, Record, Space, Table, seek
 
 AT_OR_BELOW, BELOW = 1, 2
 """Values of a slot's `inside`: whether it may take the start node itself."""
@@ -98,10 +94,7 @@ def _jump_back(slots: Table, index: int) -> int:
 def settle(space: Space, count: int) -> None:
     """Note one placement of slots that are known to have one, for `is_spare`."""
     slots = space.slots
-    if count == 1:
-        slots[0].pick = space.spots[slots[0].first].lowest
-    else:
-        place(space, count, NOWHERE, NOWHERE)
+    place(space, count, NOWHERE, NOWHERE)
     for index in range(count):
         slots[index].usual = slots[index].pick
 
@@ -118,4 +111,4 @@ def is_spare(space: Space, count: int, node: int, end: int) -> bool:
             if node < spots[spots[slot.first].lowest].end and spots[slot.stop - 1].node < end:
                 return False
             must_move = True
-    return not must_move or count == 1 or place(space, count, node, end)
+    return not must_move or place(space, count, node, end)

@@ -1,22 +1,17 @@
-"""The records in which a search keeps its state.
-
-A pattern grows in preorder, one node a step. For each node on its rightmost path there is a list
-of *spots*: the data nodes that can play it, each of them once. A spot points to the spots of its
-last child and to its own earlier self, from before that child was added. So the lists pack all
-embeddings, however many, into a space that is linear in the data for each pattern node.
-"""
+"""The records in which a search keeps its state."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.compile import inner
+from subdue_dist.runtime.compile import inlined, inner
 
 Record = Any
 Table = NDArray[Any]
 
-FREQUENT, CLOSED_ONLY, MAXIMAL_ONLY = range(3)
+NOWHERE = np.int64(-1)
+"""Typed, since a literal argument compiles one more copy of the function that takes it."""
 
 
 def _record(**fields: type) -> np.dtype[Any]:
@@ -32,6 +27,7 @@ NODE = _record(
     form=np.int32,  # the same for equal subtrees
 )
 
+# A data node that can play one node of the pattern.
 SPOT = _record(
     node=np.int32,
     end=np.int32,
@@ -42,9 +38,41 @@ SPOT = _record(
     first=np.int32,  # the range of that child's spots below this one
     stop=np.int32,
     lowest=np.int32,  # the first spot from here on with none of its list below it
+    free_first=np.int32,  # in `lists`, the nodes below it that a further child may take
+    free_stop=np.int32,
 )
 
-# A node that can come next in the pattern, with the range of its spots.
+# The extensions that are open to one occurrence of an ordered induced pattern.
+ROW = _record(
+    root=np.int32,
+    left_first=np.int32,  # in `lists`, those that it has passed over
+    left_stop=np.int32,
+    first=np.int32,  # in `cells`, those still ahead
+    stop=np.int32,
+    root_stop=np.int32,  # where the cells of its root's last row end
+)
+
+CELL = _record(
+    key=np.int32,  # which extension
+    node=np.int32,
+    row=np.int32,
+    member=np.int32,  # a column of its own: the cells' indices, sorted by key
+)
+
+# What is known of one key while rows are being written.
+KEY = _record(
+    count=np.int32,
+    support=np.int32,
+    tree=np.int32,
+    roots=np.int32,
+    root=np.int32,
+    row=np.int32,
+    renamed=np.int32,
+    cursor=np.int32,
+    stamp=np.int64,
+)
+
+# A node that can come next in the pattern, with the range of its spots or cells.
 CHOICE = _record(label=np.int32, parent=np.int32, first=np.int32, stop=np.int32, host_stop=np.int32)
 
 # One position of the pattern's preorder: the choices for it, and the node now chosen.
@@ -53,7 +81,10 @@ STEP = _record(
     next=np.int32,
     until=np.int32,
     end=np.int32,
-    spot_top=np.int32,
+    spot_top=np.int32,  # how much of each pool its choices and all earlier ones use
+    list_top=np.int32,
+    row_top=np.int32,
+    cell_top=np.int32,
     barren=np.int64,  # a bit for each depth at which no child can be added
     label=np.int32,
     depth=np.int32,
@@ -99,18 +130,17 @@ SLOT = _record(
     limit=np.int32,  # the latest end that leaves room for the children to its right
     twin=np.bool_,
     inside=np.int8,
+    sides=np.int8,
     run=np.int32,  # the first slot of those that it is interchangeable with
     pick=np.int32,
     blame=np.int64,  # a bit for each earlier slot that has stood in its way
     usual=np.int32,  # its pick when no node is reserved
 )
 
-SIGHTING = _record(node=np.int32, host=np.int32)
-
 STATE = _record(
     embedded=np.bool_,
     ordered=np.bool_,
-    keep=np.int8,
+    keep=np.int8,  # the mark that a pattern needs, if any
     mark=np.bool_,
     min_support=np.int64,
     min_root_support=np.int64,
@@ -123,13 +153,23 @@ STATE = _record(
     stamp=np.int64,
     spot_top=np.int64,
     choice_top=np.int64,
+    list_top=np.int64,
+    row_top=np.int64,
+    cell_top=np.int64,
+    touched=np.int64,
+    first_row=np.int64,  # the first that was written for the previous occurrence
+    key_bound=np.int64,  # more than any key can be
     # The pattern being visited.
     support=np.int64,
     root_support=np.int64,
-    best_choice=np.int64,  # the highest support among the choices for its next node
+    absorbed=np.bool_,  # known not to be closed
+    extended=np.bool_,  # known not to be maximal
+    whole=np.int64,  # the data node whose subtree is reported in its place, or -1
     # The count of its extensions.
     extension_top=np.int64,
     admitting=np.bool_,
+    tidy_at=np.int64,
+    support_left=np.int64,
     tree=np.int64,
     root=np.int64,
     copies=np.int64,
@@ -148,19 +188,29 @@ class Space(NamedTuple):
     steps: Table
     slots: Table
     tallies: Table
-    sightings: Table
-    touched: Table
-    """The labels whose tallies are in use."""
     weights: Table
     """What each group adds to a support."""
     stamps: Table
     """By node, to visit each once."""
+    out: Table
     spots: Table
     choices: Table
+    lists: Table
+    rows: Table
+    cells: Table
+    keys: Table
+    touched: Table
+    """The tallies or keys that are in use."""
     extensions: Table
     pending: Table
-    """A stack of spots."""
-    out: Table
+    """A stack of spots or rows."""
+
+
+@inlined
+def has_room(state: Record, pool: Table, top: int) -> bool:
+    if top > len(pool):
+        state.overflow = True
+    return not state.overflow
 
 
 @inner

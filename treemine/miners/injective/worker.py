@@ -5,31 +5,50 @@ import numpy as np
 from treemine.forest import Forest
 from treemine.miners.injective import space as records
 from treemine.miners.injective.distinct import distinct_nodes
+from treemine.miners.injective.rows import LARGEST_TREE, search_rows
 from treemine.miners.injective.search import search
 from treemine.miners.injective.space import Space, Table
 from treemine.query import Query
-from treemine.records import HEADER, Records
+from treemine.records import CLOSED, HEADER, MAXIMAL, Records
 
 Task = tuple[int, ...]
 """Which choice to take at each step of a prefix, then a range of the choices after that prefix."""
 
 SLICE_WORK = 4_000_000
 SLICE_OUTPUT = 1 << 18
-SPARE_SPOTS = 1 << 16
+SPARE_ROOM = 1 << 16
+ROOM_PER_NODE = 3
 
-_KEEP = {
-    "frequent": records.FREQUENT,
-    "closed": records.CLOSED_ONLY,
-    "maximal": records.MAXIMAL_ONLY,
+# Each pool's records, and the field of a step that says how many are in use between visits.
+_POOLS = {
+    "spots": (records.SPOT, "spot_top"),
+    "choices": (records.CHOICE, "end"),
+    "lists": (np.int32, "list_top"),
+    "rows": (records.ROW, "row_top"),
+    "cells": (records.CELL, "cell_top"),
+    "keys": (records.KEY, None),
+    "touched": (np.int32, None),
+    "extensions": (records.EXTENSION, None),
+    "pending": (np.int32, None),
 }
+
+_KEEP = {"frequent": 0, "closed": CLOSED, "maximal": MAXIMAL}
 
 
 class InjectiveMiner:
     """Mines one task at a time. The choices are in the same order on every rank."""
 
     def __init__(self, forest: Forest, query: Query) -> None:
-        self._space = _new_space(distinct_nodes(forest, query), len(forest.labels), query)
-        _choose_roots(self._space, query)
+        nodes = distinct_nodes(forest, query)
+        largest = int((nodes["end"] - nodes["tree"]).max(initial=0))
+        self._space = _new_space(nodes, len(forest.labels), largest, query)
+        roots = _choose_roots(self._space, query)
+        if query.match == "induced" and query.ordered and largest <= LARGEST_TREE:
+            self._kernel = search_rows
+            _first_rows(self._space, roots)
+        else:
+            self._kernel = search
+            _first_spots(self._space, roots)
 
     @property
     def work(self) -> int:
@@ -86,77 +105,82 @@ class InjectiveMiner:
     def _search(self, work: int) -> None:
         state = self._space.state
         state["written"] = 0
-        search(self._space, self.work + work, SLICE_OUTPUT)
+        self._kernel(self._space, self.work + work, SLICE_OUTPUT)
         while state["overflow"]:
             state["overflow"] = False
             self._space = _with_larger_pools(self._space)
-            search(self._space, self.work + 1, SLICE_OUTPUT)
+            self._kernel(self._space, self.work + 1, SLICE_OUTPUT)
 
 
-def _new_space(nodes: Table, n_labels: int, query: Query) -> Space:
+def _new_space(nodes: Table, n_labels: int, largest: int, query: Query) -> Space:
     state = np.zeros(1, records.STATE)[0]
     for name in ("ordered", "mark", "min_support", "min_root_support", "min_size", "max_size"):
         state[name] = getattr(query, name)
     state["embedded"], state["keep"] = query.match == "embedded", _KEEP[query.keep]
-    state["position"] = -1
-    largest = min(query.max_size, int((nodes["end"] - nodes["tree"]).max(initial=0)))
-    # Untouched pages cost no memory.
-    capacity = 8 * len(nodes) + SPARE_SPOTS
+    state["position"], state["key_bound"] = -1, n_labels
+    longest = min(query.max_size, largest)
+    # Pages that are never touched cost no memory.
+    capacity = len(nodes) + n_labels + 1 + max(SPARE_ROOM, ROOM_PER_NODE * len(nodes))
     return Space(
         state=state,
         nodes=nodes,
-        steps=np.zeros(largest + 2, records.STEP),
-        slots=np.zeros(largest + 2, records.SLOT),
+        steps=np.zeros(longest + 2, records.STEP),
+        slots=np.zeros(longest + 2, records.SLOT),
         tallies=np.zeros(n_labels, records.TALLY),
-        sightings=np.empty(len(nodes) + 1, records.SIGHTING),
-        touched=np.empty(n_labels, np.int32),
         weights=nodes["copies"].copy(),
         stamps=np.zeros(len(nodes), np.int64),
-        spots=np.zeros(capacity, records.SPOT),
-        choices=np.zeros(capacity, records.CHOICE),
-        extensions=np.zeros(capacity, records.EXTENSION),
-        pending=np.zeros(capacity, np.int32),
-        out=np.empty(SLICE_OUTPUT + HEADER + 2 * largest, np.int32),
+        out=np.empty(SLICE_OUTPUT + HEADER + 2 * longest, np.int32),
+        **{name: np.zeros(capacity, dtype) for name, (dtype, _) in _POOLS.items()},
     )
 
 
 def _with_larger_pools(space: Space) -> Space:
-    step = space.steps[space.state["position"]]
-    in_use = {
-        "spots": step["spot_top"],
-        "choices": step["end"],
-        "extensions": space.state["extension_top"],
-        "pending": 0,
-    }
-    pools = {}
-    for name, count in in_use.items():
-        pool = getattr(space, name)
-        pools[name] = np.zeros(2 * len(pool), pool.dtype)
-        pools[name][:count] = pool[:count]
+    """Double the pools, and copy what the steps so far have put in them."""
+    step, pools = space.steps[space.state["position"]], {}
+    for name, (dtype, top) in _POOLS.items():
+        pools[name] = np.zeros(2 * len(space.spots), dtype)
+        if top:
+            pools[name][: step[top]] = getattr(space, name)[: step[top]]
+    space.tallies["extension"], space.state["extension_top"] = 0, 0
     return space._replace(**pools)
 
 
-def _choose_roots(space: Space, query: Query) -> None:
-    """Fill the first step: a choice for each label that is common enough, a spot for each node."""
+def _choose_roots(space: Space, query: Query) -> Table:
+    """Make a first choice of each label that is common enough, and return their nodes by label."""
     label = space.nodes["label"]
     count = np.bincount(label, space.nodes["copies"])
     common = np.flatnonzero(count[label] >= max(query.min_support, query.min_root_support))
     # NumPy sorts keys of up to 16 bits in linear time.
-    keys = label[common].astype(np.min_scalar_type(len(count)))
-    node = common[np.argsort(keys, kind="stable")]
-    label, end = label[node], space.nodes["end"][node]
-    # Spot 0 stands for none.
-    index = np.arange(1, len(node) + 1)
-    is_first = np.diff(label, prepend=-1) > 0
-    spots = space.spots[1 : len(node) + 1]
-    spots["node"], spots["end"], spots["lowest"] = node, end, index
-    spots["group"] = space.nodes["tree"][node] if query.min_support else node
-    if query.match == "embedded":
-        is_above_next = np.append(~is_first[1:] & (node[1:] < end[:-1]), False)[: len(node)]
-        lowest = np.where(is_above_next, len(node), index)
-        spots["lowest"] = np.minimum.accumulate(lowest[::-1])[::-1]
-    bounds = np.append(index[is_first], len(node) + 1)
-    choices = space.choices[: len(bounds) - 1]
-    choices["label"], choices["parent"] = label[is_first], -1
-    choices["first"], choices["stop"] = bounds[:-1], bounds[1:]
-    space.steps[0]["end"], space.steps[0]["spot_top"] = len(choices), len(node) + 1
+    roots = common[np.argsort(label[common].astype(np.min_scalar_type(len(count))), kind="stable")]
+    starts = np.flatnonzero(np.diff(label[roots], prepend=-1))
+    choices = space.choices[: len(starts)]
+    choices["label"], choices["parent"] = label[roots[starts]], -1
+    # Spots and cells are numbered from 1, so that 0 can stand for none.
+    choices["first"], choices["stop"] = starts + 1, np.append(starts, len(roots))[1:] + 1
+    space.steps[0]["end"] = len(choices)
+    return roots
+
+
+def _first_spots(space: Space, roots: Table) -> None:
+    nodes, index = space.nodes[roots], np.arange(1, len(roots) + 1)
+    spots = space.spots[1 : len(roots) + 1]
+    spots["node"], spots["end"] = roots, nodes["end"]
+    spots["group"] = nodes["tree"] if space.state["min_support"] else roots
+    if space.state["embedded"]:
+        is_above_next = (np.diff(nodes["label"]) == 0) & (roots[1:] < nodes["end"][:-1])
+        index[:-1][is_above_next] = len(roots)
+    spots["lowest"] = np.minimum.accumulate(index[::-1])[::-1]
+    space.steps[0]["spot_top"] = len(roots) + 1
+
+
+def _first_rows(space: Space, roots: Table) -> None:
+    index = np.arange(1, len(roots) + 1)
+    rows, cells = space.rows[1 : len(roots) + 1], space.cells[1 : len(roots) + 1]
+    rows["root"], rows["first"], rows["stop"], rows["root_stop"] = (
+        roots,
+        index,
+        index + 1,
+        index + 1,
+    )
+    cells["node"], cells["row"], cells["member"] = roots, index, index
+    space.steps[0]["row_top"] = space.steps[0]["cell_top"] = len(roots) + 1
