@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.formats.spelling import spell_text
 from subdue_dist.runtime.compile import inner, kernel
@@ -19,6 +20,8 @@ Style = Literal["jsonl", "gspan"]
 _NUMBERS: Any = np.arange(10)
 _OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES = _NUMBERS[:5]
 _SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = _NUMBERS[5:]
+# An occurrence has phrases of its own, and then each vertex's id.
+_EXAMPLE, _IMAGES, _END, _IDS = _NUMBERS[:4]
 _UNNUMBERED = "t # * "
 _FIXED = {
     "jsonl": [
@@ -50,6 +53,22 @@ class LineWriter:
             texts.append(self._page.bytes[:end].tobytes())
             heads, most = heads[fit:], most[fit:]
         return b"".join(texts)
+
+
+class OccurrenceWriter:
+    """Adds the matcher's rows to a JSON line."""
+
+    def __init__(self, ids: NDArray[Any]) -> None:
+        names = (json.dumps(name, ensure_ascii=False) + ", " for name in ids.tolist())
+        self._phrases = phrases_of(['{"example": ', ', "vertices": [', "]}, ", *names])
+
+    def extended(self, line: bytes, rows: Ints, complete: bool) -> bytes:
+        id_bytes = self._phrases.length[_IDS + rows[:, 1:]].sum()
+        page = empty_page(id_bytes + _FIXED_BYTES * len(rows))
+        end = _write_occurrences(rows, self._phrases, page)
+        fields = f', "count": {len(rows)}, "complete": {json.dumps(complete)}, "occurrences": ['
+        listed = page.bytes[: end - 2].tobytes()
+        return b"".join([line.removesuffix(b"}\n"), fields.encode(), listed, b"]}\n"])
 
 
 def numbered(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -104,6 +123,18 @@ def _write_gspan(heads: Table, cells: Ints, kinds: Table, phrases: Phrases, page
                 size += 1
         at = _put_edges(page, at, phrases, head, steps, kinds)
         at = _put_examples(page, at, phrases, head, steps)
+    return at
+
+
+@kernel
+def _write_occurrences(rows: Ints, phrases: Phrases, page: Page) -> int:
+    at = 0
+    for row in range(len(rows)):
+        at = put_number(page, put(page, at, phrases, _EXAMPLE), rows[row, 0])
+        at = put(page, at, phrases, _IMAGES)
+        for role in range(1, rows.shape[1]):
+            at = put(page, at, phrases, _IDS + rows[row, role])
+        at = put(page, at - 2, phrases, _END)
     return at
 
 

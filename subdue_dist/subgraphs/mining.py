@@ -1,6 +1,5 @@
 """One run, from the graph to a stream of text and a summary, on any number of ranks."""
 
-import json
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
@@ -17,11 +16,10 @@ from subdue_dist.runtime.checkpoint import Checkpoint, fingerprint
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import PathName, output_file
 from subdue_dist.runtime.job import Job
-from subdue_dist.runtime.phrases import utf8
 from subdue_dist.runtime.tasks import Piece, distribute
 from subdue_dist.subgraphs.arcs import Arcs
 from subdue_dist.subgraphs.code import pattern_of
-from subdue_dist.subgraphs.lines import LineWriter, Style, numbered
+from subdue_dist.subgraphs.lines import LineWriter, OccurrenceWriter, Style, numbered
 from subdue_dist.subgraphs.query import Query
 from subdue_dist.subgraphs.records import unpack
 from subdue_dist.subgraphs.result import FrequentSubgraph, Occurrences, Summary
@@ -112,12 +110,11 @@ class Run:
             if search.work > budget:
                 finished = False
                 break
-        found = _occurrences(self._graph, np.concatenate(slices), self._query.max_occurrences)
+        rows, complete = _capped(np.concatenate(slices), self._query.max_occurrences)
+        ids = map(tuple, self._graph.ids[rows[:, 1:]].tolist())
+        found = Occurrences(tuple(map(Instance, rows[:, 0].tolist(), ids)), complete and finished)
         pattern = pattern_of(steps, self._arcs.kinds, self._graph.labels)
-        complete = found.complete and finished
-        return FrequentSubgraph(
-            pattern, tuple(examples.tolist()), replace(found, complete=complete)
-        )
+        return FrequentSubgraph(pattern, tuple(examples.tolist()), found)
 
 
 class _Miner:
@@ -126,19 +123,19 @@ class _Miner:
     def __init__(self, search: Search, arcs: Arcs, query: Query, style: Style | None) -> None:
         self.start, self.busy = search.start, search.busy
         self.split, self.remaining = search.split, search.remaining
-        self._search, self._graph, self._query = search, arcs.graph, query
+        self._search, self._query = search, query
         self._ranking = _Ranking(query.top)
         self._lines = LineWriter(arcs.graph.labels, arcs.kinds, style) if style else None
+        self._places = OccurrenceWriter(arcs.graph.ids) if style and query.occurrences else None
 
     def advance(self) -> Piece:
         found = self._search.advance()
         if not len(found.heads):
             return Piece(b"")
         text = self._lines(found.heads, found.cells) if self._lines else b""
-        if found.occurrences is not None:
-            places = _occurrences(self._graph, found.occurrences, self._query.max_occurrences)
-            fields = json.dumps(places.to_json(), ensure_ascii=False)
-            text = b"%b, %b\n" % (text.removesuffix(b"}\n"), utf8(fields[1:]))
+        if self._places and found.occurrences is not None:
+            rows, complete = _capped(found.occurrences, self._query.max_occurrences)
+            text = self._places.extended(text, rows, complete)
         return Piece(text, self._ranking.digest(found))
 
 
@@ -176,12 +173,11 @@ class _Ranking:
         return sorted(entries, key=lambda entry: entry[:2])[: self._top]
 
 
-def _occurrences(graph: Graph, rows: Ints, most: int) -> Occurrences:
-    """The matcher's rows in the input's ids, without any past the `most` of an example."""
+def _capped(rows: Ints, most: int) -> tuple[Ints, bool]:
+    """The matcher's rows without those past the `most` of an example, and whether that is all."""
     examples = rows[:, 0]
-    kept = rows[np.arange(len(rows)) - np.searchsorted(examples, examples) < min(most, len(rows))]
-    ids = map(tuple, graph.ids[kept[:, 1:]].tolist())
-    return Occurrences(tuple(map(Instance, kept[:, 0].tolist(), ids)), len(kept) == len(rows))
+    kept = np.arange(len(rows)) - np.searchsorted(examples, examples) < min(most, len(rows))
+    return rows[kept], bool(kept.all())
 
 
 def _check_gspan(job: Job, graph: Graph) -> None:

@@ -20,6 +20,8 @@ def with_chosen_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, st
     """Start from half of the examples, and halve until there are enough subgraphs."""
     examples = arcs.graph.example_count
     lowest = 2 if examples > 1 else 1
+    if examples == 1:
+        job.note("Support counts examples, and there is one. `subdue discover` finds what repeats.")
     query = replace(query, min_support=(support := max(_half(examples), lowest)))
     if (found := _count(job, arcs, query)) is None:
         query = _with_edge_bound(job, arcs, query)
@@ -28,14 +30,13 @@ def with_chosen_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, st
             "subgraphs make a long search. Give --min-support to mine without that bound."
         )
     reason = f"the first to give {ENOUGH} subgraphs, halving from {examples:,}"
-    while found < ENOUGH:
-        if support == lowest:
-            reason = "the lowest that is tried"
-            break
+    while found < ENOUGH and support > lowest:
         if (found := _count(job, arcs, replace(query, min_support=_half(support)))) is None:
             reason = f"{_half(support):,} makes a long search"
             break
         support = _half(support)
+    if support == lowest:
+        reason = "the lowest that is tried"
     return replace(query, min_support=support), f"--min-support {support} was chosen: {reason}."
 
 
