@@ -24,8 +24,11 @@ from subdue_dist.runtime.errors import MiningError, SetupError
 from subdue_dist.runtime.job import Execution
 from subdue_dist.runtime.world import INSTALL_MPI
 
+_Launcher = subprocess.Popen[bytes]
+
 SOCKET, FAILURE, _LOG = "socket", "failure", "log"
 STANDARD_STREAMS = (0, 1, 2)
+_STOPPING_SECONDS = 2
 _LONGEST_SOCKET_FOLDER = 80  # a socket's whole path must fit in about 100 bytes
 
 # With these set, a launcher would spread the ranks over the allocation, or join an outer job.
@@ -42,6 +45,7 @@ def stream_from_local_ranks(
     function: Callable[..., Iterable[Any]], arguments: Sequence[Any], execution: Execution
 ) -> Iterator[Any]:
     """Yield what `function(job, *arguments)` yields on the master of new ranks."""
+    call = (function, arguments, execution)
     parent = None if len(os.fsencode(tempfile.gettempdir())) < _LONGEST_SOCKET_FOLDER else "/tmp"
     with tempfile.TemporaryDirectory(prefix="subdue-", dir=parent) as name:
         folder = Path(name)
@@ -49,14 +53,14 @@ def stream_from_local_ranks(
             is_complete = False
             if connection := _accepted(listener, launcher):
                 with connection:
-                    is_complete = yield from _converse(connection, (function, arguments, execution))
+                    is_complete = yield from _converse(connection, launcher, call)
                     launcher.wait()
         if not is_complete:
             raise _failure(folder)
 
 
 @contextmanager
-def _launched(folder: Path, size: int) -> Iterator[tuple[subprocess.Popen[bytes], socket.socket]]:
+def _launched(folder: Path, size: int) -> Iterator[tuple[_Launcher, socket.socket]]:
     program = [sys.executable, "-P", "-m", "subdue_dist.runtime.local_rank", str(folder)]
     with socket.socket(socket.AF_UNIX) as listener, (folder / _LOG).open("wb") as log:
         listener.bind(str(folder / SOCKET))
@@ -99,7 +103,7 @@ def _environment() -> dict[str, str]:
     return _OPEN_MPI_SETTINGS | inherited | {"PYTHONPATH": search_path}
 
 
-def _accepted(listener: socket.socket, launcher: subprocess.Popen[bytes]) -> socket.socket | None:
+def _accepted(listener: socket.socket, launcher: _Launcher) -> socket.socket | None:
     listener.settimeout(0.05)
     while launcher.poll() is None:
         with suppress(TimeoutError):
@@ -109,7 +113,9 @@ def _accepted(listener: socket.socket, launcher: subprocess.Popen[bytes]) -> soc
     return None
 
 
-def _converse(connection: socket.socket, call: tuple[Any, ...]) -> Generator[Any, None, bool]:
+def _converse(
+    connection: socket.socket, launcher: _Launcher, call: tuple[Any, ...]
+) -> Generator[Any, None, bool]:
     """Send the call and yield the items that come back. Returns whether they all came."""
     sys.stdout.flush()
     with (
@@ -117,7 +123,7 @@ def _converse(connection: socket.socket, call: tuple[Any, ...]) -> Generator[Any
         connection.makefile("rwb") as pipe,
     ):
         master = pickle.load(pipe)
-        with signals.forwarded(master), _killed_if_abandoned(master):
+        with signals.forwarded(master), _ended_if_abandoned(master, connection, launcher):
             socket.send_fds(connection, [b"\0"], STANDARD_STREAMS)
             pickle.dump(call, pipe, protocol=5)
             pipe.flush()
@@ -128,13 +134,20 @@ def _converse(connection: socket.socket, call: tuple[Any, ...]) -> Generator[Any
 
 
 @contextmanager
-def _killed_if_abandoned(master: int) -> Iterator[None]:
-    """The launcher ends the other ranks when one dies."""
+def _ended_if_abandoned(
+    master: int, connection: socket.socket, launcher: _Launcher
+) -> Iterator[None]:
+    """Have the ranks stop, as killed ones leave files in /dev/shm. Failing that, kill the master."""
     try:
         yield
     except (GeneratorExit, KeyboardInterrupt):
-        with suppress(ProcessLookupError):
-            os.kill(master, signal.SIGKILL)
+        with suppress(OSError):  # it may have ended already
+            os.kill(master, signal.SIGTERM)
+            connection.shutdown(socket.SHUT_RD)
+            try:
+                launcher.wait(_STOPPING_SECONDS)
+            except subprocess.TimeoutExpired:
+                os.kill(master, signal.SIGKILL)
         raise
 
 
