@@ -4,13 +4,13 @@ import numpy as np
 
 from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.ledger import LEAF, is_wanted, note
-from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, gather, place
+from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, gather, place
 from treemine.miners.injective.space import (
     NOWHERE,
     Record,
     Space,
+    can_go_on,
     frontier,
-    has_room,
     seek,
 )
 
@@ -26,7 +26,7 @@ def note_below(space: Space, spot: int, limit: int) -> None:
     leaves right under the spot, and nothing deeper is noted unless it is NOWHERE.
     """
     state, top = space.state, np.int64(0)
-    while not state.overflow:
+    while not state.halted:
         if not state.ordered:
             top = _note_unordered(space, spot, limit, top)
         elif state.embedded:
@@ -42,7 +42,7 @@ def note_below(space: Space, spot: int, limit: int) -> None:
 
 @inlined
 def _push(space: Space, spot: int, top: int) -> int:
-    if not has_room(space.state, space.pending, top + 1):
+    if not can_go_on(space.state, space.pending, top + 1):
         return top
     space.pending[top] = spot
     return top + 1
@@ -218,10 +218,13 @@ def _push_usable(space: Space, count: int, child: int, top: int) -> int:
     """Push the outermost spots that a child can take with room left for its siblings."""
     slot, covered = space.slots[child], 0
     certain = slot.stop - slot.first == 1 or not _has_rival(space, count, child)
-    slot.inside = AT_OR_BELOW
+    slot.inside, tested = AT_OR_BELOW, np.int64(space.spots[slot.spot].node)
     for member in range(slot.first, slot.stop):
         node, end = np.int64(space.spots[member].node), np.int64(space.spots[member].end)
-        if node >= covered and (certain or place(space, count, node, end)):
+        if node < covered or are_alike(space.nodes, node, tested):
+            continue
+        tested = node
+        if certain or place(space, count, node, end):
             top, covered = _push(space, np.int64(member), top), end
     slot.inside = 0
     return top

@@ -7,7 +7,7 @@ between the two. So these extensions alone decide what is closed and what is max
 import numpy as np
 
 from subdue_dist.runtime.compile import inlined
-from treemine.miners.injective.space import NOWHERE, Space, has_room
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on
 
 LEAF = np.int64(0)
 """What an extension adopts if it has no children."""
@@ -47,7 +47,7 @@ def note(space: Space, position: int, adopted: int, label: int) -> None:
     ):
         index = extensions[index].next
     if not index:
-        if not state.admitting or not has_room(state, extensions, state.extension_top + 1):
+        if not state.admitting or not can_go_on(state, extensions, state.extension_top + 1):
             return
         index = state.extension_top
         state.extension_top += 1

@@ -9,14 +9,14 @@ space that is linear in the data for each pattern node.
 import numpy as np
 
 from subdue_dist.runtime.compile import inlined, inner
-from treemine.miners.injective.siblings import gather, is_spare, place, settle
+from treemine.miners.injective.siblings import are_alike, gather, is_spare, place, settle
 from treemine.miners.injective.space import (
     NOWHERE,
     Record,
     Space,
     Table,
+    can_go_on,
     frontier,
-    has_room,
     seek,
 )
 
@@ -126,16 +126,16 @@ def add_choices(space: Space, parent: int, least: int) -> bool:
     Return whether one of them is free under every spot of that node.
     """
     state, step = space.state, space.steps[parent]
-    if not has_room(state, space.lists, state.list_top + len(space.nodes) + 1):
+    if not can_go_on(state, space.lists, state.list_top + len(space.nodes) + 1):
         return False
     top, labels = _scan(space, step, least)
-    has_room(state, space.spots, state.spot_top + top - state.list_top)
+    can_go_on(state, space.spots, state.spot_top + top - state.list_top)
     threshold = state.min_support or state.min_root_support
     begin, everywhere = state.choice_top, False
     for index in range(labels):
         tally = space.tallies[space.touched[index]]
         tally.cursor = 0
-        if tally.support >= threshold and not state.overflow:
+        if tally.support >= threshold and not state.halted:
             _add_choice(space, parent, space.touched[index])
             everywhere |= tally.hosts == step.stop - step.first
         tally.count = 0
@@ -213,7 +213,7 @@ def _list_spare(space: Space, host: int, least: int, top: int) -> int:
     """Of the nodes that were free before the last child came, list those that still are."""
     spots, lists, spot = space.spots, space.lists, space.spots[host]
     before, settled, spare_until = spots[spot.before], 0, 0
-    member = spots[spot.first].lowest
+    member, tested, was_spare = spots[spot.first].lowest, np.int64(spot.node), False
     first_end, last_node = spots[member].end, spots[spot.stop - 1].node
     for index in range(before.free_first, before.free_stop):
         node, contested = lists[index] >> 1, lists[index] & 1
@@ -225,7 +225,9 @@ def _list_spare(space: Space, host: int, least: int, top: int) -> int:
                 rivals = NOWHERE if space.state.embedded else np.int64(space.nodes[node].label)
                 settled = gather(space, host, rivals)
                 settle(space, settled)
-            if not is_spare(space, settled, node, end):
+            if not are_alike(space.nodes, node, tested):
+                tested, was_spare = node, is_spare(space, settled, node, end)
+            if not was_spare:
                 continue
             spare_until = end
         while spots[member].end <= node and member + 1 < spot.stop:

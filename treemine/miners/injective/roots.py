@@ -11,7 +11,7 @@ from treemine.miners.injective.ledger import (
     start_intersection,
     still_common,
 )
-from treemine.miners.injective.space import NOWHERE, Space, has_room
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on
 from treemine.records import CLOSED, MAXIMAL
 
 _UNBOUNDED = 1 << 62
@@ -114,7 +114,7 @@ def leads_to(space: Space, whole: int) -> bool:
         if node.label != step.label or node.parent != whole + step.parent:
             return False
     top = state.spot_top
-    if not has_room(state, spots, top + root.stop - root.first):
+    if not can_go_on(state, spots, top + root.stop - root.first):
         return False
     for index in range(root.first, root.stop):
         if nodes[spots[index].node].form == nodes[whole].form:

@@ -14,7 +14,7 @@ choice for those ahead, an odd number for those passed over.
 import numpy as np
 
 from subdue_dist.runtime.compile import inlined, inner, kernel
-from treemine.miners.injective.space import Record, Space, has_room
+from treemine.miners.injective.space import Record, Space, can_go_on
 from treemine.miners.injective.walk import (
     begin_visit,
     end_visit,
@@ -31,7 +31,7 @@ _PASSED, _AHEAD = 0, 1
 
 @kernel
 def search_rows(space: Space, work_limit: int, output_limit: int) -> None:
-    """Visit patterns until the search is done, a limit is reached or a pool overflows."""
+    """Visit patterns until the search is done, a limit is reached or a visit is halted."""
     state = space.state
     while begin_visit(space, work_limit, output_limit):
         choice = space.choices[space.steps[state.position].next]
@@ -83,7 +83,7 @@ def _restamp(key: Record, needed: int, stamp: int) -> bool:
 @inlined
 def _list_roots(space: Space, choice: Record) -> bool:
     state, cells, top, previous = space.state, space.cells, space.state.spot_top, -1
-    if not has_room(state, space.spots, top + choice.stop - choice.first + 1):
+    if not can_go_on(state, space.spots, top + choice.stop - choice.first + 1):
         return False
     for index in range(choice.first, choice.stop):
         root = space.rows[cells[cells[index].member].row].root
@@ -126,7 +126,7 @@ def _has_room_for_row(space: Space) -> bool:
     """All pools are as long as each other, and a row has no more than all the keys."""
     state = space.state
     top = max(state.row_top, state.cell_top, state.list_top, state.choice_top + state.touched)
-    return has_room(state, space.cells, top + state.key_bound + LARGEST_TREE)
+    return can_go_on(state, space.cells, top + state.key_bound + LARGEST_TREE)
 
 
 @inlined
@@ -253,7 +253,7 @@ def _choose(space: Space, grows: bool) -> None:
             state.absorbed |= key.support >= same_support and key.roots >= same_roots
             if old >= 0 and old & 1 == _PASSED:
                 key.renamed, passed = 2 * passed + 1, passed + 1
-            elif grows and not state.overflow:
+            elif grows and not state.halted:
                 key.renamed, key.cursor = 2 * (state.choice_top - step.end), cursor
                 cursor = _add_choice(space, index, cursor)
         key.count, key.support, key.roots, key.tree, key.root, key.row = 0, 0, 0, 0, 0, 0

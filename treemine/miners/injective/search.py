@@ -8,7 +8,7 @@ from treemine.miners.injective.extensions import note_below
 from treemine.miners.injective.ledger import drop_hopeless, enter_root, start_count
 from treemine.miners.injective.occurrences import add_choices, climb, release_unused, weigh_groups
 from treemine.miners.injective.pruning import skips_a_node
-from treemine.miners.injective.space import NOWHERE, Space, has_room
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on
 from treemine.miners.injective.walk import (
     begin_visit,
     end_visit,
@@ -25,7 +25,7 @@ _BARREN_BITS = 62
 
 @kernel
 def search(space: Space, work_limit: int, output_limit: int) -> None:
-    """Visit patterns until the search is done, a limit is reached or a pool overflows."""
+    """Visit patterns until the search is done, a limit is reached or a visit is halted."""
     state = space.state
     while begin_visit(space, work_limit, output_limit):
         _link_new_node(space)
@@ -37,7 +37,7 @@ def search(space: Space, work_limit: int, output_limit: int) -> None:
                 report(
                     space, _marks_from_below(space, marks) if marks and state.whole < 0 else marks
                 )
-        if state.choice_top > space.steps[state.position].end and not state.overflow:
+        if state.choice_top > space.steps[state.position].end and not state.halted:
             release_unused(space)
         end_visit(space)
 
@@ -63,7 +63,7 @@ def _locate(space: Space) -> bool:
     """List the spots of the whole rightmost path, unless the pattern can be pruned on the way."""
     state, node = space.state, space.state.position
     while node:
-        if not has_room(state, space.spots, state.spot_top + len(space.nodes)):
+        if not can_go_on(state, space.spots, state.spot_top + len(space.nodes)):
             return False
         climb(space, node)
         if state.keep and skips_a_node(space, node):

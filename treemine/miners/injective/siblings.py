@@ -6,7 +6,7 @@ back to the last child that had a part in it.
 """
 
 from subdue_dist.runtime.compile import inner
-from treemine.miners.injective.space import NOWHERE, Record, Space, Table, seek
+from treemine.miners.injective.space import NOWHERE, Record, Space, Table, can_go_on, seek
 
 AT_OR_BELOW, BELOW = 1, 2
 """Values of a slot's `inside`: whether it may take the start node itself."""
@@ -36,7 +36,7 @@ def place(space: Space, count: int, start: int, end: int) -> bool:
     and the others clear of those nodes and of their ancestors."""
     slots = space.slots
     index, fresh = 0, True
-    while 0 <= index < count:
+    while 0 <= index < count and can_go_on(space.state, slots, count):
         slot = slots[index]
         if not fresh:
             slot.pick += 1
@@ -112,3 +112,9 @@ def is_spare(space: Space, count: int, node: int, end: int) -> bool:
                 return False
             must_move = True
     return not must_move or place(space, count, node, end)
+
+
+@inner
+def are_alike(nodes: Table, one: int, other: int) -> bool:
+    """Whether two nodes are siblings with equal subtrees, so that either serves as well."""
+    return nodes[one].form == nodes[other].form and nodes[one].parent == nodes[other].parent

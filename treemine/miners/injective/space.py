@@ -1,5 +1,6 @@
 """The records in which a search keeps its state."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -149,7 +150,8 @@ STATE = _record(
     work=np.int64,
     position=np.int64,  # the step at which the search stands; -1 when it is done
     written=np.int64,
-    overflow=np.bool_,  # a pool is full: the pattern must be visited again once it has grown
+    deadline=np.int64,  # in work
+    halted=np.bool_,  # out of room or past the deadline: the visit must be made again
     stamp=np.int64,
     spot_top=np.int64,
     choice_top=np.int64,
@@ -193,6 +195,7 @@ class Space(NamedTuple):
     stamps: Table
     """By node, to visit each once."""
     out: Table
+    # The pools, which are all of one length and grow together.
     spots: Table
     choices: Table
     lists: Table
@@ -206,11 +209,16 @@ class Space(NamedTuple):
     """A stack of spots or rows."""
 
 
+Kernel = Callable[[Space, int, int], None]
+"""Searches on until the work or the output has reached a limit."""
+
+
 @inlined
-def has_room(state: Record, pool: Table, top: int) -> bool:
-    if top > len(pool):
-        state.overflow = True
-    return not state.overflow
+def can_go_on(state: Record, pool: Table, top: int) -> bool:
+    """Halt the visit if it is past its deadline or the pool is too short."""
+    if top >= len(pool) or state.work > state.deadline:
+        state.halted = True
+    return not state.halted
 
 
 @inner

@@ -17,11 +17,11 @@ from treemine.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE,
 
 @inlined
 def begin_visit(space: Space, work_limit: int, output_limit: int) -> bool:
-    """Move to the next pattern, unless the search is done, at a limit or out of room."""
+    """Move to the next pattern, unless the search is done, at a limit or halted."""
     state, steps = space.state, space.steps
     while state.position >= 0 and steps[state.position].next == steps[state.position].until:
         state.position -= 1
-    if state.position < 0 or state.overflow:
+    if state.position < 0 or state.halted:
         return False
     if state.work >= work_limit or state.written >= output_limit:
         return False
@@ -40,7 +40,7 @@ def begin_visit(space: Space, work_limit: int, output_limit: int) -> bool:
 def end_visit(space: Space) -> None:
     """Go on to the choices that the visit has listed."""
     state = space.state
-    if not state.overflow:
+    if not state.halted:
         step, following = space.steps[state.position], space.steps[state.position + 1]
         following.begin, following.next = step.end, step.end
         following.until, following.end = state.choice_top, state.choice_top
@@ -110,7 +110,7 @@ def marks_from_above(space: Space) -> int:
 def report(space: Space, marks: int) -> None:
     """Write the pattern if it has the mark that is asked for."""
     state, out, at = space.state, space.out, space.state.written
-    if marks & state.keep != state.keep or state.overflow:
+    if marks & state.keep != state.keep or state.halted:
         return
     size, whole = _size(space), state.whole
     out[at + SIZE], out[at + FLAGS] = size, marks
