@@ -96,6 +96,10 @@ class Derivation:
     def graph(self) -> Graph:
         return self.last.graph
 
+    def __repr__(self) -> str:
+        left = f"{self.graph.vertex_count} vertices and {self.graph.edge_count} edges left"
+        return f"<Derivation: {len(self.levels)} levels, {left}>"
+
     def to_json(self) -> dict[str, Any]:
         classes = self.classes or [None] * len(self.positive)
         examples = zip(self.positive.tolist(), classes, self.ids.each(), strict=True)
