@@ -1,6 +1,7 @@
 """Allocates a search's tables, and fills in its first step."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from treemine.forest import Forest
 from treemine.miners.injective import space as records
@@ -16,7 +17,7 @@ SPARE_ROOM = 1 << 16
 ROOM_PER_NODE = 3
 
 # Each pool's records, and the field of a step that says how many are in use between visits.
-_POOLS = {
+_POOLS: dict[str, tuple[DTypeLike, str | None]] = {
     "spots": (records.SPOT, "spot_top"),
     "choices": (records.CHOICE, "end"),
     "lists": (np.int32, "list_top"),

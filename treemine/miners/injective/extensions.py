@@ -1,7 +1,5 @@
 """Reads the ways to add one node below a pattern's root off its spots, from the top down."""
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.ledger import LEAF, is_wanted, note
 from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, gather, place
@@ -12,6 +10,7 @@ from treemine.miners.injective.space import (
     can_go_on,
     frontier,
     seek,
+    wide,
 )
 
 _CLEAR, _ADOPTED = 1, 2
@@ -25,7 +24,7 @@ def note_below(space: Space, spot: int, limit: int) -> None:
     The limit is a node if patterns are ordered. If not, it is a label, which bounds only the new
     leaves right under the spot, and nothing deeper is noted unless it is NOWHERE.
     """
-    state, top = space.state, np.int64(0)
+    state, top = space.state, wide(0)
     while not state.halted:
         if not state.ordered:
             top = _note_unordered(space, spot, limit, top)
@@ -67,7 +66,7 @@ def _note_ordered_induced(space: Space, index: int, limit: int, top: int) -> int
         space.state.work += 2
         if not spot.before:
             return top
-        member = np.int64(spot.first)
+        member = wide(spot.first)
         while member < spot.stop and spots[member].node < limit:
             top = _push(space, member, top)
             member += 1
@@ -77,7 +76,7 @@ def _note_ordered_induced(space: Space, index: int, limit: int, top: int) -> int
 @inlined
 def _note_ordered_embedded(space: Space, index: int, limit: int, top: int) -> int:
     """A new node starts in some gap, and adopts the children from there to the gap it ends in."""
-    spots, slots, count = space.spots, space.slots, np.int64(0)
+    spots, slots, count = space.spots, space.slots, wide(0)
     while True:
         spot = spots[index]
         slots[count].spot, slots[count].limit = index, limit
@@ -92,7 +91,7 @@ def _note_ordered_embedded(space: Space, index: int, limit: int, top: int) -> in
             if spots[member].end <= limit:
                 latest = spots[member].node
                 if latest >= covered:
-                    top, covered = _push(space, np.int64(member), top), spots[member].end
+                    top, covered = _push(space, wide(member), top), spots[member].end
         space.state.work += spot.stop - spot.first
         index, limit, count = spot.before, latest, count + 1
 
@@ -105,7 +104,7 @@ def _note_adoptions(space: Space, gap: int, node: int) -> None:
         space.state.work += 2
         if adopted:
             spot = spots[slots[gap - adopted].spot]
-            member = seek(spots, np.int64(spot.first), np.int64(spot.stop), start)
+            member = seek(spots, wide(spot.first), wide(spot.stop), start)
             if member == spot.stop or spots[member].node >= end:
                 return
             start = spots[spots[member].lowest].end
@@ -116,11 +115,11 @@ def _note_adoptions(space: Space, gap: int, node: int) -> None:
 @inlined
 def _note_unordered(space: Space, index: int, limit: int, top: int) -> int:
     spot, count = space.spots[index], gather(space, index, NOWHERE)
-    position = np.int64(space.steps[spot.child].parent if count else spot.child)
+    position = wide(space.steps[spot.child].parent if count else spot.child)
     if space.state.embedded:
         for node in range(spot.node + 1, spot.end):
             if is_wanted(space, space.nodes[node].label):
-                _note_subsets(space, count, position, np.int64(node))
+                _note_subsets(space, count, position, wide(node))
         space.state.work += spot.end - spot.node
     else:
         _note_spare_labels(space, spot, count, position, limit)
@@ -146,9 +145,9 @@ def _note_spare_labels(space: Space, spot: Record, count: int, position: int, li
 @inner
 def _note_subsets(space: Space, count: int, position: int, node: int) -> None:
     """Note each set of children that fits below a node while the others stay clear of it."""
-    slots, end = space.slots, np.int64(space.nodes[node].end)
+    slots, end = space.slots, wide(space.nodes[node].end)
     is_plain = _find_sides(space, count, node)
-    decided = count if is_plain else np.int64(0)
+    decided = count if is_plain else wide(0)
     while True:
         # Checking pays only where there was a choice.
         is_forced = not decided or (
@@ -185,7 +184,7 @@ def _find_sides(space: Space, count: int, node: int) -> bool:
         elif node < first.node and last.node < end:
             slot.sides, slot.inside = _ADOPTED, BELOW
         else:
-            below = seek(spots, np.int64(slot.first), np.int64(slot.stop), node + 1)
+            below = seek(spots, wide(slot.first), wide(slot.stop), node + 1)
             slot.sides = _ADOPTED if below < slot.stop and spots[below].node < end else 0
             slot.sides |= _CLEAR if first.end <= node or end <= last.node else 0
             is_plain = False
@@ -218,13 +217,13 @@ def _push_usable(space: Space, count: int, child: int, top: int) -> int:
     """Push the outermost spots that a child can take with room left for its siblings."""
     slot, covered = space.slots[child], 0
     certain = slot.stop - slot.first == 1 or not _has_rival(space, count, child)
-    slot.inside, tested = AT_OR_BELOW, np.int64(space.spots[slot.spot].node)
+    slot.inside, tested = AT_OR_BELOW, wide(space.spots[slot.spot].node)
     for member in range(slot.first, slot.stop):
-        node, end = np.int64(space.spots[member].node), np.int64(space.spots[member].end)
+        node, end = wide(space.spots[member].node), wide(space.spots[member].end)
         if node < covered or are_alike(space.nodes, node, tested):
             continue
         tested = node
         if certain or place(space, count, node, end):
-            top, covered = _push(space, np.int64(member), top), end
+            top, covered = _push(space, wide(member), top), end
     slot.inside = 0
     return top

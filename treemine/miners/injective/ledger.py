@@ -4,12 +4,10 @@ Whenever a pattern occurs in a larger one, it occurs in one with a single node m
 between the two. So these extensions alone decide what is closed and what is maximal.
 """
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined
-from treemine.miners.injective.space import NOWHERE, Space, can_go_on
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
 
-LEAF = np.int64(0)
+LEAF = wide(0)
 """What an extension adopts if it has no children."""
 
 

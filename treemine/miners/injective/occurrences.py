@@ -6,8 +6,6 @@ self, from before that child was added. So the lists pack all embeddings, howeve
 space that is linear in the data for each pattern node.
 """
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.siblings import are_alike, gather, is_spare, place, settle
 from treemine.miners.injective.space import (
@@ -18,6 +16,7 @@ from treemine.miners.injective.space import (
     can_go_on,
     frontier,
     seek,
+    wide,
 )
 
 
@@ -25,7 +24,7 @@ from treemine.miners.injective.space import (
 def climb(space: Space, child: int) -> None:
     """From the spots of a node on the rightmost path, list those of its parent."""
     spots, state, step = space.spots, space.state, space.steps[child]
-    first, stop = np.int64(step.first), np.int64(step.stop)
+    first, stop = wide(step.first), wide(step.stop)
     top = state.spot_top
     while first < stop:
         host, after = spots[first].host, first + 1
@@ -59,9 +58,9 @@ def _climb_nested(space: Space, top: int, host_stop: int) -> int:
     while index < host_stop and spots[index].node < outer.end:
         host = spots[index]
         start = frontier(spots, host) if ordered else host.node + 1
-        first = seek(spots, np.int64(outer.first), np.int64(outer.stop), start)
+        first = seek(spots, wide(outer.first), wide(outer.stop), start)
         if first < outer.stop and spots[first].node < host.end:
-            stop = seek(spots, first + 1, np.int64(outer.stop), np.int64(host.end))
+            stop = seek(spots, first + 1, wide(outer.stop), wide(host.end))
             _adopt(spots[top], host, index, outer.child, first, stop)
             if (
                 ordered
@@ -144,7 +143,7 @@ def add_choices(space: Space, parent: int, least: int) -> bool:
     if state.embedded:
         for index in range(begin, state.choice_top):
             choice = space.choices[index]
-            _link_lowest(space.spots, np.int64(choice.first), np.int64(choice.stop))
+            _link_lowest(space.spots, wide(choice.first), wide(choice.stop))
     return everywhere
 
 
@@ -213,16 +212,16 @@ def _list_spare(space: Space, host: int, least: int, top: int) -> int:
     """Of the nodes that were free before the last child came, list those that still are."""
     spots, lists, spot = space.spots, space.lists, space.spots[host]
     before, settled, spare_until = spots[spot.before], 0, 0
-    member, tested, was_spare = spots[spot.first].lowest, np.int64(spot.node), False
+    member, tested, was_spare = spots[spot.first].lowest, wide(spot.node), False
     first_end, last_node = spots[member].end, spots[spot.stop - 1].node
     for index in range(before.free_first, before.free_stop):
         node, contested = lists[index] >> 1, lists[index] & 1
-        end = np.int64(space.nodes[node].end)
+        end = wide(space.nodes[node].end)
         if space.nodes[node].label < least or (node < first_end and last_node < end):
             continue
         if contested and node >= spare_until:
             if not settled:
-                rivals = NOWHERE if space.state.embedded else np.int64(space.nodes[node].label)
+                rivals = NOWHERE if space.state.embedded else wide(space.nodes[node].label)
                 settled = gather(space, host, rivals)
                 settle(space, settled)
             if not are_alike(space.nodes, node, tested):

@@ -5,8 +5,6 @@ every pattern grown from here can take it too. These tests are sufficient, not n
 takes too long is given up.
 """
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.extensions import note_below
 from treemine.miners.injective.ledger import (
@@ -17,7 +15,7 @@ from treemine.miners.injective.ledger import (
     start_intersection,
     still_common,
 )
-from treemine.miners.injective.space import NOWHERE, Record, Space
+from treemine.miners.injective.space import NOWHERE, Record, Space, wide
 
 
 @inner
@@ -51,7 +49,7 @@ def _skips_on_the_left(space: Space, step: Record) -> bool:
     start_intersection(space)
     for index in range(parent.stop - 1, parent.first - 1, -1):
         limit = spots[spots[index].first].node if space.state.ordered else step.label
-        if not _shares_extension(space, np.int64(spots[index].before), np.int64(limit)):
+        if not _shares_extension(space, wide(spots[index].before), wide(limit)):
             return False
     return True
 
@@ -69,7 +67,7 @@ def _always_extends(space: Space, step: Record, sibling: int) -> bool:
             spot = spots[spot.before]
         for member in range(spot.first, spot.stop):
             is_lowest = spots[member].lowest == member
-            if is_lowest and not _shares_extension(space, np.int64(member), NOWHERE):
+            if is_lowest and not _shares_extension(space, wide(member), NOWHERE):
                 return False
     return True
 

@@ -1,7 +1,5 @@
 """What follows from the nodes at which a pattern occurs: the spots of its first step."""
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.ledger import (
     LEAF,
@@ -11,7 +9,7 @@ from treemine.miners.injective.ledger import (
     start_intersection,
     still_common,
 )
-from treemine.miners.injective.space import NOWHERE, Space, can_go_on
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
 from treemine.records import CLOSED, MAXIMAL
 
 _UNBOUNDED = 1 << 62
@@ -36,7 +34,7 @@ def grows_upward(space: Space, support: int, roots: int) -> bool:
     roots_left = _UNBOUNDED if state.embedded else state.root_support
     start_count(space, support, roots)
     for index in range(root.first, root.stop):
-        node = np.int64(space.spots[index].node)
+        node = wide(space.spots[index].node)
         if state.found or not enter_root(space, node, roots_left):
             break
         node = _next_ancestor(space, node)
@@ -72,7 +70,7 @@ def skips_a_root(space: Space) -> bool:
             if state.embedded and spot.node < covered:
                 continue
             state.stamp += 1  # where only trees count, roots may share an ancestor
-        node, covered = _next_ancestor(space, np.int64(spot.node)), spot.end
+        node, covered = _next_ancestor(space, wide(spot.node)), spot.end
         while node >= 0:
             note(space, NOWHERE, LEAF, space.nodes[node].label)
             node = _next_ancestor(space, node) if state.embedded else -1

@@ -11,10 +11,8 @@ extension's old key and its side of the cut. Those that stay are renamed: twice 
 choice for those ahead, an odd number for those passed over.
 """
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner, kernel
-from treemine.miners.injective.space import Record, Space, can_go_on
+from treemine.miners.injective.space import Record, Space, can_go_on, wide
 from treemine.miners.injective.walk import (
     begin_visit,
     end_visit,
@@ -55,7 +53,7 @@ def _key(space: Space, old: int, side: int) -> int:
 def _all_pass_over_one(space: Space, choice: Record) -> bool:
     """Whether one extension is to the left of all of a choice's cells."""
     state, cells, keys = space.state, space.cells, space.keys
-    needed, previous = np.int64(0), -1
+    needed, previous = wide(0), -1
     for index in range(choice.first, choice.stop):
         at = cells[index].member
         if cells[at].row == previous:
@@ -99,7 +97,7 @@ def _write_rows(space: Space, choice: Record) -> None:
     state, cells = space.state, space.cells
     keeps_left = state.keep or state.mark
     # The stack holds row and node of the occurrences whose paths have yet to meet a later one's.
-    state.touched, waiting, earlier = 0, np.int64(0), 0
+    state.touched, waiting, earlier = 0, wide(0), 0
     for index in range(choice.first, choice.stop):
         if not _has_room_for_row(space):
             return
@@ -183,7 +181,7 @@ def _add_passed(space: Space, at: int, earlier: int) -> None:
     if earlier >= row.first:
         done = space.rows[space.state.first_row]
         for entry in range(done.left_first, done.left_stop):
-            _add_left(space, np.int64(lists[entry]))
+            _add_left(space, wide(lists[entry]))
     else:
         for entry in range(row.left_first, row.left_stop):
             _add_new_left(space, _key(space, lists[entry], _PASSED))
@@ -195,7 +193,7 @@ def _add_passed(space: Space, at: int, earlier: int) -> None:
 def _add_children(space: Space, parent: int) -> None:
     nodes, node = space.nodes, parent + 1
     while node < nodes[parent].end:
-        _add_cell(space, np.int64(nodes[node].label), node)
+        _add_cell(space, wide(nodes[node].label), node)
         node = nodes[node].end
 
 
@@ -215,7 +213,7 @@ def _add_ahead(space: Space, at: int, stop: int, waiting: int) -> int:
                 continue
             if waiting and space.pending[waiting - 1] > parent:
                 waiting = _join(space, waiting, parent)
-        _add_cell(space, _key(space, cell.key, _AHEAD), np.int64(cell.node))
+        _add_cell(space, _key(space, cell.key, _AHEAD), wide(cell.node))
     return waiting
 
 
@@ -229,9 +227,9 @@ def _join(space: Space, waiting: int, parent: int) -> int:
     _open_row(space)
     while True:
         for entry in range(row.left_first, row.left_stop):
-            _add_left(space, np.int64(space.lists[entry]))
+            _add_left(space, wide(space.lists[entry]))
         for cell in range(row.first, row.stop):
-            _add_left(space, np.int64(space.cells[cell].key))
+            _add_left(space, wide(space.cells[cell].key))
         if not waiting or space.pending[waiting - 1] < parent:
             return waiting
         waiting -= 2
@@ -242,7 +240,7 @@ def _join(space: Space, waiting: int, parent: int) -> int:
 def _choose(space: Space, grows: bool) -> None:
     """Rename the frequent keys, make choices of those ahead, and keep only these in the rows."""
     state, step = space.state, space.steps[space.state.position]
-    passed, cursor = 0, np.int64(step.cell_top)
+    passed, cursor = 0, wide(step.cell_top)
     same_support, same_roots = (state.support, 0) if state.min_support else (0, state.root_support)
     for entry in range(state.touched):
         index = space.touched[entry]
@@ -280,7 +278,7 @@ def _add_choice(space: Space, key: int, first: int) -> int:
 @inlined
 def _compact(space: Space, step: Record) -> None:
     state, cells, lists, keys, rows = space.state, space.cells, space.lists, space.keys, space.rows
-    list_top, cell_top = np.int64(step.list_top), np.int64(step.cell_top)
+    list_top, cell_top = wide(step.list_top), wide(step.cell_top)
     for index in range(step.row_top, state.row_top):
         row = rows[index]
         first, row.left_first = row.left_first, list_top

@@ -1,14 +1,12 @@
 """The search under any match and order, on trees of any size."""
 
-import numpy as np
-
 from subdue_dist.runtime.compile import inlined, inner, kernel
 from treemine.miners.injective.canonical import NO_LABEL, find_model, least_label, mark_twins
 from treemine.miners.injective.extensions import note_below
 from treemine.miners.injective.ledger import drop_hopeless, enter_root, start_count
 from treemine.miners.injective.occurrences import add_choices, climb, release_unused, weigh_groups
 from treemine.miners.injective.pruning import skips_a_node
-from treemine.miners.injective.space import NOWHERE, Space, can_go_on
+from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
 from treemine.miners.injective.walk import (
     begin_visit,
     end_visit,
@@ -54,8 +52,8 @@ def _link_new_node(space: Space) -> None:
         step.sibling, node = node, steps[node].parent
     if not space.state.ordered:
         step.model = find_model(steps, last)
-        mark_twins(steps, last - 1, np.int64(step.parent))
-        mark_twins(steps, last, np.int64(0))
+        mark_twins(steps, last - 1, wide(step.parent))
+        mark_twins(steps, last, wide(0))
 
 
 @inlined
@@ -121,11 +119,11 @@ def _grows_downward(space: Space, support: int, roots: int) -> bool:
         spot = space.spots[index]
         if (innermost and spot.lowest != index) or (outermost and spot.node < covered):
             continue
-        if state.found or not enter_root(space, np.int64(spot.node), roots_left):
+        if state.found or not enter_root(space, wide(spot.node), roots_left):
             break
         if not state.admitting:
             drop_hopeless(space, support - state.support_left, roots - roots_left)
-        note_below(space, np.int64(index), np.int64(spot.end) if state.ordered else NOWHERE)
+        note_below(space, wide(index), wide(spot.end) if state.ordered else NOWHERE)
         roots_left, covered = roots_left - state.copies, spot.end
     return state.found
 

@@ -11,8 +11,10 @@ from subdue_dist.runtime.compile import inlined, inner
 Record = Any
 Table = NDArray[Any]
 
-NOWHERE = np.int64(-1)
-"""Typed, since a literal argument compiles one more copy of the function that takes it."""
+wide: Any = np.int64
+"""Makes an argument 64 bits: a narrower or literal one compiles another copy of the function."""
+
+NOWHERE = wide(-1)
 
 
 def _record(**fields: type) -> np.dtype[Any]:
