@@ -99,7 +99,7 @@ def project(adjacency: Adjacency, embeddings: Embeddings, step: Row, state: Row,
             new.status, state.doubtful = DOUBTFUL, True
         if new.rows > 0 or new.status == DOUBTFUL:
             level.end_group += 1
-            level.end_cell += new.rows * (state.size + 1)
+            level.end_cell += new.rows * (state.vertices + 1)
         state.cursor += 1
     return True
 
@@ -111,7 +111,7 @@ def _extend_group(
     """Fill the new group from the old one, until its rows weigh more than `room`."""
     first, arcs, _ = adjacency
     old, new = groups
-    forward, width = step.source < step.target, state.size + 1
+    forward, width = step.source < step.target, state.vertices + 1
     old_width = width - forward
     end, new.rows = new.start, 0
     for row in range(old.start, old.start + old.rows * old_width, old_width):

@@ -57,7 +57,7 @@ def begin_tally(tally: Tally, vertices: Table, level: Row, state: Row) -> None:
     displacing = support + 1 if state.keep == FREQUENT else support
     if state.keep == MAXIMAL:
         displacing = state.min_support
-    for role in range(state.size):
+    for role in range(state.vertices):
         vertex = vertices[role]
         vertex.needed = displacing if vertex.floor == FINISHED else state.min_support
         vertex.most = 0
@@ -68,7 +68,7 @@ def count_extensions(
     adjacency: Adjacency, code: Code, embeddings: Embeddings, tally: Tally, state: Row, stock: Stock
 ) -> None:
     """Tally the group at the cursor, and move on."""
-    group, width = embeddings.groups[state.cursor], state.size + 1
+    group, width = embeddings.groups[state.cursor], state.vertices + 1
     state.examples_left = embeddings.levels[state.depth].end_group - state.cursor
     for row in range(group.start, group.start + group.rows * width, width):
         images = embeddings.cells[row + 1 : row + width]
@@ -131,7 +131,7 @@ def _suppose(
     kinds: Table, vertices: Table, kind: int, example: int, tally: Tally, state: Row
 ) -> None:
     """Count an edge of this kind as possible in the example, wherever its labels fit."""
-    size, everywhere, look = state.size, state.keep != FREQUENT, kinds[kind]
+    size, everywhere, look = state.vertices, state.keep != FREQUENT, kinds[kind]
     state.work += size
     for source in range(size):
         vertex = vertices[source]

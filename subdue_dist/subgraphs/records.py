@@ -33,7 +33,7 @@ def unpack(head: Row, cells: Ints) -> tuple[Ints, Ints]:
 @inner
 def append_record(records: Records, steps: Ints, embeddings: Embeddings, state: Row) -> None:
     head, level = records.heads[state.found], embeddings.levels[state.depth]
-    head.start, head.edges, head.vertices = state.written, state.depth, state.size
+    head.start, head.edges, head.vertices = state.written, state.depth, state.vertices
     head.support = level.end_group - level.first_group
     end = state.written
     for step in range(state.depth):

@@ -160,7 +160,7 @@ class Search:
         state, walk = self._state, self._walk
         steps, examples = self._in_hand()
         doubtful = examples[groups_at(walk.embeddings, state.depth)["status"] == DOUBTFUL]
-        slices = self.matcher.occurrences(steps, doubtful, 1, walk.trace["above"][: state.size])
+        slices = self.matcher.occurrences(steps, doubtful, 1, walk.trace["above"][: state.vertices])
         resolve_doubts(walk.embeddings, state.depth, (yield from _gather(slices)))
         state.doubtful, state.phase = False, phases.PROJECT
 

@@ -19,7 +19,7 @@ STATE = row_type(
     # The pattern in hand.
     phase=np.int64,
     depth=np.int64,  # edges
-    size=np.int64,  # vertices
+    vertices=np.int64,
     passing=np.bool_,  # it only lies on the way to the task
     wanted=np.bool_,  # it is part of the answer
     cutoff=np.int64,  # nothing is wanted below the children of a later precedence than this

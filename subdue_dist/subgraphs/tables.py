@@ -15,6 +15,8 @@ NONE = -1
 
 def row_type(**fields: DTypeLike) -> np.dtype[Any]:
     """A dtype whose fields are attributes, compiled or not."""
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"outside a kernel, NumPy's own attributes would hide {hidden}")
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 

@@ -94,9 +94,9 @@ def _choose(walk: Walk, state: Row) -> None:
         step.kind,
     )
     state.depth, state.passing = step.depth, step.passing
-    state.size = size_if_minimal(walk.code, state.depth, walk.adjacency.kinds, walk.trace)
+    state.vertices = size_if_minimal(walk.code, state.depth, walk.adjacency.kinds, walk.trace)
     state.work += state.depth * (8 + state.depth // 2)
-    if state.size > 0:
+    if state.vertices > 0:
         begin_level(walk.embeddings.levels, state)
         state.phase = PROJECT
 
@@ -128,7 +128,7 @@ def _tally(walk: Walk, state: Row, stop: int) -> None:
     if state.extensions >= min(len(walk.tally.used), len(walk.pending) - state.pending):
         state.phase = GROW
         return
-    state.wanted, state.cutoff = state.size >= state.min_vertices, _NO_CUTOFF
+    state.wanted, state.cutoff = state.vertices >= state.min_vertices, _NO_CUTOFF
     has_rivals = state.keep != FREQUENT and _weigh_extensions(walk, state)
     if state.wanted and has_rivals:
         state.phase = JUDGE
@@ -144,14 +144,18 @@ def _weigh_extensions(walk: Walk, state: Row) -> bool:
     has_rivals = False
     for at in range(state.extensions):
         extension = walk.tally.slots[walk.tally.used[at]]
-        if extension.possible < needed or not adds_an_edge(walk.code, state.size, extension, kinds):
+        if extension.possible < needed or not adds_an_edge(
+            walk.code, state.vertices, extension, kinds
+        ):
             continue
         state.wanted &= extension.proven < needed
         extension.rival = has_rivals = True
         if extension.sure_rows == state.rows and not state.sampled:
             # A child that comes later in the order rules this step out for good.
-            follows = may_follow(walk.code, state.depth, state.size, extension, kinds)
-            state.cutoff = min(state.cutoff, precedence(extension, state.size) if follows else NONE)
+            follows = may_follow(walk.code, state.depth, state.vertices, extension, kinds)
+            state.cutoff = min(
+                state.cutoff, precedence(extension, state.vertices) if follows else NONE
+            )
     return has_rivals
 
 
@@ -167,10 +171,10 @@ def _finish(walk: Walk, state: Row) -> None:
         extension = walk.tally.slots[walk.tally.used[at]]
         if (
             extension.possible >= state.min_support
-            and precedence(extension, state.size) <= state.cutoff
+            and precedence(extension, state.vertices) <= state.cutoff
             and extension.target < state.max_vertices
-            and may_follow(walk.code, state.depth, state.size, extension, kinds)
-            and adds_an_edge(walk.code, state.size, extension, kinds)
+            and may_follow(walk.code, state.depth, state.vertices, extension, kinds)
+            and adds_an_edge(walk.code, state.vertices, extension, kinds)
         ):
             child = walk.pending[state.pending]
             child.source, child.target = extension.source, extension.target
