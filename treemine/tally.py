@@ -103,8 +103,10 @@ def patterns_in(records: Records, forest: Forest, mark: bool, locate: Locate) ->
         size, support, root_support, flags = numbers[at : at + HEADER]
         middle = at + HEADER + size
         labels, at = tuple(map(name, numbers[at + HEADER : middle])), middle + size
-        marks = (bool(flags & CLOSED), bool(flags & MAXIMAL)) if mark else (None, None)
-        yield Pattern(labels, tuple(numbers[middle:at]), support, root_support, *marks, locate)
+        closed, maximal = (bool(flags & CLOSED), bool(flags & MAXIMAL)) if mark else (None, None)
+        yield Pattern(
+            labels, tuple(numbers[middle:at]), support, root_support, closed, maximal, locate
+        )
 
 
 @kernel

@@ -14,8 +14,9 @@ from treemine.records import Records
 class Miner(Protocol):
     """A miner of `subdue_dist.runtime.tasks` whose slices of work return records."""
 
-    work: int
-    """Steps taken so far, of a few nanoseconds each. They are counted, never timed."""
+    @property
+    def work(self) -> int:
+        """Steps taken so far, of a few nanoseconds each. They are counted, never timed."""
 
     def tasks(self) -> list[Task]:
         """The whole search."""

@@ -41,6 +41,11 @@ _NONE: Longs = np.empty(0, np.int64)
 class Closure:
     """With `height`, it stops once the sets of patterns with that many levels are lifted."""
 
+    _classes: Classes
+    _cursor: int
+    _cost: Longs
+    """The estimated cost of the members before each."""
+
     def __init__(self, layout: Layout, seeds: Seeds, height: int) -> None:
         self.layout, self.sets = layout, no_sets()
         self.work = len(layout.label) * 20
@@ -54,8 +59,7 @@ class Closure:
         self._begin(Classes(_NONE, _NONE, 0))
         self._plan()
         self._batch_cost = _BATCH_WORK // 16
-        per_label = np.zeros((5, len(layout.greatest_gain)), np.int32)
-        self._scratch = steps.Scratch(*per_label, np.empty_like(layout.label), per_label[0].copy())
+        self._scratch = steps.scratch_for(layout)
 
     @property
     def rows(self) -> Longs:

@@ -64,8 +64,8 @@ class Shapes(NamedTuple):
     end: Longs
     size: Longs
     """Of the whole pattern, at most HUGE; 0 until all below is known and in canonical order."""
-    pool: Ints
-    stack: Ints
+    pool: Longs
+    stack: Longs
     cursor: Longs
     position: Longs
     candidates: Words
@@ -141,7 +141,7 @@ def _measure(sets: Sets, lattice: Lattice, s: Shapes, index: int) -> bool:
     """Work out a set's whole pattern. If the slice or the pool runs out, what is known is kept."""
     depth, s.stack[0], s.cursor[0], progressed = 0, index, 0, False
     while not s.size[index]:
-        top = np.int64(s.stack[depth])
+        top = s.stack[depth]
         if s.first[top] < 0:
             is_spent = progressed and s.counters[WORK] > _SLICE_WORK
             if is_spent or s.counters[POOL_USED] + len(s.size) > len(s.pool):
@@ -187,7 +187,7 @@ def _find_branches(sets: Sets, lattice: Lattice, s: Shapes, index: int) -> None:
 
 @inner
 def _smallest_candidates(
-    sets: Sets, lattice: Lattice, s: Shapes, low: int, high: int, kept: Ints
+    sets: Sets, lattice: Lattice, s: Shapes, low: int, high: int, kept: Longs
 ) -> int:
     """Take the marked candidates in order, and keep those that contain no other."""
     n_kept, label = 0, -1
@@ -206,21 +206,21 @@ def _smallest_candidates(
 
 
 @inner
-def _is_below_another(sets: Sets, lattice: Lattice, s: Shapes, kept: Ints, index: int) -> bool:
-    lifts, place = lattice.lifts.items[_part(lattice.lifts, np.int64(index))], 0
+def _is_below_another(sets: Sets, lattice: Lattice, s: Shapes, kept: Longs, index: int) -> bool:
+    lifts, place = lattice.lifts.items[_part(lattice.lifts, index)], 0
     while place < len(lifts) and not _contains_one(sets, s, kept, lifts[place]):
         place += 1
     return place < len(lifts)
 
 
 @inner
-def _contains_one(sets: Sets, s: Shapes, kept: Ints, index: int) -> bool:
+def _contains_one(sets: Sets, s: Shapes, kept: Longs, index: int) -> bool:
     label, words = sets.rows[index, LABEL], sets.words[span(sets, index)]
     for other in kept[s.first_kept[label] :]:
         s.counters[WORK] += 1
         if sets.rows[other, LABEL] != label:
             break
-        if is_subset(sets.words[span(sets, np.int64(other))], words):
+        if is_subset(sets.words[span(sets, other)], words):
             s.counters[WORK] += len(words) // 8
             return True
     return False

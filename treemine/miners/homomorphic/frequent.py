@@ -160,9 +160,9 @@ def _growth(closure: Closure, query: Query) -> growing.Growth:
     return growing.Growth(
         counters=counters,
         levels=levels,
-        roots=np.empty(square, np.int32),
+        roots=np.empty(square, np.int64),
         choices=choices,
-        memo=np.full((_MEMO_ROWS, 3), -1, np.int32),
+        memo=np.full((_MEMO_ROWS, 3), -1, np.int64),
         result=np.empty(rows[:, LENGTH].max(initial=0), np.uint64),
         occurs_at=np.empty(square, bool),
         occurs_below=np.empty(square, bool),

@@ -40,11 +40,11 @@ _SLICE_WORK = 3_000_000
 class Growth(NamedTuple):
     counters: Longs
     levels: Longs
-    roots: Ints
+    roots: Longs
     """For each level and depth, the set of roots of the branch on the rightmost path."""
     choices: Lists
     """For each label's set, those of the labels that may lie below it; last, those of the roots."""
-    memo: Ints
+    memo: Longs
     """Rows of two sets and the result of `_above`."""
     result: Words
     occurs_at: NDArray[np.bool_]
@@ -166,16 +166,16 @@ def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int)
             if after[upper] < 0:
                 return False
             has_changed = after[upper] != before[upper]
-    return is_frequent(sets, layout, np.int64(after[1]))
+    return is_frequent(sets, layout, after[1])
 
 
 @inner
 def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int) -> int:
     """The nodes of one set that lie above a node of another, or -1 if they are in too few trees."""
-    memo = g.memo[(np.int64(upper) * 0x9E3779B1 + lower) & len(g.memo) - 1]
+    memo = g.memo[(upper * 0x9E3779B1 + lower) & len(g.memo) - 1]
     if memo[0] != upper or memo[1] != lower:
         label, result = sets.rows[upper, LABEL], g.result[: sets.rows[upper, LENGTH]]
-        _keep_above(sets, layout, np.int64(upper), np.int64(lower), result)
+        _keep_above(sets, layout, upper, lower, result)
         g.counters[WORK] += sets.rows[upper, COUNT] + sets.rows[lower, COUNT]
         support = support_of(layout, label, result)
         memo[0], memo[1] = upper, lower

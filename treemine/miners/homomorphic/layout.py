@@ -78,7 +78,7 @@ def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
         node_at=node_at,
         first_node=first_node,
         first_word=first_word,
-        tree_ends=np.frombuffer(tree_ends, np.uint64),
+        tree_ends=np.frombuffer(memoryview(tree_ends), np.uint64),
         viable_above=_nearest_above(forest.parent, is_viable[label]),
         nesting_above=_nearest_above(forest.parent, can_raise[label]),
         gain=gain,
@@ -107,7 +107,7 @@ def _full_sets(counts: Longs) -> Words:
     bits = _no_bits(first_word[-1])
     for first, count in zip((64 * first_word[:-1]).tolist(), counts.tolist(), strict=True):
         bits[first : first + count] = 1
-    return np.frombuffer(bits, np.uint64)
+    return np.frombuffer(memoryview(bits), np.uint64)
 
 
 def _nesting(forest: Forest, node_at: Ints) -> Ints:

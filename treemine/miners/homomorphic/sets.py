@@ -6,7 +6,7 @@ import numpy as np
 
 from subdue_dist.runtime.compile import inner, kernel
 from treemine.miners.homomorphic.bits import ONE, count_ones
-from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
+from treemine.miners.homomorphic.layout import Layout, Longs, Words
 
 # The columns of a set's row. DEGREE is the fewest generators that it is the intersection of.
 LABEL, SUPPORT, COUNT, DEGREE, OFFSET, LENGTH, HASH, NEXT = range(8)
@@ -20,14 +20,14 @@ _HALF = np.uint64(32)
 class Sets(NamedTuple):
     rows: Longs
     words: Words
-    buckets: Ints
+    buckets: Longs
     """The newest set in each hash bucket, or -1; NEXT links to the older ones."""
     used: Longs
 
 
 def no_sets() -> Sets:
     rows, words = np.empty((0, NEXT + 1), np.int64), np.empty(0, np.uint64)
-    return Sets(rows, words, np.empty(0, np.int32), np.zeros(2, np.int64))
+    return Sets(rows, words, np.empty(0, np.int64), np.zeros(2, np.int64))
 
 
 def with_room(sets: Sets, more_sets: int, more_words: int) -> Sets:
@@ -49,8 +49,8 @@ def truncated(sets: Sets, n_sets: int) -> Sets:
     bucket = rows[:, HASH] % len(sets.rows)
     order = np.argsort(bucket, kind="stable")
     rows[order, NEXT] = np.where(np.diff(bucket[order], prepend=-1) == 0, np.roll(order, 1), -1)
-    buckets = np.full(len(sets.rows), -1, np.int32)
-    np.maximum.at(buckets, bucket, np.arange(n_sets, dtype=np.int32))
+    buckets = np.full(len(sets.rows), -1, np.int64)
+    np.maximum.at(buckets, bucket, np.arange(n_sets, dtype=np.int64))
     return Sets(sets.rows, sets.words, buckets, np.array([n_sets, rows[:, LENGTH].sum()]))
 
 
@@ -122,14 +122,14 @@ def hash_of(label: int, words: Words) -> int:
 @inner
 def look_up(sets: Sets, label: int, words: Words, code: int) -> int:
     """The index of the set with these words and their hash `code`, or -1."""
-    index = np.int64(sets.buckets[code & len(sets.buckets) - 1])
+    index = sets.buckets[code & len(sets.buckets) - 1]
     while index >= 0:
         if sets.rows[index, HASH] == code and sets.rows[index, LABEL] == label:
             stored = sets.words[span(sets, index)]
             if is_subset(words, stored) and is_subset(stored, words):
                 break
         index = sets.rows[index, NEXT]
-    return index  # type: ignore[return-value]
+    return index
 
 
 @inner

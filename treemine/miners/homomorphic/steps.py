@@ -40,7 +40,14 @@ class Scratch(NamedTuple):
     chain_of: Ints
     """For each label, one more than the latest of its ancestors met; `chain` leads to the rest."""
     chain: Ints
-    chained: Ints
+    chained: Longs
+
+
+def scratch_for(layout: Layout) -> Scratch:
+    n_labels = len(layout.greatest_gain)
+    nodes_of, trees_of, last_tree_of, counted, chain_of = np.zeros((5, n_labels), np.int32)
+    chain, chained = np.empty_like(layout.label), np.empty(n_labels, np.int64)
+    return Scratch(nodes_of, trees_of, last_tree_of, counted, chain_of, chain, chained)
 
 
 class Classes(NamedTuple):
@@ -68,7 +75,7 @@ def propose(
         if classes.degree:
             _intersect_with_siblings(sets, layout, classes, job, out, s)
         else:
-            _lift(sets, layout, member, job, out, s)
+            _lift(sets, layout, classes, job, out, s)
     return len(jobs)
 
 
@@ -87,8 +94,11 @@ def _intersect_with_siblings(
 
 
 @inner
-def _lift(sets: Sets, layout: Layout, member: int, job: int, out: Proposals, s: Scratch) -> None:
+def _lift(
+    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
+) -> None:
     """In preorder, a node's ancestors from before the previous node are that node's too."""
+    member = classes.members[job]
     label, words = sets.rows[member, LABEL], sets.words[span(sets, member)]
     nodes, previous, n_labels = layout.node_at[layout.first_node[label] :], 0, 0
     for place in range(len(words)):
@@ -107,14 +117,14 @@ def _lift(sets: Sets, layout: Layout, member: int, job: int, out: Proposals, s: 
             out.used[WORK] += 1
     for lifted in s.chained[:n_labels]:
         count = _unchain(layout, lifted, out, s)
-        if _may_be_viable(layout, np.int64(lifted), count):
-            _offer(sets, layout, (job, np.int64(lifted), count, np.int64(0)), out, s)
+        if _may_be_viable(layout, lifted, count):
+            _offer(sets, layout, (job, lifted, count, classes.degree), out, s)
 
 
 @inner
 def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
     result = out.words[out.used[N_WORDS] :]
-    for place in range(length_for(layout, np.int64(label))):
+    for place in range(length_for(layout, label)):
         result[place] = 0
     count, link, s.chain_of[label] = 0, s.chain_of[label], 0
     while link:
