@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from subdue_dist.matching_api import mdl as mdl
     from subdue_dist.pattern import Edge as Edge
     from subdue_dist.pattern import Pattern as Pattern
+    from subdue_dist.report.drawing import draw as draw
+    from subdue_dist.report.drawing import write_html as write_html
     from subdue_dist.result import Discovery as Discovery
     from subdue_dist.result import Instance as Instance
     from subdue_dist.result import Substructure as Substructure
@@ -49,6 +51,8 @@ _HOMES = {
     "Match": "comparison",
     "convert": "formats.save",
     "GraphArrays": "formats.arrays",
+    "draw": "report.drawing",
+    "write_html": "report.drawing",
     "Graph": "graph",
     "Edge": "pattern",
     "Pattern": "pattern",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from subdue_dist.result import FORMAT, Instance, Substructure
+from subdue_dist.runtime.notebook import Drawn
 
 
 class Lengths(NamedTuple):
@@ -18,7 +19,7 @@ class Lengths(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Finding(Drawn):
     """The instances of some given patterns, each in its own order of vertices."""
 
     substructures: tuple[Substructure, ...]

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.notebook import Drawn
+
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Drawn):
     """One or more labelled examples. Vertices and edges are known by their position.
 
     The vertices of an example are consecutive and in the input's order, on which the description

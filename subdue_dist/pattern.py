@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from subdue_dist.runtime.notebook import Drawn
+
 if TYPE_CHECKING:
     import networkx
 
@@ -15,7 +17,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True, order=True)
-class Pattern:
+class Pattern(Drawn):
     vertices: tuple[str, ...]
     """The label of each vertex. An edge's ends index this tuple."""
     edges: tuple[Edge, ...]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.copies import Copies, Variable
 from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.notebook import Drawn
 from subdue_dist.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Lists(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Substructure:
+class Substructure(Drawn):
     """A pattern, its value, and its instances: one row of each array a copy of the pattern.
 
     An instance is one copy, but with `recursion` it may be a chain of them.
@@ -118,6 +119,9 @@ class Substructure:
             fields["variables"] = [variable._asdict() for variable in self.variables]
         if not self.maximal:
             fields["maximal"] = False
+        if not self.positive.all():
+            counts = self.instance_count(positive=False), self.example_count(positive=False)
+            fields["negative"] = dict(zip(("instances", "examples"), counts, strict=True))
         return fields | {"instances": self.details()}
 
     def details(self) -> Iterator[dict[str, Any]]:
@@ -176,7 +180,7 @@ class Iteration:
 
 
 @dataclass(frozen=True, eq=False)
-class Discovery:
+class Discovery(Drawn):
     iterations: tuple[Iteration, ...]
     settings: Settings
     stopped: str | None

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from treemine.forest import Forest
     from treemine.formats import convert, load_forest
     from treemine.pattern import Occurrence, Pattern
+    from treemine.report.drawing import draw, write_html
     from treemine.statistics import Statistics
     from treemine.summary import Summary
 
@@ -28,16 +29,19 @@ __all__ = [
     "Summary",
     "UsageError",
     "convert",
+    "draw",
     "find",
     "load_forest",
     "mine",
     "stats",
+    "write_html",
 ]
 
 _HOMES = {
     **dict.fromkeys(["Mining", "find", "mine", "stats"], "api"),
     **dict.fromkeys(["convert", "load_forest"], "formats"),
     **dict.fromkeys(["Occurrence", "Pattern"], "pattern"),
+    **dict.fromkeys(["draw", "write_html"], "report.drawing"),
     "Forest": "forest",
     "Statistics": "statistics",
     "Summary": "summary",

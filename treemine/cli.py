@@ -12,6 +12,7 @@ PROGRAM = command.Program(
         "mine": "find the frequent, closed or maximal subtrees",
         "find": "list the occurrences of a given pattern",
         "stats": "measure sizes, depths and labels, and bound the number of induced subtrees",
+        "draw": "draw trees, a pattern or a saved result as SVG, PNG or DOT",
         "convert": "write trees in another format",
     },
 )

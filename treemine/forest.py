@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subdue_dist.runtime.notebook import Drawn
+
 Name = str | int
 
 
@@ -25,7 +27,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class Forest(Drawn):
     """Rooted, labelled, ordered trees. Nodes are numbered in preorder, tree after tree."""
 
     labels: tuple[str, ...]

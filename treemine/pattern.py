@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.notebook import Drawn
 from treemine.formats.quoting import quote_label
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ Locate = Callable[[Sequence[str], Sequence[int]], list[Occurrence]]
 
 
 @dataclass(frozen=True)
-class Pattern:
+class Pattern(Drawn):
     """A rooted, labelled tree: its nodes in preorder, and the index of each one's parent."""
 
     labels: tuple[str, ...]

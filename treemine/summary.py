@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from subdue_dist.runtime.notebook import Drawn
 from treemine.forest import Forest
 from treemine.pattern import Pattern
 from treemine.query import Query
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
+class Summary(Drawn):
     forest: Forest
     query: Query
     choice: str | None

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.background import Background
+from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import (
     add_extension_arguments,
@@ -19,16 +20,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_search_arguments(parser)
     add_recursion_argument(add_extension_arguments(parser, iterations=0))
     add_reading_arguments(parser)
-    add_json_argument(parser)
+    add_html_argument(add_json_argument(parser))
 
 
 def run(job: Job, args: Namespace) -> None:
     settings = search_settings(args)
     check_outputs(job, args.json)
+    page = Page(job, args)
 
     from subdue_dist.learn.clustering import Clustering
     from subdue_dist.report.descriptions import clustering_lines
 
     background = Background(args.ps, args.prime)
-    if result := Clustering.build(job, args.graph, reading_options(args), settings, background):
+    if result := Clustering.build(job, page.source, reading_options(args), settings, background):
         write_result(args, result, clustering_lines(result))
+        page.write(result)

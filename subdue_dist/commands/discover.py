@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from subdue_dist.background import Background
+from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import (
     add_extension_arguments,
@@ -23,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_recursion_argument(add_extension_arguments(parser))
     add_reading_arguments(parser)
     group = add_json_argument(parser)
+    add_html_argument(group)
     add_option(group, "out", metavar="FILE", help="write each iteration's best substructure")
     add_option(group, "compress", action="store_true", help="write what is left as GRAPH.cmp")
     detail = (
@@ -38,13 +40,14 @@ def run(job: Job, args: Namespace) -> None:
         raise UsageError("--compress writes GRAPH.cmp, so the graph cannot be standard input")
     compressed = f"{Path(args.graph)}.cmp" if args.compress else None
     check_outputs(job, args.json, args.out, compressed)
+    page = Page(job, args)
 
     from subdue_dist.discovery import run_discovery
     from subdue_dist.formats.subdue_writer import write_graph, write_patterns
     from subdue_dist.report.text import discovery_lines
 
     background = Background(args.ps, args.prime)
-    discovery = run_discovery(job, args.graph, reading_options(args), settings, background)
+    discovery = run_discovery(job, page.source, reading_options(args), settings, background)
     if job.ranks.is_master:
         if args.out:
             bests = (best for each in discovery.iterations for best in each.substructures[:1])
@@ -52,3 +55,4 @@ def run(job: Job, args: Namespace) -> None:
         if compressed and discovery.compressed:
             write_graph(discovery.compressed, compressed, job.note)
         write_result(args, discovery, discovery_lines(discovery, args.output))
+        page.write(discovery)

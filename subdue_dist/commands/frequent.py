@@ -3,10 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Literal
 
+from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
 from subdue_dist.runtime.errors import UsageError
@@ -39,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_arguments(parser)
 
     group = add_json_argument(parser)
+    add_html_argument(group)
     group.add_argument(
         "--out",
         metavar="FILE",
@@ -64,16 +66,20 @@ def run(job: Job, args: Namespace) -> None:
     style = _style(args)
     _check_paths(args)
     check_outputs(job, args.out, args.json)
+    page = Page(job, args)
 
     from subdue_dist.subgraphs.mining import Run, shared_graph
     from subdue_dist.subgraphs.text import summary_lines
 
-    mining = Run(job, shared_graph(job, args.graph, reading_options(args)), query, style)
+    kept = replace(query, top=page.patterns_kept(query.top))
+    mining = Run(job, shared_graph(job, page.source, reading_options(args)), kept, style)
     mining.write(args.out)
     if job.ranks.is_master:
-        summary = mining.summary()
+        summary = mining.summary(query.top)
         with redirect_stdout(sys.stderr if _is_stdout(args.out) else sys.stdout):
             write_result(args, summary, summary_lines(summary))
+        if args.html:
+            page.write(mining.summary(kept.top))
 
 
 def _style(args: Namespace) -> Literal["jsonl", "gspan"] | None:

@@ -13,7 +13,7 @@ import numpy as np
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
-from subdue_dist.formats.options import FilePath, GraphSource, Note, ReadOptions, ignore
+from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, Note, ReadOptions, ignore
 from subdue_dist.formats.source import excerpt, open_source
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
@@ -45,6 +45,9 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
 
     `note` is given each choice that was made for the user, and all that was left out.
     """
+    if isinstance(source, KeptPath):
+        source.graph = source.graph or load_graph(source.path, options, note)
+        return source.graph
     with collector_paused():
         graph = _load(source, options, note)
     if not graph.vertex_count:

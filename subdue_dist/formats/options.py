@@ -18,6 +18,17 @@ FORMATS = (*WRITABLE_FORMATS, "tu", "sqlite", "tables")
 _OTHER_NAMES = {"g": "subdue", "lg": "gspan", "nodelink": "node-link"}
 
 
+@dataclass
+class KeptPath:
+    """A source that keeps its graph once that is read, since a pipe cannot be read twice."""
+
+    path: str
+    graph: Any = None
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
 def ignore(line: str) -> None:
     """The Note of a caller who has not asked for any."""
 

@@ -20,6 +20,7 @@ from subdue_dist.pattern import Pattern
 from subdue_dist.result import FORMAT, Discovery, Iteration
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
+from subdue_dist.runtime.notebook import Drawn
 from subdue_dist.search.measure import measure_name, named_measure
 from subdue_dist.search.scorer import Scorer
 from subdue_dist.settings import Settings
@@ -49,7 +50,7 @@ def run_hierarchy(
 
 
 @dataclass(frozen=True, eq=False)
-class Description:
+class Description(Drawn):
     """A graph told as the substructures that compress it, and what they leave."""
 
     derivation: Derivation

@@ -75,14 +75,16 @@ class Run:
                 for chunk in numbered(chunks) if self._style == "gspan" else chunks:
                     file.write(chunk)
 
-    def summary(self) -> Summary:
+    def summary(self, most: int | None = None) -> Summary:
+        """`most` may ask for fewer of the best subgraphs than the query kept."""
+        query = self._query if most is None else replace(self._query, top=most)
         job, ranking, remarks = self._job, self._ranking, self._remarks
         with job.phase("evaluating"):
             if not ranking.by_edges and not job.stopped:
                 remarks += (why_empty(job, self._arcs, self._query),)
-            top = tuple(self._located(*entry[1:]) for entry in ranking.best)
+            top = tuple(self._located(*entry[1:], query.top) for entry in ranking.best[: query.top])
         by_edges = dict(sorted(ranking.by_edges.items()))
-        return Summary(self._query, self._graph.example_count, by_edges, top, remarks, job.stopped)
+        return Summary(query, self._graph.example_count, by_edges, top, remarks, job.stopped)
 
     def _settled(self, query: Query) -> tuple[Query, tuple[str, ...], str | None]:
         if query.min_support is not None or not self._job.ranks.is_master:
@@ -100,9 +102,9 @@ class Run:
             identity["input"] = fingerprint(graph.labels, *vertices, *edges)
         return self._job.checkpoint(identity)
 
-    def _located(self, code: list[list[int]], examples: Ints) -> FrequentSubgraph:
+    def _located(self, code: list[list[int]], examples: Ints, among: int) -> FrequentSubgraph:
         steps, search = np.array(code, np.int32), self._search
-        budget, finished = search.work + _SUMMARY_WORK // self._query.top, True
+        budget, finished = search.work + _SUMMARY_WORK // among, True
         slices: list[Ints] = []
         for rows in search.occurrences(steps, examples):
             slices.append(rows)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from subdue_dist.pattern import Pattern
 from subdue_dist.result import Instance
+from subdue_dist.runtime.notebook import Drawn
 from subdue_dist.subgraphs.query import Query
 
 
@@ -22,7 +23,7 @@ class Occurrences:
 
 
 @dataclass(frozen=True)
-class FrequentSubgraph:
+class FrequentSubgraph(Drawn):
     pattern: Pattern
     examples: tuple[int, ...]
     """Those that hold it, counted from 0."""
@@ -48,7 +49,7 @@ class FrequentSubgraph:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Drawn):
     query: Query
     """With the threshold as a count, and any bound that was chosen with it."""
     examples: int

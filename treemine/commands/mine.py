@@ -1,12 +1,13 @@
 """`treemine mine`: the frequent, closed or maximal subtrees."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, get_args
 
+from subdue_dist.pictures.limits import CARDS, HTML_HELP
 from subdue_dist.runtime.job import Job
 from treemine.commands import common
-from treemine.commands.reading import add_reading_arguments
+from treemine.commands.reading import add_reading_arguments, reading_options
 from treemine.options import MineOptions, is_ordered
 from treemine.query import Keep
 
@@ -46,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--top", type=int, default=20, metavar="N", help="patterns to draw (default: 20)"
     )
     common.add_out_arguments(group, "every pattern, one a line")
+    group.add_argument("--html", metavar="FILE", help=HTML_HELP)
     group.add_argument(
         "--occurrences", action="store_true", help="add where each pattern occurs, by input ids"
     )
@@ -68,11 +70,18 @@ def run(job: Job, args: Namespace) -> None:
     output = Output(args.out, common.out_style(args), args.occurrences)
     if options.mark and args.out and output.style == "text":
         job.note("Text lines carry no marks: name the output .jsonl to get them")
-    summary = mine_to_file(job, forest, options, output, matcher)
+    kept = replace(options, top=max(options.top, CARDS)) if args.html else options
+    whole = mine_to_file(job, forest, kept, output, matcher)
     if job.ranks.is_master:
+        summary = replace(whole, top=whole.top[: options.top])
         listed = summary.top if args.occurrences else ()
         places = [matcher.occurrences(p.labels, p.parents, _LISTED_OCCURRENCES) for p in listed]
         common.show(summary_text(summary, places), args)
+        if args.html:
+            from treemine.report.drawing import write_run
+
+            how = vars(reading_options(args)) | {"ranks": job.ranks.size}
+            write_run(whole, matcher, args.html, args.inputs, how)
 
 
 def _shared_forest(job: Job, args: Namespace) -> "Forest":
@@ -80,6 +89,10 @@ def _shared_forest(job: Job, args: Namespace) -> "Forest":
     if not job.ranks.is_master:
         return job.ranks.broadcast(None)
     common.check_out(args)
+    if args.html:
+        from subdue_dist.pictures.page import check_page
+
+        check_page(args.html, [*args.inputs, args.out])
     forest = common.read_forest(job, args)
     job.ranks.broadcast(forest if args.occurrences else forest.anonymous())
     return forest

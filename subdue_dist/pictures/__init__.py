@@ -1,0 +1,1 @@
+"""Drawings and the HTML page, for both programs. Nothing here knows about mining."""

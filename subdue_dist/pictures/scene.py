@@ -1,0 +1,52 @@
+"""What a drawing shows, before it has a layout or a format."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Role = Literal["plain", "hit", "around", "aside"]
+"""Part of an occurrence is a `hit`, and its surroundings are `around`. An `aside` is our own
+remark, such as a count of what is left out, and not part of the data."""
+
+
+class Node(NamedTuple):
+    label: str
+    caption: str = ""
+    """Small print under the label, such as an id."""
+    role: Role = "plain"
+
+
+class Link(NamedTuple):
+    source: int
+    target: int
+    label: str = ""
+    directed: bool = False
+    role: Role = "plain"
+    dashed: bool = False
+
+
+class Scene(NamedTuple):
+    nodes: Sequence[Node]
+    links: Sequence[Link] = ()
+    is_tree: bool = False
+    """A tree's links run from parent to child, and siblings keep the order of their links."""
+    note: str = ""
+    """Says what is left out."""
+
+
+class Panel(NamedTuple):
+    heading: Sequence[str]
+    """Lines of text above the scene."""
+    scene: Scene = Scene(())
+    card: int | None = None
+    """The pattern on the page that a click on the panel chooses."""
+
+
+class Board(NamedTuple):
+    """Framed scenes: in rows, or in layers if arrows join them."""
+
+    panels: Sequence[Panel]
+    arrows: Sequence[Link] = ()
+    note: str = ""
+
+
+Figure = Scene | Board

@@ -1,0 +1,137 @@
+"""The Python API of pictures and pages."""
+
+import json
+import re
+from os import PathLike
+from typing import Any, Unpack
+
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.options import Note, ReadKeywords, ignore
+from subdue_dist.graph import Graph
+from subdue_dist.pattern import Pattern
+from subdue_dist.pictures.formats import picture_format, save_picture, svg
+from subdue_dist.pictures.limits import PANELS
+from subdue_dist.pictures.page import check_apart, check_page, file_name, save_page
+from subdue_dist.pictures.report import Card, check_top, gallery
+from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
+from subdue_dist.pictures.scene import Board, Figure, Panel
+from subdue_dist.report.cards import subgraph_card, substructure_card
+from subdue_dist.report.pages import report_of
+from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene
+from subdue_dist.result import FORMAT, Substructure
+from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.files import PathName, read_bytes
+from subdue_dist.runtime.keywords import sort_keywords
+from subdue_dist.subgraphs.result import FrequentSubgraph
+
+_RESULT = re.compile(rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy)"\s*:)')
+_SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
+
+
+def draw(
+    subject: Any,
+    path: PathName,
+    *,
+    to: str | None = None,
+    top: int = PANELS,
+    example: int | None = None,
+    note: Note = ignore,
+    **options: Unpack[ReadKeywords],
+) -> None:
+    """Draw a graph, a pattern, a result or a saved result as SVG, PNG or DOT.
+
+    The format is `to`, or else the one that `path` names. `top` is the most patterns or examples
+    to draw, and `example` picks one of those, counted from 1.
+    """
+    (reading,) = sort_keywords(options, ReadOptions)
+    check_top(top)
+    check_apart(path, [subject] if _is_path(subject) else [])
+    format = picture_format(path, to)
+    figure = _result_figure(subject, top) if reading.format is None else None
+    if figure is None:
+        figure = graph_figure(load_graph(subject, reading, note), top, example)
+    elif example is not None:
+        raise UsageError("--example picks from a graph, and this is a pattern or a result")
+    if figure.note:
+        note(figure.note)
+    save_picture(figure, path, format)
+
+
+def write_html(
+    result: Any, path: PathName, graph: GraphSource = None, **options: Unpack[ReadKeywords]
+) -> None:
+    """Write the page of a result, or of the JSON file that holds one.
+
+    A result does not keep its input. Give that as `graph`, with the options that it was read with,
+    to see each occurrence in its surroundings.
+    """
+    (reading,) = sort_keywords(options, ReadOptions)
+    check_page(path, filter(_is_path, [result, graph]))
+    if not (_is_path(result) or hasattr(result, "stopped")):
+        raise UsageError(f"a page is made from a whole result, not from a {type(result).__name__}")
+    whole = None if graph is None else load_graph(graph, reading)
+    name = file_name(graph) if _is_path(graph) else None
+    if _is_path(result):
+        with reading_result(result):
+            save_page(report_of(_saved(result), whole), path, name, {})
+    else:
+        save_page(report_of(result.to_json(), whole), path, name, {})
+
+
+def notebook_svg(subject: Any) -> str:
+    return svg(_result_figure(subject, PANELS) or graph_figure(subject, PANELS, None))
+
+
+def graph_figure(graph: Graph, top: int, example: int | None) -> Figure:
+    around, count = Surroundings(graph), graph.example_count
+    if example is not None and not 1 <= example <= count:
+        raise UsageError(f"--example must be from 1 to {count}, not {example}")
+    if example is not None or count == 1:
+        return around.example_scene((example or 1) - 1)
+    panels = [Panel([around.title(i)], around.example_scene(i)) for i in range(min(top, count))]
+    return Board(panels, note=f"The first {top} of {count:,} examples." if top < count else "")
+
+
+def _is_path(subject: Any) -> bool:
+    return isinstance(subject, str | PathLike)
+
+
+def _result_figure(subject: Any, top: int) -> Figure | None:
+    """None for a graph."""
+    if _is_path(subject):
+        return _saved_figure(subject, top)
+    if isinstance(subject, Pattern):
+        return pattern_scene(subject)
+    if isinstance(subject, Substructure):
+        return gallery([substructure_card("Substructure", subject.to_json(), None)], 1)
+    if isinstance(subject, FrequentSubgraph):
+        return gallery([subgraph_card("Subgraph", subject.to_json(), None)], 1)
+    if hasattr(subject, "_repr_svg_") and hasattr(subject, "to_json"):
+        return report_of(subject.to_json(), None).figure(top)
+    return None
+
+
+def _saved_figure(path: PathName, top: int) -> Figure | None:
+    start = first_bytes(path)
+    with reading_result(path):
+        if _RESULT.match(start):
+            return report_of(_saved(path), None).figure(top)
+        if _SUBGRAPH_LINES.match(start):
+            return best_of_lines(path, top, _line_score, _line_card)
+    return None
+
+
+def _line_score(line: bytes) -> int:
+    fields = json.loads(line)
+    return len(fields["edges"]) * fields["support"]
+
+
+def _line_card(name: str, line: bytes) -> Card:
+    return subgraph_card(name, json.loads(line), None)
+
+
+def _saved(path: PathName) -> Fields:
+    document = json.loads(read_bytes(path))
+    if document.get("format", FORMAT) != FORMAT:
+        raise InputError(f"the result has format {document['format']}, not {FORMAT}", path)
+    return document

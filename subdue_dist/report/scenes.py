@@ -1,0 +1,251 @@
+"""Patterns, instances and parts of a graph, as scenes to draw."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.copies import Variable, Variant, upright
+from subdue_dist.graph import Graph
+from subdue_dist.pattern import Edge, Pattern
+from subdue_dist.pictures.labels import counted
+from subdue_dist.pictures.limits import MOST_LINKS, MOST_NODES
+from subdue_dist.pictures.report import Place
+from subdue_dist.pictures.scene import Link, Node, Role, Scene
+from subdue_dist.runtime.errors import UsageError
+
+Fields = Mapping[str, Any]
+
+_NO_LABEL = "edge"
+_SMALL_EXAMPLE = 32
+"""An example with only so many vertices besides an instance is drawn whole."""
+_VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _RINGS = 18, 50, 6, 2
+_HIDDEN = "(+n) counts a vertex's edges that are not drawn."
+
+
+def pattern_scene(pattern: Pattern, variables: Iterable[Variable] = ()) -> Scene:
+    nodes = [Node(label) for label in pattern.vertices[:MOST_NODES]]
+    for vertex, labels in variables:
+        if vertex < len(nodes):
+            nodes[vertex] = nodes[vertex]._replace(caption=" | ".join(labels))
+    links = [Link(*edge) for edge in pattern.edges if max(edge[:2]) < len(nodes)][:MOST_LINKS]
+    note = _sample_note(len(nodes), len(links), len(pattern.vertices), len(pattern.edges))
+    return _scene(nodes, links, note)
+
+
+def _scene(nodes: list[Node], links: list[Link], note: str) -> Scene:
+    if all(link.label == _NO_LABEL for link in links):
+        links = [link._replace(label="") for link in links]
+    return Scene(nodes, links, note=note)
+
+
+def _sample_note(nodes: int, links: int, vertices: int, edges: int) -> str:
+    if (nodes, links) == (vertices, edges):
+        return ""
+    return f"Shows {nodes:,} of {vertices:,} vertices and {links:,} of {edges:,} edges."
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the instances of a substructure have in common."""
+
+    pattern: Pattern
+    variables: Sequence[Variable] = ()
+    link: str | None = None
+
+    def own(self, instance: Fields) -> tuple[dict[Any, str], list[tuple[Any, Any, str, bool]]]:
+        """The labels of an instance's vertices by their ids, and its edges between those ids."""
+        labels: dict[Any, str] = {}
+        edges: list[tuple[Any, Any, str, bool]] = []
+        for copy in instance.get("copies", [instance])[:MOST_NODES]:
+            form, ids = Variant.of_copy(self.pattern, self.variables, dict(copy)), copy["vertices"]
+            named = zip(ids, form.vertices, strict=True)
+            labels |= {id_: label for id_, label in named if label is not None}
+            edges += [(ids[edge[0]], ids[edge[1]], *edge[2:]) for edge in form.edges if edge]
+        return labels, edges
+
+
+def lone_place(shape: Shape, instance: Fields) -> Place:
+    """An instance without its surroundings, for when the graph is not at hand."""
+    labels, edges = shape.own(instance)
+    members = [(label, id_) for id_, label in islice(labels.items(), MOST_NODES)]
+    at = {id_: index for index, (_, id_) in enumerate(members)}
+    nodes = [Node(label, _caption(id_), "hit") for label, id_ in members]
+    links = [Link(at[a], at[b], *rest, "hit") for a, b, *rest in edges if a in at and b in at]
+    scene = _scene(nodes, links[:MOST_LINKS], "The graph around it was not given.")
+    return Place(f"example {instance['example'] + 1}", scene, members)
+
+
+def _caption(id_: Any, hidden: int = 0) -> str:
+    return (f"#{id_}" if isinstance(id_, int) else str(id_)) + (f" (+{hidden:,})" if hidden else "")
+
+
+class Surroundings:
+    """Cuts small scenes out of a graph of any size."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._is_chosen = np.zeros(graph.vertex_count, bool)
+        self._by_name: dict[int, dict[Any, int]] = {}
+
+    def title(self, example: int) -> str:
+        graph = self._graph
+        if graph.classes:
+            return f"example {example + 1} (class {graph.classes[example]})"
+        sign = "positive" if graph.positive[example] else "negative"
+        return f"example {example + 1}" + ("" if graph.positive.all() else f" ({sign})")
+
+    def example_scene(self, example: int) -> Scene:
+        """The whole example, or else its first vertices in breadth-first order."""
+        first, end = self._graph.example_start[example : example + 2].tolist()
+        chosen: dict[int, None] = {}
+        starts = (vertex for vertex in range(first, end) if vertex not in chosen)
+        while len(chosen) < MOST_NODES and (start := next(starts, None)) is not None:
+            chosen[start] = None
+            self._grow(chosen, [start], MOST_NODES, MOST_NODES)
+        vertices = sorted(chosen)
+        links = [Link(*edge) for edge in islice(self._edges_among(vertices), MOST_LINKS)]
+        edges = int(self._start[end] - self._start[first]) // 2
+        note = _sample_note(len(vertices), len(links), end - first, edges)
+        return _scene(self._nodes(vertices, links, ["plain"] * len(vertices)), links, note)
+
+    def place(self, shape: Shape, instance: Fields) -> Place:
+        graph, example = self._graph, instance["example"]
+        labels, edges = shape.own(instance)
+        ids = [*dict.fromkeys(instance.get("input_vertices", instance["vertices"]))]
+        ids = [id_ for id_ in ids if id_ is not None]
+        members = self._positions(example, ids[:MOST_NODES])
+        vertices = self._around(example, members)
+        at = {id_: index for index, id_ in enumerate(ids[:MOST_NODES])}
+        is_nested = not labels.keys() <= set(ids)
+        own = [Edge(at[a], at[b], *rest) for a, b, *rest in edges if a in at and b in at]
+        links = self._links(vertices, len(members), None if is_nested else own, shape.link)
+        roles: list[Role] = ["hit" if i < len(members) else "around" for i in range(len(vertices))]
+        nodes = self._nodes(vertices, links, roles)
+        notes = [
+            "It is made of other patterns, so all the edges among its vertices are marked."
+            * is_nested,
+            f"Only {len(members)} of its {len(ids):,} vertices are drawn." * (len(ids) > len(at)),
+            self._extent_note(example, vertices, links),
+        ]
+        title = self.title(example) if graph.example_count > 1 else f"at vertex {ids[0]}"
+        if instance.get("cost"):
+            title += f", with {counted(instance['cost'], 'edit')}"
+        listed = [(node.label, id_) for node, id_ in zip(nodes, at, strict=False)]
+        return Place(title, _scene(nodes, links, " ".join(filter(None, notes))), listed)
+
+    def _extent_note(self, example: int, vertices: list[int], links: list[Link]) -> str:
+        first, end = self._graph.example_start[example : example + 2].tolist()
+        edges = int(self._start[end] - self._start[first]) // 2
+        sample = _sample_note(len(vertices), len(links), end - first, edges)
+        return sample and f"{sample} {_HIDDEN}"
+
+    def _positions(self, example: int, ids: list[Any]) -> list[int]:
+        graph = self._graph
+        try:
+            first, end = graph.example_start[example : example + 2].tolist()
+            names = graph.ids[first:end]
+            if not names.dtype.hasobject:
+                found = np.flatnonzero(np.isin(names, ids))
+                position = dict(zip(names[found].tolist(), found.tolist(), strict=True))
+            elif (position := self._by_name.get(example, {})) == {}:
+                position = self._by_name[example] = {name: i for i, name in enumerate(names)}
+            return [first + position[id_] for id_ in ids]
+        except (KeyError, ValueError):
+            cause = f"example {example + 1} lacks one of the vertices {ids[:5]}"
+            raise UsageError(f"this is not the graph that the result is of: {cause}") from None
+
+    def _around(self, example: int, members: list[int]) -> list[int]:
+        first, end = self._graph.example_start[example : example + 2].tolist()
+        chosen = dict.fromkeys(members)
+        if end - first <= len(members) + _SMALL_EXAMPLE:
+            chosen |= dict.fromkeys(range(first, end))
+        else:
+            self._grow(chosen, members, len(members) + _VERTICES_AROUND, _RINGS, _NEIGHBOURS)
+        return list(chosen)
+
+    def _grow(
+        self, chosen: dict[int, None], ring: list[int], most: int, rings: int, each: int = 0
+    ) -> None:
+        """Breadth first. The vertices of a ring take turns, so that a hub crowds none out."""
+        for _ in range(rings):
+            offers = []
+            for vertex in ring:
+                neighbours = self._incident(vertex, 4 * most)[1].tolist()
+                offers.append(
+                    [other for other in neighbours if other not in chosen][: each or most]
+                )
+            turns = (other for turn in zip_longest(*offers) for other in turn if other is not None)
+            ring = [*dict.fromkeys(turns)][: most - len(chosen)]
+            chosen |= dict.fromkeys(ring)
+
+    def _links(
+        self, vertices: list[int], members: int, own: list[Edge] | None, chain: str | None
+    ) -> list[Link]:
+        """The first `members` vertices are the instance's. Without `own`, so are their edges."""
+        hits, others = list(own or ()), []
+        unseen = Counter(map(upright, hits))
+        for edge in self._edges_among(vertices):
+            if unseen[upright(edge)]:
+                unseen[upright(edge)] -= 1
+            elif max(edge[:2]) < members and (own is None or edge.label == chain):
+                hits.append(edge)
+            else:
+                others.append(edge)
+        # Each vertex's first edge toward the instance goes first, so that none is left adrift.
+        others.sort(key=lambda edge: min(edge[:2]))
+        ties = {max(edge[:2]): index for index, edge in reversed([*enumerate(others)])}
+        kept = [*dict.fromkeys([*ties.values(), *range(len(others))])][:_EDGES_AROUND]
+        links = [Link(*edge, "hit") for edge in hits[:MOST_LINKS]]
+        return links + [Link(*others[index], "around") for index in sorted(kept)]
+
+    def _nodes(self, vertices: list[int], links: list[Link], roles: list[Role]) -> list[Node]:
+        graph, drawn = self._graph, Counter(end for link in links for end in link[:2])
+        at = np.array(vertices)
+        degrees = (self._start[at + 1] - self._start[at]).tolist()
+        rows = zip(graph.vertex_label[at], graph.ids[at].tolist(), degrees, roles, strict=True)
+        return [
+            Node(graph.labels[label], _caption(id_, max(0, degree - drawn[index])), role)
+            for index, (label, id_, degree, role) in enumerate(rows)
+        ]
+
+    def _edges_among(self, vertices: list[int]) -> Iterator[Edge]:
+        """Their ends index `vertices`. Each vertex gives at most MOST_LINKS."""
+        graph, index = self._graph, {vertex: index for index, vertex in enumerate(vertices)}
+        self._is_chosen[vertices] = True
+        found: dict[int, None] = {}
+        for vertex in vertices:
+            edges, others = self._incident(vertex)
+            found |= dict.fromkeys(edges[self._is_chosen[others]][:MOST_LINKS].tolist())
+        self._is_chosen[vertices] = False
+        for edge in found:
+            ends = index[int(graph.source[edge])], index[int(graph.target[edge])]
+            yield Edge(*ends, graph.labels[graph.edge_label[edge]], bool(graph.directed[edge]))
+
+    def _incident(self, vertex: int, most: int | None = None) -> tuple[NDArray[Any], NDArray[Any]]:
+        """A vertex's edges, and their other ends."""
+        edges = self._edges[self._start[vertex] : self._start[vertex + 1]][:most]
+        return edges, self._graph.source[edges] ^ self._graph.target[edges] ^ vertex
+
+    @cached_property
+    def _edges(self) -> NDArray[np.int32]:
+        """Each edge once for each of its ends, in the order of those ends."""
+        graph = self._graph
+        keys = np.stack([graph.source, graph.target], dtype=np.int64)
+        keys <<= 32
+        keys |= np.arange(graph.edge_count)
+        keys.ravel().sort()
+        return keys.ravel().astype(np.int32)
+
+    @cached_property
+    def _start(self) -> NDArray[np.intp]:
+        graph = self._graph
+        sides = (
+            np.bincount(ends, minlength=graph.vertex_count) for ends in (graph.source, graph.target)
+        )
+        return np.append(0, np.cumsum(sum(sides)))

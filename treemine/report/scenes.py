@@ -1,0 +1,142 @@
+"""Patterns, occurrences and parts of trees, as scenes to draw."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from subdue_dist.pictures.limits import MOST_NODES
+from subdue_dist.pictures.report import Place
+from subdue_dist.pictures.scene import Link, Node, Role, Scene
+from treemine.forest import Forest
+
+_NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 16, 4, 2
+_LONGEST_WAY = 4
+"""Nodes drawn between the two ends of one pattern edge."""
+_CHILDREN_OF_A_SAMPLE = 8
+
+
+def pattern_scene(labels: Sequence[str], parents: Sequence[int], dashed: bool = False) -> Scene:
+    """Dashes say that an edge may span several levels."""
+    nodes = [Node(label) for label in labels[:MOST_NODES]]
+    links = [Link(parents[node], node, dashed=dashed) for node in range(1, len(nodes))]
+    return Scene(nodes, links, True, _sample_note(len(nodes), len(labels)))
+
+
+def tree_scene(forest: Forest, tree: int) -> Scene:
+    """The whole tree, or else its top, with the first few children of each node."""
+    root, end = forest.tree_start[tree : tree + 2].tolist()
+    chosen = {root: _Choice("plain")}
+    each = MOST_NODES if end - root <= MOST_NODES else _CHILDREN_OF_A_SAMPLE
+    _grow(forest, chosen, MOST_NODES, each, "plain")
+    return _scene(forest, chosen)._replace(note=_part_note(len(chosen), end - root))
+
+
+def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Place:
+    """`images` are the nodes that those of a pattern map to."""
+    drawn = images[:MOST_NODES]
+    chosen = {node: _Choice("hit") for node in drawn}
+    for node in range(1, len(drawn)):
+        _connect(forest, chosen, drawn[parents[node]], drawn[node])
+    for ancestor in islice(_ancestors(forest, drawn[0]), _ANCESTORS):
+        chosen[ancestor] = _Choice("around")
+    _grow(forest, chosen, len(chosen) + _NODES_AROUND, _CHILDREN_AROUND, "around")
+    tree = int(forest.tree[drawn[0]])
+    notes = [
+        f"Only {len(drawn)} of its {len(images):,} nodes are drawn." * (len(drawn) < len(images)),
+        _part_note(len(chosen), int(forest.tree_start[tree + 1] - forest.tree_start[tree])),
+    ]
+    scene = _scene(forest, chosen, marks_from=drawn[0])
+    title = f"at {forest.node_id(drawn[0])}"
+    if forest.n_trees > 1:
+        title = f"tree {forest.tree_id(tree)}, {title}"
+    members = [(_label(forest, node), forest.node_id(node)) for node in drawn]
+    return Place(title, scene._replace(note=" ".join(filter(None, notes))), members)
+
+
+class _Choice(NamedTuple):
+    role: Role
+    is_on_way: bool = False
+    """Whether it lies between the ends of a pattern edge."""
+
+
+def _sample_note(drawn: int, total: int) -> str:
+    return f"Shows {drawn:,} of {total:,} nodes." if drawn < total else ""
+
+
+def _label(forest: Forest, node: int) -> str:
+    return forest.labels[forest.label[node]]
+
+
+def _ancestors(forest: Forest, node: int) -> Iterator[int]:
+    while (node := int(forest.parent[node])) >= 0:
+        yield node
+
+
+def _children(forest: Forest, node: int) -> Iterator[int]:
+    child = node + 1
+    while child < forest.end[node]:
+        yield child
+        child = int(forest.end[child])
+
+
+def _connect(forest: Forest, chosen: dict[int, _Choice], upper: int, lower: int) -> None:
+    """Add the way between two nodes. A long one is left out, and its link says so."""
+    between = int(forest.depth[lower] - forest.depth[upper]) - 1
+    if between <= _LONGEST_WAY and len(chosen) < 2 * MOST_NODES:
+        for node in islice(_ancestors(forest, lower), between):
+            chosen.setdefault(node, _Choice("around", is_on_way=True))
+
+
+def _grow(forest: Forest, chosen: dict[int, _Choice], most: int, each: int, role: Role) -> None:
+    """Breadth first, with up to `each` children of a node."""
+    waiting = deque(chosen)
+    while waiting and len(chosen) < most:
+        fresh = (child for child in _children(forest, waiting.popleft()) if child not in chosen)
+        for child in list(islice(fresh, min(each, most - len(chosen)))):
+            chosen[child] = _Choice(role)
+            waiting.append(child)
+
+
+def _scene(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -> Scene:
+    """Each node hangs from its nearest ancestor that is drawn."""
+    order = sorted(chosen)
+    nodes: list[Node] = []
+    links: list[Link] = []
+    path: list[int] = []
+    for index, node in enumerate(order):
+        while path and forest.end[order[path[-1]]] <= node:
+            path.pop()
+        role, is_on_way = chosen[node]
+        if path:
+            skipped = int(forest.depth[node] - forest.depth[order[path[-1]]]) - 1
+            is_marked = is_on_way or (role == "hit" and node != marks_from)
+            link_role: Role = "hit" if is_marked else "plain" if role == "plain" else "around"
+            label = f"{skipped + 1:,} levels" if skipped else ""
+            links.append(Link(path[-1], index, label, role=link_role, dashed=skipped > 0))
+        caption = _short_id(forest, node) if role == "hit" else ""
+        nodes.append(Node(_label(forest, node), _with_hidden(forest, node, order, caption), role))
+        path.append(index)
+    return Scene(nodes, links, is_tree=True)
+
+
+def _short_id(forest: Forest, node: int) -> str:
+    """A path is cut to its last step, since the drawing shows the others."""
+    id_ = forest.node_id(node)
+    if isinstance(id_, int):
+        return f"#{id_}"
+    return "/" + id_.rpartition("/")[2] if id_.startswith("/") else id_
+
+
+def _with_hidden(forest: Forest, node: int, drawn: list[int], caption: str) -> str:
+    """Add the number of nodes below this one that are not drawn, nor below another that is."""
+    hidden, at = int(forest.end[node]) - node - 1, node + 1
+    while (index := bisect_left(drawn, at)) < len(drawn) and drawn[index] < forest.end[node]:
+        at = int(forest.end[drawn[index]])
+        hidden -= at - drawn[index]
+    return f"{caption} (+{hidden:,})".strip() if hidden else caption
+
+
+def _part_note(drawn: int, total: int) -> str:
+    return f"{_sample_note(drawn, total)} (+n) counts those left out below." * (drawn < total)
