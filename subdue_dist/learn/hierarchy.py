@@ -13,7 +13,7 @@ from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.graph import Graph
 from subdue_dist.learn.compress import Compressor
 from subdue_dist.parallel.judge import Judge, detailed_scorer
-from subdue_dist.parallel.logbook import Logbook
+from subdue_dist.parallel.logbook import Logbook, Outcome
 from subdue_dist.parallel.partition import spread
 from subdue_dist.parallel.protocol import Search
 from subdue_dist.pattern import Pattern
@@ -23,6 +23,7 @@ from subdue_dist.runtime.job import Job
 from subdue_dist.runtime.notebook import Drawn
 from subdue_dist.search.measure import measure_name, named_measure
 from subdue_dist.search.scorer import Scorer
+from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import Settings
 
 NOTHING_FOUND = "no substructure was found"
@@ -134,19 +135,27 @@ class _Hierarchy:
                 job.note(f"predefined substructure {number} {why}, and compresses nothing")
 
     def _search(self, primers: list[Pattern]) -> Iteration:
-        job, settings = self._job, self._settings
+        job, settings, logbook = self._job, self._settings, self._logbook
         with job.phase("searching"):
             part = spread(job.ranks, self._graph, settings)
             measure = named_measure(settings.eval, part.catalogue)
-            # Overlap puts a substructure in no more examples, so set cover need not search with it.
-            matching = replace(settings, overlap=settings.overlap and not measure.counts_examples)
-            scorer = Scorer if matching.matches_plainly else detailed_scorer(matching)
-            search, judge = Search(job, part, measure, scorer), None
+            scorer = detailed_scorer(settings) if settings.threshold else Scorer
+            search = judge = Search(job, part, measure, scorer)
             if settings.extended:
-                if search.is_cut:
-                    part = spread(job.ranks, self._graph, settings, may_cut=False)
-                judge = Judge(job, part, measure, settings)
-        return search.run(settings, self._logbook, primers, judge)
+                cut = search.is_cut
+                uncut = spread(job.ranks, self._graph, settings, may_cut=False) if cut else part
+                judge = Judge(job, uncut, measure, settings)
+        outcome = search.nominate(settings, logbook, primers)
+        # A search with overlap alone can miss the best, whose fragments may overlap at every hub.
+        # Under set cover it is not needed, as overlap puts a substructure in no more examples.
+        if settings.overlap and not measure.counts_examples and not job.agreed_stop():
+            search = Search(job, part, measure, detailed_scorer(settings))
+            finalists, ended = search.nominate(settings, logbook, primers)
+            both: dict[str, Pattern] = {}
+            for pattern in (*finalists, *outcome.finalists):
+                both.setdefault(identity(pattern), pattern)
+            outcome = Outcome(list(both.values()), ended)
+        return search.conclude(outcome, settings, logbook, judge)
 
     def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:
         """Record the iteration and apply its best substructure. Returns why not to go on."""

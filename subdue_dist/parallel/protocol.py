@@ -67,18 +67,21 @@ class Search:
         self._seam = Seam(job.ranks, self._scorer, self._should_stop) if self.is_cut else None
 
     def run(
-        self,
-        settings: Settings,
-        logbook: Logbook,
-        primers: Sequence[Pattern] = (),
-        judge: "Search | None" = None,
+        self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern] = ()
     ) -> Iteration:
-        """The `judge` evaluates the finalists, if this search's own parts cannot."""
+        return self.conclude(self.nominate(settings, logbook, primers), settings, logbook, self)
+
+    def nominate(self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]) -> Outcome:
         with self._job.phase("searching"):
-            outcome = logbook.next_outcome() or self._nominate(settings, logbook, primers)
+            return logbook.next_outcome() or self._nominate(settings, logbook, primers)
+
+    def conclude(
+        self, outcome: Outcome, settings: Settings, logbook: Logbook, judge: "Search"
+    ) -> Iteration:
+        """The `judge` evaluates the finalists: this search, unless its own parts cannot."""
         with self._job.phase("evaluating"):
-            winners = (judge or self)._winners(outcome.finalists, settings.nsubs)
-            best = tuple((judge or self)._collect(finalist) for _, finalist in winners)
+            winners = judge._winners(outcome.finalists, settings.nsubs)
+            best = tuple(judge._collect(finalist) for _, finalist in winners)
         if settings.refines and not any(self._ranks.allgather(self._job.stopped)):
             places = sorted({place for place, _ in winners})
             logbook.narrow(Outcome([outcome.finalists[place] for place in places], outcome.ended))

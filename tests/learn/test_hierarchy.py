@@ -77,6 +77,16 @@ def test_overlap_gives_up_on_a_hub():
     assert plain.isomorphic(best.pattern, MOTIF)
 
 
+def test_overlap_finds_a_motif_whose_fragments_are_crowded():
+    ends = [(0, 1), (1, 2), (2, 0)]
+    triangle = Pattern(tuple("abc"), tuple(Edge(*pair, "x", True) for pair in ends))
+    edges = tuple(Edge(s, t, "x", True) for s in range(3) for t in range(3, 40))
+    blocks = [Pattern((*tail * 3, *head * 37), edges) for tail, head in ("ab", "bc", "ca")]
+    decoys = [Pattern((f"p{n}", f"q{n}"), (Edge(0, 1, "x", True),)) for n in range(4)]
+    graph = plain.make_graph([*blocks, *[triangle] * 60, *decoys * 40])
+    assert plain.isomorphic(discover(graph, overlap=True).substructures[0].pattern, triangle)
+
+
 def test_a_chain_is_every_copy_that_links_reach():
     for seed in range(15):
         graph = plain.random_graph(seed)
