@@ -75,7 +75,9 @@ class Description(Drawn):
             raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be mdl or size")
         settings = replace(settings, eval=settings.eval or "mdl", compress=True)
         found = run_hierarchy(job, source, reading, settings, background.shared(job, reading))
-        return found.derivation and cls(found.derivation, settings, found.stopped, found.ended)
+        if found.derivation is None:
+            return None
+        return cls(found.derivation, settings, found.stopped, found.ended)
 
     def _document(self, **fields: Any) -> dict[str, Any]:
         facts = {"format": FORMAT, "stopped": self.stopped, "settings": vars(self.settings)}
