@@ -16,13 +16,13 @@ _COUNT = r"Found (\d+) instances"
 
 def run(bench: Bench) -> None:
     bench.table("run", "our result", "our time", "C's result", "C's time", "ratio")
-    graph = synthetic(bench.scratch, "planted", 4000)
+    graph = synthetic(bench.scratch, "planted", 5000)
     options = ["-threshold", "0.2", "-limit", "30", graph]
     ours = bench.ours("subdue", *options)
-    _row(bench, "planted 4000, threshold 0.2, limit 30", ours, ["subdue", *options], _VALUE)
-    files = [motif(bench.scratch), synthetic(bench.scratch, "planted", 800_000)]
+    _row(bench, "planted 5000, threshold 0.2, limit 30", ours, ["subdue", *options], _VALUE)
+    files = [motif(bench.scratch), synthetic(bench.scratch, "planted", 500_000)]
     ours = bench.ours("subdue", "find", *files)
-    _row(bench, "find in planted 800000", ours, ["sgiso", *files], _COUNT)
+    _row(bench, "find in planted 500000", ours, ["sgiso", *files], _COUNT)
 
 
 def _row(bench: Bench, name: str, ours: Timing, peer: Sequence[str | Path], figure: str) -> None:
