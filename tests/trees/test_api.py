@@ -14,7 +14,6 @@ from tests.runtime.processes import mpiexec, succeed
 from tests.trees.combinations import cases, rows
 from tests.trees.definitions import answer, forest_of, random_trees, tabulated
 from treemine import api, thresholds
-from treemine.forest import Forest
 
 TREES = [("A", ("B",), ("C",)), ("A", ("B",), ("D",)), ("X", ("A", ("B",), ("C",)))]
 
@@ -108,7 +107,7 @@ def test_bad_options_are_refused_at_the_call(options, message):
 
 
 def test_percentages_round_up_exactly():
-    forest = Forest.from_parents("a" * 300, [-1, 0, 0] * 100)
+    forest = forest_of([("a", (("a", ()),) * 2)] * 100)
     query = treemine.mine(forest, min_support="7%", min_root_support="10.1%").summary.query
     assert (query.min_support, query.min_root_support) == (7, 31)
 
