@@ -27,7 +27,7 @@ class EdgeTable(NamedTuple):
 
     def take(self, rows: NDArray[Any]) -> "EdgeTable":
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return self._make(column[rows] for column in self)
+        return EdgeTable._make(column[rows] for column in self)
 
     @classmethod
     def joined(cls, *tables: "EdgeTable") -> Self:
