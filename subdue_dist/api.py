@@ -27,7 +27,7 @@ def discover(graph: GraphSource, **options: Unpack[DiscoverKeywords]) -> Discove
     >>> import networkx
     >>> triangles = [networkx.cycle_graph("abc") for _ in range(5)]
     >>> discover(triangles).substructures[0]
-    <Substructure: value 3.4..., 3 vertices, 3 edges, 5 instances>
+    <Substructure: value 4.19795, 3 vertices, 3 edges, 5 instances>
     """
     *arguments, execution = sort_keywords(options, ReadOptions, Settings, Background, Execution)
     return run(run_discovery, (MasterOnly(graph), *arguments), execution)
