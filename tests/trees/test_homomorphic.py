@@ -143,6 +143,12 @@ def test_a_very_deep_chain(keep, count):
     assert sorted(values[1] for values in found.values()) == [99_998, 99_999, 100_000][:count]
 
 
+def test_the_counted_work_on_a_deep_chain_is_linear():
+    chain = Forest.from_parents("a" * 50_000, range(-1, 49_999))
+    query = Query("homomorphic", False, "maximal", min_root_support=50_000)
+    assert prepared(chain, query).work < 100 * chain.n_nodes
+
+
 def test_patterns_deeper_than_the_first_stack():
     chain = Forest.from_parents("a" * 150, range(-1, 149))
     for keep in ("frequent", "closed"):

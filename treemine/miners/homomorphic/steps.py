@@ -177,7 +177,7 @@ def _rises(layout: Layout, label: int, words: Words, out: Proposals, s: Scratch)
     out.used[WORK] += len(words)
     if most_roots < layout.min_root_support:
         return False
-    out.used[WORK] += most_roots
+    out.used[WORK] += min(most_roots, len(layout.label))
     previous, n_labels = 0, 0
     for place in range(len(words)):
         word = words[place]
