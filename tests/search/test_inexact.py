@@ -3,8 +3,9 @@ from math import isclose
 
 import pytest
 
-from subdue_dist import UsageError, discover, find, mdl
+from subdue_dist import UsageError, discover, expand, find, mdl
 from subdue_dist.pattern import Edge, Pattern
+from subdue_dist.report.json_file import write_json
 from subdue_dist.search import inexact
 from tests import definitions as plain
 from tests.search import plain_edits
@@ -117,6 +118,29 @@ def test_a_damaged_motif_is_recovered(name):
     best = discover(graph, threshold=0.2).substructures[0]
     assert plain.isomorphic(best.pattern, MOTIFS[name])
     assert recovered(best, MOTIFS[name], 60) >= 0.95
+
+
+def test_compression_by_inexact_instances_loses_nothing(tmp_path):
+    path, removals = tmp_path / "result.json", 0
+    for seed in range(15):
+        graph = plain.random_graph(seed, negatives=seed % 4 == 0)
+        options = {"threshold": [0.25, 0.4, 1][seed % 3], "recursion": seed % 2 == 1}
+        write_json(discover(graph, iterations=3, eval="mdl", limit=8, **options).to_json(), path)
+        before, after = plain.as_pattern(graph), plain.as_pattern(expand(path))
+        same = range(graph.vertex_count)
+        assert after.vertices == before.vertices
+        assert plain.mapped_edges(after.edges, same) == plain.mapped_edges(before.edges, same)
+        removals += path.read_text().count("remove vertex")
+    assert removals
+
+
+def test_a_primer_may_have_a_label_that_the_graph_lacks():
+    primer, graph = (
+        shape("abbcdq", "01x", "02y", "03x", "34z", "35y"),
+        planted(MOTIFS["tree"], 30, 0),
+    )
+    best = discover(graph, threshold=0.2, prime=primer, limit=2).substructures[0]
+    assert best.pattern == primer
 
 
 def test_the_threshold_is_read_as_a_decimal():
