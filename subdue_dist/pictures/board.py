@@ -28,7 +28,7 @@ def board_dot(board: Board) -> str:
     lines = list(_frames(board, sizes, outside))
     for index, (panel, inside) in enumerate(zip(board.panels, insides, strict=True)):
         x, y = map(float, outside[f"p{index}"]["pos"].split(","))
-        corner = x - inside.width / 2, y - (inside.height + _LINE * len(_heading(panel))) / 2
+        corner = x - inside.width / 2, y - (inside.height + _LINE * len(_heading(panel))) / 2 - 2
         lines += dot.statements(panel.scene, f"p{index}", _moved(inside, *corner))
     return dot.document({"layout": "nop2"} | dot.footnote(board.note), lines)
 
@@ -40,7 +40,7 @@ def _heading(panel: Panel) -> list[str]:
 def _size(panel: Panel, inside: Layout) -> Size:
     heading = _heading(panel)
     text = _LETTER * max((len(line) + wide_letters(line) for line in heading), default=0)
-    margins = 2 * _MARGIN if panel.scene.nodes else _MARGIN
+    margins = 3 * _MARGIN if panel.scene.nodes else _MARGIN
     return max(inside.width, text) + 2 * _MARGIN, inside.height + _LINE * len(heading) + margins
 
 
@@ -50,6 +50,7 @@ def _frames(board: Board, sizes: list[Size], places: dict[str, Attributes]) -> I
             "label": dot.label_text(*_heading(panel)),
             "labelloc": "t" if panel.scene.nodes else "c",
             "class": "frame" if panel.card is None else f"frame card-{panel.card}",
+            "margin": "0.1,0.1",
             "style": "rounded",
             "color": dot.FAINT,
             "fixedsize": "true",

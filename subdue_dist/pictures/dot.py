@@ -14,20 +14,19 @@ INK, FAINT, MUTED = "#1b2430", "#aab2bd", "#5b6675"
 POINTS = 72
 """In an inch. Graphviz takes sizes in inches, and positions in points."""
 _NODE_LETTERS, _LINK_LETTERS, _CAPTION_LETTERS = 26, 20, 32
+_MOST_LAYERED_LINKS = 60
 _WIDEST_ROW = 110
-"""Letters across a tree's leaves, past which it grows to the right and not downward."""
+"""Letters across the leaves, past which a layered drawing grows to the right and not downward."""
 
 _NODE_STYLES: dict[str, Attributes] = {
     "plain": {},
     "hit": {"color": INK, "penwidth": 2.6},
     "around": {"color": FAINT, "fontcolor": MUTED},
-    "aside": {"style": "rounded,dashed", "color": FAINT, "fontcolor": MUTED, "fontsize": 10},
 }
 _LINK_STYLES: dict[str, Attributes] = {
     "plain": {},
-    "hit": {"color": INK, "penwidth": 2.6, "arrowsize": 0.6},
+    "hit": {"color": INK, "penwidth": 2.4, "arrowsize": 0.6, "weight": 3},
     "around": {"color": FAINT, "fontcolor": MUTED},
-    "aside": {"color": FAINT, "fontcolor": MUTED, "style": "dashed"},
 }
 _NODES = {"shape": "box", "style": "rounded,filled", "color": MUTED, "penwidth": 0.8}
 _NODES |= {"fontsize": 12, "margin": "0.09,0.04", "width": 0.36, "height": 0.32}
@@ -69,9 +68,12 @@ def statements(
     for index, node in enumerate(scene.nodes):
         yield statement(f"{prefix}n{index}", _node(node) | places.get(f"n{index}", {}))
     degree = Counter(end for link in scene.links for end in link[:2])
+    has_springs = not _is_layered(scene)
+    tail, head = "ew" if _is_sideways(scene) else "sn"
+    ports = {"tailport": tail, "headport": head} if scene.is_tree else {}
     for index, link in enumerate(scene.links):
-        attributes = link_attributes(link, index) | places.get(f"e{index}", {})
-        if not scene.is_tree:
+        attributes = link_attributes(link, index) | ports | places.get(f"e{index}", {})
+        if has_springs:
             attributes["len"] = _length(scene, link, max(degree[link.source], degree[link.target]))
         yield statement(f"{prefix}n{link.source} -> {prefix}n{link.target}", attributes)
 
@@ -97,8 +99,7 @@ def _node(node: Node) -> Attributes:
         attributes["class"] += " captioned"
     if len(node.label) > _NODE_LETTERS or len(node.caption) > _CAPTION_LETTERS:
         attributes["tooltip"] = _tooltip(f"{shown(node.label)} {node.caption}".strip())
-    if node.role != "aside":
-        attributes["fillcolor"] = colour(node.label) + ("40" if node.role == "around" else "")
+    attributes["fillcolor"] = colour(node.label) + ("40" if node.role == "around" else "")
     if any(map(wide_letters, lines)):
         # The machine that measures the text may lack the font that the reader's browser has.
         attributes["width"] = round(0.2 + 0.09 * max(map(_columns, lines)), 2)
@@ -123,16 +124,29 @@ def _length(scene: Scene, link: Link, degree: int) -> float:
     ends = [scene.nodes[link.source], scene.nodes[link.target]]
     letters = sum(map(_breadth, ends)) / 2 + _columns(link.label[:_LINK_LETTERS]) / 2
     captions = 0.15 * any(end.caption for end in ends)
-    return round(max(0.55 + captions + 0.05 * letters, 0.1 * min(degree, 30)), 2)
+    return round(max(0.6 + captions + 0.05 * letters, 0.1 * min(degree, 30)), 2)
+
+
+def _is_layered(scene: Scene) -> bool:
+    """Layers show direction and make room for words on the links, but are slow for many links.
+
+    The alternative, springs, keeps the rings of a molecule round.
+    """
+    has_words = any(link.directed or len(link.label) > 2 for link in scene.links)
+    return scene.is_tree or (has_words and len(scene.links) <= _MOST_LAYERED_LINKS)
+
+
+def _is_sideways(scene: Scene) -> bool:
+    """Whether the ends of the links would make too wide a row."""
+    inner = {link.source for link in scene.links}
+    ends = sum(_breadth(node) + 4 for index, node in enumerate(scene.nodes) if index not in inner)
+    return ends > _WIDEST_ROW
 
 
 def _layout(scene: Scene) -> Attributes:
-    if not scene.is_tree:
-        # The layered engine can take minutes on a graph that the spring model does at once.
-        return {"layout": "neato", "overlap": "vpsc", "sep": "+6", "maxiter": 400}
-    parents = {link.source for link in scene.links}
-    leaves = (node for index, node in enumerate(scene.nodes) if index not in parents)
-    layers = {"layout": "dot", "ordering": "out", "splines": "line"}
-    if sum(_breadth(leaf) + 4 for leaf in leaves) > _WIDEST_ROW:
-        return layers | {"rankdir": "LR", "nodesep": 0.08, "ranksep": 0.35}
-    return layers | {"nodesep": 0.14, "ranksep": 0.28}
+    if not _is_layered(scene):
+        return {"layout": "neato", "mode": "sgd", "overlap": "vpsc", "sep": "+6"}
+    layers: Attributes = {"layout": "dot", "nodesep": 0.14, "ranksep": 0.28, "nslimit": 20}
+    if _is_sideways(scene):
+        layers |= {"rankdir": "LR", "nodesep": 0.08, "ranksep": 0.4 if scene.is_tree else 0.1}
+    return layers | ({"ordering": "out", "splines": "line"} if scene.is_tree else {})

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from subdue_dist.pictures.board import board_dot
 from subdue_dist.pictures.dot import POINTS, scene_dot
@@ -56,6 +57,8 @@ def svg(figure: Figure) -> str:
     etree.strip_tags(root, f"{_SVG}a")
     etree.strip_attributes(root, "id", "font-family", "text-anchor", "{*}space")
     root.attrib.update({"font-family": "Helvetica,Arial,sans-serif", "text-anchor": "middle"})
+    for outline in root.xpath("//*[starts-with(@class, 'node')]//*[local-name() = 'path']"):
+        _make_rectangle(outline)
     for element in root.iter():
         for name in {"d", "points"}.intersection(element.attrib):
             element.set(name, _SECOND_DECIMAL.sub("", element.get(name)))
@@ -66,3 +69,12 @@ def svg(figure: Figure) -> str:
             element.find(f"{_SVG}text").set("font-weight", "bold")
     etree.cleanup_namespaces(root)
     return etree.tostring(root, encoding="unicode")
+
+
+def _make_rectangle(outline: Any) -> None:
+    """Graphviz spells a rounded box as eight curves, which would be half of a page's size."""
+    numbers = list(map(float, re.findall(r"-?[\d.]+", outline.attrib.pop("d"))))
+    xs, ys = numbers[::2], numbers[1::2]
+    box = {"x": min(xs), "y": min(ys), "width": max(xs) - min(xs), "height": max(ys) - min(ys)}
+    outline.tag = f"{_SVG}rect"
+    outline.attrib.update({name: f"{value:.1f}" for name, value in box.items()} | {"rx": "7"})

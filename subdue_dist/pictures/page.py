@@ -13,8 +13,10 @@ from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import STANDARD_STREAM, PathName, check_writable, output_file
 
 _MOST_PLACES = 24
-_NODES_ON_A_PAGE = 12_000
-_NODES_AROUND = 30
+_FAVOURED = 10
+"""So many of the best patterns get more than their share of occurrences."""
+_NODES_ON_A_PAGE = 9_000
+_NODES_AROUND = 20
 
 
 def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
@@ -53,11 +55,12 @@ def save_page(
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
     report = replace(report, cards=report.cards[:MOST_CARDS])
     nodes = sum(len(card.scene.nodes) + _NODES_AROUND for card in report.cards)
+    share = max(1, _NODES_ON_A_PAGE // max(nodes, 1))
     pieces = environment.get_template("page.html").generate(
         report=report,
         name=name,
         options=_spelled({**report.options, **options}),
-        most_places=max(1, min(_MOST_PLACES, _NODES_ON_A_PAGE // max(nodes, 1))),
+        most_places=lambda rank: min(_MOST_PLACES, share * (3 if rank < _FAVOURED else 1)),
         measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),
     )
     with output_file(path) as file:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Role = Literal["plain", "hit", "around", "aside"]
-"""Part of an occurrence is a `hit`, and its surroundings are `around`. An `aside` is our own
-remark, such as a count of what is left out, and not part of the data."""
+Role = Literal["plain", "hit", "around"]
+"""Part of an occurrence is a `hit`, and its surroundings are `around`."""
 
 
 class Node(NamedTuple):

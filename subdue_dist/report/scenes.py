@@ -22,9 +22,9 @@ from subdue_dist.runtime.errors import UsageError
 Fields = Mapping[str, Any]
 
 _NO_LABEL = "edge"
-_SMALL_EXAMPLE = 32
-"""An example with only so many vertices besides an instance is drawn whole."""
-_VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _RINGS = 18, 50, 6, 2
+_SMALL_EXAMPLE = 36
+"""An example with no more vertices or edges than this is drawn whole."""
+_VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _RINGS = 10, 14, 3, 2
 _HIDDEN = "(+n) counts a vertex's edges that are not drawn."
 
 
@@ -102,16 +102,14 @@ class Surroundings:
 
     def example_scene(self, example: int) -> Scene:
         """The whole example, or else its first vertices in breadth-first order."""
-        first, end = self._graph.example_start[example : example + 2].tolist()
         chosen: dict[int, None] = {}
-        starts = (vertex for vertex in range(first, end) if vertex not in chosen)
+        starts = (vertex for vertex in self._extent(example)[0] if vertex not in chosen)
         while len(chosen) < MOST_NODES and (start := next(starts, None)) is not None:
             chosen[start] = None
             self._grow(chosen, [start], MOST_NODES, MOST_NODES)
         vertices = sorted(chosen)
         links = [Link(*edge) for edge in islice(self._edges_among(vertices), MOST_LINKS)]
-        edges = int(self._start[end] - self._start[first]) // 2
-        note = _sample_note(len(vertices), len(links), end - first, edges)
+        note = self._extent_note(example, vertices, links)
         return _scene(self._nodes(vertices, links, ["plain"] * len(vertices)), links, note)
 
     def place(self, shape: Shape, instance: Fields) -> Place:
@@ -120,11 +118,12 @@ class Surroundings:
         ids = [*dict.fromkeys(instance.get("input_vertices", instance["vertices"]))]
         ids = [id_ for id_ in ids if id_ is not None]
         members = self._positions(example, ids[:MOST_NODES])
-        vertices = self._around(example, members)
+        vertices, most = self._around(example, members)
         at = {id_: index for index, id_ in enumerate(ids[:MOST_NODES])}
         is_nested = not labels.keys() <= set(ids)
         own = [Edge(at[a], at[b], *rest) for a, b, *rest in edges if a in at and b in at]
-        links = self._links(vertices, len(members), None if is_nested else own, shape.link)
+        hits, others = self._links(vertices, len(members), None if is_nested else own, shape.link)
+        links = hits[:MOST_LINKS] + others[:most]
         roles: list[Role] = ["hit" if i < len(members) else "around" for i in range(len(vertices))]
         nodes = self._nodes(vertices, links, roles)
         notes = [
@@ -133,16 +132,20 @@ class Surroundings:
             f"Only {len(members)} of its {len(ids):,} vertices are drawn." * (len(ids) > len(at)),
             self._extent_note(example, vertices, links),
         ]
-        title = self.title(example) if graph.example_count > 1 else f"at vertex {ids[0]}"
+        title = f"{self.title(example)}, " * (graph.example_count > 1) + f"at vertex {ids[0]}"
         if instance.get("cost"):
             title += f", with {counted(instance['cost'], 'edit')}"
         listed = [(node.label, id_) for node, id_ in zip(nodes, at, strict=False)]
         return Place(title, _scene(nodes, links, " ".join(filter(None, notes))), listed)
 
-    def _extent_note(self, example: int, vertices: list[int], links: list[Link]) -> str:
+    def _extent(self, example: int) -> tuple[range, int]:
+        """An example's vertices, and the number of its edges."""
         first, end = self._graph.example_start[example : example + 2].tolist()
-        edges = int(self._start[end] - self._start[first]) // 2
-        sample = _sample_note(len(vertices), len(links), end - first, edges)
+        return range(first, end), int(self._start[end] - self._start[first]) // 2
+
+    def _extent_note(self, example: int, drawn: list[int], links: list[Link]) -> str:
+        vertices, edges = self._extent(example)
+        sample = _sample_note(len(drawn), len(links), len(vertices), edges)
         return sample and f"{sample} {_HIDDEN}"
 
     def _positions(self, example: int, ids: list[Any]) -> list[int]:
@@ -160,14 +163,14 @@ class Surroundings:
             cause = f"example {example + 1} lacks one of the vertices {ids[:5]}"
             raise UsageError(f"this is not the graph that the result is of: {cause}") from None
 
-    def _around(self, example: int, members: list[int]) -> list[int]:
-        first, end = self._graph.example_start[example : example + 2].tolist()
+    def _around(self, example: int, members: list[int]) -> tuple[list[int], int]:
+        """The vertices to draw, the members first; and how many other edges there is room for."""
+        vertices, edges = self._extent(example)
         chosen = dict.fromkeys(members)
-        if end - first <= len(members) + _SMALL_EXAMPLE:
-            chosen |= dict.fromkeys(range(first, end))
-        else:
-            self._grow(chosen, members, len(members) + _VERTICES_AROUND, _RINGS, _NEIGHBOURS)
-        return list(chosen)
+        if max(len(vertices), edges) <= _SMALL_EXAMPLE:
+            return list(chosen | dict.fromkeys(vertices)), edges
+        self._grow(chosen, members, len(members) + _VERTICES_AROUND, _RINGS, _NEIGHBOURS)
+        return list(chosen), _EDGES_AROUND
 
     def _grow(
         self, chosen: dict[int, None], ring: list[int], most: int, rings: int, each: int = 0
@@ -186,8 +189,8 @@ class Surroundings:
 
     def _links(
         self, vertices: list[int], members: int, own: list[Edge] | None, chain: str | None
-    ) -> list[Link]:
-        """The first `members` vertices are the instance's. Without `own`, so are their edges."""
+    ) -> tuple[list[Link], list[Link]]:
+        """The instance's edges and the others. Without `own`, it has all among its members."""
         hits, others = list(own or ()), []
         unseen = Counter(map(upright, hits))
         for edge in self._edges_among(vertices):
@@ -200,9 +203,8 @@ class Surroundings:
         # Each vertex's first edge toward the instance goes first, so that none is left adrift.
         others.sort(key=lambda edge: min(edge[:2]))
         ties = {max(edge[:2]): index for index, edge in reversed([*enumerate(others)])}
-        kept = [*dict.fromkeys([*ties.values(), *range(len(others))])][:_EDGES_AROUND]
-        links = [Link(*edge, "hit") for edge in hits[:MOST_LINKS]]
-        return links + [Link(*others[index], "around") for index in sorted(kept)]
+        order = dict.fromkeys([*ties.values(), *range(len(others))])
+        return [Link(*edge, "hit") for edge in hits], [Link(*others[i], "around") for i in order]
 
     def _nodes(self, vertices: list[int], links: list[Link], roles: list[Role]) -> list[Node]:
         graph, drawn = self._graph, Counter(end for link in links for end in link[:2])

@@ -74,6 +74,8 @@ def _located(name: str, pattern: Pattern, summary: Summary, matcher: Matcher) ->
         return [place(summary.forest, pattern.parents, images) for images in chosen]
 
     card = pattern_card(name, pattern, summary.query.match != "induced")
+    if summary.forest.n_trees == 1:
+        card = replace(card, measures={"root support": pattern.root_support})
     return replace(card, occurrences=pattern.root_support, places=places)
 
 

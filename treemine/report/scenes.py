@@ -11,7 +11,7 @@ from subdue_dist.pictures.report import Place
 from subdue_dist.pictures.scene import Link, Node, Role, Scene
 from treemine.forest import Forest
 
-_NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 16, 4, 2
+_NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
 _LONGEST_WAY = 4
 """Nodes drawn between the two ends of one pattern edge."""
 _CHILDREN_OF_A_SAMPLE = 8
@@ -39,16 +39,17 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Plac
     chosen = {node: _Choice("hit") for node in drawn}
     for node in range(1, len(drawn)):
         _connect(forest, chosen, drawn[parents[node]], drawn[node])
-    for ancestor in islice(_ancestors(forest, drawn[0]), _ANCESTORS):
-        chosen[ancestor] = _Choice("around")
     _grow(forest, chosen, len(chosen) + _NODES_AROUND, _CHILDREN_AROUND, "around")
+    above = list(islice(_ancestors(forest, drawn[0]), _ANCESTORS))
+    siblings = islice(_children(forest, above[0]), _CHILDREN_AROUND) if above else ()
+    chosen = dict.fromkeys([*above, *siblings], _Choice("around")) | chosen
     tree = int(forest.tree[drawn[0]])
     notes = [
         f"Only {len(drawn)} of its {len(images):,} nodes are drawn." * (len(drawn) < len(images)),
         _part_note(len(chosen), int(forest.tree_start[tree + 1] - forest.tree_start[tree])),
     ]
     scene = _scene(forest, chosen, marks_from=drawn[0])
-    title = f"at {forest.node_id(drawn[0])}"
+    title = f"at node {forest.node_id(drawn[0])}"
     if forest.n_trees > 1:
         title = f"tree {forest.tree_id(tree)}, {title}"
     members = [(_label(forest, node), forest.node_id(node)) for node in drawn]
@@ -126,7 +127,8 @@ def _short_id(forest: Forest, node: int) -> str:
     id_ = forest.node_id(node)
     if isinstance(id_, int):
         return f"#{id_}"
-    return "/" + id_.rpartition("/")[2] if id_.startswith("/") else id_
+    step = id_.rpartition("/")[2] if id_.startswith("/") else id_
+    return "" if step == _label(forest, node) else step
 
 
 def _with_hidden(forest: Forest, node: int, drawn: list[int], caption: str) -> str:

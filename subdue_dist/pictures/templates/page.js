@@ -62,6 +62,7 @@ function fit(canvas, wholly) {
   const fitting = Math.min(room[0] / width, room[1] / height, LARGEST_SCALE);
   const scale = wholly ? fitting : Math.max(fitting, SMALLEST_SCALE);
   Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+  if (canvas.closest("#place")) $("zoom").hidden = fitting >= SMALLEST_SCALE;
   const marks = svg.querySelector(".hit") ? svg.querySelectorAll(".node.hit") : [svg.querySelector(".frame")];
   centre(canvas, [...marks].map((mark) => mark.getBoundingClientRect()));
 }
@@ -85,7 +86,10 @@ function pick(card) {
 }
 
 for (const card of cards) {
-  card.classList.toggle("large", card.querySelector("svg").viewBox.baseVal.width > 350);
+  const drawing = card.querySelector("svg");
+  const { width, height } = drawing.viewBox.baseVal;
+  card.classList.toggle("large", width > 300);
+  Object.assign(drawing.style, { minWidth: `${width * SMALLEST_SCALE}px`, minHeight: `${height * SMALLEST_SCALE}px` });
   card.onclick = () => pick(card);
   card.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
