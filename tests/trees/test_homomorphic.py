@@ -149,6 +149,12 @@ def test_the_counted_work_on_a_deep_chain_is_linear():
     assert prepared(chain, query).work < 100 * chain.n_nodes
 
 
+def test_a_table_that_outgrows_the_memory_ends_with_advice(monkeypatch):
+    monkeypatch.setattr("os.sysconf", lambda name: 100)
+    with pytest.raises(treemine.MiningError, match=r"memory\. Raise the threshold"):
+        prepared(forest_of(larger_forest(4)), Query("homomorphic", False, min_root_support=4))
+
+
 def test_patterns_deeper_than_the_first_stack():
     chain = Forest.from_parents("a" * 150, range(-1, 149))
     for keep in ("frequent", "closed"):

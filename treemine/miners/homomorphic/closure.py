@@ -66,6 +66,10 @@ class Closure:
         return self.sets.rows[: self.sets.used[N_SETS]]
 
     @property
+    def n_bytes(self) -> int:
+        return self.rows.nbytes + self.sets.words[: self.sets.used[N_WORDS]].nbytes
+
+    @property
     def is_done(self) -> bool:
         return self._cursor == len(self._classes.members)
 

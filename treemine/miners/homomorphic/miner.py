@@ -1,8 +1,11 @@
 """Preparing a homomorphic miner: the ranks collect the sets of roots together."""
 
+import os
+import platform
 from collections.abc import Callable
 
 from subdue_dist.runtime.checkpoint import Checkpoint
+from subdue_dist.runtime.errors import MiningError
 from subdue_dist.runtime.ranks import Ranks
 from treemine.forest import Forest
 from treemine.miners.homomorphic.closed import ClosedMiner
@@ -20,7 +23,13 @@ def homomorphic_miner(
     closure = Closure(*laid_out(forest, query), height=query.max_size if is_judged else 1)
     if (state := ranks.broadcast(saved.load())) is not None:
         closure.restore(state)
+    room = _room_for_table(ranks)
     while not closure.is_done and go_on(closure.work):
+        if closure.n_bytes > room:
+            raise MiningError(
+                f"the {len(closure.rows):,} sets of roots found so far fill this machine's memory. "
+                "Raise the threshold, or limit the search with --max-size"
+            )
         closure.advance(ranks)
         if saved.due():
             saved.save(closure.state())
@@ -29,3 +38,9 @@ def homomorphic_miner(
     if not closure.is_done:
         return None
     return (FrequentMiner if query.keep == "frequent" else ClosedMiner)(closure, query)
+
+
+def _room_for_table(ranks: Ranks) -> int:
+    """In bytes. Each rank on this machine has a table, and holds it twice while it grows."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return memory // (3 * ranks.allgather(platform.node()).count(platform.node()))
