@@ -71,3 +71,35 @@ def test_the_same_command_gives_the_same_bytes():
     first, second = (subprocess.check_output([*command, "--json", "-"]) for _ in range(2))
     assert first == second
     assert json.loads(first)["iterations"][0]["parts"] == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mine.g --json mine.g",
+        "mine.g --out ./link.g",
+        "other.g --ps mine.g --out mine.g",
+        "other.g --json new --out new",
+        "other.g --compress --json other.g.cmp",
+        "cluster mine.g --json mine.g",
+        "grammar mine.g --html mine.g",
+        "find mine.g other.g --json mine.g",
+        "match other.g mine.g --json mine.g",
+    ],
+)
+def test_no_output_replaces_another_file_of_the_run(capsys, monkeypatch, tmp_path, command):
+    monkeypatch.chdir(tmp_path)
+    for name in ("mine.g", "other.g"):
+        Path(name).write_text("v 1 a\nd 1 1 x\n")
+    Path("link.g").symlink_to("mine.g")
+    assert main(command.split()) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert Path("mine.g").read_text() == "v 1 a\nd 1 1 x\n"
+
+
+@pytest.mark.parametrize("command", [["discover", "--output", "3"], ["cluster"]])
+def test_labels_and_ids_cannot_steer_the_terminal(capsys, tmp_path, command):
+    rows = "".join(f'"a\n{n}",b{n},\x1b[2J\n' for n in range(9))
+    (tmp_path / "g.csv").write_text(f"source,target,label\n{rows}")
+    report = output_of(capsys, *command, str(tmp_path / "g.csv"))
+    assert r"\x1b[2J" in report and r"a\n0" in report and "\x1b" not in report

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(job: Job, args: Namespace) -> None:
     settings = search_settings(args)
-    check_outputs(job, args.json)
+    check_outputs(job, args)
     page = Page(job, args)
 
     from subdue_dist.learn.clustering import Clustering

@@ -39,7 +39,7 @@ def run(job: Job, args: Namespace) -> None:
     if args.compress and args.graph == "-":
         raise UsageError("--compress writes GRAPH.cmp, so the graph cannot be standard input")
     compressed = f"{Path(args.graph)}.cmp" if args.compress else None
-    check_outputs(job, args.json, args.out, compressed)
+    check_outputs(job, args, compressed)
     page = Page(job, args)
 
     from subdue_dist.discovery import run_discovery

@@ -4,14 +4,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from dataclasses import fields, replace
-from pathlib import Path
 from typing import Literal
 
 from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
-from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.commands.writing import (
+    STANDARD_OUTPUT,
+    add_json_argument,
+    check_outputs,
+    write_result,
+)
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import STANDARD_STREAM
 from subdue_dist.runtime.job import Job
 from subdue_dist.subgraphs.query import KEEP, Query
 
@@ -64,8 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(job: Job, args: Namespace) -> None:
     query = Query(**{field.name: getattr(args, field.name) for field in fields(Query)})
     style = _style(args)
-    _check_paths(args)
-    check_outputs(job, args.out, args.json)
+    check_outputs(job, args)
     page = Page(job, args)
 
     from subdue_dist.subgraphs.mining import Run, shared_graph
@@ -76,7 +78,7 @@ def run(job: Job, args: Namespace) -> None:
     mining.write(args.out)
     if job.ranks.is_master:
         summary = mining.summary(query.top)
-        with redirect_stdout(sys.stderr if _is_stdout(args.out) else sys.stdout):
+        with redirect_stdout(sys.stderr if args.out in STANDARD_OUTPUT else sys.stdout):
             write_result(args, summary, summary_lines(summary))
         if args.html:
             page.write(mining.summary(kept.top))
@@ -91,15 +93,3 @@ def _style(args: Namespace) -> Literal["jsonl", "gspan"] | None:
     if args.occurrences:
         raise UsageError("gSpan's format has no place for --occurrences: use .jsonl")
     return "gspan"
-
-
-def _is_stdout(path: str | None) -> bool:
-    return path in (STANDARD_STREAM, "/dev/stdout")
-
-
-def _check_paths(args: Namespace) -> None:
-    if _is_stdout(args.out) and _is_stdout(args.json):
-        raise UsageError("--out and --json cannot both go to standard output")
-    named = [path for path in (args.graph, args.out, args.json) if path and not _is_stdout(path)]
-    if len({Path(path).resolve() for path in named}) < len(named):
-        raise UsageError("the input, --out and --json must be different files")

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    check_outputs(job, args.json)
+    check_outputs(job, args)
 
     from subdue_dist.comparison import run_match
     from subdue_dist.report.matching import match_lines

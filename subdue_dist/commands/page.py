@@ -8,8 +8,7 @@ from subdue_dist.formats.options import GraphSource, KeptPath
 from subdue_dist.pictures.limits import CARDS, HTML_HELP
 from subdue_dist.runtime.job import Job
 
-_INPUTS = ("graph", "pattern", "ps", "prime", "vertices")
-_OUTPUTS = ("json", "out")
+_FILE_OPTIONS = ("ps", "prime", "vertices")
 
 
 def add_html_argument(group: _ArgumentGroup) -> None:
@@ -25,7 +24,7 @@ class Page:
         if args.html and job.ranks.is_master:
             from subdue_dist.pictures.page import check_page
 
-            check_page(args.html, map(vars(args).get, _INPUTS + _OUTPUTS))
+            check_page(args.html)
 
     def patterns_kept(self, top: int) -> int:
         return max(top, CARDS) if self._args.html else top
@@ -40,7 +39,7 @@ class Page:
         from subdue_dist.report.pages import report_of
 
         reading = reading_options(args)
-        files = {name: file_name(path) for name in _INPUTS[2:] if (path := vars(args).get(name))}
+        files = {name: file_name(path) for name in _FILE_OPTIONS if (path := vars(args).get(name))}
         options = vars(reading) | {"undirected": reading.directed is False} | files
         report = report_of(result.to_json(), load_graph(self.source, reading))
         save_page(report, args.html, file_name(args.graph), options | {"ranks": job.ranks.size})

@@ -6,8 +6,14 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from subdue_dist.report.json_file import write_json
-from subdue_dist.runtime.files import check_writable
+from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.files import STANDARD_STREAM, check_apart, check_writable
 from subdue_dist.runtime.job import Job
+from subdue_dist.runtime.terminal import printable
+
+STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout")
+_INPUTS = ("graph", "pattern", "ps", "prime", "vertices", "first", "second", "classifier")
+_OUTPUTS = ("json", "out", "html")
 
 
 class Result(Protocol):
@@ -21,15 +27,21 @@ def add_json_argument(parser: ArgumentParser) -> _ArgumentGroup:
     return group
 
 
-def check_outputs(job: Job, *paths: str | None) -> None:
-    """Refuse a path that cannot be written before any time is spent."""
-    if job.ranks.is_master:
-        for path in paths:
-            check_writable(path)
+def check_outputs(job: Job, args: Namespace, *more: str | None) -> None:
+    """Refuse, before any time is spent, a path that cannot or must not be written."""
+    if not job.ranks.is_master:
+        return
+    files, outputs = [*map(vars(args).get, _INPUTS)], [*map(vars(args).get, _OUTPUTS), *more]
+    if sum(path in STANDARD_OUTPUT for path in outputs) > 1:
+        raise UsageError("only one result can go to standard output")
+    for path in outputs:
+        check_apart(path, files)
+        check_writable(path)
+        files.append(path)
 
 
 def write_result(args: Namespace, result: Result, report: Iterable[str]) -> None:
     if args.json:
         write_json(result.to_json(), args.json)
-    if args.json != "-":
-        sys.stdout.writelines(f"{line}\n" for line in report)
+    if args.json not in STANDARD_OUTPUT:
+        sys.stdout.writelines(f"{printable(line)}\n" for line in report)

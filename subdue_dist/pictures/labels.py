@@ -2,6 +2,8 @@
 
 from unicodedata import east_asian_width
 
+from subdue_dist.runtime.terminal import printable
+
 # Paul Tol's "light" scheme: distinct to colour-blind readers, and pale enough for black text.
 PALETTE = (
     "#77aadd",
@@ -28,7 +30,7 @@ def shown(text: object, most: int = LONGEST) -> str:
     whole = str(text)
     if len(whole) > most:
         whole = f"{whole[: most - most // 3 - 1]}…{whole[len(whole) - most // 3 :]}"
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in whole)
+    return printable(whole)
 
 
 def wide_letters(text: str) -> int:

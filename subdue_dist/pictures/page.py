@@ -10,7 +10,13 @@ from subdue_dist.pictures.formats import svg
 from subdue_dist.pictures.limits import MOST_CARDS
 from subdue_dist.pictures.report import Report, number
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import STANDARD_STREAM, PathName, check_writable, output_file
+from subdue_dist.runtime.files import (
+    STANDARD_STREAM,
+    PathName,
+    check_apart,
+    check_writable,
+    output_file,
+)
 
 _MOST_PLACES = 24
 _FAVOURED = 10
@@ -26,12 +32,6 @@ def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
     check_apart(path, others)
     require_graphviz()
     check_writable(path)
-
-
-def check_apart(path: PathName, others: Iterable[PathName | None]) -> None:
-    files = (other for other in others if other and other != STANDARD_STREAM)
-    if any(Path(path).resolve() == Path(other).resolve() for other in files):
-        raise UsageError(f"cannot write {path}: this run also reads or writes it as another file")
 
 
 def file_name(path: PathName) -> str:

@@ -11,7 +11,7 @@ from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.pictures.limits import PANELS
-from subdue_dist.pictures.page import check_apart, check_page, file_name, save_page
+from subdue_dist.pictures.page import check_page, file_name, save_page
 from subdue_dist.pictures.report import Card, check_top, gallery
 from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.pictures.scene import Board, Figure, Panel
@@ -20,7 +20,7 @@ from subdue_dist.report.pages import report_of
 from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene
 from subdue_dist.result import FORMAT, Substructure
 from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.files import PathName, read_bytes
+from subdue_dist.runtime.files import PathName, check_apart, read_bytes
 from subdue_dist.runtime.keywords import sort_keywords
 from subdue_dist.subgraphs.result import FrequentSubgraph
 

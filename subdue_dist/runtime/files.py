@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -91,6 +91,15 @@ def check_writable(path: PathName | None) -> None:
     partial = _partial(_destination(path))
     _create(partial, path).close()
     partial.unlink()
+
+
+def check_apart(path: PathName | None, others: Iterable[PathName | None]) -> None:
+    """Refuse an output that would replace another of the run's files."""
+    if path is None or _is_stream(path):
+        return
+    files = (other for other in others if other and other != STANDARD_STREAM)
+    if os.path.realpath(path) in map(os.path.realpath, files):
+        raise UsageError(f"cannot write {path}: it would overwrite another file of this run")
 
 
 @contextmanager

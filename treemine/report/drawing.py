@@ -9,12 +9,12 @@ from typing import Any, Unpack
 
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.pictures.limits import PANELS
-from subdue_dist.pictures.page import check_apart, check_page, file_name, save_page
+from subdue_dist.pictures.page import check_page, file_name, save_page
 from subdue_dist.pictures.report import Card, check_top, gallery
 from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.pictures.scene import Board, Figure, Panel
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import PathName
+from subdue_dist.runtime.files import PathName, check_apart
 from subdue_dist.runtime.keywords import sort_keywords
 from treemine.forest import Forest
 from treemine.formats import ReadKeywords, ReadOptions, load_forest, parse_pattern

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from subdue_dist.runtime.terminal import printable
 from treemine.forest import Forest
 from treemine.pattern import Occurrence, Pattern
 from treemine.query import NO_SIZE_LIMIT, Match, Query
@@ -183,7 +184,7 @@ def _places(pattern: Pattern, occurrences: Sequence[Occurrence]) -> Iterator[str
     """Each mapping in full if it fits on a line, or else its root."""
     for tree, nodes in occurrences:
         line = f"tree {tree}: {' '.join(map(str, nodes[:_LINE_WIDTH]))}"
-        yield _printable(line if len(line) <= _LINE_WIDTH else f"tree {tree}: {nodes[0]} …")
+        yield printable(line if len(line) <= _LINE_WIDTH else f"tree {tree}: {nodes[0]} …")
     if rest := pattern.root_support - len(occurrences):
         yield f"… and {rest:,} more; --out FILE lists them all"
 
@@ -203,9 +204,4 @@ def _counted(count: int, noun: str) -> str:
 
 def _shown(label: str) -> str:
     cut = label if len(label) <= _LABEL_WIDTH else label[: _LABEL_WIDTH - 1] + "…"
-    return _printable(cut) if cut.strip() else f'"{_printable(cut)}"'
-
-
-def _printable(text: str) -> str:
-    """Control characters in the input must not reach the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return printable(cut) if cut.strip() else f'"{printable(cut)}"'
