@@ -20,11 +20,11 @@ ROOM_PER_NODE = 3
 _POOLS: dict[str, tuple[DTypeLike, str | None]] = {
     "spots": (records.SPOT, "spot_top"),
     "choices": (records.CHOICE, "end"),
-    "lists": (np.int32, "list_top"),
+    "lists": (records.Index, "list_top"),
     "rows": (records.ROW, "row_top"),
     "cells": (records.CELL, "cell_top"),
     "keys": (records.KEY, None),
-    "touched": (np.int32, None),
+    "touched": (records.Index, None),
     "extensions": (records.EXTENSION, None),
     "pending": (np.int32, None),
 }

@@ -1,6 +1,6 @@
 """Reads the ways to add one node below a pattern's root off its spots, from the top down."""
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.runtime.compile import inlined
 from treemine.miners.injective.ledger import LEAF, is_wanted, note
 from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, gather, place
 from treemine.miners.injective.space import (
@@ -17,7 +17,7 @@ _CLEAR, _ADOPTED = 1, 2
 """Bits of a slot's `sides`: whether it has a spot clear of a new node, and one below it."""
 
 
-@inner
+@inlined
 def note_below(space: Space, spot: int, limit: int) -> None:
     """Note the extensions of all embeddings at a spot that keep to its left of a limit.
 
@@ -142,7 +142,7 @@ def _note_spare_labels(space: Space, spot: Record, count: int, position: int, li
         space.state.work += 2
 
 
-@inner
+@inlined
 def _note_subsets(space: Space, count: int, position: int, node: int) -> None:
     """Note each set of children that fits below a node while the others stay clear of it."""
     slots, end = space.slots, wide(space.nodes[node].end)

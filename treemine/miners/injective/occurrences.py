@@ -48,7 +48,7 @@ def _adopt(spot: Record, host: Record, before: int, child: int, first: int, stop
     spot.before, spot.child, spot.first, spot.stop = before, child, first, stop
 
 
-@inner
+@inlined
 def _climb_nested(space: Space, top: int, host_stop: int) -> int:
     """Below the outermost host just listed, list the others that have room for the child too."""
     spots, ordered = space.spots, space.state.ordered
@@ -83,7 +83,7 @@ def _link_lowest(spots: Table, first: int, stop: int) -> None:
         spots[index].lowest = lowest
 
 
-@inner
+@inlined
 def release_unused(space: Space) -> None:
     """Give back the spots of the nodes above all choices' parents, if they are worth the move.
 
@@ -169,7 +169,7 @@ def _scan(space: Space, step: Record, least: int) -> tuple[int, int]:
     A node is listed as twice its number, plus one if some unordered child could be in its way.
     """
     spots, state = space.spots, space.state
-    top, labels, covered = state.list_top, 0, 0
+    top, labels, covered = wide(state.list_top), 0, 0
     for host in range(step.first, step.stop):
         spot = spots[host]
         spot.free_first = top
@@ -215,7 +215,7 @@ def _list_spare(space: Space, host: int, least: int, top: int) -> int:
     member, tested, was_spare = spots[spot.first].lowest, wide(spot.node), False
     first_end, last_node = spots[member].end, spots[spot.stop - 1].node
     for index in range(before.free_first, before.free_stop):
-        node, contested = lists[index] >> 1, lists[index] & 1
+        node, contested = wide(lists[index]) >> 1, lists[index] & 1
         end = wide(space.nodes[node].end)
         if space.nodes[node].label < least or (node < first_end and last_node < end):
             continue
@@ -258,12 +258,12 @@ def _tally(space: Space, host: int, labels: int) -> int:
 @inlined
 def _file_free_nodes(space: Space, step: Record) -> None:
     """Make a spot of each free node with a chosen label, and strike the others from the lists."""
-    spots, lists, top = space.spots, space.lists, space.state.list_top
+    spots, lists, top = space.spots, space.lists, wide(space.state.list_top)
     for index in range(step.first, step.stop):
         host = spots[index]
         first, host.free_first = host.free_first, top
         for entry in range(first, host.free_stop):
-            node = lists[entry] >> 1
+            node = wide(lists[entry]) >> 1
             tally = space.tallies[space.nodes[node].label]
             if tally.cursor:
                 spot = spots[tally.cursor]

@@ -243,7 +243,7 @@ def _choose(space: Space, grows: bool) -> None:
     passed, cursor = 0, wide(step.cell_top)
     same_support, same_roots = (state.support, 0) if state.min_support else (0, state.root_support)
     for entry in range(state.touched):
-        index = space.touched[entry]
+        index = wide(space.touched[entry])
         key, old = space.keys[index], index - len(space.tallies)
         key.renamed, key.cursor = -1, 0
         if key.support >= state.min_support and key.roots >= state.min_root_support:

@@ -92,7 +92,7 @@ def _list_choices(space: Space) -> None:
         parent, child = steps[parent].parent, parent
 
 
-@inner
+@inlined
 def _marks_from_below(space: Space, marks: int) -> int:
     """Take away the marks that a new node below the root rules out."""
     state = space.state

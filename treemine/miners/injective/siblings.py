@@ -5,7 +5,7 @@ is NP-complete, so this backtracks. Equal children pick in increasing order, and
 back to the last child that had a part in it.
 """
 
-from subdue_dist.runtime.compile import inner
+from subdue_dist.runtime.compile import inlined, inner
 from treemine.miners.injective.space import NOWHERE, Record, Space, Table, can_go_on, seek
 
 AT_OR_BELOW, BELOW = 1, 2
@@ -14,7 +14,7 @@ AT_OR_BELOW, BELOW = 1, 2
 _LAST_BIT = 62  # stands for that slot and all later ones
 
 
-@inner
+@inlined
 def gather(space: Space, spot: int, label: int) -> int:
     """Fill the slots with a spot's children, last first, down to a label. Return their number."""
     spots, slots, steps = space.spots, space.slots, space.steps
@@ -30,13 +30,17 @@ def gather(space: Space, spot: int, label: int) -> int:
     return count
 
 
-@inner
+@inlined
 def place(space: Space, count: int, start: int, end: int) -> bool:
     """Whether the first slots can be placed: the `inside` ones among the nodes from start to end,
     and the others clear of those nodes and of their ancestors."""
-    slots = space.slots
+    return _place(space.state, space.spots, space.slots, count, start, end)
+
+
+@inner
+def _place(state: Record, spots: Table, slots: Table, count: int, start: int, end: int) -> bool:
     index, fresh = 0, True
-    while 0 <= index < count and can_go_on(space.state, slots, count):
+    while 0 <= index < count and can_go_on(state, slots, count):
         slot = slots[index]
         if not fresh:
             slot.pick += 1
@@ -46,9 +50,9 @@ def place(space: Space, count: int, start: int, end: int) -> bool:
         else:
             slot.pick, slot.blame, slot.run = slot.first, 0, index
             if slot.inside:
-                slot.pick = seek(space.spots, slot.first, slot.stop, start + slot.inside - 1)
-        space.state.work += 2 + slot.run
-        fresh = _pick(space.spots, slots, slot, start, end)
+                slot.pick = seek(spots, slot.first, slot.stop, start + slot.inside - 1)
+        state.work += 2 + slot.run
+        fresh = _pick(spots, slots, slot, start, end)
         index = index + 1 if fresh else _jump_back(slots, index)
     return index == count
 
@@ -90,7 +94,7 @@ def _jump_back(slots: Table, index: int) -> int:
     return index
 
 
-@inner
+@inlined
 def settle(space: Space, count: int) -> None:
     """Note one placement of slots that are known to have one, for `is_spare`."""
     slots = space.slots
@@ -99,7 +103,7 @@ def settle(space: Space, count: int) -> None:
         slots[index].usual = slots[index].pick
 
 
-@inner
+@inlined
 def is_spare(space: Space, count: int, node: int, end: int) -> bool:
     """Whether the settled slots can leave a node free for one more sibling."""
     spots = space.spots

@@ -11,6 +11,9 @@ from subdue_dist.runtime.compile import inlined, inner
 Record = Any
 Table = NDArray[Any]
 
+Index = np.uint32
+"""For fields on the hottest paths: Numba tests every signed index for being negative."""
+
 wide: Any = np.int64
 """Makes an argument 64 bits: a narrower or literal one compiles another copy of the function."""
 
@@ -47,19 +50,19 @@ SPOT = _record(
 
 # The extensions that are open to one occurrence of an ordered induced pattern.
 ROW = _record(
-    root=np.int32,
-    left_first=np.int32,  # in `lists`, those that it has passed over
+    root=Index,
+    left_first=Index,  # in `lists`, those that it has passed over
     left_stop=np.int32,
-    first=np.int32,  # in `cells`, those still ahead
+    first=Index,  # in `cells`, those still ahead
     stop=np.int32,
     root_stop=np.int32,  # where the cells of its root's last row end
 )
 
 CELL = _record(
-    key=np.int32,  # which extension
-    node=np.int32,
-    row=np.int32,
-    member=np.int32,  # a column of its own: the cells' indices, sorted by key
+    key=Index,  # which extension
+    node=Index,
+    row=Index,
+    member=Index,  # a column of its own: the cells' indices, sorted by key
 )
 
 # What is known of one key while rows are being written.
@@ -71,7 +74,7 @@ KEY = _record(
     root=np.int32,
     row=np.int32,
     renamed=np.int32,
-    cursor=np.int32,
+    cursor=Index,
     stamp=np.int64,
 )
 
@@ -157,10 +160,10 @@ STATE = _record(
     stamp=np.int64,
     spot_top=np.int64,
     choice_top=np.int64,
-    list_top=np.int64,
-    row_top=np.int64,
-    cell_top=np.int64,
-    touched=np.int64,
+    list_top=Index,
+    row_top=Index,
+    cell_top=Index,
+    touched=Index,
     first_row=np.int64,  # the first that was written for the previous occurrence
     key_bound=np.int64,  # more than any key can be
     # The pattern being visited.
