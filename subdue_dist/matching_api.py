@@ -57,10 +57,10 @@ def mdl(
 def _matching(
     pattern: PatternSource, graph: GraphSource, measure: Any, options: Mapping[str, Any]
 ) -> Finding:
-    own = FindKeywords.__optional_keys__ - MatchKeywords.__optional_keys__
-    settings = Settings(eval=measure, **{name: options[name] for name in own & options.keys()})
-    others = {name: value for name, value in options.items() if name not in own}
-    reading, execution = sort_keywords(others, ReadOptions, Execution)
+    if unknown := options.keys() - FindKeywords.__optional_keys__:
+        raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+    keywords = {"eval": measure, **options}
+    reading, settings, execution = sort_keywords(keywords, ReadOptions, Settings, Execution)
     return run(run_matching, (MasterOnly(pattern), MasterOnly(graph), reading, settings), execution)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, TypedDict
 
+from subdue_dist.runtime.checks import check_choice, check_whole
 from subdue_dist.runtime.errors import UsageError
 
 MeasureName = Literal["mdl", "size", "setcover"]
@@ -52,19 +53,27 @@ class Settings:
         return self.refines or not self.matches_plainly
 
     def __post_init__(self) -> None:
-        for name in ("beam", "limit", "minsize", "maxsize", "nsubs", "parts"):
-            require_at_least(name, getattr(self, name), 1)
-        require_at_least("seed", self.seed, 0)
-        require_at_least("iterations", self.iterations, 0)
+        for name, least in {
+            "beam": 1,
+            "minsize": 1,
+            "nsubs": 1,
+            "seed": 0,
+            "iterations": 0,
+        }.items():
+            check_whole(name, getattr(self, name), least)
+        for name in ("limit", "maxsize", "parts"):
+            if getattr(self, name) is not None:
+                check_whole(name, getattr(self, name), 1)
         if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
             raise UsageError(f"threshold must be a number from 0 to 1, not {self.threshold!r}")
         if self.threshold and self.overlap:
             raise UsageError("threshold cannot be combined with overlap")
         if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
-            bound = f"maxsize {self.maxsize}" if self.maxsize else f"the limit of {LARGEST_PATTERN}"
+            bound = f"the limit of {LARGEST_PATTERN}"
+            bound = bound if self.minsize > LARGEST_PATTERN else f"maxsize {self.maxsize}"
             raise UsageError(f"minsize {self.minsize} is more than {bound}")
-        if self.eval not in (None, *MEASURES):
-            raise UsageError(f"eval must be one of {', '.join(MEASURES)}, not {self.eval!r}")
+        if self.eval is not None:
+            check_choice("eval", self.eval, MEASURES)
 
 
 class SearchKeywords(TypedDict, total=False):

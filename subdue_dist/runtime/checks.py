@@ -38,5 +38,5 @@ def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
 
 
 def check_whole(name: str, value: int, least: int) -> None:
-    if not isinstance(value, Integral) or value < least:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
         raise UsageError(f"{name} must be a whole number, {least} or more, not {value!r}")

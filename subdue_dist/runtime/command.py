@@ -70,7 +70,7 @@ def _run_command(job: Job, module: str, args: argparse.Namespace) -> int:
     with writing("the output"):
         import_module(module).run(job, args)
         sys.stdout.flush()
-    return STOPPED_EARLY if any(job.ranks.allgather(job.stopped)) else 0
+    return STOPPED_EARLY if job.share_stop() else 0
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,10 +8,11 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from subdue_dist.runtime import signals
+from subdue_dist.runtime.checks import check_whole
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import PathName
 from subdue_dist.runtime.progress import Progress
@@ -53,8 +54,7 @@ class Execution:
     stats: bool = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.ranks, Integral) or self.ranks < 1:
-            raise UsageError(f"ranks must be a whole number, 1 or more, not {self.ranks!r}")
+        check_whole("ranks", self.ranks, 1)
         if self.comm is not None and not hasattr(self.comm, "Dup"):
             raise UsageError(f"comm must be an mpi4py communicator, not {self.comm!r}")
         if self.comm is not None and self.ranks > 1:
@@ -84,7 +84,12 @@ class Job:
 
     def agreed_stop(self) -> str | None:
         """Like `stop_reason`, but all ranks call it together and get one answer."""
-        self.stopped = next(filter(None, self.ranks.allgather(self.stop_reason())), None)
+        self.stop_reason()
+        return self.share_stop()
+
+    def share_stop(self) -> str | None:
+        """All ranks learn whether any has stopped, without looking for a new reason to."""
+        self.stopped = next(filter(None, self.ranks.allgather(self.stopped)), None)
         return self.stopped
 
     def progress(self, text: str, done: float | None = None, total: float | None = None) -> None:
@@ -123,7 +128,7 @@ class Job:
             self._cleanup.callback(self._progress.clear)
             self._show_compiler_notes()
             yield self
-            self.stopped = next(filter(None, self.ranks.allgather(self.stopped)), None)
+            self.share_stop()
         if self.execution.checkpoint is not None and not self._has_checkpoint:
             self.note("This command keeps no checkpoint.")
         if self.execution.stats:

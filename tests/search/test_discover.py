@@ -1,7 +1,9 @@
+import json
 import random
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from subdue_dist import Edge, Pattern, UsageError, discover
@@ -135,8 +137,22 @@ def test_instances_are_the_callers_own_nodes():
 
 @pytest.mark.parametrize(
     "options",
-    [{"beam": 0}, {"minsize": 5, "maxsize": 4}, {"eval": "best"}, {"bean": 4}, {"parts": 2}],
+    [
+        *({"beam": bad} for bad in (0, None, True, 2.0)),
+        *({name: None} for name in ("seed", "iterations", "nsubs")),
+        {"prune": "no"},
+        {"minsize": 5, "maxsize": 4},
+        {"eval": "best"},
+        {"bean": 4},
+        {"parts": 2},
+    ],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(UsageError):
         discover(planted(2), **options)
+
+
+def test_numpy_scalars_are_options_like_any_other(tmp_path):
+    options = {"beam": np.int8(100), "prune": np.True_, "threshold": np.float32(0)}
+    result = discover(planted(5), checkpoint=tmp_path, **options)
+    assert json.dumps(result.to_json()["settings"]).startswith('{"beam": 100,')
