@@ -1,6 +1,5 @@
 """Discovery from start to end, as every rank runs it: read, partition, search."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from subdue_dist.formats.detect import holds_shards
 from subdue_dist.formats.shards import Shards
 from subdue_dist.parallel.logbook import Logbook
 from subdue_dist.parallel.partition import spread
-from subdue_dist.parallel.protocol import Search
+from subdue_dist.parallel.protocol import Search, with_measure
 from subdue_dist.part import Part
 from subdue_dist.result import Discovery
 from subdue_dist.runtime.job import Job
-from subdue_dist.search.measure import measure_name, named_measure
+from subdue_dist.search.measure import named_measure
 from subdue_dist.settings import Settings
 
 
@@ -33,7 +32,7 @@ def run_discovery(
         return run_hierarchy(job, source, reading, settings, knowledge)
     with job.phase("reading"):
         part, logbook = _own_part(job, source, reading, settings, knowledge)
-        settings = replace(settings, eval=measure_name(settings.eval, part.catalogue.positive))
+        settings = with_measure(settings, part.catalogue.positive)
         search = Search(job, part, named_measure(settings.eval, part.catalogue))
     return Discovery((search.run(settings, logbook, knowledge.primers),), settings, job.stopped)
 

@@ -58,7 +58,7 @@ def run_matching(
             substructures.append(replace(found, value=value))
             if isinstance(measure, Compression):
                 lengths.append(_lengths(measure, given, evidence, search.baseline))
-    return Finding(tuple(substructures), tuple(lengths), str(settings.eval), job.stopped)
+    return Finding(tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop())
 
 
 def _own_part(

@@ -61,6 +61,8 @@ class Substructure(Drawn):
     """The details, where instances may have any."""
     origins: Lists | None = None
     """Where the graph had been compressed, the input's vertices within each instance."""
+    complete: bool = True
+    """False if a stop cut short the matching of instances that have no details."""
 
     @property
     def link(self) -> str | None:
@@ -73,8 +75,8 @@ class Substructure(Drawn):
 
     @property
     def maximal(self) -> bool:
-        """False if the search for instances reached a limit, so that there may be more."""
-        return self.copies is None or self.copies.maximal
+        """False if the search for instances was stopped or reached a limit: there may be more."""
+        return self.complete if self.copies is None else self.copies.maximal
 
     @property
     def first_copies(self) -> NDArray[np.intp]:
@@ -167,6 +169,15 @@ class Iteration:
     """Why the search ended."""
     trail: tuple[tuple[Pattern, float], ...] = ()
     """Each level's beam in the first part, with the values there."""
+
+    def pays(self, measure: str | None) -> bool:
+        """Under `mdl` or `size`, whether the best substructure is better than none."""
+        positive, negative = (
+            extent.bits if measure == "mdl" else extent.vertices + extent.edges
+            for extent in (self.positive, self.negative)
+        )
+        # Negative examples raise every value, that of changing nothing too.
+        return self.substructures[0].value * positive > positive + negative
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -103,3 +103,24 @@ def test_labels_and_ids_cannot_steer_the_terminal(capsys, tmp_path, command):
     (tmp_path / "g.csv").write_text(f"source,target,label\n{rows}")
     report = output_of(capsys, *command, str(tmp_path / "g.csv"))
     assert r"\x1b[2J" in report and r"a\n0" in report and "\x1b" not in report
+
+
+@pytest.mark.parametrize(
+    ("options", "sentence"),
+    [
+        ([], "Nothing that was found compresses the graph."),
+        (["--maxsize", "1"], "under --maxsize 1"),
+        (["--minsize", "9"], "reached --minsize"),
+    ],
+)
+def test_the_report_says_why_there_is_nothing_of_use(capsys, tmp_path, options, sentence):
+    (tmp_path / "g.g").write_text("v 1 a\nv 2 b\nv 3 c\nd 1 2 x\nd 2 3 y\n")
+    assert sentence in output_of(capsys, str(tmp_path / "g.g"), *options)
+    assert sentence not in output_of(capsys, HOUSES)
+
+
+@pytest.mark.parametrize("command", ["discover", "cluster"])
+def test_a_search_needs_a_positive_example(capsys, tmp_path, command):
+    (tmp_path / "g.g").write_text("XN\nv 1 a\nd 1 1 x\n")
+    assert main([command, str(tmp_path / "g.g")]) == 2
+    assert "every example is negative" in capsys.readouterr().err

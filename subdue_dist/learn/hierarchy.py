@@ -15,13 +15,13 @@ from subdue_dist.learn.compress import Compressor
 from subdue_dist.parallel.judge import Judge, detailed_scorer
 from subdue_dist.parallel.logbook import Logbook, Outcome
 from subdue_dist.parallel.partition import spread
-from subdue_dist.parallel.protocol import Search
+from subdue_dist.parallel.protocol import Search, with_measure
 from subdue_dist.pattern import Pattern
 from subdue_dist.result import FORMAT, Discovery, Iteration
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.runtime.notebook import Drawn
-from subdue_dist.search.measure import measure_name, named_measure
+from subdue_dist.search.measure import named_measure
 from subdue_dist.search.scorer import Scorer
 from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import Settings
@@ -44,8 +44,8 @@ def run_hierarchy(
         graph = load_graph(source, reading, job.note) if job.ranks.is_master else None
         options = vars(settings) | knowledge.identity()
         logbook = Logbook(job, options, graph.fingerprint if graph else None)
-        measure = job.ranks.broadcast(graph and measure_name(settings.eval, graph.positive))
-    hierarchy = _Hierarchy(job, graph, replace(settings, eval=measure), logbook)
+        settings = job.ranks.broadcast(graph and with_measure(settings, graph.positive))
+    hierarchy = _Hierarchy(job, graph, settings, logbook)
     del graph
     return hierarchy.build(knowledge)
 
@@ -102,7 +102,7 @@ class _Hierarchy:
             return Discovery((self._search(knowledge.primers),), settings, job.stopped)
         ended = self._compress_repeatedly(knowledge)
         derivation = self._compressor.derivation() if self._compressor else None
-        ended = None if job.stopped else ended
+        ended = None if job.share_stop() else ended
         return Discovery(tuple(self._iterations), settings, job.stopped, derivation, ended)
 
     def _compress_repeatedly(self, knowledge: Knowledge) -> str | None:
@@ -180,10 +180,4 @@ class _Hierarchy:
         best, settings = iteration.substructures[0], self._settings
         if settings.eval == "setcover":
             return None if best.positive.any() else NOTHING_COVERED
-        positive, negative = (
-            extent.bits if settings.eval == "mdl" else extent.vertices + extent.edges
-            for extent in (iteration.positive, iteration.negative)
-        )
-        # Negative examples raise every value: this is the value of changing nothing.
-        pays = best.value * positive > positive + negative
-        return None if pays or settings.iterations else NO_GAIN
+        return None if settings.iterations or iteration.pays(settings.eval) else NO_GAIN

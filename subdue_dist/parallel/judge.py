@@ -6,6 +6,7 @@ up their counts before each choice, so all make the same one.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from operator import add
 from typing import Any
@@ -46,8 +47,6 @@ class Judge(Search):
     def __init__(self, job: Job, part: Part, measure: Measure, settings: Settings) -> None:
         super().__init__(job, part, measure, detailed_scorer(settings))
         self._settings = settings
-        self.given_up = False
-        """Whether a pattern had too many matches to be evaluated."""
 
     def _evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
         scorer = self._scorer
@@ -55,12 +54,14 @@ class Judge(Search):
         if plan is None:
             return
         copies, complete, _ = scorer.find(plan, self.most_steps)
-        if not all(self._ranks.allgather(complete)) and not self._job.agreed_stop():
-            self.given_up = True
-            return
+        if not all(self._ranks.allgather(complete)):
+            if not self._job.agreed_stop():
+                self.given_up += 1
+                return
+            copies = replace(copies, maximal=False)
         copies = scorer.in_order(copies)
         if not (plain := self._valued(copies)):
-            self.given_up = True
+            self.given_up += 1
             return
         yield plain
         # Neither chains nor variables put a substructure in any more examples.

@@ -6,6 +6,7 @@ those finalists on its part, the counts are added up, and the master collects th
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from typing import NamedTuple
@@ -19,11 +20,12 @@ from subdue_dist.parallel.seam import Seam
 from subdue_dist.part import Part, Vertices
 from subdue_dist.pattern import Pattern
 from subdue_dist.result import Extent, Iteration, Substructure
+from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.search.beam import Beam, Candidate, State
 from subdue_dist.search.ledger import least_in_rows
 from subdue_dist.search.match import Instances
-from subdue_dist.search.measure import Evidence, Measure
+from subdue_dist.search.measure import Evidence, Measure, measure_name
 from subdue_dist.search.scorer import Scorer
 from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import Settings
@@ -49,6 +51,14 @@ class Finalist(NamedTuple):
     crossing: list[Vertices]
     evidence: Evidence
     copies: Copies | None = None
+    complete: bool = True
+
+
+def with_measure(settings: Settings, positive: NDArray[np.bool_]) -> Settings:
+    """The settings for a search of these examples."""
+    if not positive.any():
+        raise UsageError("every example is negative, and a search needs a positive one")
+    return replace(settings, eval=measure_name(settings.eval, positive))
 
 
 class Search:
@@ -60,6 +70,8 @@ class Search:
         self._scorer = scorer(part, measure, self._should_stop)
         self.most_steps = _FINALIST_EFFORT * self._scorer.matcher.most_steps
         self._trail: list[Candidate] = []
+        self.given_up = 0
+        """How many patterns had too many matches to be evaluated."""
         shares = job.ranks.allgather((self._scorer.baseline, part.piece.owned, part.piece.size))
         self.baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
         self._parts = sum(owned > 0 for _, owned, _ in shares)
@@ -82,13 +94,16 @@ class Search:
         with self._job.phase("evaluating"):
             winners = judge._winners(outcome.finalists, settings.nsubs)
             best = tuple(judge._collect(finalist) for _, finalist in winners)
-        if settings.refines and not any(self._ranks.allgather(self._job.stopped)):
+        ended = outcome.ended
+        if judge.given_up:
+            ended += f"; {judge.given_up} of its finalists had too many matches to be evaluated"
+        if not self._job.share_stop() and settings.refines and not judge.given_up:
             places = sorted({place for place, _ in winners})
             logbook.narrow(Outcome([outcome.finalists[place] for place in places], outcome.ended))
         labels = len(self._part.catalogue.labels)
         extents = self._extent(True), self._extent(False)
         trail = tuple((each.pattern, each.value) for each in self._trail)
-        return Iteration(best, *extents, labels, self._parts, outcome.ended, trail)
+        return Iteration(best, *extents, labels, self._parts, ended, trail)
 
     def _nominate(
         self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]
@@ -186,10 +201,13 @@ class Search:
             *self._ranks.allgather((cover.evidence, cover.complete)), strict=True
         )
         if not all(complete) and not self._job.agreed_stop():
+            self.given_up += 1
             return []
         evidence = reduce(add, shares)
         value = scorer.measure.value(plan.pattern, evidence, self.baseline)
-        return [Finalist(plan.pattern, value, cover.instances, crossing, evidence)]
+        return [
+            Finalist(plan.pattern, value, cover.instances, crossing, evidence, None, all(complete))
+        ]
 
     def _collect(self, finalist: Finalist) -> Substructure:
         def gathered(column: str, width: int | None = None) -> NDArray:
@@ -204,7 +222,10 @@ class Search:
         positions, ids = positions[order], gathered("id")[order]
         examples = gathered("example", width=1)[order, 0]
         positive = self._part.catalogue.positive[examples]
-        return Substructure(finalist.pattern, finalist.value, ids, positions, examples, positive)
+        instances = ids, positions, examples, positive
+        return Substructure(
+            finalist.pattern, finalist.value, *instances, complete=finalist.complete
+        )
 
     def _extent(self, positive: bool) -> Extent:
         catalogue, tally = self._part.catalogue, self.baseline.tallies[not positive]

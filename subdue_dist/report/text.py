@@ -12,7 +12,7 @@ from subdue_dist.result import Discovery, Extent, Iteration, Substructure
 if TYPE_CHECKING:
     from subdue_dist.derivation import Level
 
-AT_LIMIT = "The search for instances reached its limit, and there may be more."
+AT_LIMIT = "The search for instances was cut short, and there may be more."
 
 
 def discovery_lines(discovery: Discovery, detail: int = 2) -> Iterator[str]:
@@ -75,6 +75,9 @@ def _iteration_lines(iteration: Iteration, discovery: Discovery, detail: int) ->
     if not substructures:
         yield f"No substructures found: {_why_none(iteration, discovery)}."
         return
+    measure = discovery.settings.eval
+    if measure != "setcover" and not discovery.stopped and not iteration.pays(measure):
+        yield from ("Nothing that was found compresses the graph.", "")
     yield from (f"Best {len(substructures)} substructures:", "")
     for rank, substructure in enumerate(substructures, 1):
         yield f"({rank}) {_heading(substructure)}"
@@ -94,7 +97,9 @@ def _why_none(iteration: Iteration, discovery: Discovery) -> str:
     if discovery.stopped:
         return "the search was stopped first"
     if discovery.settings.minsize > 1:
-        return "none reached --minsize"
+        return "none that the search tried reached --minsize"
+    if discovery.settings.maxsize == 1:
+        return "under --maxsize 1 only a self-loop could be one"
     return "each had too many matches to count"
 
 

@@ -6,8 +6,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from subdue_dist import Edge, Pattern, UsageError, discover
-from subdue_dist.search import beam
+from subdue_dist import Edge, Pattern, UsageError, discover, find
+from subdue_dist.parallel import protocol
+from subdue_dist.search import beam, match
 from tests import definitions as plain
 
 MOTIF = Pattern(
@@ -156,3 +157,19 @@ def test_numpy_scalars_are_options_like_any_other(tmp_path):
     options = {"beam": np.int8(100), "prune": np.True_, "threshold": np.float32(0)}
     result = discover(planted(5), checkpoint=tmp_path, **options)
     assert json.dumps(result.to_json()["settings"]).startswith('{"beam": 100,')
+
+
+@pytest.mark.parametrize("options", [{}, {"recursion": True}])
+def test_a_finalist_that_cannot_be_evaluated_is_owned_up_to(monkeypatch, options):
+    monkeypatch.setattr(protocol, "_FINALIST_EFFORT", 0)
+    (iteration,) = discover(planted(), **options).iterations
+    assert not iteration.substructures
+    assert "of its finalists had too many matches" in iteration.ended
+
+
+@pytest.mark.parametrize("options", [{}, {"overlap": True}])
+def test_instances_cut_short_by_a_stop_are_marked(monkeypatch, options):
+    monkeypatch.setattr(protocol, "_SECONDS_OF_GRACE", -1)
+    monkeypatch.setattr(match, "_SLICE", 100)
+    (found,) = find(MOTIF, planted(), time_limit=0, **options).substructures
+    assert 0 < len(found.instances) < 40 and found.to_json()["maximal"] is False
