@@ -75,10 +75,11 @@ def find(
     1
     """
     ordered = is_ordered(match, ordered)
-    if isinstance(pattern, Pattern):
-        sought = Forest.from_parents(pattern.labels, pattern.parents)
-    else:
-        sought = parse_pattern(pattern)
+    sought = parse_pattern(
+        Forest.from_parents(pattern.labels, pattern.parents)
+        if isinstance(pattern, Pattern)
+        else pattern
+    )
     forest = load_forest(source, *sort_keywords(keywords, ReadOptions))
     return measured(sought, forest, Matcher(forest, match, ordered))
 

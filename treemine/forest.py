@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.notebook import Drawn
 
 Name = str | int
@@ -40,12 +41,21 @@ class Forest(Drawn):
     @staticmethod
     def from_depths(names: Sequence[str], codes: ArrayLike, depth: ArrayLike) -> "Forest":
         """Build from each node's index into `names` and its depth, in preorder."""
-        return Forest(*label_table(names, codes), _parents(np.asarray(depth, np.int32)))
+        table, label = label_table(names, codes)
+        depth = _one_each(depth, len(label), "depth")
+        _check_preorder((depth >= 0) & (np.diff(depth, prepend=-1) <= 1), depth, "depth")
+        return Forest(table, label, _parents(depth.astype(np.int32, copy=False)))
 
     @staticmethod
     def from_parents(labels: Sequence[str], parents: ArrayLike) -> "Forest":
         """Build from each node's label and the number of its parent, in preorder."""
-        return Forest(*label_table(*number_labels(labels)), np.asarray(parents, np.int32))
+        names, codes = number_labels(labels)
+        parent = _one_each(parents, len(codes), "parent")
+        _check_preorder((parent >= -1) & (parent < np.arange(len(parent))), parent, "parent")
+        forest = Forest(*label_table(list(map(str, names)), codes), parent.astype(np.int32))
+        # Whatever the parents, these depths are those of some forest in preorder.
+        _check_preorder(_parents(forest.depth) == parent, parent, "parent")
+        return forest
 
     @property
     def n_nodes(self) -> int:
@@ -123,6 +133,22 @@ def label_table(
     renumbered = np.zeros(len(names), np.int32)
     renumbered[used[order]] = np.cumsum(is_new) - 1
     return tuple(in_order[is_new].tolist()), renumbered[indices]
+
+
+def _one_each(numbers: ArrayLike, n_nodes: int, what: str) -> NDArray[np.signedinteger]:
+    array = np.asarray(numbers)
+    if array.shape != (n_nodes,) or (n_nodes and array.dtype.kind not in "iu"):
+        raise InputError(f"each of the {n_nodes:,} nodes needs one {what}, as a whole number")
+    return array if array.dtype.kind == "i" else array.astype(np.int64)
+
+
+def _check_preorder(fits: NDArray[np.bool_], values: NDArray[np.signedinteger], what: str) -> None:
+    if not fits.all():
+        node = np.argmin(fits)
+        raise InputError(
+            f"the nodes are not in preorder at node {node}, whose {what} is {values[node]}: "
+            "list each node right before its descendants. A root has parent -1 and depth 0"
+        )
 
 
 def _parents(depth: NDArray[np.int32]) -> NDArray[np.int32]:

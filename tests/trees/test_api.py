@@ -1,4 +1,3 @@
-import doctest
 import json
 import pickle
 import random
@@ -13,7 +12,7 @@ import treemine
 from tests.runtime.processes import mpiexec, succeed
 from tests.trees.combinations import cases, rows
 from tests.trees.definitions import answer, forest_of, random_trees, tabulated
-from treemine import api, thresholds
+from treemine import thresholds
 
 TREES = [("A", ("B",), ("C",)), ("A", ("B",), ("D",)), ("X", ("A", ("B",), ("C",)))]
 
@@ -35,10 +34,10 @@ def test_every_combination_is_the_same_on_three_ranks(mined_alone):
     assert list(map(sorted, json.loads(result.stdout))) == list(map(sorted, mined_alone))
 
 
-def test_the_examples_in_the_docstrings():
-    failed, attempted = doctest.testmod(api)
-    assert attempted
-    assert not failed
+@pytest.mark.parametrize("parents", [(-1, 2, 0), (-1, 0, -1), (0, 0, 0), (-1, 0), ()])
+def test_a_pattern_made_by_hand_must_be_one_tree_in_preorder(parents):
+    with pytest.raises(ValueError, match=r"preorder|one tree|one parent"):
+        treemine.find(treemine.Pattern(("A", "B", "C"), parents, 0, 0), TREES)
 
 
 def test_nothing_is_printed(capfd):

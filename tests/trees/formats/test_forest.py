@@ -1,10 +1,11 @@
 import pickle
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.errors import InputError, UsageError
 from tests.trees.formats.support import forest_of, nested, node_ids, random_trees, shown, tree_ids
 from treemine.forest import Forest
 from treemine.formats import ReadOptions, load_forest
@@ -29,6 +30,27 @@ def test_derived_arrays_equal_their_definitions():
         assert again.parent.tolist() == parent
         arrays = again.label, again.parent, again.depth, again.end, again.tree, again.tree_start
         assert {array.dtype for array in arrays} == {np.dtype(np.int32)}
+
+
+def test_only_parents_in_preorder_are_accepted():
+    for parents in product(range(-2, 4), repeat=4):
+        paths = [[-1]]
+        for node, parent in enumerate(parents):
+            if parent in paths[-1]:
+                paths.append([*paths[-1][: paths[-1].index(parent) + 1], node])
+        if len(paths) == 5:
+            assert Forest.from_parents("abcd", parents).parent.tolist() == list(parents)
+        else:
+            with pytest.raises(InputError, match="not in preorder"):
+                Forest.from_parents("abcd", parents)
+
+
+@pytest.mark.parametrize("numbers", [[1, 0], [0, 2], [0, -1], [0, 2**32], [0], [0, 0.5], [None, 0]])
+def test_impossible_depths_and_parents_are_refused(numbers):
+    with pytest.raises(InputError, match="depth"):
+        Forest.from_depths("ab", [0, 1], numbers)
+    with pytest.raises(InputError, match="parent"):
+        Forest.from_parents("ab", numbers)
 
 
 def test_the_label_table_is_sorted_and_holds_each_label_in_use_once():
