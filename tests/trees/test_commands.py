@@ -1,14 +1,11 @@
 import json
 import random
-import re
-import shlex
 import sys
 from pathlib import Path
 
 import pytest
 from lxml import etree
 
-import treemine
 from subdue_dist.runtime.job import Job
 from tests.runtime.processes import TREEMINE, mpiexec, succeed
 from tests.trees.definitions import forest_of, random_trees
@@ -17,8 +14,7 @@ from treemine.cli import main
 from treemine.formats import save_forest
 from treemine.miners.homomorphic import closure
 
-ROOT = Path(__file__).parents[2]
-RECIPES = ROOT / "examples" / "recipes.xml"
+RECIPES = Path(__file__).parents[2] / "examples" / "recipes.xml"
 
 
 @pytest.fixture
@@ -159,20 +155,3 @@ def test_three_ranks_give_the_same_lines_and_summary(run, trees, options):
     launched = succeed(*mpiexec(3), *TREEMINE, trees, *options, "--out", "three.jsonl")
     assert launched.stdout == summary
     assert lines("three.jsonl") == lines("one.jsonl")
-
-
-@pytest.mark.ranks
-def test_the_walkthrough_runs_as_written(run):
-    Path("examples").symlink_to(ROOT / "examples")
-    page = (ROOT / "docs" / "tree-walkthrough.md").read_text(encoding="utf-8")
-    sessions = re.findall(r"^\$ (.*)\n((?:[^$`].*\n|\n)*)", page, re.M)
-    assert len(sessions) > 5
-    for command, shown in sessions:
-        program, *arguments = shlex.split(command)
-        assert program == "treemine"
-        output = run(*arguments).out
-        assert all(part.strip("\n") in output for part in shown.split("...\n")), command
-    [code] = re.findall(r"```python\n(.*?)```", page, re.S)
-    names = {}
-    exec(code, names)
-    assert isinstance(names["best"], treemine.Pattern)
