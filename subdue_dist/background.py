@@ -59,7 +59,7 @@ def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Patt
     if len(patterns) < len(given):
         patterns = read_patterns(source, reading)
     for number, pattern in enumerate(patterns, 1):
-        if fault := _fault(pattern):
+        if fault := pattern_fault(pattern):
             cause = f"substructure {number} {fault}"
             raise (
                 InputError(cause, source)
@@ -69,14 +69,7 @@ def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Patt
     return patterns
 
 
-def _fault(pattern: Pattern) -> str | None:
+def pattern_fault(pattern: Pattern) -> str | None:
     if not 0 < len(pattern.vertices) <= LARGEST_PATTERN:
         return f"has {len(pattern.vertices)} vertices, and must have 1 to {LARGEST_PATTERN}"
-    neighbours: list[set[int]] = [set() for _ in pattern.vertices]
-    for source, target, _, _ in pattern.edges:
-        neighbours[source].add(target)
-        neighbours[target].add(source)
-    reached, frontier = {0}, {0}
-    while frontier := {far for near in frontier for far in neighbours[near]} - reached:
-        reached |= frontier
-    return None if len(reached) == len(neighbours) else "is not connected"
+    return None if pattern.is_connected() else "is not connected"

@@ -26,6 +26,16 @@ class Pattern(Drawn):
     def size(self) -> int:
         return len(self.vertices) + len(self.edges)
 
+    def is_connected(self) -> bool:
+        neighbours: list[set[int]] = [set() for _ in self.vertices]
+        for source, target, _, _ in self.edges:
+            neighbours[source].add(target)
+            neighbours[target].add(source)
+        reached, frontier = {0}, {0}
+        while frontier := {far for near in frontier for far in neighbours[near]} - reached:
+            reached |= frontier
+        return len(reached) == len(neighbours)
+
     def __str__(self) -> str:
         """Such as `a#0 -on-> b#1, b#1 -near- b#2`."""
         names = [f"{label}#{index}" for index, label in enumerate(self.vertices)]

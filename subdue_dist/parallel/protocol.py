@@ -23,6 +23,7 @@ from subdue_dist.result import Extent, Iteration, Substructure
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.search.beam import Beam, Candidate, State
+from subdue_dist.search.contrast import beam_for
 from subdue_dist.search.ledger import least_in_rows
 from subdue_dist.search.match import Instances
 from subdue_dist.search.measure import Evidence, Measure, measure_name
@@ -111,7 +112,7 @@ class Search:
         self._deadline = 0.0
         kept = settings.nsubs + _SPARE_FINALISTS * (self._parts > 1)
         state = logbook.resumed_state()
-        beam = Beam(self._scorer, settings, kept, state or State())
+        beam = beam_for(self._scorer, settings, kept, state or State())
         if state is None:
             beam.start(primers)
         stopped = self._advance(beam, logbook)

@@ -7,6 +7,7 @@ it can be saved and continued.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -67,6 +68,8 @@ class State:
     extended: int = 0
     steps: int = 0
     level_began: int = 0
+    hope: float = -np.inf
+    """The highest ceiling in the last beam, where examples are counted."""
     ended: str | None = None
 
     _CANDIDATES = ("parents", "queue", "children", "best", "trail")
@@ -86,7 +89,6 @@ class Beam:
         """`kept` is the length of the best list."""
         self._scorer, self._settings, self._kept, self.state = scorer, settings, kept, state
         self._catalogue = scorer.part.catalogue
-        self._extender = Extender(scorer, settings.seed)
         self._largest = min(settings.maxsize or LARGEST_PATTERN, LARGEST_PATTERN)
         self._least_children = max(2 * settings.beam, kept)
         self._most_children = max(
@@ -95,17 +97,15 @@ class Beam:
         entries = len(scorer.part.piece.adjacency.entry)
         self._budget = max(settings.beam, 4) * (25_000_000 + 75 * entries)
 
+    @cached_property
+    def _extender(self) -> Extender:
+        return Extender(self._scorer, self._settings.seed)
+
     def start(self, primers: Sequence[Pattern]) -> None:
         """Fill the first level with the primers and single edges."""
-        first = list(primers)
         self.state.primers = len(primers)
-        if self._scorer.measure.counts_examples:
-            counts = self._extender.lone_vertices()
-            scores = self._scorer.measure.promise(counts, 0, self._scorer.totals)
-            labels = np.argsort(-scores, kind="stable")[: self._kept].tolist()
-            first += [Pattern((self._catalogue.labels[label],), ()) for label in labels]
         self.state.parents = [Candidate(Pattern((), ()))]
-        self.state.queue = [Candidate(pattern) for pattern in first]
+        self.state.queue = [Candidate(pattern) for pattern in primers]
         self._offer(*self._extender.single_edges(), edges=1)
 
     def advance(self) -> None:
@@ -131,7 +131,7 @@ class Beam:
             return
         self.state.parents[len(self.state.offers)] = parent._replace(pattern=plan.pattern)
         self._offer(keys, counts, len(pattern.edges) + 1)
-        if 2 * size <= self._largest and not scorer.measure.counts_examples:
+        if 2 * size <= self._largest:
             strides = doubled(scorer.part, instances)
             self.state.queue += [Candidate(stride, parent.value) for stride in strides]
         self.state.extended += 1
@@ -140,8 +140,6 @@ class Beam:
     def _offer(self, keys: Keys, counts: Counts, edges: int) -> None:
         measure, totals = self._scorer.measure, self._scorer.totals
         useful = counts.any(axis=1)
-        if measure.counts_examples:
-            useful &= measure.ceiling(counts, totals) > self._value_to_beat()
         keys, promise = keys[useful], measure.promise(counts[useful], edges, totals)
         best = np.argsort(-promise, kind="stable")[: 4 * self._most_children]
         self.state.offers.append((keys[best], promise[best]))
@@ -187,14 +185,14 @@ class Beam:
         value = measure.value(plan.pattern, cover.evidence, scorer.baseline)
         if self._settings.prune and value < child.value:
             return
-        counts = scorer.counts(cover)
-        outlook = value
-        if measure.counts_examples:
-            outlook = float(measure.promise(counts, len(plan.pattern.edges), scorer.totals))
-        ceiling = float(measure.ceiling(counts, scorer.totals))
-        candidate = Candidate(plan.pattern, value, outlook, ceiling, len(cover.instances))
+        ceiling = float(measure.ceiling(scorer.counts(cover), scorer.totals))
+        candidate = Candidate(plan.pattern, value, value, ceiling, len(cover.instances))
         state.children.append(candidate)
-        if len(plan.pattern.vertices) >= self._settings.minsize and value > self._value_to_beat():
+        self._consider(candidate)
+
+    def _consider(self, candidate: Candidate) -> None:
+        state, is_large = self.state, len(candidate.pattern.vertices) >= self._settings.minsize
+        if is_large and candidate.value > self._value_to_beat():
             state.best = sorted([*state.best, candidate], key=lambda each: -each.value)[
                 : self._kept
             ]
@@ -205,24 +203,27 @@ class Beam:
         return best[-1].value if len(best) == self._kept else -np.inf
 
     def _close_level(self) -> None:
+        state = self.state
+        state.parents, state.ended = self._next_beam()
+        state.trail += state.parents
+        state.queue, state.children = [], []
+
+    def _next_beam(self) -> tuple[list[Candidate], str | None]:
+        """With the reason to end, if there is one."""
         state, limit = self.state, self._settings.limit
         beam = self._leaders(
             child for child in state.children if child.ceiling > self._value_to_beat()
         )
         if not beam:
-            state.ended = EXHAUSTED
-        elif limit is not None:
+            return beam, EXHAUSTED
+        if limit is not None:
             beam = beam[: limit - state.extended]
-            state.ended = None if beam else AT_LIMIT
-        elif state.best and state.level - state.last_gain >= _PATIENCE:
-            state.ended = STALE
-        elif state.steps > self._budget:
-            state.ended = OUT_OF_WORK
-        state.trail += beam
-        state.parents, state.queue, state.children = beam, [], []
+            return beam, None if beam else AT_LIMIT
+        if state.best and state.level - state.last_gain >= _PATIENCE:
+            return beam, STALE
+        return beam, OUT_OF_WORK if state.steps > self._budget else None
 
     def _leaders(self, children: Iterable[Candidate]) -> list[Candidate]:
-        # Of two that are in the same examples, the rarer is nearer to telling those apart.
         ranked = sorted(children, key=lambda child: (-child.outlook, child.instances))
         width = self._settings.beam
         if not self._settings.valuebased:

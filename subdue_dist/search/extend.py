@@ -29,8 +29,8 @@ _ALTERNATIVES = 4096
 _ALTERNATIVE_ENTRIES = 500_000
 
 
-class _Sample(NamedTuple):
-    """Instances sorted by group: an example, or a root. An extension counts once in a group."""
+class Sample(NamedTuple):
+    """Instances sorted by group: an example, or a root. `counts` has one for each group."""
 
     instances: Instances
     group: NDArray[np.int32]
@@ -44,6 +44,17 @@ class _Table(NamedTuple):
     keys: Keys
     last_group: NDArray[np.int32]
     counts: NDArray[np.int32]
+    cells: NDArray[np.int32]
+    """Empty, or room for one row an extension and group: those two, and how often it fits there."""
+    last_cell: NDArray[np.int32]
+
+
+class Extensions(NamedTuple):
+    keys: Keys
+    counts: NDArray[np.int32]
+    cells: NDArray[np.int32]
+    allowed: NDArray[np.bool_]
+    """False for the pattern's own edges, and for a new vertex where none may be added."""
 
 
 class Extender:
@@ -61,64 +72,60 @@ class Extender:
         start, holders = self._part.holders
         measure, kinds = self._scorer.measure, len(self._supply)
         counts = np.zeros((kinds, measure.class_count))
-        if measure.counts_examples or measure.classes.any():
+        if measure.classes.any():
             kind = np.repeat(np.arange(kinds), np.diff(start[::2]))
-            counts += self._count_by_class(kind, holders, kinds)
+            classes = measure.classes[self._part.piece.vertices.example[holders]]
+            cells = kind * measure.class_count + classes
+            counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
         else:
             counts[:, 0] = self._supply
-        if not measure.counts_examples:
-            counts *= (self._supply / np.maximum(counts.sum(axis=1), 1))[:, None]
-        return np.arange(kinds) << (1 + 3 * _FIELD_BITS), counts
-
-    def lone_vertices(self) -> Counts:
-        """The counts of each label."""
-        labels = self._part.piece.vertices.label[: self._part.piece.owned].astype(np.int64)
-        return self._count_by_class(
-            labels, np.arange(len(labels)), len(self._part.catalogue.labels)
-        )
-
-    def _count_by_class(self, item: Keys, vertices: NDArray[np.integer], items: int) -> Counts:
-        measure = self._scorer.measure
-        example = self._part.piece.vertices.example[vertices]
-        if measure.counts_examples:
-            examples = len(measure.classes)
-            item, example = np.divmod(distinct(item * examples + example), examples)
-        cells = item * measure.class_count + measure.classes[example]
-        return np.bincount(cells, minlength=items * measure.class_count).reshape(
-            items, measure.class_count
-        )
+        counts *= (self._supply / np.maximum(counts.sum(axis=1), 1))[:, None]
+        return single_edge_keys(kinds), counts
 
     def extensions(
         self, plan: Plan, instances: Instances, may_add_vertex: bool
     ) -> tuple[Keys, Counts]:
         sample, scale = self._sample(plan, instances)
+        found = self.count(plan, sample, may_add_vertex)
+        keys, counts = found.keys, found.counts * scale
+        supply = self._supply[side_of(keys) >> 1]
+        # Of two edges that are as common, the one that needs no further vertex packs better.
+        fitting = np.minimum(supply / counts.sum(axis=1), 1) * (1 - 0.01 * adds_vertex(keys))
+        counts *= fitting[:, None]
+        return keys[found.allowed], counts[found.allowed]
+
+    def count(
+        self, plan: Plan, sample: Sample, may_add_vertex: bool, by_group: bool = False
+    ) -> Extensions:
         room = int(self._degrees[sample.instances].sum()) + 1
         table = _Table(
             np.zeros(1 << (2 * room).bit_length(), np.int32),
             np.empty(room, np.int64),
             np.empty(room, np.int32),
             np.zeros((room, self._scorer.measure.class_count), np.int32),
+            np.empty((room * by_group, 3), np.int32),
+            np.empty(room * by_group, np.int32),
         )
-        used = _count_extensions(self._part.piece.adjacency, sample, self._column_of, table)
-        keys, counts = table.keys[:used], table.counts[:used] * scale
+        used, cells = _count_extensions(self._part.piece.adjacency, sample, self._column_of, table)
+        keys = table.keys[:used]
         own = [
             _key(side, vertex, other + 1, copy)
             for vertex, contacts in enumerate(plan.contacts)
             for (other, side), count in contacts.items()
             for copy in range(count)
         ]
-        adds_vertex = keys >> _FIELD_BITS & _FIELD_MASK == 0
-        kept = ~np.isin(keys, own, kind="sort") & (may_add_vertex | ~adds_vertex)
-        if not self._scorer.measure.counts_examples:
-            supply = self._supply[keys >> (1 + 3 * _FIELD_BITS)]
-            # Of two edges that are as common, the one that needs no further vertex packs better.
-            fitting = np.minimum(supply / counts.sum(axis=1), 1) * (1 - 0.01 * adds_vertex)
-            counts *= fitting[:, None]
-        return keys[kept], counts[kept]
+        allowed = ~np.isin(keys, own, kind="sort") & (may_add_vertex | ~adds_vertex(keys))
+        return Extensions(keys, table.counts[:used], table.cells[:cells], allowed)
 
-    def _sample(self, plan: Plan, instances: Instances) -> tuple[_Sample, float]:
-        measure, example = self._scorer.measure, self._part.piece.vertices.example
-        group_of = example if measure.counts_examples else self._part.piece.vertices.number
+    def sample_of(self, plan: Plan, instances: Instances, group_of: NDArray[np.int32]) -> Sample:
+        instances = instances[np.argsort(group_of[instances[:, 0]], kind="stable")]
+        roots = instances[:, 0]
+        role = np.array([plan.roles.index(role) for role in plan.roles])
+        classes = self._scorer.measure.classes[self._part.piece.vertices.example[roots]]
+        return Sample(instances, group_of[roots], classes.astype(np.int32), role)
+
+    def _sample(self, plan: Plan, instances: Instances) -> tuple[Sample, float]:
+        group_of = self._part.piece.vertices.number
         groups = distinct(group_of[instances[:, 0]])
         scale = max(len(groups) / _SAMPLED_GROUPS, 1.0)
         if scale > 1:
@@ -127,17 +134,9 @@ class Extender:
             )
             instances = instances[np.isin(group_of[instances[:, 0]], groups)]
         if len(instances) < _SAMPLED_GROUPS:
-            roots = (
-                self._scorer.matcher.roots(plan)
-                if measure.counts_examples
-                else instances[:, 0].copy()
-            )
+            roots = instances[:, 0].copy()
             instances = np.concatenate([instances, self._alternatives(plan, roots)])
-        instances = instances[np.argsort(group_of[instances[:, 0]], kind="stable")]
-        roots = instances[:, 0]
-        role = np.array([plan.roles.index(role) for role in plan.roles])
-        classes = measure.classes[example[roots]].astype(np.int32)
-        return _Sample(instances, group_of[roots], classes, role), scale
+        return self.sample_of(plan, instances, group_of), scale
 
     def _alternatives(self, plan: Plan, roots: NDArray[np.int32]) -> Instances:
         """Other instances at these roots: a child may fit one that the parent passed over."""
@@ -149,9 +148,26 @@ class Extender:
         return found[: np.searchsorted(entries, _ALTERNATIVE_ENTRIES)]
 
 
+def single_edge_keys(kinds: int) -> Keys:
+    return np.arange(kinds) << (1 + 3 * _FIELD_BITS)
+
+
+def side_of(keys: Keys) -> Keys:
+    return keys >> 3 * _FIELD_BITS
+
+
+def adds_vertex(keys: Keys) -> NDArray[np.bool_]:
+    """Also true of a single edge."""
+    return keys >> _FIELD_BITS & _FIELD_MASK == 0
+
+
+def ends_of(key: int) -> tuple[int, int]:
+    """The pattern's vertices that the new edge joins. The second is -1 for a new one."""
+    return key >> 2 * _FIELD_BITS & _FIELD_MASK, (key >> _FIELD_BITS & _FIELD_MASK) - 1
+
+
 def extended(pattern: Pattern, key: int, catalogue: Catalogue) -> Pattern:
-    side = key >> 3 * _FIELD_BITS
-    vertex, other = key >> 2 * _FIELD_BITS & _FIELD_MASK, (key >> _FIELD_BITS & _FIELD_MASK) - 1
+    side, (vertex, other) = key >> 3 * _FIELD_BITS, ends_of(key)
     kind, labels = catalogue.kind_of(side), catalogue.labels
     vertices = pattern.vertices or (labels[kind.source_label],)
     if kind.loop:
@@ -172,10 +188,11 @@ _compiled_key = inner(_key)
 
 @kernel
 def _count_extensions(
-    adjacency: Adjacency, sample: _Sample, column_of: NDArray[np.int32], table: _Table
-) -> int:
+    adjacency: Adjacency, sample: Sample, column_of: NDArray[np.int32], table: _Table
+) -> tuple[int, int]:
+    """Returns how many keys and cells it has used."""
     start, entry = adjacency
-    used = 0
+    used = cells = 0
     for row in range(len(sample.instances)):
         instance = sample.instances[row]
         for column in range(len(instance)):
@@ -190,24 +207,35 @@ def _count_extensions(
                     continue
                 vertex = column if other else sample.role[column]
                 key = _compiled_key(previous >> SIDE_SHIFT, vertex, other, copy)
-                used = _count(table, used, key, sample.group[row], sample.group_class[row])
+                item = _item(table, used, key)
+                used = max(used, item + 1)
+                cells = _count(table, cells, item, sample.group[row], sample.group_class[row])
         for column in range(len(instance)):
             column_of[instance[column]] = -1
-    return used
+    return used, cells
 
 
 @inner
-def _count(table: _Table, used: int, key: int, group: int, group_class: int) -> int:
+def _item(table: _Table, used: int, key: int) -> int:
     mask = len(table.slots) - 1
     slot = ((key ^ key >> 27) & 0x7FFFFFFF) * 0x9E3779B1 >> 24 & mask
     while table.slots[slot] and table.keys[table.slots[slot] - 1] != key:
         slot = (slot + 1) & mask
     if not table.slots[slot]:
         table.keys[used], table.last_group[used] = key, -1
-        used += 1
-        table.slots[slot] = used
-    item = table.slots[slot] - 1
+        table.slots[slot] = used + 1
+    return table.slots[slot] - 1
+
+
+@inner
+def _count(table: _Table, cells: int, item: int, group: int, group_class: int) -> int:
     if table.last_group[item] != group:
         table.last_group[item] = group
         table.counts[item, group_class] += 1
-    return used
+        if len(table.cells):
+            table.cells[cells, 0], table.cells[cells, 1], table.cells[cells, 2] = item, group, 0
+            table.last_cell[item] = cells
+            cells += 1
+    if len(table.cells):
+        table.cells[table.last_cell[item], 2] += 1
+    return cells

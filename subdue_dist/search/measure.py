@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from subdue_dist.settings import MeasureName
 Counts = NDArray[np.floating] | NDArray[np.integer]
 """The last axis runs over the classes."""
 Scores = NDArray[np.floating]
+_CELLS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -106,30 +108,50 @@ class Separation:
     """
 
     classes: NDArray[np.integer]
+    """An example of the class `class_count` is left out."""
     class_count: int
     score: Callable[[Counts, Counts], Scores]
+    edge_cost: float = 0.0
+    """What each edge of a pattern takes off its score."""
     counts_examples = True
 
     def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float:
         counts, totals = (by_class(self, each.examples) for each in (evidence, baseline))
-        return float(self.score(counts, totals))
+        return float(self.score(counts, totals)) - self.edge_cost * len(pattern.edges)
 
     def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
-        return (self.score(counts, totals) + self.ceiling(counts, totals)) / 2
+        return self.score(counts, totals) - self.edge_cost * edges
 
     def ceiling(self, counts: Counts, totals: Counts) -> Scores:
-        """The best that shedding every class but one, or just one, could give."""
+        """The best that shedding every class but one, or just one, could give.
+
+        That is a true bound for up to three classes, and an estimate for more.
+        """
         alone = np.eye(self.class_count)
         kept = np.concatenate([alone, 1 - alone]) if self.class_count > 2 else alone
-        return self.score(counts[..., None, :] * kept, totals).max(axis=-1)
+        at_once = max(_CELLS_AT_ONCE // max(counts.size, 1), 1)
+        blocks = (kept[first : first + at_once] for first in range(0, len(kept), at_once))
+        scores = (self.score(counts[..., None, :] * each, totals).max(axis=-1) for each in blocks)
+        return reduce(np.maximum, scores)
 
 
 def by_class(measure: Measure, examples: NDArray[np.integer]) -> NDArray[np.intp]:
-    return np.bincount(measure.classes[examples], minlength=measure.class_count)
+    return np.bincount(measure.classes[examples], minlength=measure.class_count + 1)[:-1]
 
 
 def set_cover(counts: Counts, totals: Counts) -> Scores:
     return (counts[..., 0] + totals[1] - counts[..., 1]) / totals.sum()
+
+
+def information_gain(counts: Counts, totals: Counts) -> Scores:
+    """The bits saved in naming every example's class, by knowing which hold an instance."""
+    return class_bits(totals) - class_bits(counts) - class_bits(totals - counts)
+
+
+def class_bits(counts: Counts) -> Scores:
+    """The entropy of the classes, times the number of examples."""
+    shares = np.maximum(counts.sum(axis=-1, keepdims=True), 1) / np.maximum(counts, 1)
+    return (counts * np.log2(shares)).sum(axis=-1)
 
 
 def measure_name(name: MeasureName | None, positive: NDArray[np.bool_]) -> MeasureName:

@@ -62,6 +62,4 @@ class Scorer:
         return instances[positive], instances[~positive]
 
     def counts(self, cover: Cover) -> NDArray[np.intp]:
-        if self.measure.counts_examples:
-            return by_class(self.measure, cover.evidence.examples)
         return by_class(self.measure, self.examples_of(cover.instances))
