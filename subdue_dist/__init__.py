@@ -13,11 +13,16 @@ if TYPE_CHECKING:
     from subdue_dist.formats.arrays import GraphArrays as GraphArrays
     from subdue_dist.formats.save import convert as convert
     from subdue_dist.graph import Graph as Graph
+    from subdue_dist.learn.classifier import Classifier as Classifier
     from subdue_dist.learn.clustering import Clustering as Clustering
     from subdue_dist.learn.describe import cluster as cluster
     from subdue_dist.learn.describe import grammar as grammar
     from subdue_dist.learn.expand import expand as expand
     from subdue_dist.learn.grammar import Grammar as Grammar
+    from subdue_dist.learn.outcomes import Classification as Classification
+    from subdue_dist.learn.outcomes import Training as Training
+    from subdue_dist.learn.supervised import classify as classify
+    from subdue_dist.learn.supervised import train as train
     from subdue_dist.matching_api import find as find
     from subdue_dist.matching_api import match as match
     from subdue_dist.matching_api import mdl as mdl
@@ -44,6 +49,11 @@ _HOMES = {
     "grammar": "learn.describe",
     "expand": "learn.expand",
     "Grammar": "learn.grammar",
+    "Classifier": "learn.classifier",
+    "Classification": "learn.outcomes",
+    "Training": "learn.outcomes",
+    "classify": "learn.supervised",
+    "train": "learn.supervised",
     "find": "matching_api",
     "match": "matching_api",
     "mdl": "matching_api",

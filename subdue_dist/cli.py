@@ -8,6 +8,8 @@ COMMANDS = {
     "discover": "find the substructures that best compress a graph (the default)",
     "cluster": "find the lattice of concepts that compress a graph",
     "grammar": "learn a graph grammar, with recursive and variable productions",
+    "learn": "learn a classifier whose tests are substructures, and cross-validate it",
+    "classify": "apply a classifier to graphs, and say which substructures decided each",
     "find": "list the instances of a given pattern in a graph",
     "mdl": "measure how well a given pattern compresses a graph",
     "match": "find the fewest edits that turn one small graph into another",

@@ -14,14 +14,13 @@ def add_option(group: _ActionsContainer, name: str, **details: Any) -> None:
     group.add_argument(f"-{name}", **details)
 
 
-def add_search_arguments(parser: ArgumentParser) -> None:
+def add_beam_arguments(parser: ArgumentParser) -> _ActionsContainer:
     group = parser.add_argument_group("search")
     for name, text in {
         "beam": "substructures kept at each level (4)",
         "limit": "most substructures to extend; replaces the stopping rule",
         "minsize": "least vertices in a reported substructure (1)",
         "maxsize": "most vertices in a substructure",
-        "nsubs": "substructures to report (3)",
     }.items():
         add_option(group, name, type=int, metavar="N", help=text)
     for name, text in {
@@ -29,6 +28,12 @@ def add_search_arguments(parser: ArgumentParser) -> None:
         "prune": "drop a child that is worth less than its parent",
     }.items():
         add_option(group, name, action="store_true", help=text)
+    return group
+
+
+def add_search_arguments(parser: ArgumentParser) -> None:
+    group = add_beam_arguments(parser)
+    add_option(group, "nsubs", type=int, metavar="N", help="substructures to report (3)")
     add_option(
         group,
         "eval",
