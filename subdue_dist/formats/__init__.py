@@ -1,9 +1,9 @@
 """Graphs from and to files, tables, networkx and arrays. Each name is imported on first use."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
+from subdue_dist.runtime.lazy import lazy_names
 
 if TYPE_CHECKING:
     from subdue_dist.formats.arrays import GraphArrays
@@ -23,7 +23,7 @@ __all__ = [
     "to_networkx",
 ]
 
-_MODULES = {
+_HOMES = {
     "GraphArrays": "arrays",
     "convert": "save",
     "load_graph": "load",
@@ -31,9 +31,4 @@ _MODULES = {
     "save_graph": "save",
     "to_networkx": "networkx_graphs",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)

@@ -18,10 +18,10 @@ from subdue_dist.formats.assemble import (
     text_id_array,
 )
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
-from subdue_dist.formats.source import excerpt
+from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.notes import Note, excerpt
 
 Attributes = Mapping[Any, Any]
 LineOf = Callable[[int], int | None]

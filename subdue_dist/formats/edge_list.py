@@ -18,11 +18,12 @@ from subdue_dist.formats.assemble import (
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten, vertices_path
 from subdue_dist.formats.headers import DIRECTIONS, Layout, edge_layout, vertex_layout
 from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
+from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.formats.sheet import Sheet, TextColumn
-from subdue_dist.formats.source import Column, Source, excerpt, open_source
+from subdue_dist.formats.source import Column, Source, open_source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.notes import Note, excerpt
 
 
 class _Table(NamedTuple):

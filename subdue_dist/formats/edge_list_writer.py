@@ -8,10 +8,12 @@ import numpy as np
 
 from subdue_dist.formats.assemble import UNLABELLED_VERTEX
 from subdue_dist.formats.flat import Flat, flatten_for_file, vertices_path
-from subdue_dist.formats.options import FilePath, Note
+from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.subdue_writer import rows, write_lines
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.notes import Note
+from subdue_dist.runtime.quotes import quoted
 
 # The scanner takes one apostrophe off the cells that match this with theirs.
 _FORMULA = re.compile(r"[' ]*[=+\-@\t\r]")
@@ -65,7 +67,7 @@ def _cell(value: Any) -> str:
     text = str(value)
     if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return quoted(text) if _NEEDS_QUOTES.search(text) else text
 
 
 def _lines(header: Iterable[str], body: Iterable[Iterable[str]], delimiter: str) -> Iterator[str]:

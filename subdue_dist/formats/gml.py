@@ -7,10 +7,11 @@ import networkx as nx
 from subdue_dist.formats.attributed import Attributed, descriptive_attributes
 from subdue_dist.formats.flat import flatten_for_file
 from subdue_dist.formats.networkx_graphs import build, collect
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
+from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.subdue_writer import write_lines
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note
 
 _OPENING = re.compile(r"^[ \t]*graph\s*\[", re.M)
 _PLACE = re.compile(r" at \((\d+), \d+\)$")

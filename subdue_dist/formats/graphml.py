@@ -10,11 +10,12 @@ from lxml import etree
 
 from subdue_dist.formats.attributed import Attributed, Attributes, EdgeColumns
 from subdue_dist.formats.flat import flatten_for_file
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
-from subdue_dist.formats.source import Source, excerpt
+from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.source import Source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import output_file
+from subdue_dist.runtime.notes import Note, excerpt
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 Element = Any

@@ -1,21 +1,27 @@
 """Reads gSpan's files. A word after `t # N` is the example's class."""
 
+import re
+
 import numpy as np
 
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Examples, assemble
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.record_graph import Dialect, Header, read_records
 from subdue_dist.formats.source import Source
-from subdue_dist.formats.spelling import unquote
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note
+from subdue_dist.runtime.quotes import unquoted
+
+_REMARK = re.compile(rb"^(x:|parent :).*", re.MULTILINE)
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     dialect = Dialect(
         headers=("t",),
-        read_label=unquote,
+        read_label=unquoted,
         needs_edge_labels=False,
         e_is_directed=bool(options.directed),
+        without_remarks=_without_remarks,
     )
     vertices, edges, example_start, headers = read_records(source, dialect)
     edge_labels = edges.labels.used()
@@ -34,8 +40,13 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     return assemble(vertices, edges, examples)
 
 
+def _without_remarks(data: bytes) -> bytes:
+    """A miner's output says where each pattern occurs, and from which other it grew."""
+    return _REMARK.sub(b"", data) if b":" in data else data
+
+
 def _class_of(header: Header) -> str | None:
     match header.words:
         case ["#", _, name] if name != "*":  # a star precedes the support in gSpan's output
-            return unquote(name)
+            return unquoted(name)
     return None

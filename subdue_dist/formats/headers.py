@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from subdue_dist.formats.flat import MARKS
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.sheet import Row, Sheet
-from subdue_dist.formats.source import excerpt, plain
+from subdue_dist.formats.source import plain
 from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.notes import Note, excerpt
 
 _SURE_END_NAMES = (
     *(("source", "target"), ("source", "destination"), ("from", "to")),

@@ -7,10 +7,11 @@ from typing import Any
 
 from subdue_dist.formats.attributed import Attributed, Attributes, EdgeColumns
 from subdue_dist.formats.flat import EXAMPLE, MARKS, flatten_for_file
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
-from subdue_dist.formats.source import Source, excerpt
+from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.source import Source
 from subdue_dist.formats.subdue_writer import write_lines
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note, excerpt
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from subdue_dist.formats.options import Note
 from subdue_dist.formats.relational import ForeignKey, Table
 from subdue_dist.formats.source import plain
+from subdue_dist.runtime.notes import Note
 
 _MOST_WORDS = 8
 _KEY_ENDINGS = ("id", "key", "code", "no", "number")

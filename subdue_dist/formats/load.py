@@ -13,12 +13,16 @@ import numpy as np
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
-from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, Note, ReadOptions, ignore
-from subdue_dist.formats.source import excerpt, open_source
+from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadOptions
+from subdue_dist.formats.source import open_source
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.collector import collector_paused
 from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.notes import Note, excerpt, unasked
+
+MAX_VERTICES = 2**30 - 1
+"""The search packs a vertex into 30 bits of a key."""
 
 _DEFAULTS = ReadOptions()
 _LABELS = ("vertex_label", "edge_label")
@@ -40,7 +44,9 @@ _READERS = {
 }
 
 
-def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note = ignore) -> Graph:
+def load_graph(
+    source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note = unasked
+) -> Graph:
     """Read a file or folder, a networkx graph, arrays, or a list of these as examples.
 
     `note` is given each choice that was made for the user, and all that was left out.
@@ -50,8 +56,11 @@ def load_graph(source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note
         return source.graph
     with collector_paused():
         graph = _load(source, options, note)
+    path = source if _is_path(source) else None
     if not graph.vertex_count:
-        raise InputError("the input holds no vertex", source if _is_path(source) else None)
+        raise InputError("the input holds no vertex", path)
+    if graph.vertex_count > MAX_VERTICES:
+        raise InputError(f"a graph may have {MAX_VERTICES:,} vertices at most", path)
     _note_lookalikes(graph.labels, "labels", note)
     if graph.ids.dtype == object and _is_path(source):
         _note_lookalikes(list(map(str, graph.ids.tolist())), "ids", note)

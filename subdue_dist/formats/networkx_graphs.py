@@ -7,9 +7,10 @@ import networkx as nx
 from subdue_dist.formats.assemble import pattern_graph
 from subdue_dist.formats.attributed import Attributed, EdgeColumns
 from subdue_dist.formats.flat import Flat, flatten
-from subdue_dist.formats.options import FilePath, Note, ReadOptions
+from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
+from subdue_dist.runtime.notes import Note
 
 
 def from_networkx(graphs: Iterable[nx.Graph], options: ReadOptions, note: Note) -> Graph:

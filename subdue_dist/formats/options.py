@@ -1,6 +1,6 @@
 """How to read a graph. This module is light: the command line imports it to print its help."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, TypeAlias, TypedDict
@@ -10,8 +10,6 @@ from subdue_dist.runtime.errors import UsageError
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
 """A path, a Graph, a networkx graph, arrays, or a list of these."""
-Note: TypeAlias = Callable[[str], None]
-"""Takes a line that the user should see, such as which column was taken for what."""
 
 WRITABLE_FORMATS = ("subdue", "gspan", "subdue-json", "csv", "tsv", "graphml", "gml", "node-link")
 FORMATS = (*WRITABLE_FORMATS, "tu", "sqlite", "tables")
@@ -27,10 +25,6 @@ class KeptPath:
 
     def __fspath__(self) -> str:
         return self.path
-
-
-def ignore(line: str) -> None:
-    """The Note of a caller who has not asked for any."""
 
 
 def format_named(name: str, known: Sequence[str] = FORMATS) -> str:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Edges, Labels, Vertices
 from subdue_dist.formats.names import Keys, Names, VertexIndex
 from subdue_dist.formats.records import Records, Scanner, kind
-from subdue_dist.formats.source import Block, Column, Source, excerpt
+from subdue_dist.formats.source import Block, Column, Source
+from subdue_dist.runtime.notes import excerpt
 from subdue_dist.runtime.tokens import Text, Tokens
 
 
@@ -19,6 +20,8 @@ class Dialect(NamedTuple):
     read_label: Callable[[str], str]
     needs_edge_labels: bool
     e_is_directed: bool
+    without_remarks: Callable[[bytes], bytes] = bytes
+    """Empties the lines that say nothing about the graph."""
 
 
 class Header(NamedTuple):
@@ -38,6 +41,7 @@ class RecordGraph(NamedTuple):
 def read_records(source: Source, dialect: Dialect) -> RecordGraph:
     reader, scanner = _Reader(source, dialect), Scanner()
     for block in source.blocks():
+        block = block._replace(data=dialect.without_remarks(block.data))
         reader.add(block, *scanner.scan(block.text, block.lines))
     return reader.finish()
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble
-from subdue_dist.formats.options import Note
-from subdue_dist.formats.source import excerpt
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.quotes import quoted
 
 _NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 Positions = NDArray[np.int64]
@@ -55,7 +55,7 @@ class Table:
 
 
 def _part(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+    return quoted(text) if "," in text or '"' in text else text
 
 
 def tables_as_graph(tables: Sequence[Table], bins: int | None, note: Note) -> Graph:

@@ -14,16 +14,14 @@ from subdue_dist.formats.options import (
     WRITABLE_FORMATS,
     FilePath,
     GraphSource,
-    Note,
     ReadKeywords,
     ReadOptions,
     format_named,
-    ignore,
 )
-from subdue_dist.formats.source import excerpt
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import check_writable
+from subdue_dist.runtime.notes import Note, excerpt, unasked
 
 _WRITERS = {
     "subdue": ("subdue_writer", "write_graph"),
@@ -51,7 +49,7 @@ def convert(
     *,
     to: str | None = None,
     drop_labels: Iterable[str] = (),
-    note: Note = ignore,
+    note: Note = unasked,
     **reading: Unpack[ReadKeywords],
 ) -> list[str]:
     """Read any source and write it, less the vertices and edges that have one of `drop_labels`.

@@ -12,8 +12,8 @@ import numpy as np
 
 from subdue_dist.formats import cells
 from subdue_dist.formats.assemble import Labels
-from subdue_dist.formats.options import Note
-from subdue_dist.formats.source import MAX_LINE, Block, Column, Source, excerpt
+from subdue_dist.formats.source import MAX_LINE, Block, Column, Source
+from subdue_dist.runtime.notes import Note, excerpt
 from subdue_dist.runtime.tokens import Tokens
 
 MAX_COLUMNS = 2000

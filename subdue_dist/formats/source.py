@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,16 +11,13 @@ from numpy.typing import NDArray
 
 from subdue_dist.formats.options import FilePath
 from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.files import open_binary
+from subdue_dist.runtime.files import open_binary, read_at_most
 
 MAX_LINE = 1 << 20
 """Characters in a line of a .g, gSpan or CSV file."""
 MAX_LINES = 2**31 - 1
 MAX_DOCUMENT = 1 << 30
 """Bytes in a file that is parsed as a whole."""
-MAX_EXPANSION = 300
-"""Times that a gzipped file may grow, once it is past FREE_EXPANSION bytes. Graphs grow 3 to 20."""
-FREE_EXPANSION = 1 << 26
 BLOCK_SIZE = 1 << 18
 _HEAD_SIZE = 1 << 16
 
@@ -45,45 +41,33 @@ class Source:
     text: io.TextIOWrapper
     head: bytes
     """The first bytes, which `text` has yet to give."""
-    stored_size: int
-    """Bytes on disk, or 0 for standard input and pipes."""
 
     def error(self, cause: str, line: Any = None) -> InputError:
         return InputError(cause, self.path, None if line is None else int(line))
 
     def blocks(self) -> Iterator[Block]:
-        line, size = 1, 0
+        line = 1
         while characters := self.text.read(BLOCK_SIZE):
             characters += self.text.readline(MAX_LINE)
             last_line = characters.rfind("\n", 0, -1) + 1
             if len(characters) - last_line > MAX_LINE:
                 line += characters.count("\n", 0, last_line)
                 raise self.error(f"the line is longer than {MAX_LINE:,} characters", line)
+            # Files joined by `cat` keep the byte-order marks that each began with.
+            characters = characters.removeprefix("\ufeff").replace("\n\ufeff", "\n")
             data = self._encoded(characters.removesuffix("\n") + "\n", line)
             end = line + int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             if end > MAX_LINES:
                 raise self.error(f"the file has more than {MAX_LINES:,} lines")
-            self._check_expansion(size := size + len(data))
             yield Block(data, range(line, end))
             line = end
 
     def whole(self) -> bytes:
-        data = io.BytesIO()
-        while data.write(self.text.buffer.read(BLOCK_SIZE)):
-            self._check_expansion(data.tell())
-            if data.tell() > MAX_DOCUMENT:
-                limit = f"a file of this format may hold {MAX_DOCUMENT:,} bytes"
-                raise self.error(f"{limit}; .g and CSV files hold more")
-        return data.getvalue()
+        return read_at_most(self.text.buffer, MAX_DOCUMENT, self.path, ".g and CSV files hold more")
 
     def whole_text(self) -> str:
         with _decoding(io.BytesIO(self.whole())) as file:
             return self._encoded(file.read(), 1).decode()
-
-    def _check_expansion(self, size: int) -> None:
-        if self.stored_size and size > max(FREE_EXPANSION, MAX_EXPANSION * self.stored_size):
-            cause = f"the file unpacks to more than {MAX_EXPANSION} times its size"
-            raise self.error(f"{cause}; if that is intended, unpack it first")
 
     def _encoded(self, characters: str, first_line: int) -> bytes:
         try:
@@ -99,7 +83,7 @@ def open_source(path: FilePath) -> Iterator[Source]:
         buffer = io.BufferedReader(cast(Any, file), _HEAD_SIZE)
         text = _decoding(buffer)
         try:
-            yield Source(path, text, buffer.peek(), Path(path).stat().st_size if path != "-" else 0)
+            yield Source(path, text, buffer.peek())
         finally:
             # Closing is up to open_binary, which spares standard input.
             text.detach()
@@ -124,12 +108,6 @@ class Column:
         """The values, which the column then forgets."""
         values, self._bytes = np.frombuffer(self._bytes, self._dtype), bytearray()
         return values
-
-
-def excerpt(text: object) -> str:
-    """The user's text, short and harmless enough for a message."""
-    text = str(text)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def plain(name: str) -> str:

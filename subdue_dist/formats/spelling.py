@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from subdue_dist.runtime.quotes import quoted, unquoted
+
 # An exponent of three digits is beyond a double, and would spell out to a huge label.
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?0*[0-9]{1,2})?")
 # C SUBDUE takes for a number whatever strtod does.
@@ -11,13 +13,9 @@ _DIGITS_IN_A_DOUBLE = 15
 _BARE = re.compile(r'(?!//|")[^\s%]+')
 
 
-def unquote(token: str) -> str:
-    return token[1:-1].replace('""', '"') if token.startswith('"') else token
-
-
 def read_label(token: str) -> str:
     if not _NUMBER.fullmatch(token):
-        return unquote(token)
+        return unquoted(token)
     digits = f"{Decimal(token):f}"
     digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
     return "0" if digits == "-0" else digits
@@ -34,7 +32,7 @@ def spell_text(label: str) -> str:
     """The same for gSpan files, where a number is text like any other."""
     if _BARE.fullmatch(label):
         return label
-    return '"' + label.replace('"', '""').replace("\n", r"\n").replace("\r", r"\r") + '"'
+    return quoted(label).replace("\n", r"\n").replace("\r", r"\r")
 
 
 def _is_exact_number(label: str) -> bool:

@@ -9,10 +9,12 @@ from typing import Any
 
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.keys import infer_keys
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.relational import ForeignKey, Table, tables_as_graph
 from subdue_dist.formats.source import Source
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note
+from subdue_dist.runtime.quotes import quoted
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
@@ -57,10 +59,6 @@ def _table_names(database: sqlite3.Connection, note: Note) -> list[str]:
     return [name for name, page in found if page and not name.startswith(storage)]
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
     schema = database.execute(
         "SELECT name, pk, hidden FROM pragma_table_xinfo(?)", [name]
@@ -68,7 +66,7 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
     key = tuple(column for column, place, _ in sorted(schema, key=lambda row: row[1]) if place)
     stored = [column for column, _, generated in schema if not generated]
     # Without NOT INDEXED, the order of rows would depend on which indexes exist.
-    query = f"SELECT {', '.join(map(_quoted, stored))} FROM {_quoted(name)} NOT INDEXED"
+    query = f"SELECT {', '.join(map(quoted, stored))} FROM {quoted(name)} NOT INDEXED"
     rows = database.execute(query).fetchall()
     query = 'SELECT "from" FROM pragma_foreign_key_list(?)'
     keys = {*key, *(column for (column,) in database.execute(query, [name]))}

@@ -1,12 +1,13 @@
 """Reads SUBDUE's .g files, GBAD's dialect included."""
 
 from subdue_dist.formats.assemble import Examples, assemble
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.record_graph import Dialect, read_records
 from subdue_dist.formats.records import kind
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.spelling import read_label
 from subdue_dist.graph import Graph
+from subdue_dist.runtime.notes import Note
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:

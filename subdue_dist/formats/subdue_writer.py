@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.formats.assemble import concatenate, edges_by_example, pattern_graph
-from subdue_dist.formats.options import FilePath, Note, ignore
-from subdue_dist.formats.source import excerpt
+from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.spelling import spell_label, spell_text
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import output_file
+from subdue_dist.runtime.notes import Note, excerpt, unasked
 
 __all__ = ["spell_label", "write_graph", "write_gspan", "write_patterns"]
 
@@ -31,7 +31,7 @@ class _Style(NamedTuple):
     """For an undirected and a directed edge."""
 
 
-def write_graph(graph: Graph, path: FilePath, note: Note = ignore) -> None:
+def write_graph(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     """Write a .g file. Vertices are numbered from 1 in each example, as C SUBDUE requires."""
     headers = ["XP\n" if positive else "XN\n" for positive in graph.positive.tolist()]
     if graph.classes:
@@ -53,7 +53,7 @@ def write_patterns(patterns: Iterable[Pattern], path: FilePath) -> None:
     write_lines(_lines(concatenate(graphs), style) if graphs else (), path)
 
 
-def write_gspan(graph: Graph, path: FilePath, note: Note = ignore) -> None:
+def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     classes = graph.classes
     if not graph.positive.all():
         note("a gSpan file has no negative examples; read it with --positive CLASS")

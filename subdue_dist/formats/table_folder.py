@@ -8,12 +8,13 @@ from pathlib import Path
 from subdue_dist.formats import edge_list
 from subdue_dist.formats.detect import files_in, plain_name
 from subdue_dist.formats.keys import infer_keys
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.relational import Table, tables_as_graph
 from subdue_dist.formats.sheet import Sheet
-from subdue_dist.formats.source import excerpt, open_source
+from subdue_dist.formats.source import open_source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.notes import Note, excerpt
 
 
 def read(folder: Path, options: ReadOptions, note: Note) -> Graph:

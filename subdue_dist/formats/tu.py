@@ -16,11 +16,12 @@ from subdue_dist.formats.assemble import (
     assemble,
 )
 from subdue_dist.formats.detect import files_in, plain_name
-from subdue_dist.formats.options import Note, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.sheet import Sheet
 from subdue_dist.formats.source import Column, open_source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.notes import Note
 from subdue_dist.runtime.tokens import plain_integers
 
 _USED = ("a", "graph_indicator", "graph_labels", "node_labels", "edge_labels")

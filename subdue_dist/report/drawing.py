@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, Unpack
 
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
-from subdue_dist.formats.options import Note, ReadKeywords, ignore
+from subdue_dist.formats.options import ReadKeywords
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
@@ -22,6 +22,7 @@ from subdue_dist.result import FORMAT, Substructure
 from subdue_dist.runtime.errors import InputError, UsageError
 from subdue_dist.runtime.files import PathName, check_apart, read_bytes
 from subdue_dist.runtime.keywords import sort_keywords
+from subdue_dist.runtime.notes import Note, unasked
 from subdue_dist.subgraphs.result import FrequentSubgraph
 
 _RESULT = re.compile(rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy)"\s*:)')
@@ -35,7 +36,7 @@ def draw(
     to: str | None = None,
     top: int = PANELS,
     example: int | None = None,
-    note: Note = ignore,
+    note: Note = unasked,
     **options: Unpack[ReadKeywords],
 ) -> None:
     """Draw a graph, a pattern, a result or a saved result as SVG, PNG or DOT.

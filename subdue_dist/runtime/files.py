@@ -18,13 +18,24 @@ PathName = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 _GZIP_MAGIC = b"\x1f\x8b"
-_ALWAYS_UNPACKED, _MOST_SWELLING = 512 << 20, 500
+_ALWAYS_UNPACKED, _MOST_SWELLING = 64 << 20, 300
+_CHUNK_BYTES = 1 << 20
 
 
 def read_bytes(path: PathName) -> bytes:
     """The contents of a file or of standard input, decompressed if gzipped."""
     with open_binary(path) as file:
         return file.read()
+
+
+def read_at_most(file: BinaryIO, limit: int, path: PathName, remedy: str) -> bytes:
+    """The rest of an open file, which is refused as soon as it passes `limit` bytes."""
+    contents = io.BytesIO()
+    while contents.write(file.read(_CHUNK_BYTES)):
+        if contents.tell() > limit:
+            cause = f"a file of this format may hold {limit:,} bytes at most; {remedy}"
+            raise InputError(cause, path)
+    return contents.getvalue()
 
 
 @contextmanager

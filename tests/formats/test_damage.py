@@ -10,6 +10,7 @@ import pytest
 
 from subdue_dist.formats import load_graph, save_graph, source
 from subdue_dist.formats.sheet import MAX_COLUMNS
+from subdue_dist.runtime import files
 from subdue_dist.runtime.errors import InputError
 from tests.formats.graphs import random_graph, read
 from tests.formats.test_folders import SHOP, TU
@@ -144,6 +145,6 @@ def test_limits_apply_to_the_unpacked_size(tmp_path, monkeypatch, limit, name, m
 
 @pytest.mark.parametrize("name", ["a.g", "a.csv", "a.json"])
 def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(source, "FREE_EXPANSION", 1 << 20)
-    with pytest.raises(InputError, match="more than 300 times its size"):
+    monkeypatch.setattr(files, "_ALWAYS_UNPACKED", 1 << 20)
+    with pytest.raises(InputError, match="swells more than 300 times"):
         read(tmp_path, name, gzip.compress(b"v 1 a\n" * 500_000))

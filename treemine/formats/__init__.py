@@ -1,8 +1,8 @@
 """Forests in and out, one module a format. Each is imported when it is first needed."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from subdue_dist.runtime.lazy import lazy_names
 from treemine.formats.options import ReadKeywords, ReadOptions, Source
 
 if TYPE_CHECKING:
@@ -26,9 +26,4 @@ _HOMES = {
     "parse_pattern": "patterns",
     "save_forest": "saving",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)

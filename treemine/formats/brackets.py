@@ -7,11 +7,11 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.notes import Note, excerpt
 from subdue_dist.runtime.tokens import as_text, line_at
 from treemine.forest import Forest
 from treemine.formats.backtracks import by_node, walks
-from treemine.formats.document import Document, excerpt
-from treemine.formats.options import Note
+from treemine.formats.document import Document
 from treemine.formats.words import SPACE, Offsets, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels
 

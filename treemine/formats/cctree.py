@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.quotes import quoted, unquoted
 from treemine.forest import Forest, Name, number_labels
 from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
-from treemine.formats.document import Document, excerpt
-from treemine.formats.options import Note
-from treemine.formats.quoting import QUOTED, quote_label, quoted, unquoted
+from treemine.formats.document import Document
+from treemine.formats.quoting import QUOTED, quote_label
 from treemine.formats.writing import NOT_TEXT, refuse_labels, tree_ids
 from treemine.origins import Listed
 

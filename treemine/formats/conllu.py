@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.notes import excerpt
 from treemine.forest import Forest, Name, number_labels
-from treemine.formats.document import Document, excerpt
+from treemine.formats.document import Document
 from treemine.origins import Listed
 
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")

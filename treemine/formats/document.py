@@ -4,7 +4,8 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass, field
 
 from subdue_dist.runtime.errors import InputError
-from treemine.formats.options import Note, ReadOptions, ignore
+from subdue_dist.runtime.notes import Note, unasked
+from treemine.formats.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,7 @@ class Document:
     path: str
     data: bytes
     options: ReadOptions = field(default_factory=ReadOptions)
-    note: Note = ignore
+    note: Note = unasked
 
     def text(self) -> str:
         data = self.data.removeprefix(BOM_UTF8)
@@ -35,8 +36,3 @@ class Document:
     def error_at(self, cause: str, text: str, offset: int) -> InputError:
         line_ends = text.count("\n", 0, offset) + text.count("\r", 0, offset)
         return self.error(cause, 1 + line_ends - text.count("\r\n", 0, offset))
-
-
-def excerpt(text: str) -> str:
-    """Text from the input, short enough and safe to print in a message."""
-    return repr(text if len(text) <= 40 else text[:37] + "...")

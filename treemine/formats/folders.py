@@ -6,8 +6,8 @@ from pathlib import Path
 
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.files import open_binary
+from subdue_dist.runtime.notes import Caution, Note
 from treemine.formats import catalog
-from treemine.formats.options import Note
 
 
 def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
@@ -20,7 +20,9 @@ def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
     others = Counter(catalog.extension(file) for file in files if kind_of[file] != kind)
     if others:
         listing = [f"{count:,} {end or 'without extension'}" for end, count in others.most_common()]
-        note(f"{folder}: files of other kinds are not read (see --format): {_some(listing)}")
+        line = f"{folder}: files of other kinds are not read (see --format): {_some(listing)}"
+        hold_trees = format is None and (set(kind_of.values()) - {kind}) & catalog.FORMATS.keys()
+        note(Caution(line) if hold_trees else line)
     if passed_over:
         note(
             f"{folder}: hidden, special or linked-folder entries are not read: {_some(passed_over)}"

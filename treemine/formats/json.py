@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
+from subdue_dist.runtime.notes import Note, excerpt
 from treemine.forest import Forest, Name, Origin, number_labels
 from treemine.formats import preorder
-from treemine.formats.document import Document, excerpt
-from treemine.formats.options import Note
+from treemine.formats.document import Document
 from treemine.origins import path_to
 
 MAX_DEPTH = 500

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from subdue_dist.runtime.notes import Note
 from treemine.forest import Forest
 from treemine.formats import json, preorder
-from treemine.formats.options import Note
 
 read = json.read
 

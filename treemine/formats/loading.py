@@ -4,24 +4,28 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from io import IOBase
 from itertools import groupby
 from typing import Any
 
 from subdue_dist.runtime.collector import collector_paused
 from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.files import open_binary
+from subdue_dist.runtime.files import open_binary, read_at_most
+from subdue_dist.runtime.notes import Caution, Note, excerpt, unasked
 from treemine import transforms
 from treemine.forest import Forest
 from treemine.formats import catalog, objects
-from treemine.formats.document import Document, excerpt
+from treemine.formats.document import Document
 from treemine.formats.folders import files_to_read
 from treemine.formats.markup import without_namespaces
-from treemine.formats.options import Note, ReadOptions, Source, ignore
+from treemine.formats.options import ReadOptions, Source
 
 MAX_BYTES = 1 << 30
-"""Of one file, after gzip. A node takes at least a byte, so its number then fits in 32 bits."""
+"""Of one file, after gzip."""
+MAX_XML_BYTES = 8 << 30
+"""XML spends tens of bytes on a node, and its reader needs no memory for each byte."""
+MAX_NODES = 2**31 - 1
 
-_CHUNK_BYTES = 1 << 22
 _DEFAULTS = ReadOptions()
 _APPLIES_TO = {
     "label": "CoNLL-U files and networkx graphs",
@@ -30,7 +34,7 @@ _APPLIES_TO = {
 }
 
 
-def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = ignore) -> Forest:
+def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = unasked) -> Forest:
     """Read paths, folders, nested tuples, XML elements, networkx trees, or a list of these."""
     if options.format is not None:
         catalog.named(options.format)
@@ -83,6 +87,8 @@ class _Loader:
     def joined(self) -> Forest:
         if not any(part.n_nodes for part in self.parts):
             raise InputError("the input holds no trees")
+        if sum(part.n_nodes for part in self.parts) > MAX_NODES:
+            raise InputError(f"the input has more than {MAX_NODES:,} nodes")
         for option, inputs in _APPLIES_TO.items():
             if getattr(self.options, option) and option not in self.heeded:
                 raise UsageError(f"--{option} applies only to {inputs}")
@@ -108,11 +114,11 @@ class _Loader:
                 # Source trees hold templates and broken test cases on purpose. Data sets do not.
                 if (self.options.format or catalog.format_by_name(path)) != "python":
                     raise
-                self.note(f"not read: {fault}")
+                self.note(Caution(f"not read: {fault}"))
 
     def _read(self, path: str) -> Forest:
-        document = Document(path, _contents(path), self.options, self.note)
         stated = self.options.format or catalog.format_by_name(path)
+        document = Document(path, _contents(path, stated), self.options, self.note)
         format = catalog.named(stated or _detect(document))
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
@@ -127,14 +133,11 @@ class _Loader:
         return forest
 
 
-def _contents(path: str) -> bytes:
-    chunks, size = [], 0
+def _contents(path: str, format: str | None) -> bytes:
     with open_binary(path) as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            chunks.append(chunk)
-            if (size := size + len(chunk)) > MAX_BYTES:
-                raise InputError(f"a file may hold {MAX_BYTES:,} bytes at most; split it", path)
-    return b"".join(chunks)
+        if format == "xml":
+            return read_at_most(file, MAX_XML_BYTES, path, "split it")
+        return read_at_most(file, MAX_BYTES, path, "split it, or give --format xml if it is XML")
 
 
 def _detect(document: Document) -> str:
@@ -147,7 +150,9 @@ def _detect(document: Document) -> str:
 
 
 def _items(source: Source) -> Iterable[Any]:
-    is_collection = isinstance(source, Iterable) and not isinstance(source, Mapping | bytes)
+    is_collection = isinstance(source, Iterable) and not isinstance(
+        source, Mapping | bytes | IOBase
+    )
     return source if is_collection and not _find_adapter(source) else [source]
 
 

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.notes import Note
 from treemine.forest import Forest, Name, Origin, label_table
-from treemine.formats.options import Note, ReadOptions
+from treemine.formats.options import ReadOptions
 from treemine.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")

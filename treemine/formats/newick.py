@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from subdue_dist.runtime.notes import Note, excerpt
 from treemine.forest import Forest, number_labels
 from treemine.formats.backtracks import by_node, walks
-from treemine.formats.document import Document, excerpt
-from treemine.formats.options import Note
+from treemine.formats.document import Document
 from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
 
 _GAP = r"\s*+(?>(?:\[[^\]]*+\]\s*+)*)"

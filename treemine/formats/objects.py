@@ -5,9 +5,10 @@ from numbers import Number
 from typing import Any
 
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.notes import Note
 from treemine.forest import Forest, Name, number_labels
 from treemine.formats.markup import Details, note_unused
-from treemine.formats.options import Note, ReadOptions
+from treemine.formats.options import ReadOptions
 from treemine.origins import Listed
 
 _TUPLE_FORM = "a tree is (label, child, ...) or (label, [child, ...])"

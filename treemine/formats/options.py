@@ -1,18 +1,10 @@
 """How to read a forest."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
 Source: TypeAlias = Any
 """A path, a Forest, nested tuples, an XML element, a networkx tree, or a list of these."""
-
-Note: TypeAlias = Callable[[str], None]
-"""Takes one line for each thing that the user should know about how the input was read."""
-
-
-def ignore(text: str) -> None:
-    """The `Note` of a caller who asked for none."""
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,13 @@ import re
 from typing import Any
 
 from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.notes import excerpt
+from subdue_dist.runtime.quotes import unquoted
 from treemine.forest import Forest, number_labels
 from treemine.formats import catalog, cctree
-from treemine.formats.document import Document, excerpt
+from treemine.formats.document import Document
 from treemine.formats.loading import load_forest
-from treemine.formats.quoting import QUOTED, unquoted
+from treemine.formats.quoting import QUOTED
 
 _FORMS = "write it as A(B,C), as (A (B) (C)) or as A,B,^,C,^,^"
 

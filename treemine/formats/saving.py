@@ -6,10 +6,11 @@ from typing import Unpack
 
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import PathName, check_writable, output_file
+from subdue_dist.runtime.notes import Note, unasked
 from treemine.forest import Forest, label_table
 from treemine.formats import catalog
 from treemine.formats.loading import load_forest
-from treemine.formats.options import Note, ReadKeywords, ReadOptions, Source, ignore
+from treemine.formats.options import ReadKeywords, ReadOptions, Source
 from treemine.formats.quoting import quote_label
 
 
@@ -19,7 +20,7 @@ def convert(
     *,
     to: str | None = None,
     label_table: PathName | None = None,
-    note: Note = ignore,
+    note: Note = unasked,
     **reading: Unpack[ReadKeywords],
 ) -> None:
     """Read trees and write them in the format `to`, or the one that the destination's name implies.
@@ -42,7 +43,7 @@ def convert(
 
 
 def save_forest(
-    forest: Forest, path: PathName, format: str | None = None, note: Note = ignore
+    forest: Forest, path: PathName, format: str | None = None, note: Note = unasked
 ) -> None:
     """Write the labels and the shape exactly, or refuse. `note` hears of ids that are lost."""
     pieces = _writable_format(path, format).code().write(forest, note)

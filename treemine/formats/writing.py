@@ -3,9 +3,8 @@
 import re
 
 from subdue_dist.runtime.errors import UsageError
+from subdue_dist.runtime.notes import Note, excerpt
 from treemine.forest import Forest, Name
-from treemine.formats.document import excerpt
-from treemine.formats.options import Note
 
 # What `Document.text` would refuse or remove.
 NOT_TEXT = r"\0|\n\ufeff"

@@ -8,11 +8,11 @@ from typing import Any
 from lxml import etree
 
 from subdue_dist.runtime.errors import InputError
+from subdue_dist.runtime.notes import Note
 from treemine.forest import Forest
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
 from treemine.formats.markup import Details, Elements, note_unused
-from treemine.formats.options import Note
 from treemine.formats.writing import note_lost_ids, refuse_labels
 
 # XML has one root and few legal names, so `write` needs a wrapper, and an element for other labels.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.notes import Note, excerpt
 from subdue_dist.runtime.tokens import line_at
 from treemine.forest import Forest, Name, Origin
 from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
-from treemine.formats.document import Document, excerpt
-from treemine.formats.options import Note
+from treemine.formats.document import Document
 from treemine.formats.words import SPACE, Words, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels, tree_ids
 
