@@ -16,6 +16,7 @@ from subdue_dist.formats.assemble import (
     id_array,
 )
 from subdue_dist.formats.options import GraphSource
+from subdue_dist.formats.values import is_absent, label_text
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
 
@@ -42,20 +43,26 @@ def from_arrays(source: GraphSource) -> Graph:
     arrays = _named(source)
     sources = _column(arrays.sources, "sources")
     targets = _column(arrays.targets, "targets", len(sources))
-    ends = np.concatenate([sources, targets])
+    # A common type would turn numbers into text, or round them.
+    is_mixed = sources.dtype.kind != targets.dtype.kind
+    ends = np.concatenate([sources, targets], dtype=object if is_mixed else None)
     if arrays.vertex_labels is None:
         ids, ends = _distinct(ends)
         vertices = Vertices(ids, Labels.same(UNLABELLED_VERTEX, len(ids)))
     else:
-        labels = _labels(_column(arrays.vertex_labels, "vertex_labels"))
+        labels = _labels(_column(arrays.vertex_labels, "vertex_labels"), UNLABELLED_VERTEX)
         vertices = Vertices(np.arange(len(labels.codes)), labels)
         _check_positions(ends, len(labels.codes))
     edge_labels = Labels.same(UNLABELLED_EDGE, len(sources))
     if arrays.edge_labels is not None:
-        edge_labels = _labels(_column(arrays.edge_labels, "edge_labels", len(sources)))
+        edge_labels = _labels(
+            _column(arrays.edge_labels, "edge_labels", len(sources)), UNLABELLED_EDGE
+        )
     directed = arrays.directed
     if np.ndim(directed):
         directed = _column(directed, "directed", len(sources))
+    if not set(np.ravel(directed).tolist()) <= {True, False}:
+        raise InputError("directed must be True or False, for all edges or for each")
     return assemble(
         vertices, Edges(ends[: len(sources)], ends[len(sources) :], edge_labels, directed)
     )
@@ -89,12 +96,15 @@ def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         distinct, places = np.unique(values, return_inverse=True)
         return id_array(distinct.tolist()), places
     names, codes = Labels.of(values.tolist())
+    if any(map(is_absent, names)):
+        raise InputError("an edge lacks its source or its target, which is None or NaN")
     return id_array(names), codes
 
 
-def _labels(values: NDArray[Any]) -> Labels:
+def _labels(values: NDArray[Any], default: str) -> Labels:
     if values.dtype.kind not in "iu":
-        return Labels.of(map(str, values.tolist()))
+        texts = map(label_text, values.tolist())
+        return Labels.of(default if text is None else text for text in texts)
     distinct, places = _distinct(values)
     return Labels(list(map(str, distinct.tolist())), places)
 

@@ -47,7 +47,7 @@ class Labels(NamedTuple):
         return [self.names[code] for code in np.flatnonzero(seen).tolist()]
 
     def texts(self) -> list[str]:
-        return [self.names[code] for code in self.codes.tolist()]
+        return np.fromiter(self.names, object, len(self.names))[self.codes].tolist()
 
 
 class Vertices(NamedTuple):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple, cast
 
+import numpy as np
+
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
     UNLABELLED_VERTEX,
@@ -19,6 +21,7 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten
 from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.values import is_absent, label_text
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.notes import Note, excerpt
@@ -139,7 +142,7 @@ def descriptive_attributes(things: Sequence[Attributes]) -> list[Any]:
         name
         for name, found in values.items()
         if str(name).lower() not in _NEVER_LABELS
-        and not any(isinstance(value, float) for value in found)
+        and not any(isinstance(value, float | np.floating) for value in found)
         and (len(values) == 1 or len(set(map(str, found))) < max(len(things), 2))
     ]
 
@@ -163,7 +166,7 @@ class _Labeller(NamedTuple):
             name = names[0]
             texts = [thing.get(name) for thing in self.things]
             if set(map(type, texts)) != {str}:
-                texts = list(map(_text, texts))
+                texts = list(map(label_text, texts))
         else:
             wanted = set(names)
             texts = [_joined(thing, wanted) for thing in self.things]
@@ -198,20 +201,12 @@ class _Labeller(NamedTuple):
             note(line + (f"; not used: {unused} (see --{self.kind}-label)" if unused else ""))
 
 
-def _text(value: Any) -> str | None:
-    if value is None or type(value) is str:
-        return value
-    if isinstance(value, dict | list):
-        return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
-    return str(value)
-
-
 def _joined(thing: Attributes, names: set[Any]) -> str | None:
     """`colour=red, size=3`, quoted where two different dictionaries could look the same."""
 
     def word(value: Any) -> str:
-        text = _text(value) or ""
+        text = label_text(value) or ""
         return json.dumps(text, ensure_ascii=False) if set(text) & set(',="') else text
 
-    pairs = (pair for pair in thing.items() if pair[0] in names and pair[1] is not None)
+    pairs = (pair for pair in thing.items() if pair[0] in names and not is_absent(pair[1]))
     return ", ".join(sorted(f"{word(name)}={word(value)}" for name, value in pairs)) or None

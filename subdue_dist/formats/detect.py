@@ -30,11 +30,21 @@ _OPENINGS = (
     (r'graph\s*\[|(Creator|Version)\s+["\d]', "gml"),
     (r"t[ \t]+\d[^\r\n]*[\r\n]\s*v[ \t]", "gspan"),
 )
+_EDGE_WITH_DICTIONARY = re.compile(r"[^\r\n{]* \{(\}|'[^\r\n]*\})([\r\n]|$)")
 _RECORD = re.compile(r"v[ \t]|[deu][ \t]+\S+[ \t]+\S+[ \t]+\S")
-_PACKED = {
-    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save its sheets as CSV",
-    b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
-    b"BZh91AY": "packed with bzip2; unpack it, or use gzip",
+_ADVICE = "save the graph as GraphML or as a CSV edge list"
+# Each would otherwise be taken for an edge list.
+_FOREIGN = {
+    rb"PK\x03\x04": "a zip archive or a workbook; unpack it, or save its sheets as CSV",
+    rb"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
+    rb"BZh91AY": "packed with bzip2; unpack it, or use gzip",
+    rb"[^\0]\0[^\0]\0": "UTF-16 or not text; save it as UTF-8",
+    rb"\x80[\x02-\x05]": f"a Python pickle; {_ADVICE}",
+    rb"PAR1\x15": f"Parquet; {_ADVICE}",
+    rb"%%MatrixMarket": f"a Matrix Market matrix; {_ADVICE}",
+    rb"(?i)\*(vertices|network) ": f"in Pajek's format; {_ADVICE}",
+    rb"(strict )?(di)?graph( [^\r\n{]{0,99})?\{": f"in the DOT language; {_ADVICE}",
+    rb"#.*\r?\n# GMT ": f"an adjacency list; {_ADVICE}",
 }
 
 
@@ -51,8 +61,8 @@ def format_by_name(path: FilePath) -> str | None:
 def file_format(source: Source) -> str:
     if source.head.startswith(b"SQLite format 3\0"):
         return "sqlite"
-    for magic, cause in _PACKED.items():
-        if source.head.startswith(magic):
+    for opening_bytes, cause in _FOREIGN.items():
+        if re.match(opening_bytes, source.head):
             raise source.error(f"the file is {cause}")
     named = format_by_name(source.path)
     if named in ("csv", "tsv", "graphml", "gml", "subdue-json", "node-link"):
@@ -61,6 +71,8 @@ def file_format(source: Source) -> str:
     for pattern, format in _OPENINGS:
         if re.match(pattern, opening):
             return format
+    if not named and _EDGE_WITH_DICTIONARY.match(opening):
+        return "edgelist"
     return named or ("subdue" if _RECORD.match(opening) or not opening else "csv")
 
 

@@ -23,7 +23,7 @@ from subdue_dist.formats.sheet import Sheet, TextColumn
 from subdue_dist.formats.source import Column, Source, open_source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.notes import Caution, Note, excerpt
 
 
 class _Table(NamedTuple):
@@ -147,7 +147,7 @@ def _check_numbering(edges: _Table, names: Names, note: Note) -> None:
             raise edges.error(cause, rows[0])
     if not first.isdigit():
         cause = f"{excerpt(first)} is taken as an id, though others are whole numbers"
-        note(str(edges.error(cause, rows[0])))
+        note(Caution(edges.error(cause, rows[0])))
 
 
 def _with_implied_vertices(edges: _Table, names: Names) -> Graph:

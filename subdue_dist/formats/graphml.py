@@ -104,12 +104,14 @@ class _Reader:
         return values
 
     def _fill(self, attributes: dict[Element, dict[str, Any]], graph: Element) -> None:
+        names, floats = self._names, self._floats
         for data in graph.iter("{*}data"):
             owner, key = attributes.get(data.getparent()), data.get("key")
             if owner is None:  # a port or a nested graph
                 continue
             if not len(data):
-                owner[self._names.get(key, key)] = self._value(key, data)
+                value = self._value(key, data) if key in floats else data.text or ""
+                owner[names.get(key, key)] = value
             else:  # yEd keeps the label among its drawing instructions
                 for label in data.iter("{*}NodeLabel", "{*}EdgeLabel"):
                     owner.setdefault("label", (label.text or "").strip() or None)

@@ -9,7 +9,7 @@ from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.sheet import Row, Sheet
 from subdue_dist.formats.source import plain
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.notes import Caution, Note, excerpt
 
 _SURE_END_NAMES = (
     *(("source", "target"), ("source", "destination"), ("from", "to")),
@@ -34,6 +34,7 @@ DIRECTIONS = {
     "undirected": False,
 }
 _MOST_TITLE_ROWS = 30
+_is_fraction = re.compile(r"-?\d+(\.\d*[1-9]\d*|(\.\d+)?[eE]-\d+)").fullmatch
 _is_number = re.compile(r"-?\d[\d.,]*").fullmatch
 
 
@@ -62,10 +63,13 @@ def edge_layout(sheet: Sheet, options: ReadOptions, note: Note) -> Layout:
         labels = [table.column(name) for name in _split(options.edge_label)]
     elif not labels and not asked:
         labels = table.label_columns(_EDGE_LABELS, [*ends, *extras.values()])
+    if not asked and options.edge_label is None:
+        labels = [column for column in labels if not table.is_measurement(column)]
     layout = Layout(table.first_line, table.names, ends, labels, extras)
     table.describe(layout, ("source", "target"), "--columns")
     if header is None and _stands_out(table.rows, ends):
-        note(f"line {table.top.line} is read as an edge; if it is a header, name it in --columns")
+        line = f"line {table.top.line} is read as an edge; if it is a header, name it in --columns"
+        note(Caution(line))
     return layout
 
 
@@ -102,6 +106,13 @@ class _Table:
 
     def values(self, column: int) -> set[str]:
         return {row.cells[column] for row in self.rows if column < len(row.cells)}
+
+    def is_measurement(self, column: int) -> bool:
+        """Fractions are weights or scores, unless the header calls them labels."""
+        values = self.values(column) - {""}
+        others = {value for value in values if not _is_fraction(value)}
+        is_fractional = others < values and all(map(_is_number, others))
+        return is_fractional and plain(self.names[column]) not in _EDGE_LABELS
 
     def column(self, name: str) -> int:
         if name in self.names:
@@ -178,7 +189,8 @@ def _edge_header(sheet: Sheet, asked: list[str]) -> Row | None:
     columns = range(len(rows[0].cells))
     # `type` is as often a relation as the name of a column.
     label_names = set(map(plain, rows[0].cells)) & set(_EDGE_LABELS) - {"type"}
-    if label_names and not _recurs(rows, rows[0], columns):
+    is_over_index = not rows[0].cells[0]  # pandas and R leave their row numbers unnamed
+    if is_over_index or (label_names and not _recurs(rows, rows[0], columns)):
         return rows[0]
     return _header_over_numbers(rows, columns)
 
@@ -216,20 +228,24 @@ def _names_vertices(row: Row, known: set[str]) -> bool:
 
 def _by_values(table: _Table) -> list[int]:
     """Source, target and label where names do not say: triples, unless the values disagree."""
-    if len(table.names) == 2:
-        return [0, 1]
-    if len(table.names) > 3:
+    columns = [column for column, name in enumerate(table.names) if name or column]
+    if len(columns) == 2:
+        return columns
+    if len(columns) != 3:
         cause = f"which of the {len(table.names)} columns hold the edge? Say so with --columns"
         raise table.source.error(f"{cause} SOURCE,TARGET[,LABEL]", table.top.line)
-    for column, name in enumerate(table.names):
-        if plain(name) in _EDGE_LABELS:
-            return [*sorted({0, 1, 2} - {column}), column]
-    first, second, third = map(table.values, range(3))
+    for column in columns:
+        if plain(table.names[column]) in _EDGE_LABELS:
+            return [*(other for other in columns if other != column), column]
+    first, second, third = map(table.values, columns)
+    is_numeric = all(map(_is_number, third))
     label_is_last = len(first & second) > len(first & third)
-    label_is_last &= len(third) <= len(second) or all(map(_is_number, third))
-    if table.header:
-        label_is_last |= len(third) < len(second) and not first & third
-    return [0, 1, 2] if label_is_last else [0, 2, 1]
+    label_is_last &= len(third) <= len(second) or is_numeric
+    if table.header or is_numeric:
+        label_is_last |= len(third) < len(second) and (is_numeric or not first & third)
+    if table.is_measurement(columns[2]):
+        label_is_last |= bool(first & second)
+    return columns if label_is_last else [columns[0], columns[2], columns[1]]
 
 
 def _direction_column(table: _Table, taken: Collection[int]) -> dict[str, int]:

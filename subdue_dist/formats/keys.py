@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from subdue_dist.formats.relational import ForeignKey, Table
+from subdue_dist.formats.relational import ForeignKey, Table, whole
 from subdue_dist.formats.source import plain
-from subdue_dist.runtime.notes import Note
+from subdue_dist.runtime.notes import Caution, Note
 
 _MOST_WORDS = 8
 _KEY_ENDINGS = ("id", "key", "code", "no", "number")
 _LOOKS_LIKE_ID = re.compile(r"(^|[\W_])(?i:id)$|[a-z0-9](Id|ID)$")
+_LOOKS_LIKE_AGENT = re.compile(r"[\W_](?i:by)$|[a-z]By$")
+_NOBODY = {"0", "-1"}
 
 
 def infer_keys(tables: Sequence[Table], note: Note) -> None:
@@ -57,8 +59,9 @@ def _drop_stray_ids(tables: Sequence[Table], note: Note) -> None:
     for table in tables:
         for column in table.value_columns():
             is_key = column in table.key or (table.name, column) in referenced
-            if _LOOKS_LIKE_ID.search(column) and not is_key:
-                note(f"table {table.name}: {column} is left out, as an id of no certain table")
+            if _is_id(table, column) and not is_key:
+                line = f"table {table.name}: {column} is left out, as an id of no certain table"
+                note(Caution(line))
                 del table.columns[column]
 
 
@@ -112,7 +115,7 @@ def _by_name(table: Table, column: str, targets: Sequence[Table]) -> Table | Non
 
 def _by_values(table: Table, column: str, targets: Sequence[Table]) -> Table | None:
     """An id such as `manager_id` leads to the only table that has all its values as keys."""
-    if not _LOOKS_LIKE_ID.search(column) or plain(column) == "id":
+    if not _is_id(table, column) or plain(column) == "id":
         return None
     holders = [target for target in targets if _holds(target, table, column)]
     if plain(column) in ("parentid", "managerid") and any(holder is table for holder in holders):
@@ -120,6 +123,15 @@ def _by_values(table: Table, column: str, targets: Sequence[Table]) -> Table | N
     return holders[0] if len(holders) == 1 else None
 
 
+def _is_id(table: Table, column: str) -> bool:
+    """`created_by` is one if it holds numbers."""
+    if _LOOKS_LIKE_AGENT.search(column):
+        return all(whole(name).isdigit() for name in table.columns[column].names if name)
+    return bool(_LOOKS_LIKE_ID.search(column))
+
+
 def _holds(target: Table, table: Table, column: str) -> bool:
     values = set(table.columns[column].names) - {""}
-    return bool(values) and values.issubset(target.columns[target.key[0]].names)
+    keys = set(target.columns[target.key[0]].names)
+    strays = set(map(whole, values - keys)) - keys
+    return strays <= _NOBODY and len(strays) < len(values)

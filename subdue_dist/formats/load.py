@@ -35,6 +35,7 @@ _READERS = {
     "node-link": ("json_graphs", _LABELS),
     "csv": ("edge_list", _EDGE_LIST),
     "tsv": ("edge_list", _EDGE_LIST),
+    "edgelist": ("edge_dicts", ("edge_label",)),
     "graphml": ("graphml", _LABELS),
     "gml": ("gml", _LABELS),
     "sqlite": ("sqlite", ("bins",)),
@@ -62,8 +63,6 @@ def load_graph(
     if graph.vertex_count > MAX_VERTICES:
         raise InputError(f"a graph may have {MAX_VERTICES:,} vertices at most", path)
     _note_lookalikes(graph.labels, "labels", note)
-    if graph.ids.dtype == object and _is_path(source):
-        _note_lookalikes(list(map(str, graph.ids.tolist())), "ids", note)
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
 
 
@@ -104,10 +103,11 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
 
         _check_options(options, _LABELS, "a networkx graph")
         return _with_direction(from_networkx(parts, options, note), options, note)
-    if not parts or parts[0] is source:
+    is_edges = any(isinstance(part, list | tuple) and not is_arrays(part) for part in parts)
+    if not parts or parts[0] is source or is_edges:
         raise UsageError(
             "a graph is a path, a networkx graph, GraphArrays or a list of these, "
-            f"not {excerpt(source)}"
+            f"not {excerpt(source)}; give a table of edges as GraphArrays(None, sources, targets)"
         )
     return concatenate([_load(part, options, note) for part in parts])
 
@@ -121,6 +121,9 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
         except RecursionError:
             cause = "the file is nested too deeply; up to 100 levels can always be read"
             raise InputError(cause, path) from None
+        # A database's ids are of our own making, and those of shards were checked before.
+        if graph.ids.dtype == object and format not in ("sqlite", "shards"):
+            _note_lookalikes(graph.ids.tolist(), "ids", note)
         # In these two the options say what an `e` line means, and leave `d` and `u` alone.
         return graph if format in ("subdue", "gspan") else _with_direction(graph, options, note)
 

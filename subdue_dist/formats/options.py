@@ -12,7 +12,7 @@ GraphSource: TypeAlias = Any
 """A path, a Graph, a networkx graph, arrays, or a list of these."""
 
 WRITABLE_FORMATS = ("subdue", "gspan", "subdue-json", "csv", "tsv", "graphml", "gml", "node-link")
-FORMATS = (*WRITABLE_FORMATS, "tu", "sqlite", "tables")
+FORMATS = (*WRITABLE_FORMATS, "edgelist", "tu", "sqlite", "tables")
 _OTHER_NAMES = {"g": "subdue", "lg": "gspan", "nodelink": "node-link"}
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, repeat
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble
 from subdue_dist.graph import Graph
-from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.notes import Caution, Note, excerpt
 from subdue_dist.runtime.quotes import quoted
 
-_NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 Positions = NDArray[np.int64]
 
 
@@ -54,6 +54,11 @@ class Table:
         return [column for column in self.columns if column not in keys]
 
 
+def whole(key: str) -> str:
+    """pandas writes 1.0 for 1 in a column that has gaps."""
+    return key.removesuffix(".0")
+
+
 def _part(text: str) -> str:
     return quoted(text) if "," in text or '"' in text else text
 
@@ -89,15 +94,20 @@ class _Builder:
     def graph(self) -> Graph:
         ends = np.concatenate(self._sources), np.concatenate(self._targets)
         return assemble(
-            Vertices(np.array(self._ids, object), Labels.joined(self._vertex_labels)),
+            Vertices(
+                np.fromiter(self._ids, object, len(self._ids)), Labels.joined(self._vertex_labels)
+            ),
             Edges(*ends, Labels.joined(self._edge_labels), directed=True),
         )
 
     def add_rows(self, table: Table) -> None:
         self._first_vertex[table.name] = len(self._ids)
         keyed = table.key and table.is_unique(table.key)
-        names = table.values(table.key).texts() if keyed else range(1, table.row_count + 1)
-        self._ids += [f"{table.name}:{name}" for name in names]
+        names = (
+            table.values(table.key).texts() if keyed else map(str, range(1, table.row_count + 1))
+        )
+        prefix = f"{table.name}:"
+        self._ids += [prefix + name for name in names]
         self._vertex_labels.append(Labels.same(table.name, table.row_count))
 
     def add_columns(self, table: Table, bins: int | None) -> None:
@@ -131,7 +141,8 @@ class _Builder:
         present = np.array([name != "" for name in values.names], bool)[values.codes]
         owners = rows[present]
         self._add_edges(owners, len(self._ids) + np.arange(len(owners)), column)
-        self._ids += [f"{self._ids[owner]}.{column}" for owner in owners.tolist()]
+        row_ids, suffix = self._ids[rows[0] : rows[-1] + 1] if len(rows) else [], f".{column}"
+        self._ids += [name + suffix for name in compress(row_ids, present.tolist())]
         self._vertex_labels.append(Labels(values.names, values.codes[present]))
 
     def _add_edges(self, sources: Positions, targets: Positions, label: str) -> int:
@@ -155,21 +166,21 @@ class _Builder:
         vertices = np.fromiter(map(vertex_of.get, names, repeat(-1)), np.int64)
         dangling = np.zeros(len(names), bool)
         for code in np.flatnonzero(vertices < 0).tolist():
-            # pandas writes 1.0 for 1 in a column that has gaps.
-            vertices[code] = vertex_of.get(names[code].removesuffix(".0"), -1)
+            vertices[code] = vertex_of.get(whole(names[code]), -1)
             dangling[code] = names[code] != "" and vertices[code] < 0
         if dangling.any():
-            self._note(
+            line = (
                 f"{subject} matches no row of {foreign.table} in {dangling[codes].sum():,} rows, "
                 f"such as {excerpt(names[int(dangling.argmax())])}; these get no edge"
             )
+            self._note(Caution(line))
         return vertices[codes]
 
 
 def _obstacle(column: Labels) -> str:
     """Why a column that looks numeric has no ranges."""
     numeric = [name for name in column.names if re.fullmatch(r"[+-]?\d[\d.,\s]*", name)]
-    others = [name for name in column.names if name and not _NUMBER.fullmatch(name)]
+    others = [name for name in column.names if name and not NUMBER.fullmatch(name)]
     if others and 2 * len(numeric) > len(column.names):
         return f" (not binned: {excerpt(others[0])} is no plain number)"
     return ""
@@ -181,7 +192,7 @@ def _binned(column: Labels, bins: int) -> Labels | None:
     A leading zero marks a code, not a quantity.
     """
     names = [name for name in column.names if name]
-    if len(names) <= bins or not all(map(_NUMBER.fullmatch, names)):
+    if len(names) <= bins or not all(map(NUMBER.fullmatch, names)):
         return None
     names.sort(key=float)
     count_of = dict(zip(column.names, np.bincount(column.codes).tolist(), strict=True))

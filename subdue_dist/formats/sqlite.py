@@ -7,13 +7,15 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.keys import infer_keys
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.relational import ForeignKey, Table, tables_as_graph
 from subdue_dist.formats.source import Source
 from subdue_dist.graph import Graph
-from subdue_dist.runtime.notes import Note
+from subdue_dist.runtime.notes import Caution, Note
 from subdue_dist.runtime.quotes import quoted
 
 
@@ -82,8 +84,11 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
 
 
 def _as_text(values: list[Any], types: set[type]) -> Labels:
-    if len(types - {type(None)}) > 1 or str in types:  # 1, 1.0 and "1", or NULL and ""
-        return Labels.of(values if types == {str} else map(_text, values))
+    if types == {int}:
+        numbers, places = np.unique(np.fromiter(values, np.int64, len(values)), return_inverse=True)
+        return Labels(list(map(str, numbers.tolist())), places.astype(np.int32))
+    if len(types - {type(None)}) > 1:  # 1 equals 1.0, and is spelled as "1" is
+        return Labels.of(map(_text, values))
     distinct, codes = Labels.of(values)
     return Labels(list(map(_text, distinct)), codes)
 
@@ -108,5 +113,6 @@ def _foreign_keys(
         if target and len(referenced) == len(columns) and set(columns) <= table.columns.keys():
             found.append(ForeignKey(columns, target.name, referenced))
         else:
-            note(f"table {table.name}: the foreign key to {target_name} leads to no stored column")
+            line = f"table {table.name}: the foreign key to {target_name} leads to no stored column"
+            note(Caution(line))
     return found

@@ -6,15 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from subdue_dist.formats import edge_list
+from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.detect import files_in, plain_name
 from subdue_dist.formats.keys import infer_keys
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.formats.relational import Table, tables_as_graph
+from subdue_dist.formats.relational import NUMBER, Table, tables_as_graph
 from subdue_dist.formats.sheet import Sheet
 from subdue_dist.formats.source import open_source
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.notes import Note, excerpt
+from subdue_dist.runtime.notes import Caution, Note, excerpt
+
+_NULLS = {"NULL", "\\N"}
+_NULLS_AMONG_NUMBERS = {"NA", "N/A", "NaN", "nan", "null", "None"}  # elsewhere NA may be Namibia
 
 
 def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
@@ -51,7 +55,22 @@ def _table(path: Path, note: Note) -> tuple[Table, Sequence[int]]:
     named = dict(zip(header.cells, columns, strict=True))
     if named.pop("", None) is not None:
         note(f"{path}: columns without a name are left out")
+    nulls = {name: found for name, column in named.items() if (found := _nulls(column))}
+    for name, found in nulls.items():
+        texts, codes = named[name]
+        named[name] = Labels(["" if text in found else text for text in texts], codes)
+    if nulls:
+        words = " or ".join(sorted(set().union(*nulls.values())))
+        note(f"{path}: {words} is taken as an empty cell in {', '.join(nulls)}")
     return Table(path.name[: len(plain_name(path).stem)], len(lines), named), lines
+
+
+def _nulls(column: Labels) -> set[str]:
+    """The words with which the exporting program marked the column's gaps."""
+    found = _NULLS_AMONG_NUMBERS.intersection(column.names)
+    others = set(column.names) - found - _NULLS - {""} if found else set()
+    is_numeric = others and all(map(NUMBER.fullmatch, others))
+    return _NULLS.intersection(column.names) | (found if is_numeric else set())
 
 
 def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> None:
@@ -65,4 +84,5 @@ def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> No
     words = [key for key in keys if not key.isdigit()]
     if words and 2 * len(words) < len(keys):
         place = f"{path}:{line_of[words[0]]}"
-        note(f"{place}: {excerpt(words[0])} is taken as a key, though others are whole numbers")
+        doubt = f"{excerpt(words[0])} is taken as a key, though others are whole numbers"
+        note(Caution(f"{place}: {doubt}"))

@@ -8,12 +8,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from subdue_dist.formats import load_graph, save_graph, source
+from subdue_dist.formats import load, load_graph, save_graph, source
 from subdue_dist.formats.sheet import MAX_COLUMNS
 from subdue_dist.runtime import files
 from subdue_dist.runtime.errors import InputError
 from tests.formats.graphs import random_graph, read
 from tests.formats.test_folders import SHOP, TU
+
+pytestmark = pytest.mark.filterwarnings("ignore::subdue_dist.runtime.notes.InputWarning")
 
 ROUNDS = 300
 SPLINTERS = [
@@ -58,6 +60,14 @@ def test_mutated_files(tmp_path, name):
             save_graph(random_graph(rng), path)
             data = path.read_bytes()
         path.write_bytes(mutated(data, rng))
+        outcomes.add(check_outcome(path))
+    assert outcomes == {True, False}
+
+
+def test_mutated_networkx_edge_lists(tmp_path):
+    rng, path, outcomes = random.Random(1), tmp_path / "a.edgelist", set()
+    for _ in range(ROUNDS):
+        path.write_bytes(mutated(b"1 2 {}\n2 b {'kind': ['x', {1: 2}], 'weight': 1.5}\n", rng))
         outcomes.add(check_outcome(path))
     assert outcomes == {True, False}
 
@@ -148,3 +158,10 @@ def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch, name):
     monkeypatch.setattr(files, "_ALWAYS_UNPACKED", 1 << 20)
     with pytest.raises(InputError, match="swells more than 300 times"):
         read(tmp_path, name, gzip.compress(b"v 1 a\n" * 500_000))
+
+
+def test_the_limit_on_vertices(tmp_path, monkeypatch):
+    monkeypatch.setattr(load, "MAX_VERTICES", 2)
+    assert read(tmp_path, "a.csv", "1,2\n")[0].vertex_count == 2
+    with pytest.raises(InputError, match="2 vertices at most"):
+        read(tmp_path, "a.csv", "1,2\n2,3\n")

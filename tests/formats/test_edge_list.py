@@ -166,7 +166,7 @@ def test_doubtful_rows_are_pointed_out(tmp_path, content, remark):
 
 @pytest.mark.parametrize(
     ("content", "label"),
-    [("who,relation,whom\nal,x,bo", "x"), ("al bo 0.5\nbo cy 0.7\ncy bo 0.9", "0.5")],
+    [("who,relation,whom\nal,x,bo", "x"), ("al bo 0.5\nbo cy 0.7\ncy bo 0.9", "edge")],
 )
 def test_the_label_column_is_found_among_unknown_ones(tmp_path, content, label):
     assert edges(read(tmp_path, "a.csv", content)[0])[0] == ("al", "bo", label, True)

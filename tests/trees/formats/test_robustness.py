@@ -139,3 +139,17 @@ def test_the_limit_on_size(read, monkeypatch, save):
     monkeypatch.setattr(loading, "MAX_BYTES", 100)
     assert shown(read("a.ptb", save(b"(A)".ljust(100)))) == "A"
     read.refuses("a.ptb", save(b"(A)".ljust(101)), None, "100 bytes at most")
+
+
+def test_xml_has_a_limit_of_its_own(read, monkeypatch):
+    monkeypatch.setattr(loading, "MAX_BYTES", 100)
+    monkeypatch.setattr(loading, "MAX_XML_BYTES", 200)
+    assert shown(read("a.xml", "<a/>".ljust(200))) == "a"
+    read.refuses("a.xml", "<a/>".ljust(201), None, "200 bytes at most")
+
+
+def test_the_limit_on_nodes(read, monkeypatch):
+    monkeypatch.setattr(loading, "MAX_NODES", 2)
+    assert read("a.ptb", "(A b)").n_nodes == 2
+    with pytest.raises(InputError, match="more than 2 nodes"):
+        read("a.ptb", "(A b c)")

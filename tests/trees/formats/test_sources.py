@@ -1,5 +1,6 @@
 """Folders, several files, objects in memory, and patterns given as text."""
 
+import io
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ import pytest
 from lxml import etree
 
 from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.runtime.notes import InputWarning
 from tests.trees.formats.support import node_ids, shown, tree_ids
 from tests.trees.formats.test_documents import PAGE
 from treemine.formats import ReadOptions, load_forest, parse_pattern
@@ -33,6 +35,7 @@ def test_a_folder_gives_its_commonest_format_and_accounts_for_the_rest(read):
     assert shown(load_forest(read.folder, ReadOptions(format="json"))) == "$"
 
 
+@pytest.mark.filterwarnings("ignore:.*files of other kinds")
 def test_a_folder_of_files_whose_names_imply_no_format(read):
     files = {"1.txt": "(A)", "2.txt": "(B)", "about.json": "{}"} | dict.fromkeys("xyz", "notes")
     for name, text in files.items():
@@ -55,6 +58,22 @@ def test_a_bad_data_file_stops_a_folder_but_bad_python_is_only_named(read):
     bad = read.save("code/old.py", "print 1")
     assert shown(load_forest(bad.parent, note=read.notes.append)) == "Module"
     assert read.noted(f"not read: {bad}:1: not valid Python")
+    with pytest.warns(InputWarning, match=r"old\.py:1: not valid Python"):
+        load_forest(bad.parent)
+
+
+def test_a_caller_is_warned_of_trees_in_another_format_but_not_of_other_files(read, recwarn):
+    for name in ("a.ptb", "b.ptb", "README.md"):
+        folder = read.save(f"data/{name}", "(A b)").parent
+    assert load_forest(folder).n_trees == 2 and not recwarn
+    read.save("data/c.nwk", "(b)A;")
+    with pytest.warns(InputWarning, match=r"1 \.nwk"):
+        load_forest(folder)
+
+
+def test_the_lines_of_an_open_file_are_not_taken_for_paths():
+    with pytest.raises(UsageError, match="cannot read trees from a StringIO"):
+        load_forest(io.StringIO("(A b)"))
 
 
 @pytest.mark.parametrize(
