@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,8 @@ class Source:
             line = end
 
     def whole(self) -> bytes:
-        return read_at_most(self.text.buffer, MAX_DOCUMENT, self.path, ".g and CSV files hold more")
+        file = cast(BinaryIO, self.text.buffer)
+        return read_at_most(file, MAX_DOCUMENT, self.path, ".g and CSV files hold more")
 
     def whole_text(self) -> str:
         with _decoding(io.BytesIO(self.whole())) as file:
