@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from subdue_dist.background import PatternSource, read_substructures
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
-from subdue_dist.formats.options import Note
 from subdue_dist.graph import Graph
 from subdue_dist.learn.classifier import Classifier
 from subdue_dist.learn.outcomes import Classification, Decision, Step, Training
@@ -19,6 +18,7 @@ from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import read_bytes
 from subdue_dist.runtime.job import Job
+from subdue_dist.runtime.notes import Note
 from subdue_dist.search.match import Instances, Matcher
 from subdue_dist.search.plan import Plan, plan_match
 from subdue_dist.settings import Settings
