@@ -1,7 +1,7 @@
 """The options of a search, checked once for the command line and the Python API alike."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Literal, TypedDict
 
 from subdue_dist.runtime.checks import check_choice, check_whole
@@ -94,8 +94,3 @@ class HierarchyKeywords(SearchKeywords, total=False):
     threshold: float
     recursion: bool
     iterations: int
-
-
-def require_at_least(name: str, value: object, least: int) -> None:
-    if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-        raise UsageError(f"{name} must be a whole number, at least {least}, not {value!r}")

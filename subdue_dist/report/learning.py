@@ -33,7 +33,7 @@ def classification_lines(result: Classification) -> Iterator[str]:
         truth = "" if actual in (None, predicted) else f" (actually {_spelled(actual)})"
         reasons = f": {'; '.join(map(_reason, steps))}" if steps else ""
         yield f"Example {example + 1} is {_spelled(predicted)}{truth}{reasons}"
-    totals = (f"{count} {_spelled(name)}" for name, count in Counter(result.predicted).items())
+    totals = (f"{count} as {_spelled(name)}" for name, count in Counter(result.predicted).items())
     yield from ("", f"{len(result.decisions)} examples: {', '.join(totals)}")
     if result.accuracy is not None:
         yield f"Accuracy: {result.accuracy:.1%}"
