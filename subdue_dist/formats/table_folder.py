@@ -1,5 +1,6 @@
 """Reads a folder of CSV tables, one table a file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.detect import files_in, plain_name
 from subdue_dist.formats.keys import infer_keys
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.formats.relational import NUMBER, Table, tables_as_graph
+from subdue_dist.formats.relational import NUMBER, Table, tables_as_graph, whole
 from subdue_dist.formats.sheet import Sheet
 from subdue_dist.formats.source import open_source
 from subdue_dist.graph import Graph
@@ -19,6 +20,7 @@ from subdue_dist.runtime.notes import Caution, Note, excerpt
 
 _NULLS = {"NULL", "\\N"}
 _NULLS_AMONG_NUMBERS = {"NA", "N/A", "NaN", "nan", "null", "None"}  # elsewhere NA may be Namibia
+_WIDENED = re.compile(r"(-?[0-9]+\.0)?")
 
 
 def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
@@ -55,22 +57,29 @@ def _table(path: Path, note: Note) -> tuple[Table, Sequence[int]]:
     named = dict(zip(header.cells, columns, strict=True))
     if named.pop("", None) is not None:
         note(f"{path}: columns without a name are left out")
-    nulls = {name: found for name, column in named.items() if (found := _nulls(column))}
-    for name, found in nulls.items():
-        texts, codes = named[name]
-        named[name] = Labels(["" if text in found else text for text in texts], codes)
-    if nulls:
-        words = " or ".join(sorted(set().union(*nulls.values())))
-        note(f"{path}: {words} is taken as an empty cell in {', '.join(nulls)}")
+    named = _with_plain_gaps(named, path, note)
     return Table(path.name[: len(plain_name(path).stem)], len(lines), named), lines
 
 
-def _nulls(column: Labels) -> set[str]:
+def _with_plain_gaps(columns: dict[str, Labels], path: Path, note: Note) -> dict[str, Labels]:
+    """Undo what exporting does to a column with gaps: NULL for a gap, and 34.0 for 34."""
+    restored = {}
+    for name, (texts, codes) in columns.items():
+        if nulls := _nulls(texts):
+            note(f"{path}: {' or '.join(sorted(nulls))} in {name} is taken as an empty cell")
+            texts = ["" if text in nulls else text for text in texts]
+        if "" in texts and all(map(_WIDENED.fullmatch, texts)):
+            texts = list(map(whole, texts))
+        restored[name] = Labels(texts, codes)
+    return restored
+
+
+def _nulls(texts: Sequence[str]) -> set[str]:
     """The words with which the exporting program marked the column's gaps."""
-    found = _NULLS_AMONG_NUMBERS.intersection(column.names)
-    others = set(column.names) - found - _NULLS - {""} if found else set()
+    found = _NULLS_AMONG_NUMBERS.intersection(texts)
+    others = set(texts) - found - _NULLS - {""} if found else set()
     is_numeric = others and all(map(NUMBER.fullmatch, others))
-    return _NULLS.intersection(column.names) | (found if is_numeric else set())
+    return _NULLS.intersection(texts) | (found if is_numeric else set())
 
 
 def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> None:

@@ -88,6 +88,11 @@ def test_exported_gaps_do_not_hide_a_foreign_key(tmp_path, column, gap, one):
     ]
 
 
+def test_gaps_do_not_turn_whole_numbers_into_other_labels(tmp_path):
+    (tmp_path / "a.csv").write_text("id,age,version,price\n1,34.0,1.0,2.0\n2,,1.0,\n3,,1.0,2.5")
+    assert load_graph(tmp_path).labels[:4] == ("1.0", "2.0", "2.5", "34")
+
+
 @pytest.mark.parametrize(
     ("column", "warning"), [("staff_id", "matches no row"), ("owner_id", "is left out")]
 )
