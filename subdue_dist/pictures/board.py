@@ -28,7 +28,9 @@ def board_dot(board: Board) -> str:
     lines = list(_frames(board, sizes, outside))
     for index, (panel, inside) in enumerate(zip(board.panels, insides, strict=True)):
         x, y = map(float, outside[f"p{index}"]["pos"].split(","))
-        corner = x - inside.width / 2, y - (inside.height + _LINE * len(_heading(panel))) / 2 - 2
+        text = _LINE * len(_heading(panel))
+        lines.append(_heading_node(panel, index, x, y + sizes[index][1] / 2 - (_MARGIN + text) / 2))
+        corner = x - inside.width / 2, y - (inside.height + text) / 2
         lines += dot.statements(panel.scene, f"p{index}", _moved(inside, *corner))
     return dot.document({"layout": "nop2"} | dot.footnote(board.note), lines)
 
@@ -37,20 +39,23 @@ def _heading(panel: Panel) -> list[str]:
     return [shown(line, _HEADING_LETTERS) for line in (*panel.heading, panel.scene.note) if line]
 
 
+def _heading_node(panel: Panel, index: int, x: float, y: float) -> str:
+    text = {"label": dot.label_text(*_heading(panel)), "class": "heading", "pos": f"{x},{y:.1f}"}
+    return dot.statement(f"h{index}", text | {"shape": "plain", "style": ""})
+
+
 def _size(panel: Panel, inside: Layout) -> Size:
     heading = _heading(panel)
     text = _LETTER * max((len(line) + wide_letters(line) for line in heading), default=0)
-    margins = 3 * _MARGIN if panel.scene.nodes else _MARGIN
+    margins = 2 * _MARGIN if panel.scene.nodes else _MARGIN
     return max(inside.width, text) + 2 * _MARGIN, inside.height + _LINE * len(heading) + margins
 
 
 def _frames(board: Board, sizes: list[Size], places: dict[str, Attributes]) -> Iterator[str]:
     for index, (panel, (width, height)) in enumerate(zip(board.panels, sizes, strict=True)):
         frame = {
-            "label": dot.label_text(*_heading(panel)),
-            "labelloc": "t" if panel.scene.nodes else "c",
+            "label": "",
             "class": "frame" if panel.card is None else f"frame card-{panel.card}",
-            "margin": "0.1,0.1",
             "style": "rounded",
             "color": dot.FAINT,
             "fixedsize": "true",

@@ -65,7 +65,7 @@ def svg(figure: Figure) -> str:
         kinds = element.get("class", "").split()
         if "captioned" in kinds:
             element.findall(f".//{_SVG}text")[-1].set("font-size", "10")
-        if "frame" in kinds:
+        if "heading" in kinds:
             element.find(f"{_SVG}text").set("font-weight", "bold")
     etree.cleanup_namespaces(root)
     return etree.tostring(root, encoding="unicode")

@@ -7,7 +7,7 @@ from pathlib import Path
 from subdue_dist.pictures import labels
 from subdue_dist.pictures.engine import require_graphviz
 from subdue_dist.pictures.formats import svg
-from subdue_dist.pictures.limits import MOST_CARDS
+from subdue_dist.pictures.limits import MOST_CARDS, PANELS
 from subdue_dist.pictures.report import Report, number
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import (
@@ -59,6 +59,7 @@ def save_page(
     pieces = environment.get_template("page.html").generate(
         report=report,
         name=name,
+        panels=PANELS,
         options=_spelled({**report.options, **options}),
         most_places=lambda rank: min(_MOST_PLACES, share * (3 if rank < _FAVOURED else 1)),
         measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),

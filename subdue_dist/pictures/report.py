@@ -26,7 +26,7 @@ class Card:
     scene: Scene
     size: int
     labels: Collection[str]
-    measures: Mapping[str, float]
+    measures: Mapping[str, float] = field(default_factory=dict)
     """The numbers that it is shown with and sorted by."""
     remarks: Sequence[str] = ()
     occurrences: int = 0
@@ -43,7 +43,8 @@ class Card:
 class Overview(NamedTuple):
     title: str
     explanation: str
-    board: Board
+    board: Callable[[int], Board]
+    """Draws it with up to so many patterns."""
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,29 @@ class Report:
 
     def figure(self, top: int = PANELS) -> Board:
         """The result in one picture."""
-        board = self.overview.board if self.overview else gallery(self.cards[:top], self.total)
+        board = self.overview.board(top) if self.overview else gallery(self.cards[:top], self.total)
         stop = f"Incomplete: stopped early ({self.stopped})." if self.stopped else ""
         return board._replace(note=f"{board.note} {stop}".strip())
 
 
 def gallery(cards: Sequence[Card], total: int) -> Board:
     panels = [card.panel(index) for index, card in enumerate(cards)]
-    note = f"The first {len(cards):,} of {total:,} patterns." if len(cards) < total else ""
+    note = first_of(len(cards), total, "patterns")
     return Board(panels or [Panel(["No pattern was found."])], note=note)
+
+
+def first_of(shown: int, total: int, things: str) -> str:
+    return f"Shows the first {shown:,} of {total:,} {things}." if shown < total else ""
+
+
+def changed_options(
+    settings: Mapping[str, object], defaults: object, always: Collection[str]
+) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in settings.items()
+        if name in always or value != getattr(defaults, name)
+    }
 
 
 def check_top(top: int) -> None:

@@ -2,17 +2,20 @@
 
 import json
 import re
+from contextlib import nullcontext
 from os import PathLike
 from typing import Any, Unpack
 
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.options import ReadKeywords
 from subdue_dist.graph import Graph
+from subdue_dist.learn.classifier import Classifier
+from subdue_dist.learn.expand import expand
 from subdue_dist.pattern import Pattern
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.pictures.limits import PANELS
 from subdue_dist.pictures.page import check_page, file_name, save_page
-from subdue_dist.pictures.report import Card, check_top, gallery
+from subdue_dist.pictures.report import Card, check_top, first_of, gallery
 from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.pictures.scene import Board, Figure, Panel
 from subdue_dist.report.cards import subgraph_card, substructure_card
@@ -63,20 +66,20 @@ def write_html(
 ) -> None:
     """Write the page of a result, or of the JSON file that holds one.
 
-    A result does not keep its input. Give that as `graph`, with the options that it was read with,
-    to see each occurrence in its surroundings.
+    Only a hierarchy, clustering or grammar keeps its input. For any other result give that as
+    `graph`, with the options that it was read with, to see each occurrence in its surroundings.
     """
     (reading,) = sort_keywords(options, ReadOptions)
     check_page(path, filter(_is_path, [result, graph]))
-    if not (_is_path(result) or hasattr(result, "stopped")):
+    if not (_is_path(result) or hasattr(result, "stopped") or isinstance(result, Classifier)):
         raise UsageError(f"a page is made from a whole result, not from a {type(result).__name__}")
     whole = None if graph is None else load_graph(graph, reading)
     name = file_name(graph) if _is_path(graph) else None
-    if _is_path(result):
-        with reading_result(result):
-            save_page(report_of(_saved(result), whole), path, name, {})
-    else:
-        save_page(report_of(result.to_json(), whole), path, name, {})
+    with reading_result(result) if _is_path(result) else nullcontext():
+        document = _saved(result) if _is_path(result) else result.to_json()
+        if whole is None and "derivation" in document:
+            whole = expand(document if _is_path(result) else result)
+        save_page(report_of(document, whole), path, name, {})
 
 
 def notebook_svg(subject: Any) -> str:
@@ -90,7 +93,7 @@ def graph_figure(graph: Graph, top: int, example: int | None) -> Figure:
     if example is not None or count == 1:
         return around.example_scene((example or 1) - 1)
     panels = [Panel([around.title(i)], around.example_scene(i)) for i in range(min(top, count))]
-    return Board(panels, note=f"The first {top} of {count:,} examples." if top < count else "")
+    return Board(panels, note=first_of(top, count, "examples"))
 
 
 def _is_path(subject: Any) -> bool:

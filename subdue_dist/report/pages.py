@@ -7,9 +7,10 @@ from typing import Any
 from subdue_dist.graph import Graph
 from subdue_dist.pictures.labels import counted
 from subdue_dist.pictures.limits import MOST_CARDS
-from subdue_dist.pictures.report import Card, Report
+from subdue_dist.pictures.report import Card, Report, changed_options
 from subdue_dist.report import overviews
 from subdue_dist.report.cards import subgraph_card, substructure_card
+from subdue_dist.report.classifier_page import classification_report, classifier_report
 from subdue_dist.report.scenes import Fields, Surroundings
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.settings import Settings
@@ -30,6 +31,9 @@ _OCCURRENCES = "the separate places where it was found. They share no vertex, un
 def report_of(document: Fields, graph: Graph | None) -> Report:
     """Given the input `graph`, occurrences are drawn in their surroundings."""
     kinds = {
+        "classifier": classifier_report,
+        "nodes": classifier_report,
+        "confusion": classification_report,
         "concepts": _clustering,
         "productions": _grammar,
         "iterations": _discovery,
@@ -59,12 +63,8 @@ def _searched(document: Fields, command: str, cards: Sequence[Card], **fields: A
     """A report of the beam search, or of something built on it."""
     settings = dict(document.get("settings", {}))
     measure = settings.get("eval") or document.get("eval", "mdl")
-    always = ("eval", "beam", "nsubs")
-    options = {
-        name: value
-        for name, value in settings.items()
-        if name in always or (value != getattr(Settings, name) and name != "compress")
-    }
+    settings.pop("compress", None)
+    options = changed_options(settings, Settings, ("eval", "beam", "nsubs"))
     if ended := document.get("ended"):
         fields["remarks"] = [f"There were no more rounds: {ended}."]
     fields.setdefault("total", len(cards))
@@ -135,17 +135,21 @@ def _clustering(document: Fields, around: Surroundings | None) -> Report:
 def _grammar(document: Fields, around: Surroundings | None) -> Report:
     productions = document["productions"]
     cards = _described(document, around, productions)
-    return _searched(
+    report = _searched(
         document,
         "subdue grammar",
         cards,
-        title="A grammar",
+        title="Grammar rules",
         introduction="A grammar tells the graph as rules, each of which names a pattern that "
         "repeats, and a start graph that uses those names.",
         total=len(productions),
         ranking="in the order in which they were found",
         overview=overviews.rules(productions, cards, document["derivation"]["graph"]),
     )
+    switches = ("recursion", "variables")
+    options = {name: value for name, value in report.options.items() if name not in switches}
+    off = {f"no_{name}": not document["settings"][name] for name in switches}
+    return replace(report, options=options | off)
 
 
 def _finding(document: Fields, around: Surroundings | None) -> Report:

@@ -20,6 +20,7 @@ from subdue_dist.pictures.scene import Link, Node, Role, Scene
 from subdue_dist.runtime.errors import UsageError
 
 Fields = Mapping[str, Any]
+NamedEdge = tuple[Any, Any, str, bool]
 
 _NO_LABEL = "edge"
 _SMALL_EXAMPLE = 36
@@ -58,10 +59,10 @@ class Shape:
     variables: Sequence[Variable] = ()
     link: str | None = None
 
-    def own(self, instance: Fields) -> tuple[dict[Any, str], list[tuple[Any, Any, str, bool]]]:
+    def own(self, instance: Fields) -> tuple[dict[Any, str], list[NamedEdge]]:
         """The labels of an instance's vertices by their ids, and its edges between those ids."""
         labels: dict[Any, str] = {}
-        edges: list[tuple[Any, Any, str, bool]] = []
+        edges: list[NamedEdge] = []
         for copy in instance.get("copies", [instance])[:MOST_NODES]:
             form, ids = Variant.of_copy(self.pattern, self.variables, dict(copy)), copy["vertices"]
             named = zip(ids, form.vertices, strict=True)
@@ -76,9 +77,18 @@ def lone_place(shape: Shape, instance: Fields) -> Place:
     members = [(label, id_) for id_, label in islice(labels.items(), MOST_NODES)]
     at = {id_: index for index, (_, id_) in enumerate(members)}
     nodes = [Node(label, _caption(id_), "hit") for label, id_ in members]
-    links = [Link(at[a], at[b], *rest, "hit") for a, b, *rest in edges if a in at and b in at]
+    links = [Link(*edge, "hit") for edge in _numbered(edges, at)]
     scene = _scene(nodes, links[:MOST_LINKS], "The graph around it was not given.")
     return Place(f"example {instance['example'] + 1}", scene, members)
+
+
+def _numbered(edges: list[NamedEdge], at: dict[Any, int]) -> list[Edge]:
+    """Those whose ends are both drawn."""
+    return [
+        Edge(at[source], at[target], label, directed)
+        for source, target, label, directed in edges
+        if source in at and target in at
+    ]
 
 
 def _caption(id_: Any, hidden: int = 0) -> str:
@@ -89,12 +99,12 @@ class Surroundings:
     """Cuts small scenes out of a graph of any size."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+        self.graph = graph
         self._is_chosen = np.zeros(graph.vertex_count, bool)
         self._by_name: dict[int, dict[Any, int]] = {}
 
     def title(self, example: int) -> str:
-        graph = self._graph
+        graph = self.graph
         if graph.classes:
             return f"example {example + 1} (class {graph.classes[example]})"
         sign = "positive" if graph.positive[example] else "negative"
@@ -113,7 +123,7 @@ class Surroundings:
         return _scene(self._nodes(vertices, links, ["plain"] * len(vertices)), links, note)
 
     def place(self, shape: Shape, instance: Fields) -> Place:
-        graph, example = self._graph, instance["example"]
+        graph, example = self.graph, instance["example"]
         labels, edges = shape.own(instance)
         ids = [*dict.fromkeys(instance.get("input_vertices", instance["vertices"]))]
         ids = [id_ for id_ in ids if id_ is not None]
@@ -121,7 +131,7 @@ class Surroundings:
         vertices, most = self._around(example, members)
         at = {id_: index for index, id_ in enumerate(ids[:MOST_NODES])}
         is_nested = not labels.keys() <= set(ids)
-        own = [Edge(at[a], at[b], *rest) for a, b, *rest in edges if a in at and b in at]
+        own = _numbered(edges, at)
         hits, others = self._links(vertices, len(members), None if is_nested else own, shape.link)
         links = hits[:MOST_LINKS] + others[:most]
         roles: list[Role] = ["hit" if i < len(members) else "around" for i in range(len(vertices))]
@@ -140,7 +150,7 @@ class Surroundings:
 
     def _extent(self, example: int) -> tuple[range, int]:
         """An example's vertices, and the number of its edges."""
-        first, end = self._graph.example_start[example : example + 2].tolist()
+        first, end = self.graph.example_start[example : example + 2].tolist()
         return range(first, end), int(self._start[end] - self._start[first]) // 2
 
     def _extent_note(self, example: int, drawn: list[int], links: list[Link]) -> str:
@@ -149,7 +159,7 @@ class Surroundings:
         return sample and f"{sample} {_HIDDEN}"
 
     def _positions(self, example: int, ids: list[Any]) -> list[int]:
-        graph = self._graph
+        graph = self.graph
         try:
             first, end = graph.example_start[example : example + 2].tolist()
             names = graph.ids[first:end]
@@ -207,7 +217,7 @@ class Surroundings:
         return [Link(*edge, "hit") for edge in hits], [Link(*others[i], "around") for i in order]
 
     def _nodes(self, vertices: list[int], links: list[Link], roles: list[Role]) -> list[Node]:
-        graph, drawn = self._graph, Counter(end for link in links for end in link[:2])
+        graph, drawn = self.graph, Counter(end for link in links for end in link[:2])
         at = np.array(vertices)
         degrees = (self._start[at + 1] - self._start[at]).tolist()
         rows = zip(graph.vertex_label[at], graph.ids[at].tolist(), degrees, roles, strict=True)
@@ -218,7 +228,7 @@ class Surroundings:
 
     def _edges_among(self, vertices: list[int]) -> Iterator[Edge]:
         """Their ends index `vertices`. Each vertex gives at most MOST_LINKS."""
-        graph, index = self._graph, {vertex: index for index, vertex in enumerate(vertices)}
+        graph, index = self.graph, {vertex: index for index, vertex in enumerate(vertices)}
         self._is_chosen[vertices] = True
         found: dict[int, None] = {}
         for vertex in vertices:
@@ -232,12 +242,12 @@ class Surroundings:
     def _incident(self, vertex: int, most: int | None = None) -> tuple[NDArray[Any], NDArray[Any]]:
         """A vertex's edges, and their other ends."""
         edges = self._edges[self._start[vertex] : self._start[vertex + 1]][:most]
-        return edges, self._graph.source[edges] ^ self._graph.target[edges] ^ vertex
+        return edges, self.graph.source[edges] ^ self.graph.target[edges] ^ vertex
 
     @cached_property
     def _edges(self) -> NDArray[np.int32]:
         """Each edge once for each of its ends, in the order of those ends."""
-        graph = self._graph
+        graph = self.graph
         keys = np.stack([graph.source, graph.target], dtype=np.int64)
         keys <<= 32
         keys |= np.arange(graph.edge_count)
@@ -246,7 +256,7 @@ class Surroundings:
 
     @cached_property
     def _start(self) -> NDArray[np.intp]:
-        graph = self._graph
+        graph = self.graph
         sides = (
             np.bincount(ends, minlength=graph.vertex_count) for ends in (graph.source, graph.target)
         )

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.pictures.limits import PANELS
 from subdue_dist.pictures.page import check_page, file_name, save_page
-from subdue_dist.pictures.report import Card, check_top, gallery
+from subdue_dist.pictures.report import Card, check_top, first_of, gallery
 from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.pictures.scene import Board, Figure, Panel
 from subdue_dist.runtime.errors import UsageError
@@ -113,7 +113,7 @@ def _forest_figure(forest: Forest, top: int, tree: str | int | None) -> Figure:
         return tree_scene(forest, 0)
     shown = range(min(top, count))
     panels = [Panel([f"tree {forest.tree_id(i)}"], tree_scene(forest, i)) for i in shown]
-    return Board(panels, note=f"The first {top} of {count:,} trees." if top < count else "")
+    return Board(panels, note=first_of(top, count, "trees"))
 
 
 def _supports(line: bytes) -> tuple[int, int, int]:

@@ -6,6 +6,7 @@ const known = new Set(cards.flatMap(labelsOf));
 const narrow = matchMedia("(max-width: 860px)");
 const [SMALLEST_SCALE, LARGEST_SCALE] = [0.75, 1.4];
 let chosen = null;
+let isWhole = narrow.matches;
 
 // A whole label matches only itself, so that C does not bring up Cl. Other text matches any part.
 function hasLabel(card, text) {
@@ -49,7 +50,8 @@ function choose(card) {
 function showPlace() {
   const place = chosen.querySelectorAll("template")[$("places").selectedIndex];
   $("place").replaceChildren(place ? place.content.cloneNode(true) : "");
-  if (place) fit($("place").querySelector(".canvas"), $("zoom").ariaPressed === "true");
+  $("zoom").textContent = isWhole ? "Zoom" : "Fit";
+  if (place) fit($("place").querySelector(".canvas"), isWhole);
 }
 
 // Shrinks a drawing to its frame, but not past legibility unless asked: it scrolls instead.
@@ -89,7 +91,8 @@ for (const card of cards) {
   const drawing = card.querySelector("svg");
   const { width, height } = drawing.viewBox.baseVal;
   card.classList.toggle("large", width > 300);
-  Object.assign(drawing.style, { minWidth: `${width * SMALLEST_SCALE}px`, minHeight: `${height * SMALLEST_SCALE}px` });
+  const scale = SMALLEST_SCALE * (narrow.matches ? 0.6 : 1);
+  Object.assign(drawing.style, { minWidth: `${width * scale}px`, minHeight: `${height * scale}px` });
   card.onclick = () => pick(card);
   card.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -111,7 +114,7 @@ $("places").onchange = showPlace;
 $("previous").onclick = () => step(-1);
 $("next").onclick = () => step(1);
 $("zoom").onclick = () => {
-  $("zoom").ariaPressed = String($("zoom").ariaPressed !== "true");
+  isWhole = !isWhole;
   showPlace();
 };
 if ($("overview")) fit($("overview").querySelector(".canvas"), false);

@@ -1,0 +1,137 @@
+"""What the page says about a classifier: its decision tree, and where its tests are met."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from subdue_dist.formats.options import ReadOptions
+from subdue_dist.graph import Graph
+from subdue_dist.learn.classifier import Classifier, Node
+from subdue_dist.learn.options import LearnSettings
+from subdue_dist.pictures.limits import MOST_CARDS
+from subdue_dist.pictures.report import Card, Overview, Report, changed_options, first_of
+from subdue_dist.pictures.scene import Board, Link, Panel
+from subdue_dist.report.cards import Sample, pattern_card
+from subdue_dist.report.scenes import Fields, Surroundings
+from subdue_dist.runtime.job import Execution, Job
+
+_CLASSES_LISTED = 4
+_TERMS = {
+    "examples asked": "those that reach this test on their way down the tree.",
+    "answered yes": "those of them that hold the pattern. One occurrence in each is shown.",
+}
+
+
+def classifier_report(document: Fields, around: Surroundings | None) -> Report:
+    fields = document.get("classifier", document)
+    classifier = Classifier(tuple(fields["classes"]), tuple(map(Node.from_json, fields["nodes"])))
+    met = _met(_decisions(classifier, around.graph)) if around else {}
+    tests = [*classifier.names.items()][:MOST_CARDS]
+    cards = [
+        replace(
+            pattern_card(name, fields["nodes"][index]["test"], Sample(met.get(name, ())), around),
+            measures=_measures(classifier, index),
+            exhaustive=False,
+        )
+        for index, name in tests
+    ]
+    explanation = (
+        "Start at the top. Each box asks whether an example holds a pattern, and the answers lead "
+        "to a class. The counts are of the examples that it was learned from."
+    )
+    return Report(
+        "subdue learn",
+        title="Telling the classes apart",
+        introduction="This classifier predicts the class of an example from the patterns in it.",
+        cards=cards,
+        total=len(classifier.names),
+        ranking="as the tree asks for them",
+        unit="vertices",
+        terms=_TERMS,
+        facts=_accuracies(document),
+        options=changed_options(document.get("settings", {}), LearnSettings, ("eval", "beam")),
+        overview=Overview("The decision tree", explanation, lambda top: _tree(classifier, cards, top)),
+    )
+
+
+def classification_report(document: Fields, around: Surroundings | None) -> Report:
+    met, tests = _met(document["examples"]), document["substructures"]
+    cards = [
+        pattern_card(name, test, Sample(met.get(name, ())), around)
+        for name, test in [*tests.items()][:MOST_CARDS]
+    ]
+    accuracy = document["accuracy"]
+    return Report(
+        "subdue classify",
+        title="A classifier's tests",
+        introduction="The classifier decided each example by asking for these patterns.",
+        cards=[
+            replace(card, measures={"answered yes": card.occurrences}, exhaustive=False)
+            for card in cards
+        ],
+        total=len(tests),
+        ranking="as the classifier asks for them",
+        unit="vertices",
+        terms={"answered yes": "the examples that were asked for the pattern, and hold it."},
+        facts={} if accuracy is None else {"Right": f"{accuracy:.1%}"},
+    )
+
+
+def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
+    from subdue_dist.learn.deciding import run_classification
+
+    result = run_classification(Job(Execution()), classifier, graph, ReadOptions())
+    return result.to_json()["examples"] if result else ()
+
+
+def _met(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:
+    """For each test, an instance in every example that answered yes."""
+    met = defaultdict(list)
+    for decision in decisions:
+        for step in decision["steps"]:
+            if step["present"]:
+                instance = {"example": decision["example"], "vertices": step["vertices"]}
+                met[step["substructure"]].append(instance)
+    return met
+
+
+def _measures(classifier: Classifier, index: int) -> dict[str, float]:
+    node = classifier.nodes[index]
+    present = classifier.nodes[node.present]
+    counts = {"examples asked": sum(node.counts), "answered yes": sum(present.counts)}
+    return dict(counts) if node.counts else {}
+
+
+def _accuracies(document: Fields) -> dict[str, str]:
+    shares = {
+        "Right, on its own examples": document.get("training_accuracy"),
+        "Right, on held-out examples": document.get("accuracy"),
+    }
+    return {name: f"{share:.1%}" for name, share in shares.items() if share is not None}
+
+
+def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
+    """Breadth first, so that the tests left out are the deepest."""
+    card_of = {index: number for number, index in enumerate(classifier.names)}
+    order, panels, arrows = [0], [], []
+    for place, index in enumerate(order):
+        node = classifier.nodes[index]
+        counts = _count_lines(classifier, node)
+        if node.test is None:
+            panels.append(Panel([f"Class {node.label}", *counts]))
+        elif len(arrows) >= 2 * top or card_of[index] >= len(cards):
+            panels.append(Panel(["More tests", *counts]))
+        else:
+            card = cards[card_of[index]]
+            panels.append(Panel([f"Does it hold {card.name}?", *counts], card.scene, card_of[index]))
+            for answer, following in (("yes", node.present), ("no", node.absent)):
+                arrows.append(Link(place, len(order), answer, directed=True))
+                order.append(following)
+    return Board(panels, arrows, first_of(len(arrows) // 2, len(card_of), "tests"))
+
+
+def _count_lines(classifier: Classifier, node: Node) -> list[str]:
+    counts = sorted(zip(node.counts, classifier.classes, strict=False), key=lambda each: -each[0])
+    lines = [f"{count:,} of class {name}" for count, name in counts[:_CLASSES_LISTED] if count]
+    others = sum(count for count, _ in counts[_CLASSES_LISTED:])
+    return lines + [f"{others:,} of other classes"] * (others > 0)
