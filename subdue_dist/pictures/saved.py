@@ -48,4 +48,6 @@ def best_of_lines(
     best = heapq.nlargest(top, scored)
     board = gallery([card(f"Line {-number:,}", line) for _, number, line in best], len(best))
     among = f"{len(scored):,}" if is_whole else f"the file's first {len(scored):,}"
-    return board._replace(note=f"Shows the best {top} of {among} patterns." * (len(best) < len(scored)))
+    return board._replace(
+        note=f"Shows the best {top} of {among} patterns." * (len(best) < len(scored))
+    )

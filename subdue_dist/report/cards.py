@@ -56,7 +56,10 @@ def pattern_card(name: str, fields: Fields, sample: Sample, around: Surroundings
     """The vertices are drawn with the labels under `shown`, where `fields` has that."""
     pattern = Pattern.from_json(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
-    shape, place = Shape(pattern, variables, fields.get("link")), around.place if around else lone_place
+    shape, place = (
+        Shape(pattern, variables, fields.get("link")),
+        around.place if around else lone_place,
+    )
 
     def places(most: int) -> list[Place]:
         return [place(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]

@@ -50,7 +50,9 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
         terms=_TERMS,
         facts=_accuracies(document),
         options=changed_options(document.get("settings", {}), LearnSettings, ("eval", "beam")),
-        overview=Overview("The decision tree", explanation, lambda top: _tree(classifier, cards, top)),
+        overview=Overview(
+            "The decision tree", explanation, lambda top: _tree(classifier, cards, top)
+        ),
     )
 
 
@@ -123,7 +125,9 @@ def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
             panels.append(Panel(["More tests", *counts]))
         else:
             card = cards[card_of[index]]
-            panels.append(Panel([f"Does it hold {card.name}?", *counts], card.scene, card_of[index]))
+            panels.append(
+                Panel([f"Does it hold {card.name}?", *counts], card.scene, card_of[index])
+            )
             for answer, following in (("yes", node.present), ("no", node.absent)):
                 arrows.append(Link(place, len(order), answer, directed=True))
                 order.append(following)

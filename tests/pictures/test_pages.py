@@ -19,6 +19,8 @@ from tests.pictures.support import (
     words,
 )
 
+PROGRAM = "from subdue_dist.cli import main; raise SystemExit(main())"
+
 
 @pytest.fixture
 def out(tmp_path):
@@ -60,9 +62,9 @@ def test_a_page_shows_each_instance_in_place_and_names_no_folder(out, tmp_path):
 @pytest.mark.ranks
 @pytest.mark.parametrize("source", ["-", "shards"])
 def test_ranks_write_the_page_from_a_pipe_and_from_shards(source, out, tmp_path):
-    assert subdue("partition", HOUSES, tmp_path / "shards", "--parts", 2) == 0
+    assert subdue("partition", HOUSES, "--out", tmp_path / "shards", "--parts", 2) == 0
     arguments = [source, "--ranks", "2", "--html", out, "--json", "-"]
-    command = [sys.executable, "-m", "subdue_dist", *arguments]
+    command = [sys.executable, "-c", PROGRAM, *arguments]
     run = subprocess.run(command, input=HOUSES.read_bytes(), capture_output=True, cwd=tmp_path)
     assert run.returncode == 0, run.stderr
     assert_shows_the_instances(page(out), json.loads(run.stdout))
@@ -128,7 +130,10 @@ def test_a_tree_page_shows_more_patterns_than_the_terminal(forest, out, capsys):
 def test_a_page_states_its_sample_of_many_patterns(out, tmp_path):
     tree = "R," + "".join(f"{leaf},^," for leaf in range(12)) + "^\n"
     (tmp_path / "wide.txt").write_text(tree * 2)
-    assert treemine(tmp_path / "wide.txt", "--min-support", 2, "--keep", "frequent", "--html", out) == 0
+    assert (
+        treemine(tmp_path / "wide.txt", "--min-support", 2, "--keep", "frequent", "--html", out)
+        == 0
+    )
     assert "first 100 of 4,108 patterns" in words(page(out).get_element_by_id("sample"))
 
 

@@ -44,7 +44,9 @@ def test_a_graph_scene_is_a_part_of_the_graph_with_the_instance_marked(seed):
 
     ids, hidden = zip(*read_captions(scene), strict=True)
     assert [node.label for node in scene.nodes] == [labels[id_] for id_ in ids]
-    assert [id_ for id_, node in zip(ids, scene.nodes, strict=True) if node.role == "hit"] == members
+    assert [
+        id_ for id_, node in zip(ids, scene.nodes, strict=True) if node.role == "hit"
+    ] == members
     drawn = [upright(Edge(ids[link[0]], ids[link[1]], *link[2:4])) for link in scene.links]
     marked = [edge for edge, link in zip(drawn, scene.links, strict=True) if link.role == "hit"]
     assert Counter(marked) == Counter(map(upright, own))
