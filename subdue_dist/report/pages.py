@@ -82,6 +82,8 @@ def _discovery(document: Fields, around: Surroundings | None) -> Report:
     for number, iteration in enumerate(iterations, 1):
         level = next(found, None)
         for rank, fields in enumerate(iteration["substructures"], 1):
+            if iteration.get("negative", {}).get("examples"):
+                fields = {"negative": {"examples": 0}, **fields}
             name = f"Round {number}, pattern {rank}" if len(iterations) > 1 else f"Pattern {rank}"
             entries.append((level["label"] if level and rank == 1 else name, fields, []))
     cards = [

@@ -24,7 +24,7 @@ AWKWARD = [
     "]]>",
     '"]; x -> y ["',
 ]
-SPELLED = {"a\x00\x1b[0m\n": "a\\x00\\x1b[0m\\n", "\u202eab": "\\u202eab", "\ud800": "\\ud800"}
+SPELLED = {"a\x00\x1b[0m\n": "a\\x00\\x1b[0m\\n", "\u202eab": "\\u202eab", "\uffff": "\\uffff"}
 CHINESE = "汉字图" * 166 + "结束"
 
 

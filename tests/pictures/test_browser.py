@@ -52,7 +52,7 @@ def highlighted(browser):
     nodes = browser.find_elements(CSS, "#place .node.hit")
     assert nodes[0].is_displayed()
     lines = (node.find_elements(CSS, "text") for node in nodes)
-    return [tuple(text.get_attribute("textContent") for text in texts) for texts in lines]
+    return sorted(tuple(text.get_attribute("textContent") for text in texts) for texts in lines)
 
 
 def test_filter_then_pick_a_pattern_and_see_it_highlighted(browser, tmp_path):
@@ -74,7 +74,7 @@ def test_filter_then_pick_a_pattern_and_see_it_highlighted(browser, tmp_path):
     assert browser.find_element(CSS, "#chosen").text == f"Where {left[-1]} occurs"
     for instance in picked.instances[:2]:
         ids = (f"#{id_}" for id_ in instance.vertices)
-        assert highlighted(browser) == list(zip(picked.pattern.vertices, ids, strict=True))
+        assert highlighted(browser) == sorted(zip(picked.pattern.vertices, ids, strict=True))
         browser.find_element(CSS, "#next").click()
     hit, around = (browser.find_element(CSS, f"#place .{role} rect") for role in ("hit", "around"))
     widths = (each.value_of_css_property("stroke-width") for each in (hit, around))

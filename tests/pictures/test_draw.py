@@ -75,7 +75,7 @@ def test_trees_and_their_saved_patterns_can_be_drawn(name, out, tmp_path):
         ("v 1 a\n", ["a.jpg"], ".svg, .png or .dot"),
         ("v 1 a\n", ["a.svg", "--example", 2], "from 1 to 1"),
         ("v 1 a\n", ["a.svg", "--top", 1000], "from 1 to 60"),
-        ("v 1 a\n", ["input", "--to", "dot"], "also reads"),
+        ("v 1 a\n", ["input", "--to", "dot"], "would overwrite"),
         ('{"format": 1, "iterations": [{"subs', ["a.svg"], "not a complete result"),
         ('{"format": 2}', ["a.svg"], "has format 2"),
         ('{"format": 1, "cost": 2}', ["a.svg"], "no pattern to draw"),

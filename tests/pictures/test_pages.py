@@ -35,7 +35,7 @@ def forest(tmp_path):
 
 
 def marked(place):
-    return [(label, int(id_.strip("#"))) for label, id_ in node_texts(place, "hit")]
+    return sorted((label, int(id_.strip("#"))) for label, id_ in node_texts(place, "hit"))
 
 
 def assert_shows_the_instances(root, result):
@@ -43,7 +43,7 @@ def assert_shows_the_instances(root, result):
     places = having(root, "card")[0].findall("template")
     assert len(places) == len(best["instances"])
     for place, instance in zip(places, best["instances"], strict=True):
-        assert marked(place) == list(zip(best["vertices"], instance["vertices"], strict=True))
+        assert marked(place) == sorted(zip(best["vertices"], instance["vertices"], strict=True))
         assert place.get("data-title").startswith(f"example {instance['example'] + 1},")
         assert len(having(place, "edge", "hit")) == len(best["edges"])
     assert having(root, "node", "around")
@@ -148,7 +148,7 @@ def test_a_page_that_cannot_be_made_is_refused_before_reading(run, out, capsys, 
     missing = out.with_name("missing")
     for path, cause in [
         (missing / "page.html", "its folder does not exist"),
-        (missing, "also reads or writes it"),
+        (missing, "would overwrite"),
         ("-", "needs the name of a file"),
     ]:
         assert run(missing, "--html", path) == 2

@@ -25,6 +25,7 @@ from treemine.report.scenes import pattern_scene, tree_scene
 from treemine.summary import Summary
 
 _RESULT_LINES = re.compile(rb'\d+\t\d+\t.*,\^(\t|\r?\n|\Z)|\{"labels": .*"root_support": ')
+_OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
 
 
 def draw(
@@ -132,5 +133,5 @@ def _line_score(line: bytes) -> int:
 
 def _line_card(name: str, line: bytes) -> Card:
     support, root_support, _ = _supports(line)
-    pattern = pattern_of(parse_pattern(line.decode()))
+    pattern = pattern_of(parse_pattern(_OCCURRENCES.sub(b"", line).decode()))
     return pattern_card(name, replace(pattern, support=support, root_support=root_support))
