@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
 from subdue_dist.runtime.job import Job
@@ -12,14 +13,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("classifier", help=text)
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     add_reading_arguments(parser)
-    add_json_argument(parser)
+    add_html_argument(add_json_argument(parser))
 
 
 def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
+    page = Page(job, args)
 
     from subdue_dist.learn.deciding import run_classification
     from subdue_dist.report.learning import classification_lines
 
-    if result := run_classification(job, args.classifier, args.graph, reading_options(args)):
+    if result := run_classification(job, args.classifier, page.source, reading_options(args)):
         write_result(args, result, classification_lines(result))
+        page.write(result)

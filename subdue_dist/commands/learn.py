@@ -3,6 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import fields
 
+from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import add_beam_arguments, add_option
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
@@ -30,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_beam_arguments(parser)
     add_reading_arguments(parser)
     group = add_json_argument(parser)
+    add_html_argument(group)
     group.add_argument("--out", metavar="FILE", help="save the classifier, for `subdue classify`")
 
 
@@ -37,11 +39,13 @@ def run(job: Job, args: Namespace) -> None:
     given = ((field.name, getattr(args, field.name)) for field in fields(LearnSettings))
     settings = LearnSettings(**{name: value for name, value in given if value is not None})
     check_outputs(job, args)
+    page = Page(job, args)
 
     from subdue_dist.learn.training import run_training
     from subdue_dist.report.learning import training_lines
 
-    if training := run_training(job, args.graph, reading_options(args), settings):
+    if training := run_training(job, page.source, reading_options(args), settings):
         if args.out:
             training.classifier.save(args.out)
         write_result(args, training, training_lines(training))
+        page.write(training)

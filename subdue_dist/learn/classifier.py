@@ -14,6 +14,7 @@ from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.files import read_bytes
+from subdue_dist.runtime.notebook import Drawn
 
 FORMAT = 1
 MOST_COUNTED = 32
@@ -50,7 +51,7 @@ class Node(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classifier:
+class Classifier(Drawn):
     classes: tuple[str, ...]
     nodes: tuple[Node, ...]
     """The root comes first."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from subdue_dist.learn.classifier import FORMAT, Classifier
 from subdue_dist.learn.options import LearnSettings
+from subdue_dist.runtime.notebook import Drawn
 
 Confusion = dict[str, dict[str, int]]
 """For each actual class, how many examples were given each class."""
@@ -33,7 +34,7 @@ class Decision(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classification:
+class Classification(Drawn):
     classifier: Classifier
     decisions: tuple[Decision, ...]
     stopped: str | None = None
@@ -92,7 +93,7 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Drawn):
     classifier: Classifier
     """Learned from all of the examples."""
     settings: LearnSettings

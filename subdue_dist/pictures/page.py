@@ -1,14 +1,15 @@
 """A report as one HTML page that needs nothing else."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from subdue_dist.pictures import labels
 from subdue_dist.pictures.engine import require_graphviz
 from subdue_dist.pictures.formats import svg
 from subdue_dist.pictures.limits import MOST_CARDS, PANELS
-from subdue_dist.pictures.report import Report, number
+from subdue_dist.pictures.report import Card, Place, Report, number
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import (
     STANDARD_STREAM,
@@ -21,8 +22,7 @@ from subdue_dist.runtime.files import (
 _MOST_PLACES = 24
 _FAVOURED = 10
 """So many of the best patterns get more than their share of occurrences."""
-_NODES_ON_A_PAGE = 9_000
-_NODES_AROUND = 20
+_NODES_ON_A_PAGE = 8_000
 
 
 def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
@@ -54,18 +54,24 @@ def save_page(
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
     report = replace(report, cards=report.cards[:MOST_CARDS])
-    nodes = sum(len(card.scene.nodes) + _NODES_AROUND for card in report.cards)
-    share = max(1, _NODES_ON_A_PAGE // max(nodes, 1))
     pieces = environment.get_template("page.html").generate(
         report=report,
         name=name,
         panels=PANELS,
         options=_spelled({**report.options, **options}),
-        most_places=lambda rank: min(_MOST_PLACES, share * (3 if rank < _FAVOURED else 1)),
+        places_of=partial(_places, report.cards),
         measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),
     )
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
+
+
+def _places(cards: Sequence[Card], rank: int) -> list[Place]:
+    """As many occurrences as fit in the card's share of the page, going by its first."""
+    first = cards[rank].places(1)
+    share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _FAVOURED else 1)
+    most = min(_MOST_PLACES, share // len(first[0].scene.nodes)) if first else 0
+    return cards[rank].places(most) if most > 1 else first
 
 
 def _spelled(options: Mapping[str, object]) -> list[str]:

@@ -18,7 +18,7 @@ from subdue_dist.runtime.job import Execution, Job
 _CLASSES_LISTED = 4
 _TERMS = {
     "examples asked": "those that reach this test on their way down the tree.",
-    "answered yes": "those of them that hold the pattern. One occurrence in each is shown.",
+    "answered yes": "those of them that pass it. One occurrence in each is shown.",
 }
 
 
@@ -31,6 +31,7 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
         replace(
             pattern_card(name, fields["nodes"][index]["test"], Sample(met.get(name, ())), around),
             measures=_measures(classifier, index),
+            remarks=_times(classifier.nodes[index].least),
             exhaustive=False,
         )
         for index, name in tests
@@ -74,7 +75,7 @@ def classification_report(document: Fields, around: Surroundings | None) -> Repo
         total=len(tests),
         ranking="as the classifier asks for them",
         unit="vertices",
-        terms={"answered yes": "the examples that were asked for the pattern, and hold it."},
+        terms={"answered yes": "the examples that were asked for the pattern, and passed."},
         facts={} if accuracy is None else {"Right": f"{accuracy:.1%}"},
     )
 
@@ -88,13 +89,17 @@ def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
 
 def _met(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:
     """For each test, an instance in every example that answered yes."""
-    met = defaultdict(list)
+    met: dict[str, list[Fields]] = defaultdict(list)
     for decision in decisions:
         for step in decision["steps"]:
             if step["present"]:
-                instance = {"example": decision["example"], "vertices": step["vertices"]}
+                instance = {"example": decision["example"], "vertices": step["instances"][0]}
                 met[step["substructure"]].append(instance)
     return met
+
+
+def _times(least: int) -> list[str]:
+    return [f"The test asks for {least} occurrences or more, which may overlap."] * (least > 1)
 
 
 def _measures(classifier: Classifier, index: int) -> dict[str, float]:
@@ -115,7 +120,8 @@ def _accuracies(document: Fields) -> dict[str, str]:
 def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
     """Breadth first, so that the tests left out are the deepest."""
     card_of = {index: number for number, index in enumerate(classifier.names)}
-    order, panels, arrows = [0], [], []
+    order, panels = [0], []
+    arrows: list[Link] = []
     for place, index in enumerate(order):
         node = classifier.nodes[index]
         counts = _count_lines(classifier, node)
@@ -125,9 +131,9 @@ def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
             panels.append(Panel(["More tests", *counts]))
         else:
             card = cards[card_of[index]]
-            panels.append(
-                Panel([f"Does it hold {card.name}?", *counts], card.scene, card_of[index])
-            )
+            times = f" {node.least} times or more" * (node.least > 1)
+            question = f"Does it hold {card.name}{times}?"
+            panels.append(Panel([question, *counts], card.scene, card_of[index]))
             for answer, following in (("yes", node.present), ("no", node.absent)):
                 arrows.append(Link(place, len(order), answer, directed=True))
                 order.append(following)
