@@ -6,6 +6,7 @@ row's *width* is its number of non-empty cells, and its *depth* the most edges i
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from math import lgamma, log, log2
 from typing import NamedTuple
 
@@ -49,11 +50,7 @@ class Tally:
     def bits(self, label_count: int) -> float:
         """The description length of the graph."""
         vertices, label_bits = self.vertices, lg(label_count)
-        cells = sum(width * rows for width, rows in self.widths.items())
-        # Sorted, so that rounding does not depend on the order in which tallies were added.
-        row_bits = sum(
-            rows * _lg_choose(vertices, width) for width, rows in sorted(self.widths.items())
-        )
+        cells, row_bits = self._cells_and_row_bits
         return (
             lg(vertices)
             + vertices * label_bits
@@ -64,19 +61,34 @@ class Tally:
             + self.extra_bits
         )
 
+    @cached_property
+    def _cells_and_row_bits(self) -> tuple[int, float]:
+        cells, row_bits = 0, 0.0
+        # Sorted, so that rounding does not depend on the order in which tallies were added.
+        for width, rows in sorted(self.widths.items()):
+            cells += rows * width
+            row_bits += rows * _lg_choose(self.vertices, width)
+        return cells, row_bits
+
 
 def lg(number: float) -> float:
     return log2(number) if number > 0 else 0.0
 
 
+@lru_cache(1 << 14)
 def _lg_choose(total: int, chosen: int) -> float:
     total = max(total, chosen)  # in a part's own estimate, a row may reach beyond the part
     return (lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)) / log(2)
 
 
 def _added(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
-    sums = ((key, one.get(key, 0) + other.get(key, 0)) for key in one.keys() | other.keys())
-    return {key: total for key, total in sums if total}
+    if not (one and other):
+        return one or other
+    sums = dict(one)
+    for key, count in other.items():
+        if total := sums.pop(key, 0) + count:
+            sums[key] = total
+    return sums
 
 
 class Rows(NamedTuple):
@@ -92,7 +104,7 @@ class Rows(NamedTuple):
 
 def _histogram(values: NDArray[np.int32], sign: int) -> dict[int, int]:
     counts = np.bincount(values)[1:]
-    present = np.flatnonzero(counts)
+    (present,) = counts.nonzero()
     return dict(zip((present + 1).tolist(), (sign * counts[present]).tolist(), strict=True))
 
 
