@@ -3,8 +3,9 @@
 Names are imported on first use, so that the command line starts without Numba.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from subdue_dist.runtime.lazy import lazy_names
 
 if TYPE_CHECKING:
     from subdue_dist.api import discover as discover
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from subdue_dist.runtime.errors import MiningError as MiningError
     from subdue_dist.runtime.errors import SetupError as SetupError
     from subdue_dist.runtime.errors import UsageError as UsageError
+    from subdue_dist.runtime.notes import InputWarning as InputWarning
     from subdue_dist.subgraphs.api import frequent_subgraphs as frequent_subgraphs
     from subdue_dist.subgraphs.result import FrequentSubgraph as FrequentSubgraph
 
@@ -70,17 +72,13 @@ _HOMES = {
     "Instance": "result",
     "Substructure": "result",
     "InputError": "runtime.errors",
+    "InputWarning": "runtime.notes",
     "MiningError": "runtime.errors",
     "SetupError": "runtime.errors",
     "UsageError": "runtime.errors",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -3,10 +3,11 @@
 Names are imported on first use, so that the command line starts without Numba.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from subdue_dist.runtime.errors import InputError, MiningError, SetupError, UsageError
+from subdue_dist.runtime.lazy import lazy_names
+from subdue_dist.runtime.notes import InputWarning
 
 if TYPE_CHECKING:
     from treemine.api import Mining, find, mine, stats
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Forest",
     "InputError",
+    "InputWarning",
     "Mining",
     "MiningError",
     "Occurrence",
@@ -46,12 +48,7 @@ _HOMES = {
     "Statistics": "statistics",
     "Summary": "summary",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,8 @@ import time
 from datetime import timedelta
 from typing import Any
 
+from subdue_dist.runtime.notes import unasked
+
 _FIRST_BAR_SECONDS, _BAR_SECONDS = 0.5, 0.1
 _FIRST_LINE_SECONDS, _LONGEST_SILENCE = 2.0, 300.0
 
@@ -36,6 +38,8 @@ class Progress:
         if self._is_shown:
             self.clear()
             print(text, file=sys.stderr, flush=True)
+        else:
+            unasked(text)
 
     def clear(self) -> None:
         bar, self._bar = self._bar, None
