@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -162,6 +163,14 @@ def test_patterns_deeper_than_the_first_stack():
         assert sorted((p.size, p.root_support) for p in patterns) == [
             (size, 151 - size) for size in range(1, 151)
         ]
+
+
+def test_redundant_branches_are_seen_past_the_first_word_of_a_pattern():
+    tree = Forest.from_parents("r" + "a" * 70 + "bc", [*range(-1, 70), 0, 71])
+    patterns = treemine.mine(tree, match="homomorphic", keep="frequent", min_support=1)
+    besides_the_chain = Counter("".join(p.labels).replace("a", "") for p in patterns)
+    rootless = {"": 70, "b": 1, "c": 1, "bc": 1}
+    assert besides_the_chain == rootless | {"r": 71, "rb": 71, "rc": 71, "rbc": 2 * 71}
 
 
 def test_a_very_wide_node():

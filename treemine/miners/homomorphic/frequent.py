@@ -12,19 +12,22 @@ from treemine.miners.homomorphic import growing
 from treemine.miners.homomorphic.closed import ClosedMiner, grouped
 from treemine.miners.homomorphic.closure import Closure
 from treemine.miners.homomorphic.growing import (
-    AT_CHOICE,
-    AT_NODE,
-    DEPTH,
     FLOOR,
     GIVEN,
     MAX_SIZE,
     MIN_SIZE,
-    PARENT,
-    SEED,
-    SHALLOWEST,
     SIZE,
     WORK,
     WRITTEN,
+)
+from treemine.miners.homomorphic.levels import (
+    AT_CHOICE,
+    AT_NODE,
+    DEPTH,
+    PARENT,
+    SEED,
+    SHALLOWEST,
+    matches_for,
 )
 from treemine.miners.homomorphic.sets import LABEL, LENGTH, N_SETS, N_WORDS, truncated, with_room
 from treemine.query import Query
@@ -97,13 +100,13 @@ class FrequentMiner:
         self._growth = growth._replace(
             levels=np.pad(growth.levels, ((0, more), (0, 0))),
             roots=np.pad(growth.roots, (0, more)),
-            occurs_at=np.empty((2 * more, 2 * more), bool),
-            occurs_below=np.empty((2 * more, 2 * more), bool),
+            matches=matches_for(2 * more, len(growth.matches.last_with)),
         )
 
     def _make_room(self) -> None:
         depth = int(self._growth.levels[self._counters[SIZE], DEPTH]) + 1
-        words = depth * len(self._growth.result)
+        n_sets = growing.SETS_PER_STEP * depth
+        words = n_sets * len(self._growth.result)
         sets, added = self._sets, self._sets.used - self._kept
         is_rebuilding = self._counters[SIZE] < self._counters[GIVEN]
         needed = self._top * words  # by the current pattern itself
@@ -111,7 +114,7 @@ class FrequentMiner:
             sets = truncated(sets, self._kept[N_SETS])
             self._growth.memo.fill(-1)
             self._counters[[SIZE, GIVEN]] = 0, self._top
-        self._sets = with_room(sets, depth, words)
+        self._sets = with_room(sets, n_sets, words)
 
 
 class _Marks:
@@ -156,14 +159,12 @@ def _growth(closure: Closure, query: Query) -> growing.Growth:
     counters[[FLOOR, MIN_SIZE, MAX_SIZE]] = 1, query.min_size, query.max_size
     levels = np.zeros((_FIRST_LEVELS, SHALLOWEST + 1), np.int64)
     levels[0, SEED] = n_seeds
-    square = _FIRST_LEVELS, _FIRST_LEVELS
     return growing.Growth(
         counters=counters,
         levels=levels,
-        roots=np.empty(square, np.int64),
+        roots=np.empty((_FIRST_LEVELS, _FIRST_LEVELS), np.int64),
         choices=choices,
         memo=np.full((_MEMO_ROWS, 3), -1, np.int64),
         result=np.empty(rows[:, LENGTH].max(initial=0), np.uint64),
-        occurs_at=np.empty(square, bool),
-        occurs_below=np.empty(square, bool),
+        matches=matches_for(_FIRST_LEVELS, n_seeds),
     )

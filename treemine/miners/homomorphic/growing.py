@@ -7,14 +7,23 @@ pattern is not reported, and grows only within that branch.
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from subdue_dist.runtime.compile import inner, kernel
+from subdue_dist.runtime.compile import inlined, inner, kernel
 from treemine import records
 from treemine.miners.homomorphic.bits import ONE, lowest_one
 from treemine.miners.homomorphic.describing import Lists
 from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
+from treemine.miners.homomorphic.levels import (
+    AT_CHOICE,
+    AT_NODE,
+    DEPTH,
+    PARENT,
+    SEED,
+    SHALLOWEST,
+    Matches,
+    is_canonical,
+    repeats_a_chain,
+    unfinished_depth,
+)
 from treemine.miners.homomorphic.sets import (
     COUNT,
     LABEL,
@@ -24,16 +33,18 @@ from treemine.miners.homomorphic.sets import (
     SUPPORT,
     Sets,
     intern,
+    intersect,
     is_frequent,
+    may_be_viable,
+    size_of,
     span,
     support_of,
 )
 
 # The search is at level SIZE and ends below level FLOOR. It first rebuilds the levels up to GIVEN.
 SIZE, FLOOR, GIVEN, WRITTEN, WORK, MIN_SIZE, MAX_SIZE = range(7)
-# For each level: its last node, where its next child goes, and the least depth that may have one.
-SEED, PARENT, DEPTH, PREVIOUS, AT_NODE, AT_CHOICE, SHALLOWEST = range(7)
 PAUSED, TABLE_FULL, TOO_DEEP = range(3)
+SETS_PER_STEP = 2  # a lift and an intersection
 _SLICE_WORK = 3_000_000
 
 
@@ -47,8 +58,7 @@ class Growth(NamedTuple):
     memo: Longs
     """Rows of two sets and the result of `_above`."""
     result: Words
-    occurs_at: NDArray[np.bool_]
-    occurs_below: NDArray[np.bool_]
+    matches: Matches
 
 
 @kernel
@@ -72,14 +82,14 @@ def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
     return PAUSED
 
 
-@inner
+@inlined
 def _has_room(sets: Sets, g: Growth, size: int) -> bool:
-    most = g.levels[size, DEPTH] + 1
+    most = SETS_PER_STEP * (g.levels[size, DEPTH] + 1)
     has_rows = sets.used[N_SETS] + most <= len(sets.rows)
     return has_rows and sets.used[N_WORDS] + most * len(g.result) <= len(sets.words)
 
 
-@inner
+@inlined
 def _choose(g: Growth, size: int) -> bool:
     """Put the level's next candidate in the row after it, if it has one."""
     level, new = g.levels[size], g.levels[size + 1]
@@ -96,24 +106,15 @@ def _choose(g: Growth, size: int) -> bool:
     return False
 
 
-@inner
+@inlined
 def _is_promising(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
-    if not (
-        _is_canonical(g, size) and _stays_frequent(sets, layout, g, size, g.levels[size, SEED])
-    ):
+    g.counters[WORK] += g.levels[size - 1, DEPTH] + 1
+    seed = g.levels[size, SEED]
+    if not (is_canonical(g.levels, size) and _stays_frequent(sets, layout, g, size, seed)):
         return False
-    if size <= g.counters[GIVEN] or not _repeats_a_chain(g, size):
+    if size <= g.counters[GIVEN] or not repeats_a_chain(g.levels, size):
         return True
     return _admits_another_label(sets, layout, g, size)
-
-
-@inner
-def _repeats_a_chain(g: Growth, size: int) -> bool:
-    """Of two branches with one label throughout, one always occurs in the other."""
-    node = size - 1
-    while node > g.levels[size, PARENT] and g.levels[node, SEED] == g.levels[size, SEED]:
-        node -= 1
-    return node == g.levels[size, PARENT] and node < size - 1
 
 
 @inner
@@ -127,60 +128,68 @@ def _admits_another_label(sets: Sets, layout: Layout, g: Growth, size: int) -> b
     return False
 
 
-@inner
-def _is_canonical(g: Growth, size: int) -> bool:
-    """No branch on the rightmost path may come before its previous sibling."""
-    levels, previous, node = g.levels, 0, size - 1
-    while node != levels[size, PARENT]:
-        previous, node = node, levels[node, PARENT]
-    levels[size, PREVIOUS], levels[size, DEPTH] = previous, levels[node, DEPTH] + 1
-    g.counters[WORK] += levels[size, DEPTH]
-    node = size
-    while node:
-        earlier, later = levels[node, PREVIOUS], node
-        if earlier:
-            while later <= size and earlier < node and _same(levels, earlier, later):
-                earlier, later = earlier + 1, later + 1
-            if later <= size:
-                rise = levels[earlier, DEPTH] - levels[later, DEPTH]
-                if rise < 0 or (rise == 0 and levels[later, SEED] < levels[earlier, SEED]):
-                    return False
-        node = levels[node, PARENT]
-    return True
-
-
-@inner
-def _same(levels: Longs, one: int, other: int) -> bool:
-    return levels[one, DEPTH] == levels[other, DEPTH] and levels[one, SEED] == levels[other, SEED]
-
-
-@inner
+@inlined
 def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int) -> bool:
     """Narrow the roots of each branch on the path, from the new node up."""
-    before, after, depth = g.roots[size - 1], g.roots[size], g.levels[size, DEPTH]
-    after[depth], has_changed = seed, True
+    roots, depth, node = g.roots, g.levels[size, DEPTH], size
+    roots[size, depth], has_changed = seed, True
     for upper in range(depth - 1, 0, -1):
-        after[upper] = before[upper]
+        node, narrowed = g.levels[node, PARENT], roots[size - 1, upper]
         if has_changed:
-            after[upper] = _above(sets, layout, g, before[upper], after[upper + 1])
-            if after[upper] < 0:
+            narrowed = _above(sets, layout, g, narrowed, roots[size, upper + 1], node)
+            if narrowed < 0:
                 return False
-            has_changed = after[upper] != before[upper]
-    return is_frequent(sets, layout, after[1])
+            has_changed = narrowed != roots[size - 1, upper]
+        roots[size, upper] = narrowed
+    return is_frequent(sets, layout, roots[size, 1])
+
+
+@inlined
+def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int, node: int) -> int:
+    """The nodes of one set that lie above a node of another, or -1 if they are too few."""
+    memo = g.memo[_slot(g, upper, lower)]
+    if memo[0] != upper or memo[1] != lower:
+        # A lift visits every node, but serves all the sets of its label.
+        found = _lift(sets, layout, g, g.levels[node, SEED], lower)
+        if found >= 0:
+            found = _meet(sets, layout, g, upper, found)
+        memo[0], memo[1], memo[2] = upper, lower, found
+    return memo[2]
+
+
+@inlined
+def _slot(g: Growth, upper: int, lower: int) -> int:
+    return (upper * 0x9E3779B1 + lower) & len(g.memo) - 1
 
 
 @inner
-def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int) -> int:
-    """The nodes of one set that lie above a node of another, or -1 if they are in too few trees."""
-    memo = g.memo[(upper * 0x9E3779B1 + lower) & len(g.memo) - 1]
-    if memo[0] != upper or memo[1] != lower:
-        label, result = sets.rows[upper, LABEL], g.result[: sets.rows[upper, LENGTH]]
-        _keep_above(sets, layout, upper, lower, result)
-        g.counters[WORK] += sets.rows[upper, COUNT] + sets.rows[lower, COUNT]
-        support = support_of(layout, label, result)
-        memo[0], memo[1] = upper, lower
-        memo[2] = intern(sets, label, support, result) if support >= layout.min_support else -1
+def _lift(sets: Sets, layout: Layout, g: Growth, seed: int, lower: int) -> int:
+    memo = g.memo[_slot(g, seed, lower)]
+    if memo[0] != seed or memo[1] != lower:
+        result = g.result[: sets.rows[seed, LENGTH]]
+        _keep_above(sets, layout, seed, lower, result)
+        g.counters[WORK] += sets.rows[seed, COUNT] + sets.rows[lower, COUNT]
+        memo[0], memo[1] = seed, lower
+        memo[2] = _kept(sets, layout, sets.rows[seed, LABEL], size_of(result), result)
     return memo[2]
+
+
+@inner
+def _meet(sets: Sets, layout: Layout, g: Growth, one: int, other: int) -> int:
+    result = g.result[: sets.rows[one, LENGTH]]
+    count = intersect(sets.words[span(sets, one)], sets.words[span(sets, other)], result)
+    g.counters[WORK] += len(result)
+    if count == sets.rows[one, COUNT]:
+        return one
+    return _kept(sets, layout, sets.rows[one, LABEL], count, result)
+
+
+@inner
+def _kept(sets: Sets, layout: Layout, label: int, count: int, words: Words) -> int:
+    if not may_be_viable(layout, label, count):
+        return -1
+    support = support_of(layout, label, words)
+    return intern(sets, label, support, words) if support >= layout.min_support else -1
 
 
 @inner
@@ -208,9 +217,10 @@ def _keep_above(sets: Sets, layout: Layout, upper_set: int, lower_set: int, resu
             word &= word - ONE
 
 
-@inner
+@inlined
 def _descend(sets: Sets, g: Growth, size: int, is_given: bool, out: Ints) -> None:
-    unfinished = _unfinished_depth(g, size)
+    unfinished = unfinished_depth(g.levels, size, g.matches)
+    g.counters[WORK] += 8 * size
     if unfinished < 0:
         return
     level, g.counters[SIZE] = g.levels[size], size
@@ -227,46 +237,3 @@ def _descend(sets: Sets, g: Growth, size: int, is_given: bool, out: Ints) -> Non
             record[records.HEADER + node] = sets.rows[g.levels[node + 1, SEED], LABEL]
             record[records.HEADER + size + node] = g.levels[node + 1, PARENT] - 1
         g.counters[WRITTEN] += records.HEADER + 2 * size
-
-
-@inner
-def _unfinished_depth(g: Growth, size: int) -> int:
-    """The depth of the deepest branch on the path that occurs in an earlier sibling, or 0.
-
-    It is -1 if an earlier sibling occurs in such a branch, which no growth can mend.
-    """
-    if g.levels[size, DEPTH] == size:
-        return 0
-    _match_with_itself(g, size)
-    node, unfinished = size, 0
-    while node:
-        sibling = g.levels[node, PREVIOUS]
-        while sibling:
-            if g.occurs_at[node, sibling] or g.occurs_below[node, sibling]:
-                unfinished = max(unfinished, g.levels[node, DEPTH])
-                if g.occurs_at[sibling, node]:
-                    return -1
-            elif g.occurs_at[sibling, node] or g.occurs_below[sibling, node]:
-                return -1
-            sibling = g.levels[sibling, PREVIOUS]
-        node = g.levels[node, PARENT]
-    return unfinished
-
-
-@inner
-def _match_with_itself(g: Growth, size: int) -> None:
-    levels = g.levels
-    for node in range(1, size + 1):
-        for place in range(1, size + 1):
-            g.occurs_at[node, place] = levels[node, SEED] == levels[place, SEED]
-            g.occurs_below[node, place] = False
-    for node in range(size, 1, -1):
-        at, below, upper = (
-            g.occurs_at[node],
-            g.occurs_below[node],
-            g.occurs_at[levels[node, PARENT]],
-        )
-        for place in range(size, 1, -1):
-            below[levels[place, PARENT]] |= at[place] | below[place]
-            upper[place] &= below[place]
-    g.counters[WORK] += size * size // 3

@@ -72,6 +72,12 @@ def is_frequent(sets: Sets, layout: Layout, index: int) -> bool:
 
 
 @inner
+def may_be_viable(layout: Layout, label: int, count: int) -> bool:
+    most_roots = count * max(layout.greatest_gain[label], 1)
+    return count >= layout.min_support and most_roots >= layout.min_root_support
+
+
+@inner
 def size_of(words: Words) -> int:
     count = 0
     for place in range(len(words)):

@@ -16,6 +16,7 @@ from treemine.miners.homomorphic.sets import (
     intersect,
     length_for,
     look_up,
+    may_be_viable,
     span,
     support_of,
 )
@@ -88,7 +89,7 @@ def _intersect_with_siblings(
     for sibling in classes.members[classes.first_sibling[job] : job]:
         result = out.words[out.used[N_WORDS] : out.used[N_WORDS] + len(words)]
         count = intersect(words, sets.words[span(sets, sibling)], result)
-        if _may_be_viable(layout, label, count):
+        if may_be_viable(layout, label, count):
             _offer(sets, layout, (job, label, count, classes.degree), out, s)
     out.used[WORK] += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
 
@@ -117,7 +118,7 @@ def _lift(
             out.used[WORK] += 1
     for lifted in s.chained[:n_labels]:
         count = _unchain(layout, lifted, out, s)
-        if _may_be_viable(layout, lifted, count):
+        if may_be_viable(layout, lifted, count):
             _offer(sets, layout, (job, lifted, count, classes.degree), out, s)
 
 
@@ -133,12 +134,6 @@ def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
         count, link = count + 1, s.chain[link - 1]
     out.used[WORK] += count
     return count
-
-
-@inner
-def _may_be_viable(layout: Layout, label: int, count: int) -> bool:
-    most_roots = count * max(layout.greatest_gain[label], 1)
-    return count >= layout.min_support and most_roots >= layout.min_root_support
 
 
 @inner
