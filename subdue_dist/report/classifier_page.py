@@ -76,7 +76,7 @@ def classification_report(document: Fields, around: Surroundings | None) -> Repo
         ranking="as the classifier asks for them",
         unit="vertices",
         terms={"answered yes": "the examples that were asked for the pattern, and passed."},
-        facts={} if accuracy is None else {"Right": f"{accuracy:.1%}"},
+        facts={} if accuracy is None else {"Accuracy": f"{accuracy:.1%}"},
     )
 
 
@@ -111,8 +111,8 @@ def _measures(classifier: Classifier, index: int) -> dict[str, float]:
 
 def _accuracies(document: Fields) -> dict[str, str]:
     shares = {
-        "Right, on its own examples": document.get("training_accuracy"),
-        "Right, on held-out examples": document.get("accuracy"),
+        "Training accuracy": document.get("training_accuracy"),
+        "Accuracy on held-out examples": document.get("accuracy"),
     }
     return {name: f"{share:.1%}" for name, share in shares.items() if share is not None}
 
@@ -131,8 +131,8 @@ def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
             panels.append(Panel(["More tests", *counts]))
         else:
             card = cards[card_of[index]]
-            times = f" {node.least} times or more" * (node.least > 1)
-            question = f"Does it hold {card.name}{times}?"
+            times = f"at least {node.least} of " * (node.least > 1)
+            question = f"Does it hold {times}{card.name}?"
             panels.append(Panel([question, *counts], card.scene, card_of[index]))
             for answer, following in (("yes", node.present), ("no", node.absent)):
                 arrows.append(Link(place, len(order), answer, directed=True))

@@ -218,7 +218,7 @@ class Surroundings:
 
     def _nodes(self, vertices: list[int], links: list[Link], roles: list[Role]) -> list[Node]:
         graph, drawn = self.graph, Counter(end for link in links for end in link[:2])
-        at = np.array(vertices)
+        at = np.array(vertices, np.intp)
         degrees = (self._start[at + 1] - self._start[at]).tolist()
         rows = zip(graph.vertex_label[at], graph.ids[at].tolist(), degrees, roles, strict=True)
         return [
