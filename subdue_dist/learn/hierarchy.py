@@ -13,7 +13,7 @@ from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.graph import Graph
 from subdue_dist.learn.compress import Compressor
 from subdue_dist.parallel.judge import Judge, detailed_scorer
-from subdue_dist.parallel.logbook import Logbook, Outcome
+from subdue_dist.parallel.logbook import Logbook
 from subdue_dist.parallel.partition import spread
 from subdue_dist.parallel.protocol import Search, with_measure
 from subdue_dist.pattern import Pattern
@@ -23,7 +23,6 @@ from subdue_dist.runtime.job import Job
 from subdue_dist.runtime.notebook import Drawn
 from subdue_dist.search.measure import named_measure
 from subdue_dist.search.scorer import Scorer
-from subdue_dist.search.symmetry import identity
 from subdue_dist.settings import Settings
 
 NOTHING_FOUND = "no substructure was found"
@@ -152,11 +151,7 @@ class _Hierarchy:
         # Under set cover it is not needed, as overlap puts a substructure in no more examples.
         if settings.overlap and not measure.counts_examples and not job.agreed_stop():
             search = Search(job, part, measure, detailed_scorer(settings))
-            finalists, ended = search.nominate(settings, logbook, primers)
-            both: dict[str, Pattern] = {}
-            for pattern in (*finalists, *outcome.finalists):
-                both.setdefault(identity(pattern), pattern)
-            outcome = Outcome(list(both.values()), ended)
+            outcome = search.nominate(settings, logbook, primers).joined(outcome)
         return search.conclude(outcome, settings, logbook, judge)
 
     def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:

@@ -10,11 +10,19 @@ from typing import Any, NamedTuple
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.job import Job
 from subdue_dist.search.beam import State
+from subdue_dist.search.symmetry import identity
 
 
 class Outcome(NamedTuple):
     finalists: list[Pattern]
     ended: str
+
+    def joined(self, other: "Outcome") -> "Outcome":
+        """With the finalists that only the `other` has, after its own."""
+        patterns: dict[str, Pattern] = {}
+        for pattern in (*self.finalists, *other.finalists):
+            patterns.setdefault(identity(pattern), pattern)
+        return self._replace(finalists=list(patterns.values()))
 
     def to_data(self) -> tuple:
         return [each.to_json() for each in self.finalists], self.ended

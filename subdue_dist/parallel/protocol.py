@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.copies import Copies
 from subdue_dist.parallel.logbook import Logbook, Outcome
+from subdue_dist.parallel.overlooked import overlooked_edges
 from subdue_dist.parallel.seam import Seam
 from subdue_dist.part import Part, Vertices
 from subdue_dist.pattern import Pattern
@@ -86,7 +87,15 @@ class Search:
 
     def nominate(self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]) -> Outcome:
         with self._job.phase("searching"):
-            return logbook.next_outcome() or self._nominate(settings, logbook, primers)
+            outcome = logbook.next_outcome() or self._nominate(settings, logbook, primers)
+            if self._parts == 1 or self._scorer.measure.counts_examples:
+                return outcome
+            seeds = overlooked_edges(self._ranks, self._part, settings.beam)
+            if not seeds or self._job.agreed_stop():
+                return outcome
+            start = State(queue=[*map(Candidate, seeds)], level=1)
+            more = logbook.next_outcome() or self._nominate(settings, logbook, (), start)
+            return outcome.joined(more)
 
     def conclude(
         self, outcome: Outcome, settings: Settings, logbook: Logbook, judge: "Search"
@@ -107,11 +116,16 @@ class Search:
         return Iteration(best, *extents, labels, self._parts, ended, trail)
 
     def _nominate(
-        self, settings: Settings, logbook: Logbook, primers: Sequence[Pattern]
+        self,
+        settings: Settings,
+        logbook: Logbook,
+        primers: Sequence[Pattern],
+        start: State | None = None,
     ) -> Outcome:
+        """The search begins with the primers and every edge, unless it has another `start`."""
         self._deadline = 0.0
         kept = settings.nsubs + _SPARE_FINALISTS * (self._parts > 1)
-        state = logbook.resumed_state()
+        state = logbook.resumed_state() or start
         beam = beam_for(self._scorer, settings, kept, state or State())
         if state is None:
             beam.start(primers)

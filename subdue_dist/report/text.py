@@ -100,6 +100,8 @@ def _why_none(iteration: Iteration, discovery: Discovery) -> str:
         return "none that the search tried reached --minsize"
     if discovery.settings.maxsize == 1:
         return "under --maxsize 1 only a self-loop could be one"
+    if iteration.parts > 1 and "too many" not in iteration.ended:
+        return "none lies within a part; try fewer --parts"
     return "each had too many matches to count"
 
 

@@ -63,9 +63,7 @@ class Extender:
         self._part = part = scorer.part
         self._column_of = np.full(part.piece.size, -1, np.int32)
         self._degrees = part.piece.adjacency.degrees.astype(np.int32)
-        holders = np.diff(part.holders[0]).reshape(-1, 2)
-        self._supply = np.where(two_sided(part.catalogue.kinds), holders.min(axis=1), holders[:, 0])
-        """No more disjoint instances than this can hold an edge of each kind."""
+        self._supply = supply_of(part.catalogue, np.diff(part.holders[0]))
 
     def single_edges(self) -> tuple[Keys, Counts]:
         """Every kind of edge, as an extension of the empty pattern."""
@@ -146,6 +144,12 @@ class Extender:
         ).instances
         entries = np.cumsum(self._degrees[found].sum(axis=1))
         return found[: np.searchsorted(entries, _ALTERNATIVE_ENTRIES)]
+
+
+def supply_of(catalogue: Catalogue, holder_counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """No more disjoint instances than this can hold an edge of each kind."""
+    holders = holder_counts.reshape(-1, 2)
+    return np.where(two_sided(catalogue.kinds), holders.min(axis=1), holders[:, 0])
 
 
 def single_edge_keys(kinds: int) -> Keys:

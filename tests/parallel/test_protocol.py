@@ -10,7 +10,7 @@ pytestmark = pytest.mark.ranks
 
 ON_EVERY_RANK = """
 from mpi4py import MPI
-from subdue_dist import discover
+from subdue_dist import Edge, Pattern, discover
 from subdue_dist.parallel import seam
 from tests import definitions as plain
 from tests.search.test_discover import MOTIF, planted
@@ -33,6 +33,18 @@ assert cut.iterations[0].parts == comm.size
 assert cut.iterations[0].positive == serial.iterations[0].positive
 assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
 assert cut.substructures[0].value == serial.substructures[0].value
+
+# Each example has its own commonest edges, but the motif is worth more over all of them.
+def region(name):
+    pairs = [(f"{name}{n % 6}", "end") for n in range(90)]
+    vertices = (*MOTIF.vertices * 10, *(label for pair in pairs for label in pair))
+    edges = [Edge(s + 5 * n, t + 5 * n, *rest) for n in range(10) for s, t, *rest in MOTIF.edges]
+    edges += [Edge(50 + 2 * n, 51 + 2 * n, "to", True) for n in range(90)]
+    return Pattern(vertices, tuple(edges))
+
+graph = plain.make_graph([region(name) for name in "abcde"[: comm.size]])
+spread = discover(graph, comm=comm, parts=comm.size)
+assert plain.isomorphic(spread.substructures[0].pattern, MOTIF)
 if comm.rank == 0:
     print(checked)
 """
