@@ -4,6 +4,7 @@ networkx's own reader would drop every graph but the first, invent undeclared ve
 mixed directions.
 """
 
+from itertools import repeat
 from typing import Any
 
 from lxml import etree
@@ -80,7 +81,8 @@ class _Reader:
         nodes, edges = list(graph.iter("{*}node")), list(graph.iter("{*}edge"))
         attributes = {graph: self._defaults["graph"].copy()}
         for kind, elements in (("node", nodes), ("edge", edges)):
-            attributes |= {element: self._defaults[kind].copy() for element in elements}
+            copies = map(dict.copy, repeat(self._defaults[kind]))
+            attributes.update(zip(elements, copies, strict=False))
         self._fill(attributes, graph)
         for edge in edges:
             if (directed := edge.get("directed")) is not None:

@@ -33,7 +33,7 @@ class Table:
     name: str
     row_count: int
     columns: dict[str, Labels]
-    """Each as text. An absent value is empty."""
+    """Each as text. An absent value is empty, and no other name is listed twice."""
     key: tuple[str, ...] = ()
     foreign_keys: list[ForeignKey] = field(default_factory=list)
 
@@ -45,8 +45,8 @@ class Table:
         return Labels.of(",".join(map(_part, row)) if all(row) else "" for row in rows)
 
     def is_unique(self, columns: Sequence[str]) -> bool:
-        values = set(self.values(columns).names)
-        return len(values) == self.row_count and "" not in values
+        names = self.values(columns).names
+        return len(names) == self.row_count and "" not in names
 
     def value_columns(self) -> list[str]:
         keys = {column for foreign in self.foreign_keys for column in foreign.columns}

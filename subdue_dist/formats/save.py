@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from os import PathLike
-from pathlib import Path
 from typing import Unpack
 
 from subdue_dist.formats.assemble import without_labels
@@ -20,7 +18,7 @@ from subdue_dist.formats.options import (
 )
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import check_writable
+from subdue_dist.runtime.files import check_apart, check_writable
 from subdue_dist.runtime.notes import Note, excerpt, unasked
 
 _WRITERS = {
@@ -59,8 +57,10 @@ def convert(
     format = _output_format(destination, to)
     check_writable(destination)
     options = ReadOptions(**reading)
-    for path in (source, options.vertices):
-        _refuse_overwriting(path, destination, format)
+    inputs = [*(source if isinstance(source, list | tuple) else [source]), options.vertices]
+    check_apart(destination, inputs, folders=True)
+    if format in ("csv", "tsv"):
+        check_apart(vertices_path(destination), inputs, folders=True)
     graph = load_graph(source, options, note)
     if dropped := {drop_labels} if isinstance(drop_labels, str) else set(drop_labels):
         graph = _dropping(graph, dropped, note)
@@ -73,16 +73,6 @@ def _output_format(path: FilePath, format: str | None) -> str:
         formats = ", ".join(WRITABLE_FORMATS)
         raise UsageError(f"the name {path} implies no format; give --to with one of {formats}")
     return format_named(format, WRITABLE_FORMATS)
-
-
-def _refuse_overwriting(source: GraphSource, destination: FilePath, format: str) -> None:
-    """A graph holds less than most files do, so the input is never replaced."""
-    if not isinstance(source, str | PathLike) or "-" in (source, destination):
-        return
-    beside = [vertices_path(destination)] if format in ("csv", "tsv") else []
-    for output in (destination, *beside):
-        if Path(output).resolve() == Path(source).resolve():
-            raise UsageError(f"{output} is the input; write to another file")
 
 
 def _dropping(graph: Graph, labels: set[str], note: Note) -> Graph:

@@ -3,7 +3,6 @@
 import sqlite3
 from contextlib import closing
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -69,18 +68,26 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
     stored = [column for column, _, generated in schema if not generated]
     # Without NOT INDEXED, the order of rows would depend on which indexes exist.
     query = f"SELECT {', '.join(map(quoted, stored))} FROM {quoted(name)} NOT INDEXED"
-    rows = database.execute(query).fetchall()
+    fetched = _by_column(database.execute(query))
     query = 'SELECT "from" FROM pragma_foreign_key_list(?)'
     keys = {*key, *(column for (column,) in database.execute(query, [name]))}
     columns = {}
-    for number, column in enumerate(stored):
-        values = list(map(itemgetter(number), rows))
+    for column, values in zip(stored, fetched, strict=True):
         types = set(map(type, values))
         if bytes not in types or column in keys:
             columns[column] = _as_text(values, types)
     if left_out := [column for column, _, _ in schema if column not in columns]:
         note(f"table {name}: binary and generated columns are left out: {', '.join(left_out)}")
-    return Table(name, len(rows), columns, key)
+    return Table(name, len(fetched[0]), columns, key)
+
+
+def _by_column(cursor: sqlite3.Cursor) -> list[list[Any]]:
+    """In batches, so that the rows' tuples are never all in memory."""
+    columns: list[list[Any]] = [[] for _ in cursor.description]
+    while rows := cursor.fetchmany(256):
+        for column, values in zip(columns, zip(*rows, strict=True), strict=True):
+            column += values
+    return columns
 
 
 def _as_text(values: list[Any], types: set[type]) -> Labels:

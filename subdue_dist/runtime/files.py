@@ -104,12 +104,17 @@ def check_writable(path: PathName | None) -> None:
     partial.unlink()
 
 
-def check_apart(path: PathName | None, others: Iterable[PathName | None]) -> None:
-    """Refuse an output that would replace another of the run's files."""
+def check_apart(path: PathName | None, others: Iterable[object], folders: bool = False) -> None:
+    """Refuse an output that would replace another of the run's files.
+
+    Those of `others` that are no paths do not count. With `folders`, the files inside them do.
+    """
     if path is None or _is_stream(path):
         return
-    files = (other for other in others if other and other != STANDARD_STREAM)
-    if os.path.realpath(path) in map(os.path.realpath, files):
+    real = Path(os.path.realpath(path))
+    taken = {real, *real.parents} if folders and os.access(real, os.F_OK) else {real}
+    files = (other for other in others if isinstance(other, str | os.PathLike))
+    if any(Path(os.path.realpath(file)) in taken for file in files if file != STANDARD_STREAM):
         raise UsageError(f"cannot write {path}: it would overwrite another file of this run")
 
 

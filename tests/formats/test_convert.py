@@ -96,7 +96,7 @@ def test_dropping_a_label_takes_its_vertices_their_edges_and_its_edges(tmp_path)
 
 def test_the_input_is_never_replaced(tmp_path):
     read(tmp_path, "a.g", "% a comment\nv 1 a")
-    with pytest.raises(UsageError, match="is the input"):
+    with pytest.raises(UsageError, match="would overwrite"):
         convert(tmp_path / "a.g", tmp_path / "a.g")
 
 
@@ -119,3 +119,11 @@ def test_the_command_works_in_a_pipe_and_tells_losses_even_when_quiet():
     assert finished.stdout == b"v 1 vertex\nv 2 vertex\nu 1 2 x\n"
     assert b"not their ids" in finished.stderr
     assert b"column" not in finished.stderr
+
+
+def test_a_table_of_the_input_folder_is_never_replaced(tmp_path):
+    (table := tmp_path / "staff.csv").write_text("id,age\n1,34\n")
+    for source in (tmp_path, [table]):
+        with pytest.raises(UsageError, match="would overwrite"):
+            convert(source, table)
+    assert table.read_text() == "id,age\n1,34\n"

@@ -1,11 +1,10 @@
 """Writing a forest, in full or not at all."""
 
 import os
-from pathlib import Path
 from typing import Unpack
 
 from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import PathName, check_writable, output_file
+from subdue_dist.runtime.files import PathName, check_apart, check_writable, output_file
 from subdue_dist.runtime.notes import Note, unasked
 from treemine.forest import Forest, label_table
 from treemine.formats import catalog
@@ -28,8 +27,9 @@ def convert(
     With `label_table`, labels are written as numbers from 1, and that CSV file gives their meaning.
     """
     _writable_format(destination, to)
-    files = [source] if isinstance(source, str | os.PathLike) else source
-    _refuse_overwriting(files if isinstance(files, list) else [], [destination, label_table])
+    inputs = source if isinstance(source, list) else [source]
+    check_apart(destination, inputs, folders=True)
+    check_apart(label_table, [*inputs, destination], folders=True)
     check_writable(destination)
     check_writable(label_table)
     forest = load_forest(source, ReadOptions(**reading), note)
@@ -60,21 +60,6 @@ def _writable_format(path: PathName, name: str | None) -> catalog.Format:
     if name not in catalog.WRITABLE:
         raise UsageError(f"{path}: {name} cannot be written; choose from {choices}")
     return catalog.named(name)
-
-
-def _refuse_overwriting(inputs: list[Source], outputs: list[PathName | None]) -> None:
-    """What a reader leaves out, such as text or branch lengths, would be gone for good."""
-    read = [_real(path) for path in inputs if isinstance(path, str | os.PathLike)]
-    written = {_real(path): path for path in outputs if path is not None}
-    if len(written) < sum(path is not None for path in outputs):
-        raise UsageError("the trees and the label table need a file each")
-    for real, path in written.items():
-        if path != "-" and os.access(real, os.F_OK) and any(map(real.is_relative_to, read)):
-            raise UsageError(f"{path} is part of the input; write to a file of its own")
-
-
-def _real(path: PathName) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _numbered(forest: Forest) -> Forest:

@@ -72,7 +72,7 @@ def test_reading_options_apply(read):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.xml", "part of the input"), ("b.conllu", "cannot be written"), ("b.txt", "give --to")],
+    [("a.xml", "would overwrite"), ("b.conllu", "cannot be written"), ("b.txt", "give --to")],
 )
 def test_bad_destinations_are_refused(read, name, message):
     source = read.save("a.xml", "<a>text</a>")
