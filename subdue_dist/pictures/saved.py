@@ -1,17 +1,17 @@
 """Reading a saved result in order to draw it."""
 
 import heapq
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
 
 from subdue_dist.pictures.report import Card, gallery
 from subdue_dist.pictures.scene import Board
 from subdue_dist.runtime.errors import InputError, MiningError
-from subdue_dist.runtime.files import STANDARD_STREAM, PathName, open_binary
+from subdue_dist.runtime.files import STANDARD_STREAM, PathName, open_binary, read_bytes
 
 _MOST_LINES = 200_000
 _ENOUGH_TO_TELL = 1 << 16
@@ -20,7 +20,10 @@ _ENOUGH_TO_TELL = 1 << 16
 def first_bytes(path: PathName) -> bytes:
     """Enough to tell a result from an input, and nothing where a look would use the input up."""
     if path == STANDARD_STREAM:
-        return cast(Any, sys.stdin.buffer).peek(_ENOUGH_TO_TELL)
+        # A peek at a pipe may give a single byte, so it is read, and then put back for the reader.
+        data = read_bytes(path)
+        sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+        return data[:_ENOUGH_TO_TELL]
     if not Path(path).is_file():
         return b""
     with open_binary(path) as file:

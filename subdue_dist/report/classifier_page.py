@@ -48,6 +48,7 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
         total=len(classifier.names),
         ranking="as the tree asks for them",
         unit="vertices",
+        stopped=fields["stopped"],
         terms=_TERMS,
         facts=_accuracies(document),
         options=changed_options(document.get("settings", {}), LearnSettings, ("eval", "beam")),

@@ -9,7 +9,6 @@ from typing import Any, Unpack
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.options import ReadKeywords
 from subdue_dist.graph import Graph
-from subdue_dist.learn.classifier import Classifier
 from subdue_dist.learn.expand import expand
 from subdue_dist.pattern import Pattern
 from subdue_dist.pictures.formats import picture_format, save_picture, svg
@@ -71,7 +70,7 @@ def write_html(
     """
     (reading,) = sort_keywords(options, ReadOptions)
     check_page(path, filter(_is_path, [result, graph]))
-    if not (_is_path(result) or hasattr(result, "stopped") or isinstance(result, Classifier)):
+    if not (_is_path(result) or hasattr(result, "stopped")):
         raise UsageError(f"a page is made from a whole result, not from a {type(result).__name__}")
     whole = None if graph is None else load_graph(graph, reading)
     name = file_name(graph) if _is_path(graph) else None

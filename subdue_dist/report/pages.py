@@ -45,7 +45,7 @@ def report_of(document: Fields, graph: Graph | None) -> Report:
         raise UsageError("this result holds no pattern to draw")
     report = kind(document, Surroundings(graph) if graph else None)
     facts = {**(_graph_facts(graph) if graph else {}), **report.facts}
-    return replace(report, facts=facts, stopped=document.get("stopped"))
+    return replace(report, facts=facts, stopped=document.get("stopped") or report.stopped)
 
 
 def _graph_facts(graph: Graph) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """`draw`, and drawings in a notebook."""
 
+import io
 import sys
 
 import pytest
@@ -54,6 +55,15 @@ def test_whatever_subdue_saves_can_be_drawn(command, drawn, out, tmp_path):
     assert subdue(name, graph, option, tmp_path / "saved") == 0
     assert subdue("draw", tmp_path / "saved", out) == 0
     assert drawn in texts(picture(out))
+
+
+def test_a_pipe_may_bring_a_graph_or_a_result(out, capsys, monkeypatch):
+    assert subdue(HOUSES, "--json", "-") == 0
+    for text, drawn in [(capsys.readouterr().out, "Pattern 1"), (HOUSES.read_text(), "example 1")]:
+        bytewise = io.BufferedReader(io.BytesIO(text.encode()), buffer_size=1)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(bytewise))
+        assert subdue("draw", "-", out) == 0
+        assert drawn in texts(picture(out))
 
 
 @pytest.mark.parametrize("name", ["saved.txt", "saved.jsonl.gz"])
