@@ -137,7 +137,7 @@ def _converse(
 def _ended_if_abandoned(
     master: int, connection: socket.socket, launcher: _Launcher
 ) -> Iterator[None]:
-    """Have the ranks stop, as killed ones leave files in /dev/shm. Or else kill the master."""
+    """Have the ranks stop and clean up. Or else kill the master."""
     try:
         yield
     except (GeneratorExit, KeyboardInterrupt):

@@ -2,11 +2,13 @@
 
 import os
 import pickle
+import re
 import shutil
 import socket
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,7 @@ def main(folder: Path) -> None:
     report = partial(_leave_failure, folder)
     try:
         with signals.caught(), launched_ranks(report) as ranks:
+            _unlink_shared_memory(ranks)
             if ranks.is_master:
                 _lead(ranks, folder)
             else:
@@ -31,6 +34,15 @@ def main(folder: Path) -> None:
     except SetupError as error:
         sys.exit(report(error) if world.is_first_process() else 0)
     world.leave(0)
+
+
+def _unlink_shared_memory(ranks: Ranks) -> None:
+    """MPICH removes its file only on a clean exit. Once all have mapped it, it needs no name."""
+    ranks.allgather(None)
+    with suppress(OSError):  # as on macOS, which has no /proc
+        mapped = Path("/proc/self/maps").read_text(errors="replace")
+        for path in re.findall(r"/dev/shm/mpich_shm_\w+", mapped):
+            Path(path).unlink(missing_ok=True)
 
 
 def _lead(ranks: Ranks, folder: Path) -> None:

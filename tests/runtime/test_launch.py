@@ -1,8 +1,11 @@
 """The runtime as the Python API uses it."""
 
 import os
+import re
 import signal
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -84,6 +87,14 @@ def test_an_error_on_a_local_rank_is_raised_in_the_caller():
 @ranks
 def test_a_signal_to_one_rank_stops_them_all():
     assert run(programs.stop_the_last_rank, (), Execution(ranks=3)) == ["signal SIGUSR1"] * 3
+
+
+@ranks
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_local_ranks_have_no_file_in_shared_memory_that_a_kill_would_leave():
+    with closing(stream(programs.endless, (), Execution(ranks=2))) as items:
+        maps = "".join(Path(f"/proc/{process}/maps").read_text() for process in next(items))
+        assert not any(Path(name).exists() for name in re.findall(r"/dev/shm/mpich\w+", maps))
 
 
 @ranks
