@@ -72,4 +72,6 @@ def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Patt
 def pattern_fault(pattern: Pattern) -> str | None:
     if not 0 < len(pattern.vertices) <= LARGEST_PATTERN:
         return f"has {len(pattern.vertices)} vertices, and must have 1 to {LARGEST_PATTERN}"
+    if not all(end in range(len(pattern.vertices)) for edge in pattern.edges for end in edge[:2]):
+        return "has an edge to a vertex that it lacks"
     return None if pattern.is_connected() else "is not connected"

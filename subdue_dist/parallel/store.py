@@ -10,8 +10,11 @@ from subdue_dist.formats.shards import prepare_folder, write_shards
 from subdue_dist.parallel.partition import assign, split
 from subdue_dist.part import Part, Piece
 from subdue_dist.runtime.checkpoint import fingerprint
+from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 from subdue_dist.settings import Settings
+
+MOST_SHARDS = 100_000
 
 
 class ShardSize(NamedTuple):
@@ -22,8 +25,10 @@ class ShardSize(NamedTuple):
 def store_partition(
     job: Job, source: GraphSource, reading: ReadOptions, settings: Settings, folder: Path
 ) -> list[ShardSize]:
-    prepare_folder(folder)
     parts = settings.parts or 1
+    if parts > MOST_SHARDS:
+        raise UsageError(f"{parts} parts are more than the limit of {MOST_SHARDS}")
+    prepare_folder(folder)
     sizes: list[ShardSize] = []
 
     def measured(pieces: Iterator[Piece]) -> Iterator[Piece]:

@@ -80,3 +80,8 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
     )
     assert "not shards" in capsys.readouterr().err
     assert (tmp_path / "graph.g").exists()
+
+
+def test_too_many_shards_are_refused(tmp_path, capsys):
+    assert main(["partition", "graph.g", "--parts", "100001", "--out", str(tmp_path / "out")]) == 2
+    assert "limit of 100000" in capsys.readouterr().err and not (tmp_path / "out").exists()

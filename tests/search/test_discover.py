@@ -142,6 +142,7 @@ def test_instances_are_the_callers_own_nodes():
         *({"beam": bad} for bad in (0, None, True, 2.0)),
         *({name: None} for name in ("seed", "iterations", "nsubs")),
         {"prune": "no"},
+        {"prime": Pattern(("a",), (Edge(0, 3, "x", True),))},
         {"minsize": 5, "maxsize": 4},
         {"eval": "best"},
         {"bean": 4},
