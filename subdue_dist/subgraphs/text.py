@@ -35,7 +35,7 @@ def _subgraph_lines(rank: int, subgraph: FrequentSubgraph, listed: int) -> Itera
     yield f"({rank}) Subgraph: support = {subgraph.support:,}, occurrences = {times}"
     yield from pattern_lines(subgraph.pattern)
     for example, ids in found.instances[:listed]:
-        yield f"  in example {example}: {', '.join(map(str, ids))}"
+        yield f"  in example {example + 1}: {', '.join(map(str, ids))}"
 
 
 def _counted(count: int, noun: str) -> str:

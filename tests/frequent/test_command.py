@@ -174,3 +174,8 @@ def test_more_ranks_than_tasks_give_the_same_summary(capsys, molecules):
     program = "import sys; from subdue_dist.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", program, "frequent", molecules, "--json", "-", "--ranks", "3"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == serial
+
+
+def test_the_summary_counts_examples_from_one_like_every_report(capsys, molecules):
+    out, _ = frequent(capsys, molecules, "--min-support", 2, "--occurrences")
+    assert "in example 1: 70, 5" in out and "in example 2: " in out
