@@ -12,6 +12,7 @@ from subdue_dist.runtime.ranks import Ranks
 from tests.trees.definitions import answer, decoded, forest_of, random_trees
 from treemine.forest import Forest
 from treemine.miners.homomorphic import closed, closure, frequent
+from treemine.miners.homomorphic.layout import laid_out
 from treemine.miners.homomorphic.miner import homomorphic_miner
 from treemine.query import Query
 
@@ -148,6 +149,15 @@ def test_the_counted_work_on_a_deep_chain_is_linear():
     chain = Forest.from_parents("a" * 50_000, range(-1, 49_999))
     query = Query("homomorphic", False, "maximal", min_root_support=50_000)
     assert prepared(chain, query).work < 100 * chain.n_nodes
+
+
+def test_a_budget_of_work_also_bounds_the_table():
+    rng = random.Random(5)
+    forest = forest_of([tree for _ in range(20) for tree in random_trees(rng, 2, 400, "abcdef")])
+    table = closure.Closure(*laid_out(forest, Query("homomorphic", False, min_support=2)), 99)
+    while table.work < 30_000_000:
+        table.advance(Ranks())
+    assert 1_000_000 < table.n_bytes < table.work // 3
 
 
 def test_a_table_that_outgrows_the_memory_ends_with_advice(monkeypatch):

@@ -33,6 +33,7 @@ from treemine.miners.homomorphic.steps import JOB, KNOWN, NEW_LABEL, NEW_SUPPORT
 
 _BATCH_WORK = 4_000_000
 _BATCH_OVERHEAD = 30_000
+_WORK_PER_BYTE = 3  # storing a set is slow, and a budget of work must bound the memory too
 _PROPOSED_WORDS = 1 << 18
 _FIRST_GENERATORS = 8
 _NONE: Longs = np.empty(0, np.int64)
@@ -85,8 +86,10 @@ class Closure:
         end = min(end, len(self._classes.members))
         mine = np.arange(self._cursor + ranks.rank, end, ranks.size)
         shares = [part for share in ranks.allgather(self._proposals(mine)) for part in share]
+        before = self.n_bytes
         self._accept(np.concatenate([rows for rows, _, _ in shares]), [w for _, w, _ in shares])
         work = sum(work for _, _, work in shares) + _BATCH_OVERHEAD
+        work += _WORK_PER_BYTE * (self.n_bytes - before)
         self.work += work
         affordable = int(self._cost[end] - spent) * _BATCH_WORK // work
         self._batch_cost = max(1, min(affordable, 2 * self._batch_cost, _BATCH_WORK))
