@@ -160,6 +160,14 @@ def test_a_budget_of_work_also_bounds_the_table():
     assert 1_000_000 < table.n_bytes < table.work // 3
 
 
+def test_a_deep_chain_of_distinct_labels_is_lifted_in_short_batches():
+    chain = Forest.from_parents(list(map(str, range(3000))), range(-1, 2999))
+    table = closure.Closure(*laid_out(chain, Query("homomorphic", False, min_support=1)), 99)
+    for _ in range(10):
+        table.advance(Ranks())
+    assert 0 < table.links().nbytes < table.n_bytes < 20_000_000
+
+
 def test_a_table_that_outgrows_the_memory_ends_with_advice(monkeypatch):
     monkeypatch.setattr("os.sysconf", lambda name: 100)
     with pytest.raises(treemine.MiningError, match=r"memory\. Raise the threshold"):

@@ -35,6 +35,7 @@ _BATCH_WORK = 4_000_000
 _BATCH_OVERHEAD = 30_000
 _WORK_PER_BYTE = 3  # storing a set is slow, and a budget of work must bound the memory too
 _PROPOSED_WORDS = 1 << 18
+_LINK_BYTES = 48  # with the two sorted copies that describing makes
 _FIRST_GENERATORS = 8
 _NONE: Longs = np.empty(0, np.int64)
 
@@ -51,8 +52,8 @@ class Closure:
         self.layout, self.sets = layout, no_sets()
         self.work = len(layout.label) * 20
         self.n_seeds = len(seeds.labels)
-        self._levels_left = height
-        self._n_lifted = 0
+        self._levels_left, self._depth = height, seeds.depth
+        self._n_lifted = self._n_links = 0
         self._links = [np.empty((0, 2), np.int64)]
         self._generators = _NONE
         self._interned(seeds.labels, seeds.supports, seeds.words)
@@ -68,7 +69,8 @@ class Closure:
 
     @property
     def n_bytes(self) -> int:
-        return self.rows.nbytes + self.sets.words[: self.sets.used[N_WORDS]].nbytes
+        words = self.sets.words[: self.sets.used[N_WORDS]]
+        return self.rows.nbytes + words.nbytes + _LINK_BYTES * self._n_links
 
     @property
     def is_done(self) -> bool:
@@ -109,6 +111,7 @@ class Closure:
         self.sets = truncated(with_room(table, 1, 1), len(rows))
         self._begin(Classes(np.array(members), np.array(first_sibling), degree))
         self._cursor, self._children, self._links = cursor, [children], [links]
+        self._n_links = len(links)
 
     def _begin(self, classes: Classes) -> None:
         self._classes, self._cursor = classes, 0
@@ -116,8 +119,13 @@ class Closure:
         rows = self.rows[classes.members]
         siblings = np.arange(len(rows)) - classes.first_sibling
         self._needs = siblings * rows[:, LENGTH]
-        cost = siblings + self._needs // 16 if classes.degree else rows[:, COUNT]
+        cost = siblings + self._needs // 16 if classes.degree else self._cost_of_lifting(rows)
         self._cost = np.append(0, np.cumsum(cost + 1))
+
+    def _cost_of_lifting(self, rows: Longs) -> Longs:
+        """Every ancestor is visited, and each of their labels may give a link."""
+        ancestors = np.minimum(rows[:, COUNT] * self._depth[rows[:, LABEL]], len(self.layout.label))
+        return rows[:, COUNT] + ancestors + _LINK_BYTES * np.minimum(ancestors, self.n_seeds)
 
     def _plan(self) -> None:
         """When the current classes are done, take up the next, if there are any."""
@@ -173,6 +181,7 @@ class Closure:
         found[is_new] = self._interned(labels[is_new], supports[is_new], np.concatenate(words))
         if not self._classes.degree:
             self._links.append(np.column_stack([self._classes.members[jobs], found]))
+            self._n_links += len(jobs)
             return
         in_order = np.argsort(jobs, kind="stable")
         firsts = in_order[np.sort(np.unique(found[in_order], return_index=True)[1])]

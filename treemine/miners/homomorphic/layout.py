@@ -47,6 +47,8 @@ class Seeds(NamedTuple):
     labels: Longs
     supports: Longs
     words: Words
+    depth: Longs
+    """For every label, the mean depth of its nodes, rounded up."""
 
 
 def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
@@ -87,7 +89,8 @@ def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
         min_root_support=max(query.min_root_support, 1),
     )
     viable = np.flatnonzero(is_viable)
-    return layout, Seeds(viable, supports[viable], _full_sets(counts[viable]))
+    depth = np.ceil(np.bincount(label, forest.depth) / counts).astype(np.int64)
+    return layout, Seeds(viable, supports[viable], _full_sets(counts[viable]), depth)
 
 
 def _starts(lengths: Longs) -> Longs:
