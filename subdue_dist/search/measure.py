@@ -140,7 +140,7 @@ def by_class(measure: Measure, examples: NDArray[np.integer]) -> NDArray[np.intp
 
 
 def set_cover(counts: Counts, totals: Counts) -> Scores:
-    return (counts[..., 0] + totals[1] - counts[..., 1]) / totals.sum()
+    return (counts[..., 0] + totals[1] - counts[..., 1]) / max(totals.sum(), 1)
 
 
 def information_gain(counts: Counts, totals: Counts) -> Scores:

@@ -58,3 +58,4 @@ def test_results_are_exact_for_the_whole_graph(ranks):
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) >= 12
+    assert "Warning" not in done.stderr
