@@ -94,7 +94,13 @@ class Search:
             self._job.progress(f"Collecting the sets of roots: {work:,} steps")
             return not self._job.agreed_stop()
 
-        return prepared_miner(self._forest, query, self._job.ranks, go_on, self._stage("prepared"))
+        miner = prepared_miner(self._forest, query, self._job.ranks, go_on, self._stage("prepared"))
+        if miner is None:
+            self._job.note(
+                "No homomorphic pattern is final until all the sets of roots are collected. "
+                "--checkpoint keeps that work; a higher threshold or --max-size shortens it"
+            )
+        return miner
 
     def _stage(self, name: str) -> Checkpoint:
         return _Stage(self._checkpoint, self._stages, name)

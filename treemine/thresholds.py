@@ -64,7 +64,8 @@ def _raised(trials: "_Trials", first: int, most: int) -> tuple[int, str]:
         return too_low, "the run was stopped while choosing"
     raise UsageError(
         f"no threshold could be chosen: even {too_low:,} makes a long search. Narrow it with "
-        "--max-size or --keep, or give --min-support or --min-root-support to run it as it is"
+        "--max-size, --keep or --split-at, or give --min-support or --min-root-support to run it "
+        "as it is"
     )
 
 

@@ -145,6 +145,16 @@ def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one(
     assert "differs in: max_size" in run(*command, "--max-size", 3, status=2).err
 
 
+def test_a_stop_before_any_homomorphic_pattern_says_why(run, trees, monkeypatch):
+    def stop_reason(job):
+        job.stopped = "time limit"
+        return job.stopped
+
+    monkeypatch.setattr(Job, "stop_reason", stop_reason)
+    shown = run(trees, "--match", "homomorphic", "--min-support", 2, status=3)
+    assert "--checkpoint keeps that work" in shown.err
+
+
 @pytest.mark.ranks
 @pytest.mark.parametrize(
     "options",
