@@ -8,29 +8,31 @@ from typing import TYPE_CHECKING
 from subdue_dist.runtime.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from subdue_dist.api import discover as discover
-    from subdue_dist.comparison import Match as Match
-    from subdue_dist.finding import Finding as Finding
+    from subdue_dist.api.descriptions import cluster as cluster
+    from subdue_dist.api.descriptions import grammar as grammar
+    from subdue_dist.api.discovery import discover as discover
+    from subdue_dist.api.frequent import frequent_subgraphs as frequent_subgraphs
+    from subdue_dist.api.matching import find as find
+    from subdue_dist.api.matching import match as match
+    from subdue_dist.api.matching import mdl as mdl
+    from subdue_dist.api.supervised import classify as classify
+    from subdue_dist.api.supervised import train as train
     from subdue_dist.formats.arrays import GraphArrays as GraphArrays
     from subdue_dist.formats.save import convert as convert
     from subdue_dist.graph import Graph as Graph
-    from subdue_dist.learn.classifier import Classifier as Classifier
     from subdue_dist.learn.clustering import Clustering as Clustering
-    from subdue_dist.learn.describe import cluster as cluster
-    from subdue_dist.learn.describe import grammar as grammar
     from subdue_dist.learn.expand import expand as expand
     from subdue_dist.learn.grammar import Grammar as Grammar
-    from subdue_dist.learn.outcomes import Classification as Classification
-    from subdue_dist.learn.outcomes import Training as Training
-    from subdue_dist.learn.supervised import classify as classify
-    from subdue_dist.learn.supervised import train as train
-    from subdue_dist.matching_api import find as find
-    from subdue_dist.matching_api import match as match
-    from subdue_dist.matching_api import mdl as mdl
+    from subdue_dist.learn.supervised.classifier import Classifier as Classifier
+    from subdue_dist.learn.supervised.outcomes import Classification as Classification
+    from subdue_dist.learn.supervised.outcomes import Training as Training
+    from subdue_dist.matching.comparison import Match as Match
+    from subdue_dist.matching.finding import Finding as Finding
     from subdue_dist.pattern import Edge as Edge
     from subdue_dist.pattern import Pattern as Pattern
     from subdue_dist.report.drawing import draw as draw
     from subdue_dist.report.drawing import write_html as write_html
+    from subdue_dist.report.drawing import write_json as write_json
     from subdue_dist.result import Discovery as Discovery
     from subdue_dist.result import Instance as Instance
     from subdue_dist.result import Substructure as Substructure
@@ -39,32 +41,32 @@ if TYPE_CHECKING:
     from subdue_dist.runtime.errors import SetupError as SetupError
     from subdue_dist.runtime.errors import UsageError as UsageError
     from subdue_dist.runtime.notes import InputWarning as InputWarning
-    from subdue_dist.subgraphs.api import frequent_subgraphs as frequent_subgraphs
     from subdue_dist.subgraphs.result import FrequentSubgraph as FrequentSubgraph
 
 _HOMES = {
-    "frequent_subgraphs": "subgraphs.api",
+    "frequent_subgraphs": "api.frequent",
     "FrequentSubgraph": "subgraphs.result",
-    "discover": "api",
+    "discover": "api.discovery",
     "Clustering": "learn.clustering",
-    "cluster": "learn.describe",
-    "grammar": "learn.describe",
+    "cluster": "api.descriptions",
+    "grammar": "api.descriptions",
     "expand": "learn.expand",
     "Grammar": "learn.grammar",
-    "Classifier": "learn.classifier",
-    "Classification": "learn.outcomes",
-    "Training": "learn.outcomes",
-    "classify": "learn.supervised",
-    "train": "learn.supervised",
-    "find": "matching_api",
-    "match": "matching_api",
-    "mdl": "matching_api",
-    "Finding": "finding",
-    "Match": "comparison",
+    "Classifier": "learn.supervised.classifier",
+    "Classification": "learn.supervised.outcomes",
+    "Training": "learn.supervised.outcomes",
+    "classify": "api.supervised",
+    "train": "api.supervised",
+    "find": "api.matching",
+    "match": "api.matching",
+    "mdl": "api.matching",
+    "Finding": "matching.finding",
+    "Match": "matching.comparison",
     "convert": "formats.save",
     "GraphArrays": "formats.arrays",
     "draw": "report.drawing",
     "write_html": "report.drawing",
+    "write_json": "report.drawing",
     "Graph": "graph",
     "Edge": "pattern",
     "Pattern": "pattern",

@@ -30,14 +30,14 @@ class Stage(NamedTuple):
             graph.directed[chosen],
         )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         graph = self.graph
         example = np.repeat(self.examples, np.diff(graph.example_start))
         vertices = (
             {"example": example, "id": id_, "label": graph.labels[label]}
             for example, id_, label in rows(example, graph.ids, graph.vertex_label)
         )
-        return {"vertices": vertices, "edges": self.edges(slice(None)).to_json()}
+        return {"vertices": vertices, "edges": self.edges(slice(None)).to_fields()}
 
 
 class NamedEdges(NamedTuple):
@@ -47,7 +47,7 @@ class NamedEdges(NamedTuple):
     label: NDArray[np.object_]
     directed: NDArray[np.bool_]
 
-    def to_json(self) -> Iterator[dict[str, Any]]:
+    def to_fields(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self._fields, row, strict=True)) for row in rows(*self))
 
 
@@ -67,8 +67,8 @@ class Level:
     """The edges that touch an instance without being its own, as they were."""
     links: NamedEdges
 
-    def to_json(self) -> dict[str, Any]:
-        fields = self.substructure.to_json()
+    def to_fields(self) -> dict[str, Any]:
+        fields = self.substructure.to_fields()
         instances = zip(self.new_ids.tolist(), fields["instances"], strict=True)
         return {
             "label": self.label,
@@ -76,8 +76,8 @@ class Level:
             "predefined": self.predefined,
             **fields,
             "instances": ({"id": id_, **instance} for id_, instance in instances),
-            "outside": self.outside.to_json(),
-            "links": self.links.to_json(),
+            "outside": self.outside.to_fields(),
+            "links": self.links.to_fields(),
         }
 
 
@@ -100,7 +100,7 @@ class Derivation:
         left = f"{self.graph.vertex_count} vertices and {self.graph.edge_count} edges left"
         return f"<Derivation: {len(self.levels)} levels, {left}>"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         classes = self.classes or [None] * len(self.positive)
         examples = zip(self.positive.tolist(), classes, self.ids.each(), strict=True)
         return {
@@ -108,7 +108,7 @@ class Derivation:
                 {"positive": positive, "class": name, "ids": ids}
                 for positive, name, ids in examples
             ),
-            "levels": [level.to_json() for level in self.levels],
-            "covered": [stage.to_json() for stage in self.covered],
-            "graph": self.last.to_json(),
+            "levels": [level.to_fields() for level in self.levels],
+            "covered": [stage.to_fields() for stage in self.covered],
+            "graph": self.last.to_fields(),
         }

@@ -3,8 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
-from subdue_dist.background import NO_BACKGROUND, Background, Knowledge
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.background import NO_BACKGROUND, Background, Knowledge
 from subdue_dist.formats.detect import holds_shards
 from subdue_dist.formats.shards import Shards
 from subdue_dist.parallel.logbook import Logbook

@@ -50,9 +50,9 @@ class Pattern(Drawn):
 
         return to_networkx(self)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
         return cls(tuple(fields["vertices"]), tuple(Edge(**edge) for edge in fields["edges"]))

@@ -112,9 +112,9 @@ class Substructure(Drawn):
             for example, ids in self._rows()
         ]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         """The instances come as an iterator, since there may be millions."""
-        fields = {"value": self.value, **self.pattern.to_json()}
+        fields = {"value": self.value, **self.pattern.to_fields()}
         if self.link is not None:
             fields["link"] = self.link
         if self.variables:
@@ -179,14 +179,14 @@ class Iteration:
         # Negative examples raise every value, that of changing nothing too.
         return self.substructures[0].value * positive > positive + negative
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {
             "positive": self.positive._asdict(),
             "negative": self.negative._asdict(),
             "labels": self.label_count,
             "parts": self.parts,
             "ended": self.ended,
-            "substructures": [substructure.to_json() for substructure in self.substructures],
+            "substructures": [substructure.to_fields() for substructure in self.substructures],
         }
 
 
@@ -228,13 +228,13 @@ class Discovery(Drawn):
             for rank, substructure in enumerate(iteration.substructures, 1)
         ]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         document = {
             "format": FORMAT,
             "stopped": self.stopped,
             "settings": vars(self.settings),
-            "iterations": [iteration.to_json() for iteration in self.iterations],
+            "iterations": [iteration.to_fields() for iteration in self.iterations],
         }
         if self.derivation:
-            document |= {"ended": self.ended, "derivation": self.derivation.to_json()}
+            document |= {"ended": self.ended, "derivation": self.derivation.to_fields()}
         return document

@@ -10,8 +10,9 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from subdue_dist import InputError, UsageError, find, match, matching, mdl
+from subdue_dist import InputError, UsageError, find, match, mdl
 from subdue_dist.cli import main
+from subdue_dist.matching import running as matching
 from subdue_dist.pattern import Edge, Pattern
 from tests import definitions as plain
 from tests.search.test_inexact import lattice, shape, star

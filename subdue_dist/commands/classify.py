@@ -20,7 +20,7 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
-    from subdue_dist.learn.deciding import run_classification
+    from subdue_dist.learn.supervised.deciding import run_classification
     from subdue_dist.report.learning import classification_lines
 
     if result := run_classification(job, args.classifier, page.source, reading_options(args)):

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from subdue_dist.background import Background
 from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import (
@@ -14,6 +13,7 @@ from subdue_dist.commands.searching import (
     search_settings,
 )
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.formats.background import Background
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Job
 

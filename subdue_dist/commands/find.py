@@ -25,7 +25,7 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
-    from subdue_dist.matching import run_matching
+    from subdue_dist.matching.running import run_matching
     from subdue_dist.report.matching import finding_lines
 
     finding = run_matching(job, args.pattern, page.source, reading_options(args), settings)

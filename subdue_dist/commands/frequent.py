@@ -70,8 +70,8 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
+    from subdue_dist.report.frequent import summary_lines
     from subdue_dist.subgraphs.mining import Run, shared_graph
-    from subdue_dist.subgraphs.text import summary_lines
 
     kept = replace(query, top=page.patterns_kept(query.top))
     mining = Run(job, shared_graph(job, page.source, reading_options(args)), kept, style)

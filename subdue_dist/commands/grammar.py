@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.background import Background
 from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import (
@@ -12,6 +11,7 @@ from subdue_dist.commands.searching import (
     search_settings,
 )
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.formats.background import Background
 from subdue_dist.runtime.job import Job
 
 

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
 
-    from subdue_dist.comparison import run_match
+    from subdue_dist.matching.comparison import run_match
     from subdue_dist.report.matching import match_lines
 
     match = run_match(job, args.first, args.second, reading_options(args))

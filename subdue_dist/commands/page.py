@@ -41,5 +41,5 @@ class Page:
         reading = reading_options(args)
         files = {name: file_name(path) for name in _FILE_OPTIONS if (path := vars(args).get(name))}
         options = vars(reading) | {"undirected": reading.directed is False} | files
-        report = report_of(result.to_json(), load_graph(self.source, reading))
+        report = report_of(result.to_fields(), load_graph(self.source, reading))
         save_page(report, args.html, file_name(args.graph), options | {"ranks": job.ranks.size})

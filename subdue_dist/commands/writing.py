@@ -5,19 +5,20 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from subdue_dist.report.json_file import write_json
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.files import STANDARD_STREAM, check_apart, check_writable
 from subdue_dist.runtime.job import Job
+from subdue_dist.runtime.json_file import write_json
 from subdue_dist.runtime.terminal import printable
 
 STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout")
 _INPUTS = ("graph", "pattern", "ps", "prime", "vertices", "first", "second", "classifier")
+_READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".gz")
 _OUTPUTS = ("json", "out", "html")
 
 
 class Result(Protocol):
-    def to_json(self) -> dict[str, Any]: ...
+    def to_fields(self) -> dict[str, Any]: ...
 
 
 def add_json_argument(parser: ArgumentParser) -> _ArgumentGroup:
@@ -35,13 +36,13 @@ def check_outputs(job: Job, args: Namespace, *more: str | None) -> None:
     if sum(path in STANDARD_OUTPUT for path in outputs) > 1:
         raise UsageError("only one result can go to standard output")
     for path in outputs:
-        check_apart(path, files)
+        check_apart(path, files, folders=str(path).lower().endswith(_READ_FROM_FOLDERS))
         check_writable(path)
         files.append(path)
 
 
 def write_result(args: Namespace, result: Result, report: Iterable[str]) -> None:
     if args.json:
-        write_json(result.to_json(), args.json)
+        write_json(result.to_fields(), args.json)
     if args.json not in STANDARD_OUTPUT:
         sys.stdout.writelines(f"{printable(line)}\n" for line in report)

@@ -22,8 +22,8 @@ class Concept:
         """Each instance, as the input's own vertices."""
         return list(self.substructure.in_input())
 
-    def to_json(self) -> dict[str, Any]:
-        fields = self.substructure.to_json()
+    def to_fields(self) -> dict[str, Any]:
+        fields = self.substructure.to_fields()
         del fields["instances"]
         members = (member._asdict() for member in self.substructure.in_input())
         return {"name": self.name, "parents": self.parents, **fields, "members": members}
@@ -53,5 +53,5 @@ class Clustering(Description):
             for member in concept.members
         ]
 
-    def to_json(self) -> dict[str, Any]:
-        return self._document(concepts=[concept.to_json() for concept in self.concepts])
+    def to_fields(self) -> dict[str, Any]:
+        return self._document(concepts=[concept.to_fields() for concept in self.concepts])

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from subdue_dist.adjacency import distinct
 from subdue_dist.copies import Copies
 from subdue_dist.derivation import Derivation, Level, Stage
-from subdue_dist.folding import OVERLAP, EdgeTable, Folding, spans, starts
 from subdue_dist.formats.assemble import (
     Edges,
     Examples,
@@ -21,6 +20,7 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.graph import Graph
 from subdue_dist.result import Lists, Substructure
+from subdue_dist.search.folding import OVERLAP, EdgeTable, Folding, spans, starts
 
 
 class Compressed(NamedTuple):

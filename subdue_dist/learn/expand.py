@@ -13,19 +13,19 @@ from typing import Any, Protocol
 import numpy as np
 
 from subdue_dist.copies import Variable, Variant, upright
-from subdue_dist.folding import starts
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble, id_array
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Edge, Pattern
 from subdue_dist.result import FORMAT
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.files import read_bytes
+from subdue_dist.search.folding import starts
 
 Fields = Mapping[str, Any]
 
 
 class Result(Protocol):
-    def to_json(self) -> dict[str, Any]: ...
+    def to_fields(self) -> dict[str, Any]: ...
 
 
 def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
@@ -55,7 +55,7 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
 def _document(result: Result | Fields | str | PathLike[str]) -> Fields:
     if isinstance(result, str | PathLike):
         return json.loads(read_bytes(result))
-    return result if isinstance(result, Mapping) else result.to_json()
+    return result if isinstance(result, Mapping) else result.to_fields()
 
 
 class _Expansion:
@@ -110,7 +110,7 @@ class _Expansion:
                 self._edges.append(Edge(source, target, edge["label"], edge["directed"]))
 
     def _add_instances(self, level: Fields) -> None:
-        pattern = Pattern.from_json(dict(level))
+        pattern = Pattern.from_fields(dict(level))
         variables = [Variable(**variable) for variable in level.get("variables", ())]
         own: dict[Edge, int] = {}
         for instance in level["instances"]:

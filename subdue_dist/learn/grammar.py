@@ -26,11 +26,11 @@ class Production:
     substructure: Substructure
     """Where it is used."""
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "value": self.substructure.value,
-            **self.pattern.to_json(),
+            **self.pattern.to_fields(),
             "recursive": self.link is not None,
             "link": self.link,
             "variables": self.variables,
@@ -63,5 +63,5 @@ class Grammar(Description):
             labels.update(found.pattern.vertices, *(each.labels for each in found.variables))
         return labels
 
-    def to_json(self) -> dict[str, Any]:
-        return self._document(productions=[each.to_json() for each in self.productions])
+    def to_fields(self) -> dict[str, Any]:
+        return self._document(productions=[each.to_fields() for each in self.productions])

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self
 
-from subdue_dist.background import Background, Knowledge
 from subdue_dist.derivation import Derivation
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.background import Background, Knowledge
 from subdue_dist.graph import Graph
 from subdue_dist.learn.compress import Compressor
 from subdue_dist.parallel.judge import Judge, detailed_scorer
@@ -80,7 +80,7 @@ class Description(Drawn):
 
     def _document(self, **fields: Any) -> dict[str, Any]:
         facts = {"format": FORMAT, "stopped": self.stopped, "settings": vars(self.settings)}
-        return facts | fields | {"ended": self.ended, "derivation": self.derivation.to_json()}
+        return facts | fields | {"ended": self.ended, "derivation": self.derivation.to_fields()}
 
 
 class _Hierarchy:

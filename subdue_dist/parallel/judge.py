@@ -33,7 +33,7 @@ _ATTACHMENTS_TRIED = 2
 
 def detailed_scorer(settings: Settings) -> MakeScorer:
     if settings.threshold:
-        from subdue_dist.search.inexact import InexactScorer
+        from subdue_dist.search.inexact.scorer import InexactScorer
 
         return partial(InexactScorer, settings=settings)
     return partial(DetailedScorer, settings=settings)

@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
         return self._replace(finalists=list(patterns.values()))
 
     def to_data(self) -> tuple:
-        return [each.to_json() for each in self.finalists], self.ended
+        return [each.to_fields() for each in self.finalists], self.ended
 
 
 class Logbook:
@@ -48,7 +48,7 @@ class Logbook:
         if self._searches > len(self._outcomes):
             return None
         patterns, ended = self._outcomes[self._searches - 1]
-        return Outcome([*map(Pattern.from_json, patterns)], ended)
+        return Outcome([*map(Pattern.from_fields, patterns)], ended)
 
     def resumed_state(self) -> State | None:
         data = self._ranks.scatter(self._states)

@@ -54,7 +54,7 @@ def subgraph_card(name: str, fields: Fields, around: Surroundings | None) -> Car
 
 def pattern_card(name: str, fields: Fields, sample: Sample, around: Surroundings | None) -> Card:
     """The vertices are drawn with the labels under `shown`, where `fields` has that."""
-    pattern = Pattern.from_json(dict(fields))
+    pattern = Pattern.from_fields(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
     shape, place = (
         Shape(pattern, variables, fields.get("link")),

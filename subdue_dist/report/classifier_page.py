@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.graph import Graph
-from subdue_dist.learn.classifier import Classifier, Node
-from subdue_dist.learn.options import LearnSettings
+from subdue_dist.learn.supervised.classifier import Classifier, Node
+from subdue_dist.learn.supervised.options import LearnSettings
 from subdue_dist.pictures.limits import MOST_CARDS
 from subdue_dist.pictures.report import Card, Overview, Report, changed_options, first_of
 from subdue_dist.pictures.scene import Board, Link, Panel
@@ -24,7 +24,7 @@ _TERMS = {
 
 def classifier_report(document: Fields, around: Surroundings | None) -> Report:
     fields = document.get("classifier", document)
-    classifier = Classifier(tuple(fields["classes"]), tuple(map(Node.from_json, fields["nodes"])))
+    classifier = Classifier(tuple(fields["classes"]), tuple(map(Node.from_fields, fields["nodes"])))
     met = _met(_decisions(classifier, around.graph)) if around else {}
     tests = [*classifier.names.items()][:MOST_CARDS]
     cards = [
@@ -82,10 +82,10 @@ def classification_report(document: Fields, around: Surroundings | None) -> Repo
 
 
 def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
-    from subdue_dist.learn.deciding import run_classification
+    from subdue_dist.learn.supervised.deciding import run_classification
 
     result = run_classification(Job(Execution()), classifier, graph, ReadOptions())
-    return result.to_json()["examples"] if result else ()
+    return result.to_fields()["examples"] if result else ()
 
 
 def _met(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:

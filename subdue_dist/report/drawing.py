@@ -1,4 +1,4 @@
-"""The Python API of pictures and pages."""
+"""The Python API of pictures, pages and saved results."""
 
 import json
 import re
@@ -21,6 +21,7 @@ from subdue_dist.report.cards import subgraph_card, substructure_card
 from subdue_dist.report.pages import report_of
 from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene
 from subdue_dist.result import FORMAT, Substructure
+from subdue_dist.runtime import json_file
 from subdue_dist.runtime.errors import InputError, UsageError
 from subdue_dist.runtime.files import PathName, check_apart, read_bytes
 from subdue_dist.runtime.keywords import sort_keywords
@@ -75,10 +76,15 @@ def write_html(
     whole = None if graph is None else load_graph(graph, reading)
     name = file_name(graph) if _is_path(graph) else None
     with reading_result(result) if _is_path(result) else nullcontext():
-        document = _saved(result) if _is_path(result) else result.to_json()
+        document = _saved(result) if _is_path(result) else result.to_fields()
         if whole is None and "derivation" in document:
             whole = expand(document if _is_path(result) else result)
         save_page(report_of(document, whole), path, name, {})
+
+
+def write_json(result: Any, path: PathName) -> None:
+    """Write a result as `--json` does."""
+    json_file.write_json(result.to_fields(), path)
 
 
 def notebook_svg(subject: Any) -> str:
@@ -106,11 +112,11 @@ def _result_figure(subject: Any, top: int) -> Figure | None:
     if isinstance(subject, Pattern):
         return pattern_scene(subject)
     if isinstance(subject, Substructure):
-        return gallery([substructure_card("Substructure", subject.to_json(), None)], 1)
+        return gallery([substructure_card("Substructure", subject.to_fields(), None)], 1)
     if isinstance(subject, FrequentSubgraph):
-        return gallery([subgraph_card("Subgraph", subject.to_json(), None)], 1)
-    if hasattr(subject, "_repr_svg_") and hasattr(subject, "to_json"):
-        return report_of(subject.to_json(), None).figure(top)
+        return gallery([subgraph_card("Subgraph", subject.to_fields(), None)], 1)
+    if hasattr(subject, "_repr_svg_") and hasattr(subject, "to_fields"):
+        return report_of(subject.to_fields(), None).figure(top)
     return None
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, distinct
 from subdue_dist.copies import Copies
-from subdue_dist.folding import EdgeTable, Folding
 from subdue_dist.part import Part
+from subdue_dist.search.folding import EdgeTable, Folding
 from subdue_dist.search.ledger import least_in_rows
 from subdue_dist.search.match import Instances
 from subdue_dist.search.measure import Compression, Evidence, Measure

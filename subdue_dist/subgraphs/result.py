@@ -17,7 +17,7 @@ class Occurrences:
     complete: bool
     """False if there are more than these."""
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         listed = [{"example": example, "vertices": list(ids)} for example, ids in self.instances]
         return {"count": len(listed), "complete": self.complete, "occurrences": listed}
 
@@ -33,19 +33,22 @@ class FrequentSubgraph(Drawn):
     def support(self) -> int:
         return len(self.examples)
 
-    def to_json(self) -> dict[str, Any]:
-        fields = self.pattern.to_json() | {"support": self.support, "examples": list(self.examples)}
-        return fields | (self.occurrences.to_json() if self.occurrences else {})
+    def to_fields(self) -> dict[str, Any]:
+        fields = self.pattern.to_fields() | {
+            "support": self.support,
+            "examples": list(self.examples),
+        }
+        return fields | (self.occurrences.to_fields() if self.occurrences else {})
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
         occurrences = None
         if "occurrences" in fields:
             listed = (
                 Instance(at["example"], tuple(at["vertices"])) for at in fields["occurrences"]
             )
             occurrences = Occurrences(tuple(listed), fields["complete"])
-        return cls(Pattern.from_json(fields), tuple(fields["examples"]), occurrences)
+        return cls(Pattern.from_fields(fields), tuple(fields["examples"]), occurrences)
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Summary(Drawn):
     def count(self) -> int:
         return sum(self.by_edges.values())
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {
             "format": 1,
             "stopped": self.stopped,
@@ -74,5 +77,5 @@ class Summary(Drawn):
             "subgraphs": self.count,
             "by_edges": {str(edges): count for edges, count in self.by_edges.items()},
             "remarks": list(self.remarks),
-            "top": [subgraph.to_json() for subgraph in self.top],
+            "top": [subgraph.to_fields() for subgraph in self.top],
         }

@@ -12,5 +12,5 @@ def mine_each(job, work):
     answers = []
     for graph, query in work:
         lines = b"".join(Run(job, graph, query, "jsonl").output()).splitlines()
-        answers.append([FrequentSubgraph.from_json(json.loads(line)) for line in lines])
+        answers.append([FrequentSubgraph.from_fields(json.loads(line)) for line in lines])
     return answers

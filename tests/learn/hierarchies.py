@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from subdue_dist import expand
-from subdue_dist.report.json_file import write_json
+from subdue_dist.runtime.json_file import write_json
 from tests import definitions as plain
 from tests.definitions import lg
 
@@ -62,7 +62,7 @@ def listed_edges(listed):
 
 def as_json(result):
     with TemporaryDirectory() as folder:
-        write_json(result.to_json(), Path(folder, "result.json"))
+        write_json(result.to_fields(), Path(folder, "result.json"))
         return json.loads(Path(folder, "result.json").read_text())
 
 

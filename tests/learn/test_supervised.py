@@ -12,8 +12,8 @@ import pytest
 
 from subdue_dist import Classifier, InputError, Pattern, UsageError, classify, train
 from subdue_dist.formats.assemble import as_patterns, select_examples
-from subdue_dist.learn import deciding, growing
-from subdue_dist.learn.classifier import SIGNS, Node
+from subdue_dist.learn.supervised import deciding, growing
+from subdue_dist.learn.supervised.classifier import SIGNS, Node
 from subdue_dist.runtime.job import Job
 from tests import definitions as plain
 from tests.learn import labelled
@@ -62,8 +62,8 @@ def test_set_cover_covers_every_positive_in_turn():
 def test_folds_are_stratified_and_seeded():
     graph = three_classes()
     one, same, other = (train(graph, folds=4, seed=seed, depth=1) for seed in (0, 0, 1))
-    assert one.to_json() == same.to_json()
-    assert one.to_json()["folds"][0]["examples"] != other.to_json()["folds"][0]["examples"]
+    assert one.to_fields() == same.to_fields()
+    assert one.to_fields()["folds"][0]["examples"] != other.to_fields()["folds"][0]["examples"]
     assert sorted(each.example for fold in one.folds for each in fold.decisions) == [*range(90)]
     shares = [Counter(each.actual for each in fold.decisions) for fold in one.folds]
     for name in "xyz":
@@ -134,7 +134,7 @@ def test_a_graph_read_in_another_direction_is_refused():
 @pytest.mark.parametrize("method", ["gain", "setcover"])
 def test_a_run_that_is_stopped_again_and_again_ends_the_same(method, tmp_path, monkeypatch):
     graph, options = three_classes(40), {"folds": 2, "eval": method, "positive": "x"}
-    expected = train(graph, **options).to_json()
+    expected = train(graph, **options).to_fields()
 
     def stop_reason(job):
         job.stopped = job.stopped or ("signal" if next(calls) > 3 else None)
@@ -148,11 +148,11 @@ def test_a_run_that_is_stopped_again_and_again_ends_the_same(method, tmp_path, m
         if not training.stopped:
             break
         assert (
-            training.classifier.stopped or training.classifier.to_json() == expected["classifier"]
+            training.classifier.stopped or training.classifier.to_fields() == expected["classifier"]
         )
         assert training.accuracy is None or len(training.folds) == 2
         assert stops < 2000
-    assert stops and training.to_json() == expected
+    assert stops and training.to_fields() == expected
 
 
 @pytest.mark.parametrize(

@@ -85,3 +85,9 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
 def test_too_many_shards_are_refused(tmp_path, capsys):
     assert main(["partition", "graph.g", "--parts", "100001", "--out", str(tmp_path / "out")]) == 2
     assert "limit of 100000" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_result_may_not_replace_a_shard(partition):
+    _, folder = partition(planted(5), 2)
+    assert main([str(folder), "--json", str(folder / "0.shard")]) == 2
+    assert discover(folder).substructures

@@ -157,7 +157,7 @@ def test_bad_options_are_refused(options):
 def test_numpy_scalars_are_options_like_any_other(tmp_path):
     options = {"beam": np.int8(100), "prune": np.True_, "threshold": np.float32(0)}
     result = discover(planted(5), checkpoint=tmp_path, **options)
-    assert json.dumps(result.to_json()["settings"]).startswith('{"beam": 100,')
+    assert json.dumps(result.to_fields()["settings"]).startswith('{"beam": 100,')
 
 
 @pytest.mark.parametrize("options", [{}, {"recursion": True}])
@@ -173,4 +173,4 @@ def test_instances_cut_short_by_a_stop_are_marked(monkeypatch, options):
     monkeypatch.setattr(protocol, "_SECONDS_OF_GRACE", -1)
     monkeypatch.setattr(match, "_SLICE", 100)
     (found,) = find(MOTIF, planted(), time_limit=0, **options).substructures
-    assert 0 < len(found.instances) < 40 and found.to_json()["maximal"] is False
+    assert 0 < len(found.instances) < 40 and found.to_fields()["maximal"] is False

@@ -6,8 +6,8 @@ import pytest
 
 from subdue_dist.copies import Variant
 from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.search import edit_distance as module
-from subdue_dist.search.edit_distance import edit_distance
+from subdue_dist.search.inexact import edit_distance as module
+from subdue_dist.search.inexact.edit_distance import edit_distance
 from tests.definitions import mapped_edges, random_pattern
 from tests.search.plain_edits import bundle_cost, bundles
 

@@ -5,8 +5,8 @@ import pytest
 
 from subdue_dist import UsageError, discover, expand, find, mdl
 from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.report.json_file import write_json
-from subdue_dist.search import inexact
+from subdue_dist.runtime.json_file import write_json
+from subdue_dist.search.inexact import scorer as inexact
 from tests import definitions as plain
 from tests.search import plain_edits
 from tests.search.plain_edits import all_instances, checked_instances
@@ -125,7 +125,7 @@ def test_compression_by_inexact_instances_loses_nothing(tmp_path):
     for seed in range(15):
         graph = plain.random_graph(seed, negatives=seed % 4 == 0)
         options = {"threshold": [0.25, 0.4, 1][seed % 3], "recursion": seed % 2 == 1}
-        write_json(discover(graph, iterations=3, eval="mdl", limit=8, **options).to_json(), path)
+        write_json(discover(graph, iterations=3, eval="mdl", limit=8, **options).to_fields(), path)
         before, after = plain.as_pattern(graph), plain.as_pattern(expand(path))
         same = range(graph.vertex_count)
         assert after.vertices == before.vertices
@@ -164,7 +164,7 @@ def test_a_search_that_gives_up_says_so(monkeypatch):
     (found,) = find(lattice(6), graph, threshold=0.3).substructures
     assert len(checked_instances(graph, found, 0.3)) >= 9
     assert not found.maximal
-    assert found.to_json()["maximal"] is False
+    assert found.to_fields()["maximal"] is False
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from subdue_dist.copies import ABSENT
 from subdue_dist.part import Part
 from subdue_dist.pattern import Pattern
-from subdue_dist.search.bundles import Numbers, Pairing
 from subdue_dist.search.detailed import DetailedScorer, Found
-from subdue_dist.search.measure import Measure
-from subdue_dist.search.near import (
+from subdue_dist.search.inexact.bundles import Numbers, Pairing
+from subdue_dist.search.inexact.near import (
     ABANDONED,
     FOUND,
     FRAME,
@@ -29,7 +28,8 @@ from subdue_dist.search.near import (
     Walk,
     seek,
 )
-from subdue_dist.search.near_index import NearIndex, NearPattern
+from subdue_dist.search.inexact.near_index import NearIndex, NearPattern
+from subdue_dist.search.measure import Measure
 from subdue_dist.search.plan import Plan, plan_nothing
 from subdue_dist.settings import Settings
 

@@ -2,8 +2,8 @@
 
 from typing import Unpack
 
-from subdue_dist.background import Background, BackgroundKeywords
 from subdue_dist.discovery import run_discovery
+from subdue_dist.formats.background import Background, BackgroundKeywords
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
 from subdue_dist.result import Discovery
 from subdue_dist.runtime.job import Execution, ExecutionOptions

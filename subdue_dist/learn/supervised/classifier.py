@@ -9,7 +9,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple, Self
 
-from subdue_dist.background import pattern_fault
+from subdue_dist.formats.background import pattern_fault
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import InputError
@@ -34,19 +34,19 @@ class Node(NamedTuple):
     least: int = 1
     """The instances that the test asks for. They may overlap."""
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         fields = {"class": self.label, "counts": list(self.counts)}
         if self.test is None:
             return fields
         branches = {"present": self.present, "absent": self.absent}
-        return fields | {"test": self.test.to_json(), "least": self.least} | branches
+        return fields | {"test": self.test.to_fields(), "least": self.least} | branches
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
         leaf = cls(fields["class"], tuple(fields["counts"]))
         if "test" not in fields:
             return leaf
-        test = Pattern.from_json(fields["test"])
+        test = Pattern.from_fields(fields["test"])
         return cls(*leaf[:2], test, fields["present"], fields["absent"], fields["least"])
 
 
@@ -88,15 +88,15 @@ class Classifier(Drawn):
         # An example that is not marked counts as positive, so only a negative one shows marks.
         return None if graph.positive.all() else [SIGNS[not sign] for sign in graph.positive]
 
-    def to_json(self) -> dict[str, Any]:
-        nodes = [node.to_json() for node in self.nodes]
+    def to_fields(self) -> dict[str, Any]:
+        nodes = [node.to_fields() for node in self.nodes]
         facts = {"classes": list(self.classes), "positive": self.positive, "stopped": self.stopped}
         return facts | {"nodes": nodes}
 
     def save(self, path: str | PathLike[str]) -> None:
-        from subdue_dist.report.json_file import write_json
+        from subdue_dist.runtime.json_file import write_json
 
-        write_json({"format": FORMAT, "classifier": self.to_json()}, path)
+        write_json({"format": FORMAT, "classifier": self.to_fields()}, path)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -110,7 +110,7 @@ class Classifier(Drawn):
             if document["format"] != FORMAT:
                 raise ValueError(f"it has format {document['format']!r}, not {FORMAT}")
             fields = document["classifier"]
-            nodes = tuple(map(Node.from_json, fields["nodes"]))
+            nodes = tuple(map(Node.from_fields, fields["nodes"]))
             classifier = cls(tuple(fields["classes"]), nodes, fields["positive"], fields["stopped"])
             classifier._check()
         except json.JSONDecodeError as error:

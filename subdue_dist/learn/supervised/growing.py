@@ -22,8 +22,8 @@ from numpy.typing import NDArray
 from subdue_dist.adjacency import distinct
 from subdue_dist.formats.assemble import select_examples
 from subdue_dist.graph import Graph
-from subdue_dist.learn.classifier import MOST_COUNTED
-from subdue_dist.learn.options import LearnSettings
+from subdue_dist.learn.supervised.classifier import MOST_COUNTED
+from subdue_dist.learn.supervised.options import LearnSettings
 from subdue_dist.part import Part
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.tasks import Piece
@@ -188,7 +188,7 @@ class Grower:
         ]
         buds = [each for each in below if self._is_open(each)]
         self._buds += buds
-        test = best.pattern.to_json(), best.least
+        test = best.pattern.to_fields(), best.least
         return Split(bud.tree, bud.path, *test, tuple(counts.tolist()), len(buds))
 
     def _tests(self, search: _Search) -> Iterator[_Test]:

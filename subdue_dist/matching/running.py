@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from subdue_dist.background import PatternSource, read_substructures
 from subdue_dist.copies import Copies
 from subdue_dist.discovery import stored_shards
-from subdue_dist.finding import Finding, Lengths
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.background import PatternSource, read_substructures
+from subdue_dist.matching.finding import Finding, Lengths
 from subdue_dist.parallel.judge import Judge
 from subdue_dist.parallel.partition import spread
 from subdue_dist.parallel.protocol import Finalist, Search

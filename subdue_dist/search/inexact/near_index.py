@@ -9,7 +9,7 @@ from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, distinc
 from subdue_dist.copies import ABSENT, Copies, Variant
 from subdue_dist.part import Part
 from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.search.bundles import (
+from subdue_dist.search.inexact.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
     INWARD,
@@ -19,7 +19,7 @@ from subdue_dist.search.bundles import (
     bundled,
     decoded,
 )
-from subdue_dist.search.near import ARC, Host, Shape
+from subdue_dist.search.inexact.near import ARC, Host, Shape
 
 
 class NearIndex:

@@ -47,7 +47,7 @@ class Subgraphs(Iterator[FrequentSubgraph]):
         self._lines = _lines(items, self._summaries)
 
     def __next__(self) -> FrequentSubgraph:
-        return FrequentSubgraph.from_json(json.loads(next(self._lines)))
+        return FrequentSubgraph.from_fields(json.loads(next(self._lines)))
 
     @property
     def summary(self) -> Summary:

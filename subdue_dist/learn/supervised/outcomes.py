@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from subdue_dist.learn.classifier import FORMAT, Classifier
-from subdue_dist.learn.options import LearnSettings
+from subdue_dist.learn.supervised.classifier import FORMAT, Classifier
+from subdue_dist.learn.supervised.options import LearnSettings
 from subdue_dist.runtime.notebook import Drawn
 
 Confusion = dict[str, dict[str, int]]
@@ -29,7 +29,7 @@ class Decision(NamedTuple):
     actual: str | None
     steps: tuple[Step, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return self._asdict() | {"steps": [step._asdict() for step in self.steps]}
 
 
@@ -57,15 +57,15 @@ class Classification(Drawn):
         """One row an example, for `pandas.DataFrame`."""
         return [decision._asdict() for decision in self.decisions]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         named = self.classifier.substructures
         return {
             "format": FORMAT,
             "stopped": self.stopped,
             "accuracy": self.accuracy,
             "confusion": self.confusion,
-            "substructures": {name: pattern.to_json() for name, pattern in named.items()},
-            "examples": (decision.to_json() for decision in self.decisions),
+            "substructures": {name: pattern.to_fields() for name, pattern in named.items()},
+            "examples": (decision.to_fields() for decision in self.decisions),
         }
 
 
@@ -81,7 +81,7 @@ class Fold:
     def accuracy(self) -> float:
         return _accuracy(self.decisions)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {
             "fold": self.number,
             "accuracy": self.accuracy,
@@ -120,7 +120,7 @@ class Training(Drawn):
     def _held_out(self) -> list[Decision]:
         return [decision for fold in self.folds for decision in fold.decisions]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "stopped": self.stopped,
@@ -128,8 +128,8 @@ class Training(Drawn):
             "accuracy": self.accuracy,
             "training_accuracy": self.training_accuracy,
             "confusion": self.confusion,
-            "folds": [fold.to_json() for fold in self.folds],
-            "classifier": self.classifier.to_json(),
+            "folds": [fold.to_fields() for fold in self.folds],
+            "classifier": self.classifier.to_fields(),
         }
 
 

@@ -14,10 +14,17 @@ import numpy as np
 from subdue_dist.adjacency import SIDE_SHIFT, Adjacency, sort_entries
 from subdue_dist.copies import Edit, Variant
 from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.search import mapping as kernels
-from subdue_dist.search.assignment import Assignment
-from subdue_dist.search.bundles import BUNDLE_SHIFT, CODE_MASK, UNPAIRED, WAYS, Pairing, bundled
-from subdue_dist.search.mapping import BEST, GAINED, LEVEL, MAPPINGS, STEPS, UNMAPPED
+from subdue_dist.search.inexact import mapping as kernels
+from subdue_dist.search.inexact.assignment import Assignment
+from subdue_dist.search.inexact.bundles import (
+    BUNDLE_SHIFT,
+    CODE_MASK,
+    UNPAIRED,
+    WAYS,
+    Pairing,
+    bundled,
+)
+from subdue_dist.search.inexact.mapping import BEST, GAINED, LEVEL, MAPPINGS, STEPS, UNMAPPED
 
 _LEAST_MAPPINGS = 1_000_000
 """For a small n, n^4 would give up a proof that takes a moment."""

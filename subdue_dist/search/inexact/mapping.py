@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency
 from subdue_dist.runtime.compile import inner, kernel
-from subdue_dist.search.assignment import Assignment, assign
-from subdue_dist.search.bundles import (
+from subdue_dist.search.inexact.assignment import Assignment, assign
+from subdue_dist.search.inexact.bundles import (
     BUNDLE_SHIFT,
     UNPAIRED,
     Numbers,

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.graph import Graph
-from subdue_dist.learn.classifier import SIGNS, Classifier, Node
-from subdue_dist.learn.deciding import decide
-from subdue_dist.learn.growing import ABSENT, PRESENT, Bud, Grower, Lesson, Split
-from subdue_dist.learn.options import LearnSettings
-from subdue_dist.learn.outcomes import Fold, Training
+from subdue_dist.learn.supervised.classifier import SIGNS, Classifier, Node
+from subdue_dist.learn.supervised.deciding import decide
+from subdue_dist.learn.supervised.growing import ABSENT, PRESENT, Bud, Grower, Lesson, Split
+from subdue_dist.learn.supervised.options import LearnSettings
+from subdue_dist.learn.supervised.outcomes import Fold, Training
 from subdue_dist.part import Part
 from subdue_dist.pattern import Pattern
 from subdue_dist.runtime.errors import InputError, UsageError
@@ -120,7 +120,7 @@ def _nodes(lesson: Lesson, tree: int, splits: dict[str, Split], covers: bool) ->
     for path, test in tests.items():
         branches = place[path + PRESENT], place[path + ABSENT]
         label, counted = nodes[path][:2]
-        nodes[path] = Node(label, counted, Pattern.from_json(test), *branches, splits[path].least)
+        nodes[path] = Node(label, counted, Pattern.from_fields(test), *branches, splits[path].least)
     return tuple(nodes.values())
 
 

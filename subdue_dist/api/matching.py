@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Unpack
 
-from subdue_dist.background import PatternSource
-from subdue_dist.comparison import Match, run_match
-from subdue_dist.finding import Finding
+from subdue_dist.formats.background import PatternSource
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.matching import run_matching
+from subdue_dist.matching.comparison import Match, run_match
+from subdue_dist.matching.finding import Finding
+from subdue_dist.matching.running import run_matching
 from subdue_dist.runtime.errors import UsageError
 from subdue_dist.runtime.job import Execution, ExecutionOptions
 from subdue_dist.runtime.keywords import sort_keywords

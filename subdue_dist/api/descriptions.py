@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from subdue_dist.background import Background, BackgroundKeywords
+from subdue_dist.formats.background import Background, BackgroundKeywords
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
 from subdue_dist.learn.clustering import Clustering
 from subdue_dist.learn.grammar import Grammar

@@ -11,7 +11,7 @@ from subdue_dist.pattern import Pattern
 from subdue_dist.result import FORMAT
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.job import Job
-from subdue_dist.search.edit_distance import edit_distance
+from subdue_dist.search.inexact.edit_distance import edit_distance
 from subdue_dist.settings import LARGEST_PATTERN
 
 MOST_EDGES = 10_000
@@ -39,10 +39,10 @@ class Match:
         """Whether no mapping costs less."""
         return self.cost == self.lower_bound
 
-    def to_json(self) -> dict[str, Any]:
+    def to_fields(self) -> dict[str, Any]:
         names = "stopped", "cost", "proven", "lower_bound", "mapping", "edits"
         fields = {name: getattr(self, name) for name in names}
-        return {"format": FORMAT, **fields, "first": self.first.to_json()}
+        return {"format": FORMAT, **fields, "first": self.first.to_fields()}
 
 
 def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOptions) -> Any:

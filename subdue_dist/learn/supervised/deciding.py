@@ -7,11 +7,11 @@ from os import PathLike
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.background import PatternSource, read_substructures
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.graph import Graph
-from subdue_dist.learn.classifier import Classifier
-from subdue_dist.learn.outcomes import Classification, Decision, Step, Training
+from subdue_dist.learn.supervised.classifier import Classifier
+from subdue_dist.learn.supervised.outcomes import Classification, Decision, Step, Training
 from subdue_dist.parallel.partition import spread
 from subdue_dist.part import Part
 from subdue_dist.pattern import Pattern

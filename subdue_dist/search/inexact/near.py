@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from subdue_dist.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, first_entry
 from subdue_dist.copies import ABSENT
 from subdue_dist.runtime.compile import inlined, inner, kernel
-from subdue_dist.search.bundles import (
+from subdue_dist.search.inexact.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
     UNPAIRED,

@@ -40,8 +40,8 @@ class Finding(Drawn):
         """That of the first pattern."""
         return self.substructures[0].value
 
-    def to_json(self) -> dict[str, Any]:
-        found = [substructure.to_json() for substructure in self.substructures]
+    def to_fields(self) -> dict[str, Any]:
+        found = [substructure.to_fields() for substructure in self.substructures]
         for fields, lengths in zip(found, self.lengths, strict=False):
             fields["lengths"] = lengths._asdict()
         return {

@@ -1,0 +1,1 @@
+"""One module a command, beside the options and output that they share."""

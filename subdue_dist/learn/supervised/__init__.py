@@ -1,0 +1,1 @@
+"""Classifiers whose tests are substructures."""

@@ -1,0 +1,1 @@
+"""Given patterns: their instances, what they compress, and their edit distance."""

@@ -1,0 +1,1 @@
+"""Inexact matching: instances that differ from their pattern, and edit distance."""
