@@ -108,9 +108,9 @@ def _two_ranks(bench: Bench) -> None:
     """Lower the threshold until one rank takes ten seconds."""
     for support in range(850, 0, -50):
         row = _Row("gum", "embedded", "ordered", "frequent", support, 0)
-        if (one := _mine_once(bench, row).seconds) >= 10:
+        if (one := bench.ours("treemine", *_arguments(bench, row)).seconds) >= 10:
             break
-    two = _mine_once(bench, row, "--ranks", 2).seconds
+    two = bench.ours("treemine", *_arguments(bench, row), "--ranks", 2).seconds
     text = f"{one:.1f} s on one, {two:.1f} s on two: {one / two:.2f} times"
     bench.row(f"ranks, gum embedded at {support}", text, met=one / two >= 1.7)
 
@@ -128,8 +128,8 @@ def _arguments(bench: Bench, row: _Row) -> list[str | int | Path]:
     return [str(_source(bench, row.forest)), *reading, *row.options(), "--out", "patterns.txt"]
 
 
-def _mine_once(bench: Bench, row: _Row, *options: str | int) -> Timing:
-    return bench.time([installed("treemine"), *_arguments(bench, row), *options, "--quiet"])
+def _mine_once(bench: Bench, row: _Row) -> Timing:
+    return bench.time([installed("treemine"), *_arguments(bench, row), "--quiet"])
 
 
 def _measure(bench: Bench, row: _Row) -> tuple[Timing, list[object], bool]:
