@@ -9,7 +9,7 @@ PEERS = ("subdue",)
 
 _LEAST_RATIO = 20
 # On each of these, C SUBDUE needs about a minute. Both programs take its spelling.
-_RACES = [(5000, ["-iterations", "3"]), (6000, ["-overlap"])]
+_RACES = [(7000, ["-iterations", "3"]), (7500, ["-overlap"])]
 _WHOLE = [["--iterations", "0"], ["cluster"], ["grammar"]]
 
 

@@ -10,19 +10,21 @@ from benchmarking.harness import Bench, Timing
 PEERS = ("subdue", "sgiso")
 
 _LEAST_RATIO = 20
+_LEAST_QUALITY = 0.995
+"""As for discovery: two maximal sets of instances need not be of one size."""
 _VALUE = r"\(1\) Substructure: value = ([\d.]+)"
 _COUNT = r"Found (\d+) instances"
 
 
 def run(bench: Bench) -> None:
     bench.table("run", "our result", "our time", "C's result", "C's time", "ratio")
-    graph = synthetic(bench.scratch, "planted", 5000)
+    graph = synthetic(bench.scratch, "planted", 6500)
     options = ["-threshold", "0.2", "-limit", "30", graph]
     ours = bench.ours("subdue", *options)
-    _row(bench, "planted 5000, threshold 0.2, limit 30", ours, ["subdue", *options], _VALUE)
-    files = [motif(bench.scratch), synthetic(bench.scratch, "planted", 500_000)]
+    _row(bench, "planted 6500, threshold 0.2, limit 30", ours, ["subdue", *options], _VALUE)
+    files = [motif(bench.scratch), synthetic(bench.scratch, "planted", 650_000)]
     ours = bench.ours("subdue", "find", *files)
-    _row(bench, "find in planted 500000", ours, ["sgiso", *files], _COUNT)
+    _row(bench, "find in planted 650000", ours, ["sgiso", *files], _COUNT)
 
 
 def _row(bench: Bench, name: str, ours: Timing, peer: Sequence[str | Path], figure: str) -> None:
@@ -34,7 +36,7 @@ def _row(bench: Bench, name: str, ours: Timing, peer: Sequence[str | Path], figu
         return
     theirs = bench.time([bench.peers[str(program)], *arguments])
     their_figure, ratio = _figure(bench, figure), theirs.seconds / ours.seconds
-    met = ratio >= _LEAST_RATIO and float(our_figure) >= float(their_figure)
+    met = ratio >= _LEAST_RATIO and float(our_figure) >= _LEAST_QUALITY * float(their_figure)
     bench.row(*cells, their_figure, _time(theirs), f"{ratio:.0f}", met=met)
 
 
