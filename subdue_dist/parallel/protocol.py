@@ -103,6 +103,7 @@ class Search:
         """The `judge` evaluates the finalists: this search, unless its own parts cannot."""
         with self._job.phase("evaluating"):
             winners = judge._winners(outcome.finalists, settings.nsubs)
+            judge._scorer.release()  # to make room on the master for all the instances
             best = tuple(judge._collect(finalist) for _, finalist in winners)
         ended = outcome.ended
         if judge.given_up:

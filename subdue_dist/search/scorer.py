@@ -1,6 +1,7 @@
 """Finds the instances that count for a pattern in one part, and the evidence that they give."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +34,16 @@ class Scorer:
     def __init__(self, part: Part, measure: Measure, should_stop: Callable[[], object]) -> None:
         self.part, self.measure = part, measure
         self.matcher = Matcher(part, should_stop)
-        self.ledger = Ledger(part)
         self.baseline = Evidence(part.examples, self.ledger.before)
         self.totals = by_class(measure, part.examples)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.part)
+
+    def release(self) -> None:
+        """Free the ledger's arrays. It is built again if it is needed."""
+        vars(self).pop("ledger", None)
 
     def plan(self, pattern: Pattern) -> Plan | None:
         """None if the pattern can have no instance."""
