@@ -2,36 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.commands.page import Page, add_html_argument
-from subdue_dist.commands.reading import add_reading_arguments, reading_options
-from subdue_dist.commands.searching import (
-    add_extension_arguments,
-    add_recursion_argument,
-    add_search_arguments,
-    search_settings,
-)
-from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
-from subdue_dist.formats.background import Background
+from subdue_dist.commands.describing import add_describing_arguments, describe
 from subdue_dist.runtime.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
-    add_search_arguments(parser)
-    add_recursion_argument(add_extension_arguments(parser, iterations=0))
-    add_reading_arguments(parser)
-    add_html_argument(add_json_argument(parser))
+    add_describing_arguments(parser)
 
 
 def run(job: Job, args: Namespace) -> None:
-    settings = search_settings(args)
-    check_outputs(job, args)
-    page = Page(job, args)
-
     from subdue_dist.learn.clustering import Clustering
     from subdue_dist.report.descriptions import clustering_lines
 
-    background = Background(args.ps, args.prime)
-    if result := Clustering.build(job, page.source, reading_options(args), settings, background):
-        write_result(args, result, clustering_lines(result))
-        page.write(result)
+    describe(job, args, Clustering, clustering_lines)
