@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.graph import Graph
 from subdue_dist.runtime.compile import inner, kernel
+from subdue_dist.runtime.lists import first_at_least
 
 SIDE_SHIFT = 32
 NEIGHBOUR_MASK = (1 << SIDE_SHIFT) - 1
@@ -216,11 +217,4 @@ def _list_holders(
 @inner
 def first_entry(adjacency: Adjacency, vertex: int, wanted: int) -> int:
     """The slot of the vertex's first entry that is at least `wanted`."""
-    low, high = adjacency.start[vertex], adjacency.start[vertex + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if adjacency.entry[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    return first_at_least(adjacency.start, adjacency.entry, vertex, wanted)

@@ -22,6 +22,7 @@ from subdue_dist.adjacency import (
 )
 from subdue_dist.graph import Graph
 from subdue_dist.pattern import Edge
+from subdue_dist.runtime.lists import starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +115,11 @@ class Piece:
         """The piece that owns only the `kept` vertices (ascending), with entries of `sides`."""
         start, entry = self.adjacency
         degrees = start[kept + 1] - start[kept]
-        new_start = _starts(degrees)
+        new_start = starts(degrees)
         entry = entry[np.repeat(start[kept] - new_start[:-1], degrees) + np.arange(new_start[-1])]
         if sides is not None:
             wanted = sides[entry >> SIDE_SHIFT]
-            new_start, entry = _starts(wanted)[new_start], entry[wanted]
+            new_start, entry = starts(wanted)[new_start], entry[wanted]
         neighbour = entry & NEIGHBOUR_MASK
         is_ghost = np.zeros(self.size, bool)
         is_ghost[neighbour] = True
@@ -147,7 +148,7 @@ class Piece:
             row = first_row[np.searchsorted(numbers, piece.vertices.number)]
             neighbour = piece.adjacency.entry & NEIGHBOUR_MASK
             entries.append(piece.adjacency.entry - neighbour + row[neighbour])
-        start = _starts(np.concatenate([piece.adjacency.degrees for piece in pieces]))
+        start = starts(np.concatenate([piece.adjacency.degrees for piece in pieces]))
         stacked = Piece(table, Adjacency(start, np.concatenate(entries)))
         return stacked.restricted(np.argsort(owners.number, kind="stable"))
 
@@ -156,10 +157,6 @@ def _narrowed(ids: NDArray[Any]) -> NDArray[Any]:
     """Ids are a third of a large result, and seldom need 64 bits."""
     fit = not ids.dtype.hasobject and np.abs(ids).max(initial=0) < 1 << 31
     return ids.astype(np.int32) if fit else ids
-
-
-def _starts(lengths: NDArray[Any]) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 @dataclass(frozen=True, eq=False)

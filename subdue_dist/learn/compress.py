@@ -20,7 +20,8 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.graph import Graph
 from subdue_dist.result import Lists, Substructure
-from subdue_dist.search.folding import OVERLAP, EdgeTable, Folding, spans, starts
+from subdue_dist.runtime.lists import starts
+from subdue_dist.search.folding import OVERLAP, EdgeTable, Folding, spans
 
 
 class Compressed(NamedTuple):

@@ -19,7 +19,7 @@ from subdue_dist.pattern import Edge, Pattern
 from subdue_dist.result import FORMAT
 from subdue_dist.runtime.errors import InputError
 from subdue_dist.runtime.files import read_bytes
-from subdue_dist.search.folding import starts
+from subdue_dist.runtime.lists import starts
 
 Fields = Mapping[str, Any]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from subdue_dist.pictures.labels import counted
 from subdue_dist.report.text import pattern_lines
 from subdue_dist.subgraphs.result import FrequentSubgraph, Summary
 
@@ -10,12 +11,10 @@ _LISTED_OCCURRENCES = 3
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     query, sizes = summary.query, list(summary.by_edges)
-    subgraphs = _counted(summary.count, f"{query.keep} subgraph")
-    share = f"in at least {query.min_support:,} of {_counted(summary.examples, 'example')}"
+    subgraphs = counted(summary.count, f"{query.keep} subgraph")
+    share = f"in at least {query.min_support:,} of {counted(summary.examples, 'example')}"
     span = f"{sizes[0]} to " if len(sizes) > 1 else ""
-    yield f"{subgraphs} {share}" + (
-        f", with {span}{_counted(sizes[-1], 'edge')}." if sizes else "."
-    )
+    yield f"{subgraphs} {share}" + (f", with {span}{counted(sizes[-1], 'edge')}." if sizes else ".")
     yield from summary.remarks
     if summary.top:
         yield from ("", f"The best {len(summary.top)}, by edges x support:")
@@ -36,7 +35,3 @@ def _subgraph_lines(rank: int, subgraph: FrequentSubgraph, listed: int) -> Itera
     yield from pattern_lines(subgraph.pattern)
     for example, ids in found.instances[:listed]:
         yield f"  in example {example + 1}: {', '.join(map(str, ids))}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

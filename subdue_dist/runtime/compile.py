@@ -41,12 +41,7 @@ def kernel(function: Function) -> Function:
     Without allocation there is no reference counting, which would otherwise dominate both the
     compile time and any loop that passes tuples of arrays around.
     """
-    return _compiled(function, _nrt=False)
-
-
-def allocating_kernel(function: Function) -> Function:
-    """Compile a function that Python calls and that makes arrays of its own."""
-    return _compiled(function, _nrt=True)
+    return _compiled(function)
 
 
 def inner(function: Function) -> Function:
@@ -64,9 +59,9 @@ def _internal(function: Function, forceinline: bool) -> Function:
     return _numba.njit(error_model="numpy", forceinline=forceinline, **options)(function)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+def _compiled(function: Function) -> Function:
     # Without the GIL, the master can answer other ranks while its own kernel runs.
-    jit = _numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, **options)
+    jit = _numba.njit(error_model="numpy", no_cfunc_wrapper=True, nogil=True, _nrt=False)
     dispatcher: Any = jit(function)
     if _numba.config.DISABLE_JIT:
         return dispatcher

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from subdue_dist.adjacency import distinct, number_rows
 from subdue_dist.copies import Copies, upright
 from subdue_dist.pattern import Edge
+from subdue_dist.runtime.lists import starts
 
 Numbers = NDArray[np.integer]
 OVERLAP = -1
@@ -47,10 +48,6 @@ def spans(start: Numbers, chosen: Numbers) -> tuple[Numbers, Numbers]:
     lengths = start[chosen + 1] - start[chosen]
     owner = np.repeat(np.arange(len(chosen)), lengths)
     return (start[chosen + 1] - np.cumsum(lengths))[owner] + np.arange(len(owner)), owner
-
-
-def starts(lengths: NDArray[Any] | list[int]) -> NDArray[np.int64]:
-    return np.append(0, np.cumsum(lengths, dtype=np.int64))
 
 
 class Folding:

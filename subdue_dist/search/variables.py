@@ -13,8 +13,9 @@ from subdue_dist.adjacency import distinct, number_rows
 from subdue_dist.copies import Copies, Variable
 from subdue_dist.pattern import Edge, Pattern
 from subdue_dist.runtime.compile import kernel
+from subdue_dist.runtime.lists import starts
 from subdue_dist.search.detailed import DetailedScorer
-from subdue_dist.search.folding import spans, starts
+from subdue_dist.search.folding import spans
 
 Attachment = tuple[Edge, ...]
 """The edges that join a further vertex to a pattern."""

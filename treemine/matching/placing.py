@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.runtime.compile import inner, kernel
+from subdue_dist.runtime.lists import first_at_least
 
 Nodes = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -65,14 +66,7 @@ class Packing(NamedTuple):
 
 @inner
 def _first_from(branches: Branches, kind: int, key: int) -> int:
-    low, high = branches.start[kind], branches.start[kind + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if branches.keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    return first_at_least(branches.start, branches.keys, kind, key)
 
 
 @inner

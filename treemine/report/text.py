@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from subdue_dist.pictures.labels import counted
 from subdue_dist.runtime.terminal import printable
 from treemine.forest import Forest
 from treemine.pattern import Occurrence, Pattern
@@ -75,7 +76,7 @@ def drawing(pattern: Pattern) -> Iterator[str]:
         indents.append(indents[parent] + below)
         yield indents[parent] + branch + _shown(pattern.labels[node])
     if pattern.size > _DRAWN_NODES:
-        yield f"… and {_counted(pattern.size - _DRAWN_NODES, 'more node')}"
+        yield f"… and {counted(pattern.size - _DRAWN_NODES, 'more node')}"
 
 
 def why_empty(forest: Forest, query: Query) -> str:
@@ -96,7 +97,7 @@ def why_empty(forest: Forest, query: Query) -> str:
         options = [f"{name} {most}" for name, (asked, most) in limits.items() if asked > most]
         return (
             f"No label is that frequent. The commonest, {_shown(forest.labels[label])}, is on "
-            f"{_counted(nodes[label], 'node')} in {_counted(trees[label], 'tree')}: "
+            f"{counted(nodes[label], 'node')} in {counted(trees[label], 'tree')}: "
             f"try {' '.join(options)} or lower."
         )
     if query.keep == "frequent" or query.max_size == NO_SIZE_LIMIT:
@@ -121,8 +122,8 @@ def why_absent(pattern: Pattern, forest: Forest, match: Match, ordered: bool) ->
 
 def _was_read(forest: Forest) -> str:
     return (
-        f"Read {_counted(forest.n_trees, 'tree')}: {_counted(forest.n_nodes, 'node')}, "
-        f"{_counted(len(forest.labels), 'label')}, depth {int(forest.depth.max()) + 1:,}."
+        f"Read {counted(forest.n_trees, 'tree')}: {counted(forest.n_nodes, 'node')}, "
+        f"{counted(len(forest.labels), 'label')}, depth {int(forest.depth.max()) + 1:,}."
     )
 
 
@@ -143,7 +144,7 @@ def _was_sought(summary: Summary) -> Iterator[str]:
 
 
 def _was_found(summary: Summary) -> str:
-    found = _counted(summary.count, "pattern")
+    found = counted(summary.count, "pattern")
     if summary.marked:
         found += " ({closed:,} closed, {maximal:,} maximal)".format(**summary.marked)
     if summary.complete:
@@ -155,7 +156,7 @@ def _size_range(query: Query) -> str:
     if query.max_size == NO_SIZE_LIMIT:
         return f"{query.min_size:,} nodes or more"
     if query.min_size == query.max_size:
-        return _counted(query.min_size, "node")
+        return counted(query.min_size, "node")
     return f"{query.min_size:,} to {query.max_size:,} nodes"
 
 
@@ -175,7 +176,7 @@ def _size_table(by_size: dict[int, int]) -> Iterator[str]:
 def _measures(pattern: Pattern) -> str:
     marks = ", maximal" if pattern.maximal else ", closed" if pattern.closed else ""
     return (
-        f"{_counted(pattern.size, 'node')}, support {pattern.support:,}, "
+        f"{counted(pattern.size, 'node')}, support {pattern.support:,}, "
         f"root support {pattern.root_support:,}{marks}"
     )
 
@@ -196,10 +197,6 @@ def _as_decimal(number: int) -> Decimal:
         return Decimal(number)
     high, low = _as_decimal(number >> half), _as_decimal(number & (1 << half) - 1)
     return _EXACT.fma(high, _EXACT.power(2, half), low)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _shown(label: str) -> str:

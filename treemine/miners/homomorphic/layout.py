@@ -6,6 +6,7 @@ import numpy as np
 from bitarray import bitarray
 from numpy.typing import NDArray
 
+from subdue_dist.runtime.lists import starts
 from treemine.forest import Forest
 from treemine.query import Query
 
@@ -55,7 +56,7 @@ def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
     label, n_labels = forest.label, len(forest.labels)
     node_at = np.argsort(label, kind="stable").astype(np.int32)
     sorted_label, counts = label[node_at], np.bincount(label)
-    first_node, first_word = _starts(counts), _starts((counts + 63) // 64)
+    first_node, first_word = starts(counts), starts((counts + 63) // 64)
     bit = np.empty_like(label)
     bit[node_at] = np.arange(forest.n_nodes) - first_node[sorted_label]
     ends_tree = np.diff(_keys(sorted_label, forest.tree[node_at]), append=-1) != 0
@@ -93,10 +94,6 @@ def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
     return layout, Seeds(viable, supports[viable], _full_sets(counts[viable]), depth)
 
 
-def _starts(lengths: Longs) -> Longs:
-    return np.append(0, np.cumsum(lengths))
-
-
 def _keys(major: Ints, minor: Ints) -> Longs:
     return major.astype(np.int64) << 32 | minor
 
@@ -106,7 +103,7 @@ def _no_bits(n_words: int) -> bitarray:
 
 
 def _full_sets(counts: Longs) -> Words:
-    first_word = _starts((counts + 63) // 64)
+    first_word = starts((counts + 63) // 64)
     bits = _no_bits(first_word[-1])
     for first, count in zip((64 * first_word[:-1]).tolist(), counts.tolist(), strict=True):
         bits[first : first + count] = 1
