@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from subdue_dist.runtime import command
+from subdue_dist.common.cli import command
 
 COMMANDS = {
     "discover": "find the substructures that best compress a graph (the default)",

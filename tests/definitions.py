@@ -7,8 +7,8 @@ from math import comb, isclose, log2
 import networkx as nx
 import numpy as np
 
-from subdue_dist.graph import Graph
-from subdue_dist.pattern import Edge, Pattern
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Edge, Pattern
 
 
 def make_graph(examples, positive=None):

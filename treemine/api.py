@@ -7,22 +7,22 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from subdue_dist.runtime import launch
-from subdue_dist.runtime.checks import Threshold
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.job import Execution, ExecutionOptions, Job
-from subdue_dist.runtime.keywords import sort_keywords
-from treemine.finding import measured
-from treemine.forest import Forest
+from subdue_dist.common.checks import Threshold
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi import launch
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions, Job
+from treemine.analysis.finding import measured
 from treemine.formats import ReadKeywords, ReadOptions, Source, load_forest, parse_pattern
-from treemine.matching.matcher import Matcher
-from treemine.mining import Encoding, Outcome, Search
-from treemine.options import MineOptions, is_ordered
-from treemine.pattern import Pattern
-from treemine.query import Keep, Match
-from treemine.statistics import Statistics, measure
-from treemine.summary import Summary
-from treemine.tally import patterns_in
+from treemine.frequent.mining import Encoding, Outcome, Search
+from treemine.frequent.summary import Summary
+from treemine.frequent.tally import patterns_in
+from treemine.isomorphism.matcher import Matcher
+from treemine.model.forest import Forest
+from treemine.model.options import MineOptions, is_ordered
+from treemine.model.pattern import Pattern
+from treemine.model.query import Keep, Match
+from treemine.model.statistics import Statistics, measure
 
 
 class MineKeywords(ReadKeywords, ExecutionOptions, total=False):

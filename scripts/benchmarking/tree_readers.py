@@ -52,9 +52,9 @@ def fastest(bench: Bench, function: Callable[[Path], object], path: Path) -> flo
 
 def write_files(folder: Path) -> dict[str, Path]:
     """About a million nodes in each format: trees of 20 nodes with 1,000 labels, where it can."""
-    from treemine.forest import Forest
     from treemine.formats import save_forest
     from treemine.formats.catalog import FORMATS
+    from treemine.model.forest import Forest
 
     rng = random.Random(0)
     depths: list[int] = []

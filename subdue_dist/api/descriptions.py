@@ -2,15 +2,15 @@
 
 from typing import Any, Unpack
 
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.launch import MasterOnly, run
+from subdue_dist.discovery.hierarchy.clustering import Clustering
+from subdue_dist.discovery.hierarchy.grammar import Grammar
+from subdue_dist.discovery.hierarchy.levels import Description
 from subdue_dist.formats.background import Background, BackgroundKeywords
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.learn.clustering import Clustering
-from subdue_dist.learn.grammar import Grammar
-from subdue_dist.learn.hierarchy import Description
-from subdue_dist.runtime.job import Execution, ExecutionOptions
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.launch import MasterOnly, run
-from subdue_dist.settings import HierarchyKeywords, Settings
+from subdue_dist.model.settings import HierarchyKeywords, Settings
 
 
 class ClusterKeywords(

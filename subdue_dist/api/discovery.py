@@ -2,14 +2,14 @@
 
 from typing import Unpack
 
-from subdue_dist.discovery import run_discovery
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.launch import MasterOnly, run
+from subdue_dist.discovery.run import run_discovery
 from subdue_dist.formats.background import Background, BackgroundKeywords
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.result import Discovery
-from subdue_dist.runtime.job import Execution, ExecutionOptions
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.launch import MasterOnly, run
-from subdue_dist.settings import HierarchyKeywords, Settings
+from subdue_dist.model.result import Discovery
+from subdue_dist.model.settings import HierarchyKeywords, Settings
 
 
 class DiscoverKeywords(

@@ -5,15 +5,15 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Self, Unpack
 
+from subdue_dist.common.checks import Threshold
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions, Job
+from subdue_dist.common.mpi.launch import MasterOnly, stream
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.runtime.checks import Threshold
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.job import Execution, ExecutionOptions, Job
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.launch import MasterOnly, stream
-from subdue_dist.subgraphs.mining import Run, shared_graph
-from subdue_dist.subgraphs.query import Query, QueryKeywords
-from subdue_dist.subgraphs.result import FrequentSubgraph, Summary
+from subdue_dist.frequent.mining import Run, shared_graph
+from subdue_dist.frequent.query import Query, QueryKeywords
+from subdue_dist.frequent.result import FrequentSubgraph, Summary
 
 
 class FrequentKeywords(QueryKeywords, ReadKeywords, ExecutionOptions, total=False):

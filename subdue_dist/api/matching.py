@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Unpack
 
+from subdue_dist.analysis.matching.comparison import Match, run_match
+from subdue_dist.analysis.matching.finding import Finding
+from subdue_dist.analysis.matching.running import run_matching
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.formats.background import PatternSource
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.matching.comparison import Match, run_match
-from subdue_dist.matching.finding import Finding
-from subdue_dist.matching.running import run_matching
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.job import Execution, ExecutionOptions
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.launch import MasterOnly, run
-from subdue_dist.settings import Settings
+from subdue_dist.model.settings import Settings
 
 
 class MatchKeywords(ReadKeywords, ExecutionOptions, total=False):

@@ -2,14 +2,14 @@
 
 from typing import Unpack
 
+from subdue_dist.analysis.classifiers.deciding import ModelSource, run_classification
+from subdue_dist.analysis.classifiers.options import LearnKeywords, LearnSettings
+from subdue_dist.analysis.classifiers.outcomes import Classification, Training
+from subdue_dist.analysis.classifiers.training import run_training
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.learn.supervised.deciding import ModelSource, run_classification
-from subdue_dist.learn.supervised.options import LearnKeywords, LearnSettings
-from subdue_dist.learn.supervised.outcomes import Classification, Training
-from subdue_dist.learn.supervised.training import run_training
-from subdue_dist.runtime.job import Execution, ExecutionOptions
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.launch import MasterOnly, run
 
 
 class ClassifyKeywords(ReadKeywords, ExecutionOptions, total=False):

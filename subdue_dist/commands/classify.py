@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
-    from subdue_dist.learn.supervised.deciding import run_classification
+    from subdue_dist.analysis.classifiers.deciding import run_classification
     from subdue_dist.report.learning import classification_lines
 
     if result := run_classification(job, args.classifier, page.source, reading_options(args)):

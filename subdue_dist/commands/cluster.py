@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.commands.describing import add_describing_arguments, describe
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from subdue_dist.learn.clustering import Clustering
+    from subdue_dist.discovery.hierarchy.clustering import Clustering
     from subdue_dist.report.descriptions import clustering_lines
 
     describe(job, args, Clustering, clustering_lines)

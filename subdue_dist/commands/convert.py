@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
+from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import WRITABLE_FORMATS
-from subdue_dist.runtime.job import Job
 
 SERIAL = True
 

@@ -13,12 +13,12 @@ from subdue_dist.commands.searching import (
     search_settings,
 )
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.background import Background
-from subdue_dist.runtime.job import Job
 
 if TYPE_CHECKING:
-    from subdue_dist.learn.clustering import Clustering
-    from subdue_dist.learn.grammar import Grammar
+    from subdue_dist.discovery.hierarchy.clustering import Clustering
+    from subdue_dist.discovery.hierarchy.grammar import Grammar
 
 
 def add_describing_arguments(parser: ArgumentParser) -> _ActionsContainer:

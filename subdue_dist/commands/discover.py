@@ -13,9 +13,9 @@ from subdue_dist.commands.searching import (
     search_settings,
 )
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.background import Background
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,8 +42,8 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args, compressed)
     page = Page(job, args)
 
-    from subdue_dist.discovery import run_discovery
-    from subdue_dist.formats.subdue_writer import write_graph, write_patterns
+    from subdue_dist.discovery.run import run_discovery
+    from subdue_dist.formats.text.subdue_writer import write_graph, write_patterns
     from subdue_dist.report.text import discovery_lines
 
     background = Background(args.ps, args.prime)

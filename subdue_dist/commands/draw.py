@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
-from subdue_dist.pictures.limits import FORMATS, PANELS
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.limits import FORMATS, PANELS
 
 SERIAL = True
 

@@ -6,7 +6,7 @@ from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import add_option, add_threshold_argument, search_settings
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
-    from subdue_dist.matching.running import run_matching
+    from subdue_dist.analysis.matching.running import run_matching
     from subdue_dist.report.matching import finding_lines
 
     finding = run_matching(job, args.pattern, page.source, reading_options(args), settings)

@@ -14,9 +14,9 @@ from subdue_dist.commands.writing import (
     check_outputs,
     write_result,
 )
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.job import Job
-from subdue_dist.subgraphs.query import KEEP, Query
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.frequent.query import KEEP, Query
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -70,8 +70,8 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
+    from subdue_dist.frequent.mining import Run, shared_graph
     from subdue_dist.report.frequent import summary_lines
-    from subdue_dist.subgraphs.mining import Run, shared_graph
 
     kept = replace(query, top=page.patterns_kept(query.top))
     mining = Run(job, shared_graph(job, page.source, reading_options(args)), kept, style)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.commands.describing import add_describing_arguments, describe
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from subdue_dist.learn.grammar import Grammar
+    from subdue_dist.discovery.hierarchy.grammar import Grammar
     from subdue_dist.report.descriptions import grammar_lines
 
     describe(job, args, Grammar, grammar_lines)

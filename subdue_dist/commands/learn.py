@@ -3,12 +3,12 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import fields
 
+from subdue_dist.analysis.classifiers.options import METHODS, LearnSettings
 from subdue_dist.commands.page import Page, add_html_argument
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.searching import add_beam_arguments, add_option
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
-from subdue_dist.learn.supervised.options import METHODS, LearnSettings
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
     page = Page(job, args)
 
-    from subdue_dist.learn.supervised.training import run_training
+    from subdue_dist.analysis.classifiers.training import run_training
     from subdue_dist.report.learning import training_lines
 
     if training := run_training(job, page.source, reading_options(args), settings):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 SERIAL = True
 
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(job: Job, args: Namespace) -> None:
     check_outputs(job, args)
 
-    from subdue_dist.matching.comparison import run_match
+    from subdue_dist.analysis.matching.comparison import run_match
     from subdue_dist.report.matching import match_lines
 
     match = run_match(job, args.first, args.second, reading_options(args))

@@ -4,9 +4,9 @@ from argparse import Namespace, _ArgumentGroup
 
 from subdue_dist.commands.reading import reading_options
 from subdue_dist.commands.writing import Result
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.limits import CARDS, HTML_HELP
 from subdue_dist.formats.options import GraphSource, KeptPath
-from subdue_dist.pictures.limits import CARDS, HTML_HELP
-from subdue_dist.runtime.job import Job
 
 _FILE_OPTIONS = ("ps", "prime", "vertices")
 
@@ -22,7 +22,7 @@ class Page:
         self._job, self._args = job, args
         self.source: GraphSource = KeptPath(args.graph) if args.html else args.graph
         if args.html and job.ranks.is_master:
-            from subdue_dist.pictures.page import check_page
+            from subdue_dist.common.pictures.page import check_page
 
             check_page(args.html)
 
@@ -34,8 +34,8 @@ class Page:
         job, args = self._job, self._args
         if not args.html:
             return
+        from subdue_dist.common.pictures.page import file_name, save_page
         from subdue_dist.formats import load_graph
-        from subdue_dist.pictures.page import file_name, save_page
         from subdue_dist.report.pages import report_of
 
         reading = reading_options(args)

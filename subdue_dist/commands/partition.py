@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from subdue_dist.commands.reading import add_reading_arguments, reading_options
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 
 SERIAL = True
 
@@ -18,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from subdue_dist.parallel.store import store_partition
-    from subdue_dist.settings import Settings
+    from subdue_dist.discovery.distributed.store import store_partition
+    from subdue_dist.model.settings import Settings
 
     settings = Settings(parts=args.parts, seed=args.seed)
     sizes = store_partition(job, args.graph, reading_options(args), settings, args.out)

@@ -4,7 +4,7 @@ from argparse import SUPPRESS, Action, ArgumentParser, Namespace, _ActionsContai
 from dataclasses import fields
 from typing import Any
 
-from subdue_dist.settings import MEASURES, Settings
+from subdue_dist.model.settings import MEASURES, Settings
 
 
 def add_option(group: _ActionsContainer, name: str, **details: Any) -> None:

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import STANDARD_STREAM, check_apart, check_writable
-from subdue_dist.runtime.job import Job
-from subdue_dist.runtime.json_file import write_json
-from subdue_dist.runtime.terminal import printable
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import STANDARD_STREAM, check_apart, check_writable
+from subdue_dist.common.io.json_file import write_json
+from subdue_dist.common.io.terminal import printable
+from subdue_dist.common.mpi.job import Job
 
 STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout")
 _INPUTS = ("graph", "pattern", "ps", "prime", "vertices", "first", "second", "classifier")

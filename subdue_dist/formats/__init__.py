@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from subdue_dist.common.lazy import lazy_names
 from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.runtime.lazy import lazy_names
 
 if TYPE_CHECKING:
     from subdue_dist.formats.arrays import GraphArrays
+    from subdue_dist.formats.attributed.networkx_graphs import to_networkx
     from subdue_dist.formats.load import load_graph, read_patterns
-    from subdue_dist.formats.networkx_graphs import to_networkx
     from subdue_dist.formats.save import convert, save_graph
 
 __all__ = [
@@ -29,6 +29,6 @@ _HOMES = {
     "load_graph": "load",
     "read_patterns": "load",
     "save_graph": "save",
-    "to_networkx": "networkx_graphs",
+    "to_networkx": "attributed.networkx_graphs",
 }
 __getattr__ = lazy_names(__name__, _HOMES)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
     UNLABELLED_VERTEX,
@@ -17,8 +18,7 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.formats.options import GraphSource
 from subdue_dist.formats.values import is_absent, label_text
-from subdue_dist.graph import Graph
-from subdue_dist.runtime.errors import InputError
+from subdue_dist.model.graph import Graph
 
 
 class GraphArrays(NamedTuple):

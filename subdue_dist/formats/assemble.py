@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subdue_dist.graph import Graph
-from subdue_dist.pattern import Edge, Pattern
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Edge, Pattern
 
 UNLABELLED_VERTEX = "vertex"
 UNLABELLED_EDGE = "edge"

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import NamedTuple, TypedDict
 
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import GraphSource, ReadOptions
-from subdue_dist.pattern import Pattern
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.job import Job
-from subdue_dist.settings import LARGEST_PATTERN
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.settings import LARGEST_PATTERN
 
 PatternSource = GraphSource | Pattern | list[Pattern]
 

@@ -5,9 +5,9 @@ import os
 import re
 from pathlib import Path
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.source import Source
-from subdue_dist.runtime.errors import InputError
 
 SHARD_CATALOGUE = "catalogue.shard"
 _BY_SUFFIX = {

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Labels, id_array, text_id_array, vertex_labels
 from subdue_dist.formats.options import FilePath
-from subdue_dist.graph import Graph
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.notes import Note
+from subdue_dist.model.graph import Graph
 
 MARKS = EXAMPLE, ID, SIGN, CLASS = "subdue_example", "subdue_id", "subdue_sign", "subdue_class"
 

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.collector import collector_paused
+from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
 from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadOptions
 from subdue_dist.formats.source import open_source
-from subdue_dist.graph import Graph
-from subdue_dist.pattern import Pattern
-from subdue_dist.runtime.collector import collector_paused
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.notes import Note, excerpt, unasked
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Pattern
 
 MAX_VERTICES = 2**30 - 1
 """The search packs a vertex into 30 bits of a key."""
@@ -29,19 +29,19 @@ _LABELS = ("vertex_label", "edge_label")
 _EDGE_LIST = ("columns", "vertices", *_LABELS)
 # For each format: the module whose `read` reads it, and the special options that it takes.
 _READERS = {
-    "subdue": ("subdue", ()),
-    "gspan": ("gspan", ()),
-    "subdue-json": ("json_graphs", _LABELS),
-    "node-link": ("json_graphs", _LABELS),
-    "csv": ("edge_list", _EDGE_LIST),
-    "tsv": ("edge_list", _EDGE_LIST),
-    "edgelist": ("edge_dicts", ("edge_label",)),
-    "graphml": ("graphml", _LABELS),
-    "gml": ("gml", _LABELS),
-    "sqlite": ("sqlite", ("bins",)),
-    "tu": ("tu", ()),
+    "subdue": ("text.subdue", ()),
+    "gspan": ("text.gspan", ()),
+    "subdue-json": ("attributed.json_graphs", _LABELS),
+    "node-link": ("attributed.json_graphs", _LABELS),
+    "csv": ("tables.edge_list", _EDGE_LIST),
+    "tsv": ("tables.edge_list", _EDGE_LIST),
+    "edgelist": ("attributed.edge_dicts", ("edge_label",)),
+    "graphml": ("attributed.graphml", _LABELS),
+    "gml": ("attributed.gml", _LABELS),
+    "sqlite": ("tables.sqlite", ("bins",)),
+    "tu": ("tables.tu", ()),
     "shards": ("shards", ()),
-    "tables": ("table_folder", ("bins",)),
+    "tables": ("tables.table_folder", ("bins",)),
 }
 
 
@@ -99,7 +99,7 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
         return _with_direction(graph, options, note)
     parts = list(source) if isinstance(source, list | tuple) else [source]
     if parts and all(map(_is_networkx, parts)):
-        from subdue_dist.formats.networkx_graphs import from_networkx
+        from subdue_dist.formats.attributed.networkx_graphs import from_networkx
 
         _check_options(options, _LABELS, "a networkx graph")
         return _with_direction(from_networkx(parts, options, note), options, note)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subdue_dist.runtime.compile import inner, kernel
-from subdue_dist.runtime.tokens import NOT_INTEGER, Offsets, Text, Tokens, as_text, plain_integers
+from subdue_dist.common.io.tokens import NOT_INTEGER, Offsets, Text, Tokens, as_text, plain_integers
+from subdue_dist.common.jit.compile import inner, kernel
 
 Keys = NDArray[np.int64]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, TypeAlias, TypedDict
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.common.errors import UsageError
 
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any

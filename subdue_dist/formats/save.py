@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Unpack
 
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import check_apart, check_writable
+from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.formats.assemble import without_labels
 from subdue_dist.formats.detect import format_by_name
 from subdue_dist.formats.flat import vertices_path
@@ -16,20 +19,17 @@ from subdue_dist.formats.options import (
     ReadOptions,
     format_named,
 )
-from subdue_dist.graph import Graph
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import check_apart, check_writable
-from subdue_dist.runtime.notes import Note, excerpt, unasked
+from subdue_dist.model.graph import Graph
 
 _WRITERS = {
-    "subdue": ("subdue_writer", "write_graph"),
-    "gspan": ("subdue_writer", "write_gspan"),
-    "subdue-json": ("json_graphs", "write_subdue_json"),
-    "node-link": ("json_graphs", "write_node_link"),
-    "csv": ("edge_list_writer", "write_csv"),
-    "tsv": ("edge_list_writer", "write_tsv"),
-    "graphml": ("graphml", "write_graphml"),
-    "gml": ("gml", "write_gml"),
+    "subdue": ("text.subdue_writer", "write_graph"),
+    "gspan": ("text.subdue_writer", "write_gspan"),
+    "subdue-json": ("attributed.json_graphs", "write_subdue_json"),
+    "node-link": ("attributed.json_graphs", "write_node_link"),
+    "csv": ("tables.edge_list_writer", "write_csv"),
+    "tsv": ("tables.edge_list_writer", "write_tsv"),
+    "graphml": ("attributed.graphml", "write_graphml"),
+    "gml": ("attributed.gml", "write_gml"),
 }
 
 

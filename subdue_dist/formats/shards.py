@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from subdue_dist.adjacency import Adjacency
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import check_writable, open_binary, output_file
+from subdue_dist.common.io.notes import Note
+from subdue_dist.common.io.plain_data import DamagedRecord, read_record, write_record
 from subdue_dist.formats.detect import SHARD_CATALOGUE
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.graph import Graph
-from subdue_dist.part import Catalogue, Part, Piece, Vertices
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.files import check_writable, open_binary, output_file
-from subdue_dist.runtime.notes import Note
-from subdue_dist.runtime.records import DamagedRecord, read_record, write_record
+from subdue_dist.model.adjacency import Adjacency
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.part import Catalogue, Part, Piece, Vertices
 
 _SIGNATURE = b"subdue-dist shard "
 _VERSION = b"1\n"

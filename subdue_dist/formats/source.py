@@ -9,9 +9,9 @@ from typing import Any, BinaryIO, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import open_binary, read_at_most
 from subdue_dist.formats.options import FilePath
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.files import open_binary, read_at_most
 
 MAX_LINE = 1 << 20
 """Characters in a line of a .g, gSpan or CSV file."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from subdue_dist.copies import Variable
-from subdue_dist.pattern import Pattern
-from subdue_dist.pictures.report import Card, Place, spread
+from subdue_dist.common.pictures.report import Card, Place, spread
+from subdue_dist.model.embeddings import Variable
+from subdue_dist.model.pattern import Pattern
 from subdue_dist.report.scenes import Fields, Shape, Surroundings, lone_place, pattern_scene
 from subdue_dist.report.text import AT_LIMIT
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from subdue_dist.analysis.classifiers.classifier import Classifier, Node
+from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.common.pictures.limits import MOST_CARDS
+from subdue_dist.common.pictures.report import Card, Overview, Report, changed_options, first_of
+from subdue_dist.common.pictures.scene import Board, Link, Panel
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.graph import Graph
-from subdue_dist.learn.supervised.classifier import Classifier, Node
-from subdue_dist.learn.supervised.options import LearnSettings
-from subdue_dist.pictures.limits import MOST_CARDS
-from subdue_dist.pictures.report import Card, Overview, Report, changed_options, first_of
-from subdue_dist.pictures.scene import Board, Link, Panel
+from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import Sample, pattern_card
 from subdue_dist.report.scenes import Fields, Surroundings
-from subdue_dist.runtime.job import Execution, Job
 
 _CLASSES_LISTED = 4
 _TERMS = {
@@ -82,7 +82,7 @@ def classification_report(document: Fields, around: Surroundings | None) -> Repo
 
 
 def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
-    from subdue_dist.learn.supervised.deciding import run_classification
+    from subdue_dist.analysis.classifiers.deciding import run_classification
 
     result = run_classification(Job(Execution()), classifier, graph, ReadOptions())
     return result.to_fields()["examples"] if result else ()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from subdue_dist.formats.subdue_writer import spell_label
-from subdue_dist.learn.clustering import Clustering
-from subdue_dist.learn.grammar import Grammar
-from subdue_dist.learn.hierarchy import Description
+from subdue_dist.discovery.hierarchy.clustering import Clustering
+from subdue_dist.discovery.hierarchy.grammar import Grammar
+from subdue_dist.discovery.hierarchy.levels import Description
+from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.report.text import pattern_lines, stop_lines
 
 _MEMBERS_SHOWN = 3

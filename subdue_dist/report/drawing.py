@@ -6,27 +6,27 @@ from contextlib import nullcontext
 from os import PathLike
 from typing import Any, Unpack
 
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io import json_file
+from subdue_dist.common.io.files import PathName, check_apart, read_bytes
+from subdue_dist.common.io.notes import Note, unasked
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
+from subdue_dist.common.pictures.limits import PANELS
+from subdue_dist.common.pictures.page import check_page, file_name, save_page
+from subdue_dist.common.pictures.report import Card, check_top, first_of, gallery
+from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
+from subdue_dist.common.pictures.scene import Board, Figure, Panel
+from subdue_dist.discovery.hierarchy.expand import expand
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.options import ReadKeywords
-from subdue_dist.graph import Graph
-from subdue_dist.learn.expand import expand
-from subdue_dist.pattern import Pattern
-from subdue_dist.pictures.formats import picture_format, save_picture, svg
-from subdue_dist.pictures.limits import PANELS
-from subdue_dist.pictures.page import check_page, file_name, save_page
-from subdue_dist.pictures.report import Card, check_top, first_of, gallery
-from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
-from subdue_dist.pictures.scene import Board, Figure, Panel
+from subdue_dist.frequent.result import FrequentSubgraph
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import FORMAT, Substructure
 from subdue_dist.report.cards import subgraph_card, substructure_card
 from subdue_dist.report.pages import report_of
 from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene
-from subdue_dist.result import FORMAT, Substructure
-from subdue_dist.runtime import json_file
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.files import PathName, check_apart, read_bytes
-from subdue_dist.runtime.keywords import sort_keywords
-from subdue_dist.runtime.notes import Note, unasked
-from subdue_dist.subgraphs.result import FrequentSubgraph
 
 _RESULT = re.compile(rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy)"\s*:)')
 _SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from subdue_dist.pictures.labels import counted
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.frequent.result import FrequentSubgraph, Summary
 from subdue_dist.report.text import pattern_lines
-from subdue_dist.subgraphs.result import FrequentSubgraph, Summary
 
 _LISTED_OCCURRENCES = 3
 

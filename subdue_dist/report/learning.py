@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from subdue_dist.formats.subdue_writer import spell_label
-from subdue_dist.learn.supervised.classifier import Classifier, Node
-from subdue_dist.learn.supervised.outcomes import Classification, Confusion, Step, Training
+from subdue_dist.analysis.classifiers.classifier import Classifier, Node
+from subdue_dist.analysis.classifiers.outcomes import Classification, Confusion, Step, Training
+from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.report.text import pattern_lines, stop_lines
 
 

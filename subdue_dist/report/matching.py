@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from subdue_dist.copies import Edit, Variant
-from subdue_dist.formats.subdue_writer import spell_label
-from subdue_dist.matching.finding import Finding, Lengths
+from subdue_dist.analysis.matching.finding import Finding, Lengths
+from subdue_dist.formats.text.subdue_writer import spell_label
+from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.report.text import AT_LIMIT, instance_lines, stop_lines
 
 if TYPE_CHECKING:
-    from subdue_dist.matching.comparison import Match
+    from subdue_dist.analysis.matching.comparison import Match
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:

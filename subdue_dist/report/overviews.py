@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.pictures.labels import counted
-from subdue_dist.pictures.limits import MOST_NODES
-from subdue_dist.pictures.report import Card, Overview, first_of
-from subdue_dist.pictures.scene import Board, Link, Node, Panel, Scene
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.pictures.limits import MOST_NODES
+from subdue_dist.common.pictures.report import Card, Overview, first_of
+from subdue_dist.common.pictures.scene import Board, Link, Node, Panel, Scene
+from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.report.scenes import Fields, pattern_scene
 
 _MOST_START_VERTICES = 30

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from subdue_dist.graph import Graph
-from subdue_dist.pictures.labels import counted
-from subdue_dist.pictures.limits import MOST_CARDS
-from subdue_dist.pictures.report import Card, Report, changed_options
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.pictures.limits import MOST_CARDS
+from subdue_dist.common.pictures.report import Card, Report, changed_options
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.settings import Settings
 from subdue_dist.report import overviews
 from subdue_dist.report.cards import subgraph_card, substructure_card
 from subdue_dist.report.classifier_page import classification_report, classifier_report
 from subdue_dist.report.scenes import Fields, Surroundings
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.settings import Settings
 
 _COMPRESSION = (
     "how many times {} the graph gets when each occurrence is replaced by one vertex, "

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.copies import Variable, Variant, upright
-from subdue_dist.graph import Graph
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.pictures.labels import counted
-from subdue_dist.pictures.limits import MOST_LINKS, MOST_NODES
-from subdue_dist.pictures.report import Place
-from subdue_dist.pictures.scene import Link, Node, Role, Scene
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
+from subdue_dist.common.pictures.report import Place
+from subdue_dist.common.pictures.scene import Link, Node, Role, Scene
+from subdue_dist.model.embeddings import Variable, Variant, upright
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Edge, Pattern
 
 Fields = Mapping[str, Any]
 NamedEdge = tuple[Any, Any, str, bool]

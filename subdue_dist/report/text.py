@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from subdue_dist.copies import Variant
-from subdue_dist.formats.subdue_writer import spell_label
-from subdue_dist.pattern import Pattern
-from subdue_dist.result import Discovery, Extent, Iteration, Substructure
+from subdue_dist.formats.text.subdue_writer import spell_label
+from subdue_dist.model.embeddings import Variant
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import Discovery, Extent, Iteration, Substructure
 
 if TYPE_CHECKING:
-    from subdue_dist.derivation import Level
+    from subdue_dist.model.derivation import Level
 
 AT_LIMIT = "The search for instances was cut short, and there may be more."
 

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from subdue_dist.formats import ReadOptions, load_graph
-from subdue_dist.graph import Graph
+from subdue_dist.model.graph import Graph
 
 AWKWARD = [
     *("a", "b", "New York", "é", "日本", "02", "2", "1.0", "1.5", "-1", "1e5", "inf", "0x1F"),

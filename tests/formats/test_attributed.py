@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.formats import GraphArrays, ReadOptions, load_graph, read_patterns, to_networkx
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.model.pattern import Edge, Pattern
 from tests.formats.graphs import edges, random_graph, read, shape, vertices
 
 CLASSES = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]

@@ -10,9 +10,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from subdue_dist.common.errors import UsageError
 from subdue_dist.formats import GraphArrays, ReadOptions, convert, load_graph, save_graph
 from subdue_dist.formats.assemble import select_examples
-from subdue_dist.runtime.errors import UsageError
 from tests.formats.graphs import edges, random_graph, read, shape, vertices
 
 LOSSLESS = ["a.json", "a.node-link.json", "a.csv", "a.tsv.gz", "a.graphml", "a.gml"]

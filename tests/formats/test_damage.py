@@ -8,14 +8,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io import files
 from subdue_dist.formats import load, load_graph, save_graph, source
-from subdue_dist.formats.sheet import MAX_COLUMNS
-from subdue_dist.runtime import files
-from subdue_dist.runtime.errors import InputError
+from subdue_dist.formats.tables.sheet import MAX_COLUMNS
 from tests.formats.graphs import random_graph, read
 from tests.formats.test_folders import SHOP, TU
 
-pytestmark = pytest.mark.filterwarnings("ignore::subdue_dist.runtime.notes.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::subdue_dist.common.io.notes.InputWarning")
 
 ROUNDS = 300
 SPLINTERS = [

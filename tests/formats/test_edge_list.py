@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.formats import source
-from subdue_dist.runtime.errors import InputError
 from tests.formats.graphs import edges, read, shape, vertices
 
 CLEAN = "source,target,label\n3,1,knows\n1,2,is née\n2,3,knows\n"

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.formats import ReadOptions, load_graph
-from subdue_dist.runtime.errors import InputError
 from tests.formats.graphs import edges, vertices
 
 TU = {

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.notes import InputWarning
 from subdue_dist.formats import GraphArrays, load_graph
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.notes import InputWarning
 from tests.formats.graphs import edges, read, shape, vertices
 
 

@@ -6,10 +6,10 @@ import re
 
 import pytest
 
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.formats import ReadOptions, load_graph, read_patterns, source
-from subdue_dist.formats.subdue_writer import spell_label, write_patterns
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.formats.text.subdue_writer import spell_label, write_patterns
+from subdue_dist.model.pattern import Edge, Pattern
 from tests.formats.graphs import edges, read, shape, vertices
 
 CLEAN = 'XP\nv 1 a\nv 2 "b c"\ne 1 2 x\nXN\nv 1 é\nd 1 1 y\nu 1 1 x\n'

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import networkx as nx
 import numpy as np
 
-from subdue_dist.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Edge, Pattern
 from tests.definitions import make_graph
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from subdue_dist.subgraphs import search
-from subdue_dist.subgraphs.mining import Run
-from subdue_dist.subgraphs.result import FrequentSubgraph
+from subdue_dist.frequent import search
+from subdue_dist.frequent.mining import Run
+from subdue_dist.frequent.result import FrequentSubgraph
 
 
 def mine_each(job, work):

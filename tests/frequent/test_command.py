@@ -7,10 +7,10 @@ import pytest
 
 from subdue_dist import UsageError, frequent_subgraphs
 from subdue_dist.cli import main
+from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats import save_graph
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.runtime.job import Job
-from subdue_dist.subgraphs import search
+from subdue_dist.frequent import search
+from subdue_dist.model.pattern import Edge, Pattern
 from tests.frequent.brute_force import graph_of
 
 MOLECULES = """\

@@ -4,14 +4,14 @@ from functools import cache
 import pytest
 
 from subdue_dist import frequent_subgraphs
-from subdue_dist.runtime.job import Execution
-from subdue_dist.runtime.launch import run
-from subdue_dist.subgraphs import embeddings, matcher, search
-from subdue_dist.subgraphs.arcs import Arcs
-from subdue_dist.subgraphs.code import pattern_of
-from subdue_dist.subgraphs.query import KEEP, Query
-from subdue_dist.subgraphs.records import unpack
-from subdue_dist.subgraphs.result import FrequentSubgraph
+from subdue_dist.common.mpi.job import Execution
+from subdue_dist.common.mpi.launch import run
+from subdue_dist.frequent import embeddings, matcher, search
+from subdue_dist.frequent.arcs import Arcs
+from subdue_dist.frequent.code import pattern_of
+from subdue_dist.frequent.query import KEEP, Query
+from subdue_dist.frequent.records import unpack
+from subdue_dist.frequent.result import FrequentSubgraph
 from tests.frequent.brute_force import Census, graph_of, random_examples
 from tests.frequent.programs import mine_each
 

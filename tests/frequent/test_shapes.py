@@ -7,10 +7,10 @@ import networkx as nx
 import pytest
 
 from subdue_dist import frequent_subgraphs
-from subdue_dist.pattern import Edge, Pattern
-from subdue_dist.subgraphs.arcs import Arcs
-from subdue_dist.subgraphs.query import Query
-from subdue_dist.subgraphs.search import Search
+from subdue_dist.frequent.arcs import Arcs
+from subdue_dist.frequent.query import Query
+from subdue_dist.frequent.search import Search
+from subdue_dist.model.pattern import Edge, Pattern
 from tests.frequent.brute_force import Census, graph_of
 
 

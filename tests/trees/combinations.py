@@ -7,7 +7,7 @@ from itertools import product
 
 import treemine
 from tests.trees.definitions import RULES, forest_of, random_trees
-from treemine.query import Query
+from treemine.model.query import Query
 
 
 def cases():

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, product
 
-from treemine.forest import Forest
-from treemine.records import CLOSED, HEADER, MAXIMAL
+from treemine.model.forest import Forest
+from treemine.model.records import CLOSED, HEADER, MAXIMAL
 
 RULES = [
     ("induced", True),

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import treemine
-from tests.runtime.processes import mpiexec, succeed
+from tests.common.processes import mpiexec, succeed
 from tests.trees.combinations import cases, rows
 from tests.trees.definitions import answer, forest_of, random_trees, tabulated
-from treemine import thresholds
+from treemine.frequent import thresholds
 
 TREES = [("A", ("B",), ("C",)), ("A", ("B",), ("D",)), ("X", ("A", ("B",), ("C",)))]
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from subdue_dist.runtime.job import Job
-from tests.runtime.processes import TREEMINE, mpiexec, succeed
+from subdue_dist.common.mpi.job import Job
+from tests.common.processes import TREEMINE, mpiexec, succeed
 from tests.trees.definitions import forest_of, random_trees
-from treemine import mining
 from treemine.cli import main
 from treemine.formats import save_forest
+from treemine.frequent import mining
 from treemine.miners.homomorphic import closure
 
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes.xml"

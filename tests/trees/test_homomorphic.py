@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 import treemine
-from subdue_dist.runtime.checkpoint import Checkpoint
-from subdue_dist.runtime.ranks import Ranks
+from subdue_dist.common.mpi.checkpoint import Checkpoint
+from subdue_dist.common.mpi.ranks import Ranks
 from tests.trees.definitions import answer, decoded, forest_of, random_trees
-from treemine.forest import Forest
 from treemine.miners.homomorphic import closed, closure, frequent
 from treemine.miners.homomorphic.layout import laid_out
 from treemine.miners.homomorphic.miner import homomorphic_miner
-from treemine.query import Query
+from treemine.model.forest import Forest
+from treemine.model.query import Query
 
 THRESHOLDS = [(1, 0), (2, 0), (0, 2), (0, 3), (2, 3)]
 KEEPS = ["frequent", "closed", "maximal"]

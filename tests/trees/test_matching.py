@@ -5,8 +5,8 @@ import pytest
 
 import treemine
 from tests.trees.definitions import RULES, forest_of, occurs_at, random_trees, subtrees
-from treemine.forest import Forest
-from treemine.matching.matcher import Interrupted, Matcher
+from treemine.isomorphism.matcher import Interrupted, Matcher
+from treemine.model.forest import Forest
 
 
 def flat(tree):

@@ -5,15 +5,15 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import STANDARD_STREAM, check_writable
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import STANDARD_STREAM, check_writable
+from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands.reading import reading_options
-from treemine.query import Match
+from treemine.model.query import Match
 
 if TYPE_CHECKING:
-    from treemine.forest import Forest
+    from treemine.model.forest import Forest
 
 
 def add_inputs(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands.reading import add_reading_arguments, reading_options
 from treemine.formats.catalog import WRITABLE

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.runtime.checks import check_whole
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.checks import check_whole
+from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands import common
 from treemine.commands.reading import add_reading_arguments
-from treemine.options import is_ordered
+from treemine.model.options import is_ordered
 
 SERIAL = True
 
@@ -27,9 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from treemine.finding import measured
-    from treemine.matching.matcher import Interrupted, Matcher
-    from treemine.output import Output, write_found
+    from treemine.analysis.finding import measured
+    from treemine.frequent.output import Output, write_found
+    from treemine.isomorphism.matcher import Interrupted, Matcher
     from treemine.report.text import found_text, why_absent
 
     check_whole("top", args.top, 0)

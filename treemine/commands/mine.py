@@ -4,15 +4,15 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, get_args
 
-from subdue_dist.pictures.limits import CARDS, HTML_HELP
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.limits import CARDS, HTML_HELP
 from treemine.commands import common
 from treemine.commands.reading import add_reading_arguments, reading_options
-from treemine.options import MineOptions, is_ordered
-from treemine.query import Keep
+from treemine.model.options import MineOptions, is_ordered
+from treemine.model.query import Keep
 
 if TYPE_CHECKING:
-    from treemine.forest import Forest
+    from treemine.model.forest import Forest
 
 _LISTED_OCCURRENCES = 3
 
@@ -61,8 +61,8 @@ def run(job: Job, args: Namespace) -> None:
     options = MineOptions(
         **{field.name: getattr(args, field.name) for field in fields(MineOptions)}
     )
-    from treemine.matching.matcher import Matcher
-    from treemine.output import Output, mine_to_file
+    from treemine.frequent.output import Output, mine_to_file
+    from treemine.isomorphism.matcher import Matcher
     from treemine.report.text import summary_text
 
     forest = _shared_forest(job, args)
@@ -90,7 +90,7 @@ def _shared_forest(job: Job, args: Namespace) -> "Forest":
         return job.ranks.broadcast(None)
     common.check_out(args)
     if args.html:
-        from subdue_dist.pictures.page import check_page
+        from subdue_dist.common.pictures.page import check_page
 
         check_page(args.html, [*args.inputs, args.out])
     forest = common.read_forest(job, args)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.runtime.job import Job
+from subdue_dist.common.mpi.job import Job
 from treemine.commands import common
 from treemine.commands.reading import add_reading_arguments
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
+    from treemine.model.statistics import measure
     from treemine.report.text import statistics_text
-    from treemine.statistics import measure
 
     print(statistics_text(measure(common.read_forest(job, args))))

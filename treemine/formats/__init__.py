@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from subdue_dist.runtime.lazy import lazy_names
+from subdue_dist.common.lazy import lazy_names
 from treemine.formats.options import ReadKeywords, ReadOptions, Source
 
 if TYPE_CHECKING:
-    from treemine.formats.loading import load_forest
+    from treemine.formats.load import load_forest
     from treemine.formats.patterns import parse_pattern
-    from treemine.formats.saving import convert, save_forest
+    from treemine.formats.save import convert, save_forest
 
 __all__ = [
     "ReadKeywords",
@@ -21,9 +21,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "convert": "saving",
-    "load_forest": "loading",
+    "convert": "save",
+    "load_forest": "load",
     "parse_pattern": "patterns",
-    "save_forest": "saving",
+    "save_forest": "save",
 }
 __getattr__ = lazy_names(__name__, _HOMES)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from treemine.forest import Forest
+from treemine.model.forest import Forest
 
 
 def depths_after(is_back: NDArray[np.bool_], starts: NDArray[np.intp]) -> NDArray[np.int32]:

@@ -7,13 +7,13 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.notes import Note, excerpt
-from subdue_dist.runtime.tokens import as_text, line_at
-from treemine.forest import Forest
+from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.tokens import as_text, line_at
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
 from treemine.formats.words import SPACE, Offsets, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels
+from treemine.model.forest import Forest
 
 # Comment lines, and the copyright banner of the Penn Treebank's own files.
 _HEADER = re.compile(rb"(?:\s*+(?:#|\*x\*)[^\r\n]*+)*")

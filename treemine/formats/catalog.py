@@ -7,7 +7,7 @@ from pathlib import PurePath
 from types import ModuleType
 from typing import NamedTuple
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.common.errors import UsageError
 
 
 class Format(NamedTuple):

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.notes import Note, excerpt
-from subdue_dist.runtime.quotes import quoted, unquoted
-from treemine.forest import Forest, Name, number_labels
+from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.quotes import quoted, unquoted
 from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
 from treemine.formats.document import Document
 from treemine.formats.quoting import QUOTED, quote_label
 from treemine.formats.writing import NOT_TEXT, refuse_labels, tree_ids
-from treemine.origins import Listed
+from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.origins import Listed
 
 _FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
 _FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")

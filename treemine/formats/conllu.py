@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.notes import excerpt
-from treemine.forest import Forest, Name, number_labels
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.notes import excerpt
 from treemine.formats.document import Document
-from treemine.origins import Listed
+from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.origins import Listed
 
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _HEAD = _COLUMNS.index("HEAD")

@@ -3,8 +3,8 @@
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass, field
 
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.notes import Note, unasked
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note, unasked
 from treemine.formats.options import ReadOptions
 
 

@@ -4,9 +4,9 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.files import open_binary
-from subdue_dist.runtime.notes import Caution, Note
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import open_binary
+from subdue_dist.common.io.notes import Caution, Note
 from treemine.formats import catalog
 
 

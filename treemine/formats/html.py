@@ -5,9 +5,9 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from lxml import etree
 
-from treemine.forest import Forest
 from treemine.formats.document import Document
 from treemine.formats.markup import Details, note_unused
+from treemine.model.forest import Forest
 
 MAX_DEPTH = 10_000
 """libxml2 searches all the open elements for each end tag that closes nothing."""

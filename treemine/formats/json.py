@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from subdue_dist.runtime.notes import Note, excerpt
-from treemine.forest import Forest, Name, Origin, number_labels
+from subdue_dist.common.io.notes import Note, excerpt
 from treemine.formats import preorder
 from treemine.formats.document import Document
-from treemine.origins import path_to
+from treemine.model.forest import Forest, Name, Origin, number_labels
+from treemine.model.origins import path_to
 
 MAX_DEPTH = 500
 """Python's parser recurses, and gives up at a depth that depends on its version and its caller."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from subdue_dist.runtime.notes import Note
-from treemine.forest import Forest
+from subdue_dist.common.io.notes import Note
 from treemine.formats import json, preorder
+from treemine.model.forest import Forest
 
 read = json.read
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.notes import Note
-from treemine.forest import Forest, Name, Origin, label_table
+from subdue_dist.common.io.notes import Note
 from treemine.formats.options import ReadOptions
-from treemine.origins import path_to
+from treemine.model.forest import Forest, Name, Origin, label_table
+from treemine.model.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
 _BACK = -1

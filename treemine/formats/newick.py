@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from subdue_dist.runtime.notes import Note, excerpt
-from treemine.forest import Forest, number_labels
+from subdue_dist.common.io.notes import Note, excerpt
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
 from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
+from treemine.model.forest import Forest, number_labels
 
 _GAP = r"\s*+(?>(?:\[[^\]]*+\]\s*+)*)"
 _WORD = r"[^\s()\[\],:;']++"

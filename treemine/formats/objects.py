@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from numbers import Number
 from typing import Any
 
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.notes import Note
-from treemine.forest import Forest, Name, number_labels
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note
 from treemine.formats.markup import Details, note_unused
 from treemine.formats.options import ReadOptions
-from treemine.origins import Listed
+from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.origins import Listed
 
 _TUPLE_FORM = "a tree is (label, child, ...) or (label, [child, ...])"
 

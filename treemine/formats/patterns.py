@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.notes import excerpt
-from subdue_dist.runtime.quotes import unquoted
-from treemine.forest import Forest, number_labels
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.notes import excerpt
+from subdue_dist.common.io.quotes import unquoted
 from treemine.formats import catalog, cctree
 from treemine.formats.document import Document
-from treemine.formats.loading import load_forest
+from treemine.formats.load import load_forest
 from treemine.formats.quoting import QUOTED
+from treemine.model.forest import Forest, number_labels
 
 _FORMS = "write it as A(B,C), as (A (B) (C)) or as A,B,^,C,^,^"
 

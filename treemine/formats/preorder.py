@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from treemine.forest import Forest, Name, number_labels
 from treemine.formats.backtracks import by_node
 from treemine.formats.document import Document
-from treemine.origins import Listed
+from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.origins import Listed
 
 
 def is_record(value: Any) -> bool:

@@ -5,8 +5,8 @@ import warnings
 from array import array
 from dataclasses import dataclass
 
-from treemine.forest import Forest, Name, Origin, number_labels
 from treemine.formats.document import Document
+from treemine.model.forest import Forest, Name, Origin, number_labels
 
 # Whether a name is loaded or stored follows from its place, and `kind` only marks a u"" string.
 _UNUSED_FIELDS = frozenset({"ctx", "kind", "type_comment", "type_ignores"})

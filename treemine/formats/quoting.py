@@ -2,7 +2,7 @@
 
 import re
 
-from subdue_dist.runtime.quotes import quoted
+from subdue_dist.common.io.quotes import quoted
 
 # Here and in the readers, `(?>(?:x)*)` stands for `(?:x)*+`, which is faulty before Python 3.11.5.
 QUOTED = r'"(?>(?:[^"]++|"")*)"'

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.tokens import Tokens, as_text
+from subdue_dist.common.io.tokens import Tokens, as_text
 
 Offsets = NDArray[np.int64]
 SPACE = b" \t\n\r\f\v"

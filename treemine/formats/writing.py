@@ -2,9 +2,9 @@
 
 import re
 
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.notes import Note, excerpt
-from treemine.forest import Forest, Name
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.notes import Note, excerpt
+from treemine.model.forest import Forest, Name
 
 # What `Document.text` would refuse or remove.
 NOT_TEXT = r"\0|\n\ufeff"

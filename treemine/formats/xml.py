@@ -7,13 +7,13 @@ from typing import Any
 
 from lxml import etree
 
-from subdue_dist.runtime.errors import InputError
-from subdue_dist.runtime.notes import Note
-from treemine.forest import Forest
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note
 from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
 from treemine.formats.markup import Details, Elements, note_unused
 from treemine.formats.writing import note_lost_ids, refuse_labels
+from treemine.model.forest import Forest
 
 # XML has one root and few legal names, so `write` needs a wrapper, and an element for other labels.
 _FOREST, _NODE, _VERSION = "treemine-forest", "treemine-node", "1"

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.notes import Note, excerpt
-from subdue_dist.runtime.tokens import line_at
-from treemine.forest import Forest, Name, Origin
+from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.tokens import line_at
 from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
 from treemine.formats.document import Document
 from treemine.formats.words import SPACE, Words, among, split_words
 from treemine.formats.writing import note_lost_ids, refuse_labels, tree_ids
+from treemine.model.forest import Forest, Name, Origin
 
 # What stands before the labels, by its number of words. Earlier entries win a tie.
 _PREFIXES = {0: "", 4: "class id id length", 3: "id id length", 2: "id length"}

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from subdue_dist.runtime.checkpoint import Checkpoint
-from subdue_dist.runtime.ranks import Ranks
-from subdue_dist.runtime.tasks import Task
-from treemine.forest import Forest
-from treemine.query import Query
-from treemine.records import Records
+from subdue_dist.common.mpi.checkpoint import Checkpoint
+from subdue_dist.common.mpi.ranks import Ranks
+from subdue_dist.common.mpi.tasks import Task
+from treemine.model.forest import Forest
+from treemine.model.query import Query
+from treemine.model.records import Records
 
 
 class Miner(Protocol):
-    """A miner of `subdue_dist.runtime.tasks` whose slices of work return records."""
+    """A miner of `subdue_dist.common.mpi.tasks` whose slices of work return records."""
 
     @property
     def work(self) -> int:

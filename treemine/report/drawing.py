@@ -7,22 +7,22 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, Unpack
 
-from subdue_dist.pictures.formats import picture_format, save_picture, svg
-from subdue_dist.pictures.limits import PANELS
-from subdue_dist.pictures.page import check_page, file_name, save_page
-from subdue_dist.pictures.report import Card, check_top, first_of, gallery
-from subdue_dist.pictures.saved import best_of_lines, first_bytes, reading_result
-from subdue_dist.pictures.scene import Board, Figure, Panel
-from subdue_dist.runtime.errors import UsageError
-from subdue_dist.runtime.files import PathName, check_apart
-from subdue_dist.runtime.keywords import sort_keywords
-from treemine.forest import Forest
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import PathName, check_apart
+from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
+from subdue_dist.common.pictures.limits import PANELS
+from subdue_dist.common.pictures.page import check_page, file_name, save_page
+from subdue_dist.common.pictures.report import Card, check_top, first_of, gallery
+from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
+from subdue_dist.common.pictures.scene import Board, Figure, Panel
 from treemine.formats import ReadKeywords, ReadOptions, load_forest, parse_pattern
-from treemine.matching.matcher import Matcher
-from treemine.pattern import Pattern
+from treemine.frequent.summary import Summary
+from treemine.isomorphism.matcher import Matcher
+from treemine.model.forest import Forest
+from treemine.model.pattern import Pattern
 from treemine.report.pages import pattern_card, report_of
 from treemine.report.scenes import pattern_scene, tree_scene
-from treemine.summary import Summary
 
 _RESULT_LINES = re.compile(rb'\d+\t\d+\t.*,\^(\t|\r?\n|\Z)|\{"labels": .*"root_support": ')
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")

@@ -6,10 +6,26 @@ from typing import Literal
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner, kernel
-from subdue_dist.runtime.phrases import Page, Phrases, empty_page, phrases_of, put, put_number
+from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.string_table import (
+    Page,
+    Phrases,
+    empty_page,
+    phrases_of,
+    put,
+    put_number,
+)
 from treemine.formats.quoting import quote_label
-from treemine.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE, SUPPORT, Records
+from treemine.model.records import (
+    CLOSED,
+    FLAGS,
+    HEADER,
+    MAXIMAL,
+    ROOT_SUPPORT,
+    SIZE,
+    SUPPORT,
+    Records,
+)
 
 Style = Literal["text", "jsonl"]
 

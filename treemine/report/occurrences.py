@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.phrases import utf8
-from treemine.forest import Forest, Name
+from subdue_dist.common.jit.string_table import utf8
+from treemine.model.forest import Forest, Name
 from treemine.report.lines import Style
 
 

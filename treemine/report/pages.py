@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from subdue_dist.pictures.labels import counted
-from subdue_dist.pictures.limits import MOST_CARDS
-from subdue_dist.pictures.report import Card, Place, Report, spread
-from treemine.forest import Forest
-from treemine.matching.matcher import Matcher
-from treemine.pattern import Pattern
-from treemine.query import NO_SIZE_LIMIT, Query
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.pictures.limits import MOST_CARDS
+from subdue_dist.common.pictures.report import Card, Place, Report, spread
+from treemine.frequent.summary import Summary
+from treemine.isomorphism.matcher import Matcher
+from treemine.model.forest import Forest
+from treemine.model.pattern import Pattern
+from treemine.model.query import NO_SIZE_LIMIT, Query
 from treemine.report.scenes import pattern_scene, place
 from treemine.report.text import why_empty
-from treemine.summary import Summary
 
 _MOST_MAPPED = 200_000
 """Images worked out for one pattern, from which a few occurrences are drawn."""

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from subdue_dist.pictures.limits import MOST_NODES
-from subdue_dist.pictures.report import Place
-from subdue_dist.pictures.scene import Link, Node, Role, Scene
-from treemine.forest import Forest
+from subdue_dist.common.pictures.limits import MOST_NODES
+from subdue_dist.common.pictures.report import Place
+from subdue_dist.common.pictures.scene import Link, Node, Role, Scene
+from treemine.model.forest import Forest
 
 _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
 _LONGEST_WAY = 4

@@ -6,13 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from subdue_dist.pictures.labels import counted
-from subdue_dist.runtime.terminal import printable
-from treemine.forest import Forest
-from treemine.pattern import Occurrence, Pattern
-from treemine.query import NO_SIZE_LIMIT, Match, Query
-from treemine.statistics import Statistics
-from treemine.summary import Summary
+from subdue_dist.common.io.terminal import printable
+from subdue_dist.common.pictures.labels import counted
+from treemine.frequent.summary import Summary
+from treemine.model.forest import Forest
+from treemine.model.pattern import Occurrence, Pattern
+from treemine.model.query import NO_SIZE_LIMIT, Match, Query
+from treemine.model.statistics import Statistics
 
 _DRAWN_NODES = 40
 _LABEL_WIDTH = 60

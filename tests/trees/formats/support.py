@@ -2,9 +2,9 @@
 
 import pytest
 
-from subdue_dist.runtime.errors import InputError
-from treemine.forest import Forest
+from subdue_dist.common.errors import InputError
 from treemine.formats import ReadOptions, load_forest
+from treemine.model.forest import Forest
 
 
 def nested(forest):

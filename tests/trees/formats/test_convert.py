@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.common.errors import UsageError
 from tests.trees.formats.support import forest_of, nested, random_trees, shown, tree_ids
 from treemine.formats import ReadOptions, convert, load_forest, save_forest
 from treemine.formats.catalog import FORMATS, WRITABLE

@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.common.errors import InputError, UsageError
 from tests.trees.formats.support import forest_of, nested, node_ids, random_trees, shown, tree_ids
-from treemine.forest import Forest
 from treemine.formats import ReadOptions, load_forest
-from treemine.transforms import drop_leaves, split_at
+from treemine.model.forest import Forest
+from treemine.model.transforms import drop_leaves, split_at
 
 
 def test_derived_arrays_equal_their_definitions():

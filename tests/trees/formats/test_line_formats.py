@@ -2,7 +2,7 @@
 
 import pytest
 
-from subdue_dist.runtime.errors import UsageError
+from subdue_dist.common.errors import UsageError
 from tests.trees.formats.support import nested, node_ids, shown, tree_ids
 
 

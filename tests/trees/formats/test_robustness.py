@@ -5,13 +5,14 @@ import random
 
 import pytest
 
-from subdue_dist.runtime.errors import InputError, UsageError
+from subdue_dist.common.errors import InputError, UsageError
 from tests.trees.formats.support import forest_of, nested, shown
 from tests.trees.formats.test_line_formats import SENTENCE, word
-from treemine.forest import Forest
-from treemine.formats import html, json, load_forest, loading, parse_pattern, save_forest
+from treemine.formats import html, json, load_forest, parse_pattern, save_forest
+from treemine.formats import load as loading
 from treemine.formats.catalog import FORMATS, WRITABLE, format_by_content
 from treemine.formats.document import Document
+from treemine.model.forest import Forest
 
 SAMPLES = {
     "zaki": "1 0 0 5 1 é -1 3 -1\n0 1 1 4 1 2 -1 -1\n",

@@ -9,8 +9,8 @@ import networkx as nx
 import pytest
 from lxml import etree
 
-from subdue_dist.runtime.errors import InputError, UsageError
-from subdue_dist.runtime.notes import InputWarning
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.notes import InputWarning
 from tests.trees.formats.support import node_ids, shown, tree_ids
 from tests.trees.formats.test_documents import PAGE
 from treemine.formats import ReadOptions, load_forest, parse_pattern

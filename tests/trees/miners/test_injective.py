@@ -18,9 +18,9 @@ from tests.trees.definitions import (
     random_trees,
     unordered,
 )
-from treemine.forest import Forest
 from treemine.miners.injective import allocation, miner, slices, worker
-from treemine.query import Query
+from treemine.model.forest import Forest
+from treemine.model.query import Query
 
 KEEPS = ["frequent", "closed", "maximal"]
 

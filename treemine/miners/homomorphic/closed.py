@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from subdue_dist.runtime.tasks import Task
+from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import describing
 from treemine.miners.homomorphic.closure import Closure
 from treemine.miners.homomorphic.describing import (
@@ -17,9 +17,9 @@ from treemine.miners.homomorphic.describing import (
 )
 from treemine.miners.homomorphic.layout import Longs
 from treemine.miners.homomorphic.sets import COUNT, LABEL
-from treemine.pattern import PatternTooLarge
-from treemine.query import Query
-from treemine.records import CLOSED, HEADER, MAXIMAL, Records
+from treemine.model.pattern import PatternTooLarge
+from treemine.model.query import Query
+from treemine.model.records import CLOSED, HEADER, MAXIMAL, Records
 
 LARGEST_PATTERN = 20_000_000
 """In nodes. A pattern repeats its branches, so it can be far larger than the forest."""

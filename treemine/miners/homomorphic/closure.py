@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from subdue_dist.runtime.ranks import Ranks
+from subdue_dist.common.mpi.ranks import Ranks
 from treemine.miners.homomorphic import steps
 from treemine.miners.homomorphic.layout import Layout, Longs, Seeds, Words
 from treemine.miners.homomorphic.sets import (

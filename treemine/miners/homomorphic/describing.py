@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner, kernel
-from treemine import records
-from treemine.miners.homomorphic.bits import ONE, lowest_one
+from subdue_dist.common.jit.bits import ONE, lowest_one
+from subdue_dist.common.jit.compile import inner, kernel
 from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
 from treemine.miners.homomorphic.sets import (
     COUNT,
@@ -23,6 +22,7 @@ from treemine.miners.homomorphic.sets import (
     span,
     support_of,
 )
+from treemine.model import records
 
 # The counters of a slice, and why it ended.
 NEXT_SET, LAST_SET, WRITTEN, POOL_USED, WORK = range(5)

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from subdue_dist.runtime.tasks import Task
+from subdue_dist.common.mpi.tasks import Task
+from treemine.frequent.tally import record_at, record_starts
 from treemine.miners.homomorphic import growing
 from treemine.miners.homomorphic.closed import ClosedMiner, grouped
 from treemine.miners.homomorphic.closure import Closure
@@ -30,9 +31,8 @@ from treemine.miners.homomorphic.levels import (
     matches_for,
 )
 from treemine.miners.homomorphic.sets import LABEL, LENGTH, N_SETS, N_WORDS, truncated, with_room
-from treemine.query import Query
-from treemine.records import FLAGS, HEADER, ROOT_SUPPORT, Records
-from treemine.tally import record_at, record_starts
+from treemine.model.query import Query
+from treemine.model.records import FLAGS, HEADER, ROOT_SUPPORT, Records
 
 _FIRST_LEVELS = 64
 _MEMO_ROWS = 1 << 18

@@ -7,9 +7,8 @@ pattern is not reported, and grows only within that branch.
 
 from typing import NamedTuple
 
-from subdue_dist.runtime.compile import inlined, inner, kernel
-from treemine import records
-from treemine.miners.homomorphic.bits import ONE, lowest_one
+from subdue_dist.common.jit.bits import ONE, lowest_one
+from subdue_dist.common.jit.compile import inlined, inner, kernel
 from treemine.miners.homomorphic.describing import Lists
 from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
 from treemine.miners.homomorphic.levels import (
@@ -40,6 +39,7 @@ from treemine.miners.homomorphic.sets import (
     span,
     support_of,
 )
+from treemine.model import records
 
 # The search is at level SIZE and ends below level FLOOR. It first rebuilds the levels up to GIVEN.
 SIZE, FLOOR, GIVEN, WRITTEN, WORK, MIN_SIZE, MAX_SIZE = range(7)

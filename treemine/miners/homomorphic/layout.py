@@ -6,9 +6,9 @@ import numpy as np
 from bitarray import bitarray
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.lists import starts
-from treemine.forest import Forest
-from treemine.query import Query
+from subdue_dist.common.jit.lists import starts
+from treemine.model.forest import Forest
+from treemine.model.query import Query
 
 Words = NDArray[np.uint64]
 Ints = NDArray[np.int32]

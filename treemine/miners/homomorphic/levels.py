@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inlined, inner
-from treemine.miners.homomorphic.bits import ONE, lowest_one
+from subdue_dist.common.jit.bits import ONE, lowest_one
+from subdue_dist.common.jit.compile import inlined, inner
 from treemine.miners.homomorphic.layout import Longs, Words
 
 # For each level: its last node, where its next child goes, and the least depth that may have one.

@@ -4,15 +4,15 @@ import os
 import platform
 from collections.abc import Callable
 
-from subdue_dist.runtime.checkpoint import Checkpoint
-from subdue_dist.runtime.errors import MiningError
-from subdue_dist.runtime.ranks import Ranks
-from treemine.forest import Forest
+from subdue_dist.common.errors import MiningError
+from subdue_dist.common.mpi.checkpoint import Checkpoint
+from subdue_dist.common.mpi.ranks import Ranks
 from treemine.miners.homomorphic.closed import ClosedMiner
 from treemine.miners.homomorphic.closure import Closure
 from treemine.miners.homomorphic.frequent import FrequentMiner
 from treemine.miners.homomorphic.layout import laid_out
-from treemine.query import Query
+from treemine.model.forest import Forest
+from treemine.model.query import Query
 
 
 def homomorphic_miner(

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner, kernel
-from treemine.miners.homomorphic.bits import ONE, count_ones
+from subdue_dist.common.jit.bits import ONE, count_ones
+from subdue_dist.common.jit.compile import inner, kernel
 from treemine.miners.homomorphic.layout import Layout, Longs, Words
 
 # The columns of a set's row. DEGREE is the fewest generators that it is the intersection of.

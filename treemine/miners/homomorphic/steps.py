@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.runtime.compile import inner, kernel
-from treemine.miners.homomorphic.bits import ONE, lowest_one
+from subdue_dist.common.jit.bits import ONE, lowest_one
+from subdue_dist.common.jit.compile import inner, kernel
 from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
 from treemine.miners.homomorphic.sets import (
     DEGREE,

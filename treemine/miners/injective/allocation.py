@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from treemine.forest import Forest
 from treemine.miners.injective import space as records
 from treemine.miners.injective.distinct import distinct_nodes
 from treemine.miners.injective.rows import LARGEST_TREE, search_rows
 from treemine.miners.injective.search import search
 from treemine.miners.injective.space import Kernel, Space, Table
-from treemine.query import Query
-from treemine.records import CLOSED, HEADER, MAXIMAL
+from treemine.model.forest import Forest
+from treemine.model.query import Query
+from treemine.model.records import CLOSED, HEADER, MAXIMAL
 
 OUTPUT_LIMIT = 1 << 18
 SPARE_ROOM = 1 << 16

@@ -4,7 +4,7 @@ Write a tree as its nodes in preorder, and let a deeper node sort first, then a 
 The canonical order is the one with the least such sequence. Its prefixes are canonical too.
 """
 
-from subdue_dist.runtime.compile import inner
+from subdue_dist.common.jit.compile import inner
 from treemine.miners.injective.space import Table
 
 NO_LABEL = 2**31 - 1

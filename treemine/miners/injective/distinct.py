@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.compile import inner, kernel
-from treemine.forest import Forest
+from subdue_dist.common.jit.compile import inner, kernel
 from treemine.miners.injective.space import NODE
-from treemine.query import Query
+from treemine.model.forest import Forest
+from treemine.model.query import Query
 
 Ints = NDArray[np.int32]
 

@@ -1,6 +1,6 @@
 """Reads the ways to add one node below a pattern's root off its spots, from the top down."""
 
-from subdue_dist.runtime.compile import inlined
+from subdue_dist.common.jit.compile import inlined
 from treemine.miners.injective.ledger import LEAF, is_wanted, note
 from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, gather, place
 from treemine.miners.injective.space import (

@@ -4,7 +4,7 @@ Whenever a pattern occurs in a larger one, it occurs in one with a single node m
 between the two. So these extensions alone decide what is closed and what is maximal.
 """
 
-from subdue_dist.runtime.compile import inlined
+from subdue_dist.common.jit.compile import inlined
 from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
 
 LEAF = wide(0)

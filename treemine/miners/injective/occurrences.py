@@ -6,7 +6,7 @@ self, from before that child was added. So the lists pack all embeddings, howeve
 space that is linear in the data for each pattern node.
 """
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.common.jit.compile import inlined, inner
 from treemine.miners.injective.siblings import are_alike, gather, is_spare, place, settle
 from treemine.miners.injective.space import (
     NOWHERE,

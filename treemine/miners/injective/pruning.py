@@ -5,7 +5,7 @@ every pattern grown from here can take it too. These tests are sufficient, not n
 takes too long is given up.
 """
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.common.jit.compile import inlined, inner
 from treemine.miners.injective.extensions import note_below
 from treemine.miners.injective.ledger import (
     LEAF,

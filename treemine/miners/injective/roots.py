@@ -1,6 +1,6 @@
 """What follows from the nodes at which a pattern occurs: the spots of its first step."""
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.common.jit.compile import inlined, inner
 from treemine.miners.injective.ledger import (
     LEAF,
     enter_root,
@@ -10,7 +10,7 @@ from treemine.miners.injective.ledger import (
     still_common,
 )
 from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
-from treemine.records import CLOSED, MAXIMAL
+from treemine.model.records import CLOSED, MAXIMAL
 
 _UNBOUNDED = 1 << 62
 

@@ -11,7 +11,7 @@ extension's old key and its side of the cut. Those that stay are renamed: twice 
 choice for those ahead, an odd number for those passed over.
 """
 
-from subdue_dist.runtime.compile import inlined, inner, kernel
+from subdue_dist.common.jit.compile import inlined, inner, kernel
 from treemine.miners.injective.space import Record, Space, can_go_on, wide
 from treemine.miners.injective.walk import (
     begin_visit,

@@ -1,6 +1,6 @@
 """The search under any match and order, on trees of any size."""
 
-from subdue_dist.runtime.compile import inlined, inner, kernel
+from subdue_dist.common.jit.compile import inlined, inner, kernel
 from treemine.miners.injective.canonical import NO_LABEL, find_model, least_label, mark_twins
 from treemine.miners.injective.extensions import note_below
 from treemine.miners.injective.ledger import drop_hopeless, enter_root, start_count
@@ -16,7 +16,7 @@ from treemine.miners.injective.walk import (
     report,
     same_support,
 )
-from treemine.records import CLOSED, MAXIMAL
+from treemine.model.records import CLOSED, MAXIMAL
 
 _BARREN_BITS = 62
 

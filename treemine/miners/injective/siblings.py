@@ -5,7 +5,7 @@ is NP-complete, so this backtracks. Equal children pick in increasing order, and
 back to the last child that had a part in it.
 """
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.common.jit.compile import inlined, inner
 from treemine.miners.injective.space import NOWHERE, Record, Space, Table, can_go_on, seek
 
 AT_OR_BELOW, BELOW = 1, 2

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.runtime.compile import inlined, inner
+from subdue_dist.common.jit.compile import inlined, inner
 
 Record = Any
 Table = NDArray[Any]

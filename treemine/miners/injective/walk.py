@@ -3,7 +3,7 @@
 A pattern grows in preorder, one node a step, so each new node joins its rightmost path.
 """
 
-from subdue_dist.runtime.compile import inlined
+from subdue_dist.common.jit.compile import inlined
 from treemine.miners.injective.roots import (
     count_supports,
     grows_upward,
@@ -12,7 +12,7 @@ from treemine.miners.injective.roots import (
     whole_subtree,
 )
 from treemine.miners.injective.space import Record, Space
-from treemine.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE, SUPPORT
+from treemine.model.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE, SUPPORT
 
 
 @inlined

@@ -4,12 +4,12 @@ import weakref
 
 import numpy as np
 
-from treemine.forest import Forest
 from treemine.miners.injective.allocation import new_search
 from treemine.miners.injective.slices import Slices
 from treemine.miners.injective.space import Table
-from treemine.query import Query
-from treemine.records import Records
+from treemine.model.forest import Forest
+from treemine.model.query import Query
+from treemine.model.records import Records
 
 Task = tuple[int, ...]
 """Which choice to take at each step of a prefix, then a range of the choices after that prefix."""

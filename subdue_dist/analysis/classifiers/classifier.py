@@ -1,0 +1,151 @@
+"""A classifier: a decision tree, each of whose tests asks whether a graph holds a substructure,
+or some number of instances of it.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Any, NamedTuple, Self
+
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import read_bytes
+from subdue_dist.common.notebook import Drawn
+from subdue_dist.formats.background import pattern_fault
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Pattern
+
+FORMAT = 1
+MOST_COUNTED = 32
+"""The most instances that a test may ask for."""
+SIGNS = POSITIVE, NEGATIVE = "positive", "negative"
+
+
+class Node(NamedTuple):
+    label: str
+    """The class that it predicts, if it is a leaf."""
+    counts: tuple[int, ...] = ()
+    """The training examples of each class that reach it."""
+    test: Pattern | None = None
+    present: int = 0
+    absent: int = 0
+    """The nodes that follow each answer. They come later in the list."""
+    least: int = 1
+    """The instances that the test asks for. They may overlap."""
+
+    def to_fields(self) -> dict[str, Any]:
+        fields = {"class": self.label, "counts": list(self.counts)}
+        if self.test is None:
+            return fields
+        branches = {"present": self.present, "absent": self.absent}
+        return fields | {"test": self.test.to_fields(), "least": self.least} | branches
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        leaf = cls(fields["class"], tuple(fields["counts"]))
+        if "test" not in fields:
+            return leaf
+        test = Pattern.from_fields(fields["test"])
+        return cls(*leaf[:2], test, fields["present"], fields["absent"], fields["least"])
+
+
+@dataclass(frozen=True)
+class Classifier(Drawn):
+    classes: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    """The root comes first."""
+    positive: str | None = None
+    """The input's class that was made the positive one, if any was."""
+    stopped: str | None = None
+    """Why it was not grown to the end, if it was not."""
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """A name for the substructure of each node that has a test."""
+        tests = (index for index, node in enumerate(self.nodes) if node.test)
+        return {index: f"SUB_{number}" for number, index in enumerate(tests, 1)}
+
+    @property
+    def substructures(self) -> dict[str, Pattern]:
+        tests = ((name, self.nodes[index].test) for index, name in self.names.items())
+        return {name: test for name, test in tests if test}
+
+    @classmethod
+    def any_of(cls, patterns: Sequence[Pattern]) -> Self:
+        """C SUBDUE's classifier: positive is what holds any of these."""
+        nodes = []
+        for number, pattern in enumerate(patterns):
+            nodes += [Node(NEGATIVE, (), pattern, 2 * number + 1, 2 * number + 2), Node(POSITIVE)]
+        return cls(SIGNS, (*nodes, Node(NEGATIVE)))
+
+    def actual_classes(self, graph: Graph) -> list[str] | None:
+        """The examples' own classes, in this classifier's terms, if the input tells them."""
+        if self.classes != SIGNS or set(graph.classes or ()) & set(SIGNS):
+            return list(graph.classes) if graph.classes else None
+        if graph.classes and self.positive is not None:
+            return [SIGNS[name != self.positive] for name in graph.classes]
+        # An example that is not marked counts as positive, so only a negative one shows marks.
+        return None if graph.positive.all() else [SIGNS[not sign] for sign in graph.positive]
+
+    def to_fields(self) -> dict[str, Any]:
+        nodes = [node.to_fields() for node in self.nodes]
+        facts = {"classes": list(self.classes), "positive": self.positive, "stopped": self.stopped}
+        return facts | {"nodes": nodes}
+
+    def save(self, path: str | PathLike[str]) -> None:
+        from subdue_dist.common.io.json_file import write_json
+
+        write_json({"format": FORMAT, "classifier": self.to_fields()}, path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read what `save` or `subdue learn --json` wrote."""
+        return cls.parse(read_bytes(path), path)
+
+    @classmethod
+    def parse(cls, data: bytes, path: str | PathLike[str]) -> Self:
+        try:
+            document = json.loads(data)
+            if document["format"] != FORMAT:
+                raise ValueError(f"it has format {document['format']!r}, not {FORMAT}")
+            fields = document["classifier"]
+            nodes = tuple(map(Node.from_fields, fields["nodes"]))
+            classifier = cls(tuple(fields["classes"]), nodes, fields["positive"], fields["stopped"])
+            classifier._check()
+        except json.JSONDecodeError as error:
+            raise InputError(f"not JSON: {error.msg}", path, error.lineno) from None
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"not a classifier from `subdue learn`: {cause}", path) from None
+        return classifier
+
+    def _check(self) -> None:
+        if not all(isinstance(name, str) for name in (*self.classes, self.positive or "")):
+            raise ValueError("a class is not text")
+        following = []
+        for index, node in enumerate(self.nodes):
+            if node.label not in self.classes:
+                raise ValueError(f"node {index} has an unknown class")
+            if node.test is None:
+                continue
+            if fault := _fault(node.test):
+                raise ValueError(f"the test of node {index} {fault}")
+            if type(node.least) is not int or not 1 <= node.least <= MOST_COUNTED:
+                raise ValueError(f"node {index} must ask for 1 to {MOST_COUNTED} instances")
+            branches = node.present, node.absent
+            following += [each for each in branches if type(each) is int and each > index]
+        count = len(self.nodes)
+        if count != 2 * len(self.names) + 1 or sorted(following) != list(range(1, count)):
+            raise ValueError("the nodes do not form a tree")
+
+
+def _fault(test: Pattern) -> str | None:
+    labels = (*test.vertices, *(edge.label for edge in test.edges))
+    if not all(isinstance(label, str) for label in labels):
+        return "has a label that is not text"
+    for source, target, _, directed in test.edges:
+        ends = (type(end) is int and 0 <= end < len(test.vertices) for end in (source, target))
+        if not (all(ends) and isinstance(directed, bool)):
+            return "has an edge with a wrong end or direction"
+    return pattern_fault(test)

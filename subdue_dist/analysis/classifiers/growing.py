@@ -1,0 +1,243 @@
+"""Grows decision trees, one node at a time.
+
+A node needs nothing but the examples that reach it. So each is a task that any rank may take up,
+and the trees are the same however the tasks are shared out, stopped or resumed.
+
+The beam search finds the substructure whose presence says most. Each one that it passed on the way
+is also tried with a number of instances. The best test is kept if it shortens the description of
+the examples' classes by more than it costs to describe (Quinlan and Rivest's use of the
+minimum description length).
+"""
+
+import time
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from math import log2
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.analysis.classifiers.classifier import MOST_COUNTED
+from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.discovery.scoring.measure import (
+    Separation,
+    class_bits,
+    information_gain,
+    set_cover,
+)
+from subdue_dist.discovery.scoring.scorer import Scorer
+from subdue_dist.discovery.search.beam import State
+from subdue_dist.discovery.search.discriminative import ContrastBeam
+from subdue_dist.discovery.search.occurrence_cache import Census
+from subdue_dist.formats.assemble import select_examples
+from subdue_dist.model.adjacency import distinct
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.part import Part
+from subdue_dist.model.pattern import Pattern
+
+Examples = NDArray[np.intp]
+PRESENT, ABSENT = "+", "-"
+
+_BITS_FOR_AN_EDGE = 1.0
+_BITS_OF_AN_AMPLE_SET = 64.0
+"""With fewer bits in its classes, no test could pay in full. Costs then shrink in proportion."""
+_EDGES_SHARED = 20_000
+"""Up to this size one census serves every node. Beyond it, each node indexes its own examples."""
+_SECONDS_OF_A_SLICE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    graph: Graph
+    names: tuple[str, ...]
+    classes: NDArray[np.intp]
+    """Each example's place in `names`. Under set cover, 0 is the class to be covered."""
+    fold: NDArray[np.intp]
+    """For each example, the tree that may not learn from it. Tree 0 learns from all."""
+
+    def training_set(self, tree: int) -> Examples:
+        return np.flatnonzero((self.fold != tree) | (tree == 0))
+
+    def counts(self, examples: Examples) -> NDArray[np.intp]:
+        return np.bincount(self.classes[examples], minlength=len(self.names))
+
+
+class Bud(NamedTuple):
+    """A node that may yet get a test."""
+
+    tree: int
+    path: str
+    """The answers that lead to it."""
+    examples: Examples
+    state: dict[str, Any] | None = None
+    """Of its search, if that has begun."""
+
+
+class Split(NamedTuple):
+    tree: int
+    path: str
+    test: dict[str, Any] | None
+    """None for a leaf."""
+    least: int = 1
+    present: tuple[int, ...] = ()
+    """How many of the node's examples of each class pass the test."""
+    buds: int = 0
+    """How many of the two nodes below it are to be searched."""
+
+
+class _Test(NamedTuple):
+    value: float
+    pattern: Pattern
+    least: int
+    passed: NDArray[np.integer]
+    """As the census numbers its examples."""
+
+
+class _Search(NamedTuple):
+    bud: Bud
+    beam: ContrastBeam
+    measure: Separation
+    census: Census
+    indexed: Examples
+    """The examples of the census."""
+    to_beat: float
+
+
+class Grower:
+    """A miner for `distribute`, whose tasks are buds and whose summaries are splits."""
+
+    def __init__(self, lesson: Lesson, settings: LearnSettings) -> None:
+        self._lesson, self._settings = lesson, settings
+        self._covers = settings.eval == "setcover"
+        self._buds: list[Bud] = []
+        self._search: _Search | None = None
+        is_small = lesson.graph.edge_count <= _EDGES_SHARED
+        self._shared = _census_of(lesson.graph) if is_small else None
+
+    def start(self, task: tuple) -> None:
+        self._buds.append(Bud(*task))
+
+    def busy(self) -> bool:
+        return bool(self._buds or self._search)
+
+    def split(self) -> list[Bud]:
+        count = (len(self._buds) + bool(self._search)) // 2
+        given, self._buds = self._buds[:count], self._buds[count:]
+        return given
+
+    def remaining(self) -> list[Bud]:
+        if not (search := self._search):
+            return list(self._buds)
+        return [search.bud._replace(state=deepcopy(search.beam.state.to_data())), *self._buds]
+
+    def advance(self) -> Piece:
+        search = self._search = self._search or self._begin(self._buds.pop())
+        end = time.monotonic() + _SECONDS_OF_A_SLICE
+        while not search.beam.state.ended:
+            search.beam.advance()
+            if time.monotonic() > end:
+                return Piece(b"")
+        self._search = None
+        return Piece(b"", self._conclude(search))
+
+    def _begin(self, bud: Bud) -> _Search:
+        lesson, searched = self._lesson, bud.examples
+        if self._covers:  # only the positive examples leave when they are covered
+            training = lesson.training_set(bud.tree)
+            searched = np.union1d(searched, training[lesson.classes[training] != 0])
+        census = self._shared or _census_of(select_examples(lesson.graph, searched))
+        indexed = np.arange(len(lesson.classes)) if self._shared else searched
+        # Only the classes that are here get a number, so that many classes cost little.
+        here, numbers = np.unique(lesson.classes[searched], return_inverse=True)
+        count = 2 if self._covers else len(here)
+        classes = np.full(len(indexed), count)
+        classes[np.searchsorted(indexed, searched)] = numbers
+        if self._covers:
+            measure, to_beat = Separation(classes, count, set_cover), -np.inf
+        else:
+            edge_cost, to_beat = self._costs(bud, census, classes < count, count)
+            measure = Separation(classes, count, information_gain, edge_cost)
+        state = State.from_data(bud.state) if bud.state else State()
+        beam = ContrastBeam(census, measure, self._settings.of_search(), 1, state)
+        if not bud.state:
+            beam.start(())
+        return _Search(bud, beam, measure, census, indexed, to_beat)
+
+    def _costs(
+        self, bud: Bud, census: Census, counted: NDArray[np.bool_], classes: int
+    ) -> tuple[float, float]:
+        """The bits for each edge of a test, and those for where it starts and for a new leaf."""
+        starts = 0
+        for table in (census.lone_vertices, census.single_edges):
+            starts += len(distinct(table.item[counted[table.example]]))
+        fixed = log2(max(starts, 1)) + (classes - 1) / 2 * log2(len(bud.examples))
+        whole = float(class_bits(self._lesson.counts(self._lesson.training_set(bud.tree))))
+        scale = self._settings.penalty * min(whole / _BITS_OF_AN_AMPLE_SET, 1)
+        return scale * _BITS_FOR_AN_EDGE, scale * fixed + 1e-9
+
+    def _conclude(self, search: _Search) -> Split:
+        bud = search.bud
+        best = max(self._tests(search), key=lambda test: test.value, default=None)
+        if not best or best.value <= search.to_beat:
+            return Split(bud.tree, bud.path, None)
+        holds = np.isin(bud.examples, search.indexed[best.passed])
+        counts = self._lesson.counts(bud.examples[holds])
+        if self._covers and not counts[0]:
+            return Split(bud.tree, bud.path, None)
+        below = [
+            Bud(bud.tree, bud.path + ABSENT, bud.examples[~holds]),
+            Bud(bud.tree, bud.path + PRESENT, bud.examples[holds]),
+        ]
+        buds = [each for each in below if self._is_open(each)]
+        self._buds += buds
+        test = best.pattern.to_fields(), best.least
+        return Split(bud.tree, bud.path, *test, tuple(counts.tolist()), len(buds))
+
+    def _tests(self, search: _Search) -> Iterator[_Test]:
+        """Of two that are as good, the simpler comes first."""
+        state = search.beam.state
+        for best in state.best:
+            sighting = search.census.sighting(best.pattern)
+            assert sighting is not None
+            yield _Test(best.value, best.pattern, 1, sighting.examples)
+        if self._covers:
+            return
+        passed = [each.pattern for each in (*state.trail, *state.best)]
+        labels = sorted({label for pattern in passed for label in pattern.vertices})
+        for pattern in dict.fromkeys([*(Pattern((label,), ()) for label in labels), *passed]):
+            if len(pattern.vertices) >= self._settings.minsize:
+                numbers = search.census.numbers(pattern, MOST_COUNTED)
+                if numbers is not None:
+                    yield from _with_number(pattern, numbers, search.measure)
+
+    def _is_open(self, bud: Bud) -> bool:
+        counts = self._lesson.counts(bud.examples)
+        if len(bud.path) == self._settings.depth:
+            return False
+        if self._covers:
+            return bud.path.endswith(ABSENT) and counts[0] > 0
+        return bool(np.count_nonzero(counts) > 1)
+
+
+def _with_number(pattern: Pattern, numbers: NDArray[np.intp], measure: Separation) -> list[_Test]:
+    """The best test that asks for more than one instance. It pays for naming the number."""
+    width = measure.class_count + 1
+    cells = np.bincount(numbers * width + measure.classes, minlength=(MOST_COUNTED + 1) * width)
+    exactly = cells.reshape(-1, width)[:, :-1]
+    at_least = exactly[::-1].cumsum(axis=0)[::-1]
+    choices = 2 + np.flatnonzero(exactly[2:].any(axis=1))
+    if not len(choices):
+        return []
+    values = measure.promise(at_least[choices], len(pattern.edges), at_least[0])
+    least = int(choices[values.argmax()])
+    cost = measure.edge_cost / _BITS_FOR_AN_EDGE * log2(1 + len(choices))
+    return [_Test(float(values.max()) - cost, pattern, least, np.flatnonzero(numbers >= least))]
+
+
+def _census_of(graph: Graph) -> Census:
+    """It is never interrupted: a match ends at its limit on steps, and a stop is heard then."""
+    classless = Separation(np.zeros(graph.example_count, np.int32), 1, information_gain)
+    return Census(Scorer(Part.whole(graph), classless, lambda: False))

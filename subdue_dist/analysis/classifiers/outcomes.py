@@ -1,0 +1,149 @@
+"""What learning and classifying return."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from subdue_dist.analysis.classifiers.classifier import FORMAT, Classifier
+from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.common.notebook import Drawn
+
+Confusion = dict[str, dict[str, int]]
+"""For each actual class, how many examples were given each class."""
+
+
+class Step(NamedTuple):
+    substructure: str
+    least: int
+    present: bool | None
+    """Whether there are `least` instances. None if the match could not be finished."""
+    instances: tuple[tuple[Any, ...], ...] = ()
+    """Up to `least`, in the input's own ids and in the order of the substructure's vertices."""
+
+
+class Decision(NamedTuple):
+    example: int
+    predicted: str | None
+    """None if a test on its way could not be finished."""
+    actual: str | None
+    steps: tuple[Step, ...]
+
+    def to_fields(self) -> dict[str, Any]:
+        return self._asdict() | {"steps": [step._asdict() for step in self.steps]}
+
+
+@dataclass(frozen=True)
+class Classification(Drawn):
+    classifier: Classifier
+    decisions: tuple[Decision, ...]
+    stopped: str | None = None
+
+    @property
+    def predicted(self) -> list[str | None]:
+        return [decision.predicted for decision in self.decisions]
+
+    @property
+    def accuracy(self) -> float | None:
+        """None unless the classes are known. An undecided example counts as wrong."""
+        known = self.decisions and self.decisions[0].actual is not None
+        return _accuracy(self.decisions) if known and not self.stopped else None
+
+    @property
+    def confusion(self) -> Confusion:
+        return _confusion(self.decisions)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One row an example, for `pandas.DataFrame`."""
+        return [decision._asdict() for decision in self.decisions]
+
+    def to_fields(self) -> dict[str, Any]:
+        named = self.classifier.substructures
+        return {
+            "format": FORMAT,
+            "stopped": self.stopped,
+            "accuracy": self.accuracy,
+            "confusion": self.confusion,
+            "substructures": {name: pattern.to_fields() for name, pattern in named.items()},
+            "examples": (decision.to_fields() for decision in self.decisions),
+        }
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The examples that were held out, as a classifier learned from all others decided them."""
+
+    number: int
+    classifier: Classifier
+    decisions: tuple[Decision, ...]
+
+    @property
+    def accuracy(self) -> float:
+        return _accuracy(self.decisions)
+
+    def to_fields(self) -> dict[str, Any]:
+        return {
+            "fold": self.number,
+            "accuracy": self.accuracy,
+            "tests": len(self.classifier.names),
+            "examples": [decision.example for decision in self.decisions],
+            "predicted": [decision.predicted for decision in self.decisions],
+            "actual": [decision.actual for decision in self.decisions],
+        }
+
+
+@dataclass(frozen=True)
+class Training(Drawn):
+    classifier: Classifier
+    """Learned from all of the examples."""
+    settings: LearnSettings
+    folds: tuple[Fold, ...] = ()
+    """Those that were finished."""
+    stopped: str | None = None
+
+    @property
+    def accuracy(self) -> float | None:
+        """Over the examples of every fold. None without a whole cross-validation."""
+        return _accuracy(self._held_out) if len(self.folds) == self.settings.folds else None
+
+    @property
+    def confusion(self) -> Confusion:
+        return _confusion(self._held_out)
+
+    @property
+    def training_accuracy(self) -> float:
+        classes, nodes = self.classifier.classes, self.classifier.nodes
+        right = sum(node.counts[classes.index(node.label)] for node in nodes if not node.test)
+        return right / sum(nodes[0].counts)
+
+    @property
+    def _held_out(self) -> list[Decision]:
+        return [decision for fold in self.folds for decision in fold.decisions]
+
+    def to_fields(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "stopped": self.stopped,
+            "settings": vars(self.settings),
+            "accuracy": self.accuracy,
+            "training_accuracy": self.training_accuracy,
+            "confusion": self.confusion,
+            "folds": [fold.to_fields() for fold in self.folds],
+            "classifier": self.classifier.to_fields(),
+        }
+
+
+def _accuracy(decisions: Sequence[Decision]) -> float:
+    return sum(each.predicted == each.actual for each in decisions) / len(decisions)
+
+
+def _confusion(decisions: Iterable[Decision]) -> Confusion:
+    pairs = Counter(
+        (each.actual, each.predicted)
+        for each in decisions
+        if each.actual is not None and each.predicted is not None
+    )
+    confusion: Confusion = {}
+    for (actual, predicted), count in sorted(pairs.items()):
+        confusion.setdefault(actual, {})[predicted] = count
+    return confusion

@@ -1,0 +1,132 @@
+"""Supervised learning from start to end, as every rank runs it: read, grow, cross-validate."""
+
+from collections import Counter, defaultdict
+from os import PathLike
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.analysis.classifiers.classifier import SIGNS, Classifier, Node
+from subdue_dist.analysis.classifiers.deciding import decide
+from subdue_dist.analysis.classifiers.growing import ABSENT, PRESENT, Bud, Grower, Lesson, Split
+from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.analysis.classifiers.outcomes import Fold, Training
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mpi.tasks import distribute
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.part import Part
+from subdue_dist.model.pattern import Pattern
+
+MOST_CLASSES = 200
+
+
+def run_training(
+    job: Job, source: GraphSource | None, reading: ReadOptions, settings: LearnSettings
+) -> Training | None:
+    """Collective. Only the master needs the `source`, and gets the result."""
+    with job.phase("reading"):
+        lesson = job.ranks.broadcast(
+            _lesson(job, source, reading, settings) if job.ranks.is_master else None
+        )
+    splits, finished = _grow(job, lesson, settings)
+    if not job.ranks.is_master:
+        return None
+    positive = None if reading.positive is None else str(reading.positive)
+
+    def classifier(tree: int) -> Classifier:
+        nodes = _nodes(lesson, tree, splits[tree], covers=settings.eval == "setcover")
+        return Classifier(lesson.names, nodes, positive, None if tree in finished else job.stopped)
+
+    with job.phase("evaluating"):
+        numbers = [tree for tree in finished if tree]
+        part = Part.whole(lesson.graph) if numbers else None
+        folds = tuple(_fold(lesson, part, tree, classifier(tree)) for tree in numbers if part)
+    return Training(classifier(0), settings, folds, job.stopped)
+
+
+def _lesson(job: Job, source: GraphSource, reading: ReadOptions, settings: LearnSettings) -> Lesson:
+    graph = load_graph(source, reading, job.note)
+    names, classes = _classes(graph, by_sign=reading.positive is not None)
+    count = len(np.unique(classes))
+    if not 2 <= count <= MOST_CLASSES:
+        cause = (
+            f"learning needs from 2 to {MOST_CLASSES} classes, and the examples have {count}: "
+            "mark them XP and XN, or give each a class"
+        )
+        raise InputError(cause, source if isinstance(source, str | PathLike) else None)
+    if settings.eval == "setcover" and names != SIGNS:
+        if count > 2:
+            raise UsageError("setcover tells one class from the rest: name it with --positive")
+        names, classes = names[::-1], 1 - classes
+        job.note(f"covering the class {names[0]!r}; --positive chooses another")
+    if (settings.folds or 0) > graph.example_count:
+        raise UsageError(f"{settings.folds} folds need as many examples, not {graph.example_count}")
+    return Lesson(graph, names, classes, _stratified(classes, settings.folds or 1, settings.seed))
+
+
+def _classes(graph: Graph, by_sign: bool) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+    if by_sign or graph.classes is None:
+        return SIGNS, (~graph.positive).astype(np.intp)
+    number = {name: place for place, name in enumerate(sorted(set(graph.classes)))}
+    return tuple(number), np.array([number[name] for name in graph.classes], np.intp)
+
+
+def _stratified(classes: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:
+    """Each example's fold, from 1: every class is shuffled, and dealt out in turn."""
+    order = np.lexsort((np.random.default_rng(seed).permutation(len(classes)), classes))
+    return np.argsort(order) % folds + 1
+
+
+def _grow(
+    job: Job, lesson: Lesson, settings: LearnSettings
+) -> tuple[dict[int, dict[str, Split]], list[int]]:
+    """Each tree's splits by their paths, and the trees that are finished."""
+    trees = range(1 + (settings.folds or 0))
+    saves = job.execution.checkpoint is not None and job.ranks.is_master
+    digest = lesson.graph.fingerprint() if saves else None
+    checkpoint = job.checkpoint(vars(settings) | {"input": digest, "classes": lesson.names})
+    roots = (Bud(tree, "", lesson.training_set(tree)) for tree in trees)
+    splits: dict[int, dict[str, Split]] = defaultdict(dict)
+    open_buds, done = Counter(trees), 0
+    for piece in distribute(job, Grower(lesson, settings), roots, checkpoint):
+        if piece.summary is not None:
+            split = Split(*piece.summary)
+            splits[split.tree][split.path] = split
+            open_buds[split.tree] += split.buds - 1
+            done += not open_buds[split.tree]
+        job.progress("growing trees", done, len(trees))
+    return splits, [tree for tree in trees if not open_buds[tree]]
+
+
+def _nodes(lesson: Lesson, tree: int, splits: dict[str, Split], covers: bool) -> tuple[Node, ...]:
+    """In preorder. A test below which every leaf says the same is left out."""
+    nodes, pending = {}, [("", lesson.counts(lesson.training_set(tree)))]
+    tests = {path: split.test for path, split in splits.items() if split.test}
+    while pending:
+        path, counts = pending.pop()
+        label = lesson.names[not path.endswith(PRESENT) if covers else int(counts.argmax())]
+        nodes[path] = Node(label, tuple(counts.tolist()))
+        if path in tests:
+            present = np.array(splits[path].present)
+            pending += [(path + ABSENT, counts - present), (path + PRESENT, present)]
+    for path in sorted(tests, key=len, reverse=True):
+        one, other = path + PRESENT, path + ABSENT
+        if one not in tests and other not in tests and nodes[one].label == nodes[other].label:
+            nodes[path] = nodes[path]._replace(label=nodes[one].label)
+            del tests[path], nodes[one], nodes[other]
+    place = {path: index for index, path in enumerate(nodes)}
+    for path, test in tests.items():
+        branches = place[path + PRESENT], place[path + ABSENT]
+        label, counted = nodes[path][:2]
+        nodes[path] = Node(label, counted, Pattern.from_fields(test), *branches, splits[path].least)
+    return tuple(nodes.values())
+
+
+def _fold(lesson: Lesson, part: Part, number: int, classifier: Classifier) -> Fold:
+    decisions = decide(classifier, part, np.flatnonzero(lesson.fold == number), lambda: False)
+    graded = (
+        each._replace(actual=lesson.names[lesson.classes[each.example]]) for each in decisions
+    )
+    return Fold(number, classifier, tuple(graded))

@@ -1,0 +1,78 @@
+"""The edit distance of two graphs, from their sources to the result."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.assemble import as_patterns
+from subdue_dist.isomorphism.inexact.edit_distance import edit_distance
+from subdue_dist.model.embeddings import Edit
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import FORMAT
+from subdue_dist.model.settings import LARGEST_PATTERN
+
+MOST_EDGES = 10_000
+
+
+@dataclass(frozen=True)
+class Match:
+    """The cheapest way found to turn the first graph into the second."""
+
+    first: Pattern
+    mapping: list[tuple[Any, Any]]
+    """The inputs' own ids, for each vertex of the first graph and then each that is added.
+    None is the counterpart of a vertex that is removed or added."""
+    edits: list[Edit]
+    """They number vertices as `mapping` does, and edges as the first graph does."""
+    lower_bound: int
+    stopped: str | None
+
+    @property
+    def cost(self) -> int:
+        return len(self.edits)
+
+    @property
+    def proven(self) -> bool:
+        """Whether no mapping costs less."""
+        return self.cost == self.lower_bound
+
+    def to_fields(self) -> dict[str, Any]:
+        names = "stopped", "cost", "proven", "lower_bound", "mapping", "edits"
+        fields = {name: getattr(self, name) for name in names}
+        return {"format": FORMAT, **fields, "first": self.first.to_fields()}
+
+
+def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOptions) -> Any:
+    """Returns the `Match` on the master, which works alone."""
+    if not job.ranks.is_master:
+        return None
+    with job.phase("reading"):
+        (ours, our_ids), (theirs, their_ids) = (_read(job, it, reading) for it in (first, second))
+    with job.phase("searching"):
+        job.progress("matching")
+        image, edits, lower_bound = edit_distance(ours, theirs, job.stop_reason)
+    our_ids += [None] * (len(image) - len(our_ids))
+    counterparts = [None if other is None else their_ids[other] for other in image]
+    mapping = list(zip(our_ids, counterparts, strict=True))
+    return Match(ours, mapping, edits, lower_bound, job.stopped)
+
+
+def _read(job: Job, source: GraphSource, reading: ReadOptions) -> tuple[Pattern, list[Any]]:
+    graph = load_graph(source, reading, job.note)
+    if graph.example_count > 1:
+        cause = f"match compares single graphs, and this input holds {graph.example_count}"
+        raise InputError(cause, _path_of(source))
+    if graph.vertex_count > LARGEST_PATTERN or graph.edge_count > MOST_EDGES:
+        cause = (
+            f"match takes up to {LARGEST_PATTERN} vertices and {MOST_EDGES} edges, "
+            f"and this graph has {graph.vertex_count} and {graph.edge_count}"
+        )
+        raise InputError(cause, _path_of(source))
+    return as_patterns(graph)[0], graph.ids.tolist()
+
+
+def _path_of(source: GraphSource) -> str | PathLike[str] | None:
+    return source if isinstance(source, str | PathLike) else None

@@ -1,0 +1,52 @@
+"""What `find` and `mdl` return."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from subdue_dist.common.notebook import Drawn
+from subdue_dist.model.result import FORMAT, Instance, Substructure
+
+
+class Lengths(NamedTuple):
+    """In bits, or under `size` in vertices and edges."""
+
+    pattern: float
+    graph: float
+    """Of the positive examples."""
+    compressed: float
+    negative_graph: float
+    negative_compressed: float
+
+
+@dataclass(frozen=True, eq=False)
+class Finding(Drawn):
+    """The instances of some given patterns, each in its own order of vertices."""
+
+    substructures: tuple[Substructure, ...]
+    """One for each pattern. A run that was stopped may lack the last ones."""
+    lengths: tuple[Lengths, ...]
+    """One for each substructure, from `mdl`."""
+    eval: str
+    """The measure of the substructures' values."""
+    stopped: str | None
+
+    @property
+    def instances(self) -> list[Instance]:
+        """Those of the first pattern."""
+        return self.substructures[0].instances
+
+    @property
+    def value(self) -> float:
+        """That of the first pattern."""
+        return self.substructures[0].value
+
+    def to_fields(self) -> dict[str, Any]:
+        found = [substructure.to_fields() for substructure in self.substructures]
+        for fields, lengths in zip(found, self.lengths, strict=False):
+            fields["lengths"] = lengths._asdict()
+        return {
+            "format": FORMAT,
+            "stopped": self.stopped,
+            "eval": self.eval,
+            "substructures": found,
+        }

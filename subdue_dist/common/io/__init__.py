@@ -1,0 +1,1 @@
+"""Files, tokens and notes: what the readers and writers of both programs share."""

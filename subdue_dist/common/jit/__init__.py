@@ -1,0 +1,1 @@
+"""The compile decorators, and the small tools that kernels share."""

@@ -1,0 +1,1 @@
+"""Ranks, launching, stops, checkpoints and the task queue."""

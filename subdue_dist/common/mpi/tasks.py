@@ -1,0 +1,227 @@
+"""Handing out splittable tasks on demand, and collecting what they find.
+
+The master keeps the queue. A rank gets an order, works on it for one turn of a fraction of a
+second, reports, and waits for its next order. So no rank runs ahead of the consumer, and
+whenever no order is out, the queue and the reports together say exactly what is left: that is
+a checkpoint. The master takes orders too, in a thread, so that it can answer the others meanwhile.
+"""
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, Protocol
+
+from subdue_dist.common.mpi.checkpoint import Checkpoint
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mpi.ranks import LONGEST_NAP, MASTER, FailedElsewhere, Ranks
+
+Task = Any  # plain data, as a checkpoint holds
+
+_SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
+_TURN_BYTES = 1 << 23
+
+
+class Piece(NamedTuple):
+    """What one slice of work found: whole lines of output, and plain data to sum up."""
+
+    output: bytes
+    summary: Any = None
+
+
+class Miner(Protocol):
+    """Works on one task at a time. It may run in a thread, so it must not use the job."""
+
+    def start(self, task: Task) -> None:
+        """Take up a task. Called only when not busy."""
+
+    def advance(self) -> Piece:
+        """Work on the current task for some milliseconds."""
+
+    def busy(self) -> bool:
+        """Whether the current task has unfinished work."""
+
+    def split(self) -> list[Task]:
+        """Give away about half of the unfinished work, or nothing if it cannot be divided."""
+
+    def remaining(self) -> list[Task]:
+        """All the unfinished work, without giving it away."""
+
+
+def distribute(
+    job: Job, miner: Miner, tasks: Iterable[Task], checkpoint: Checkpoint | None = None
+) -> Generator[Piece, None, None]:
+    """Work through the master's `tasks` on all ranks, and yield the pieces on the master.
+
+    With a checkpoint, the pieces of earlier runs come first. If `job.stopped` is set afterwards,
+    the work was cut short.
+    """
+    with job.phase("searching"):
+        if not job.ranks.is_master:
+            while (order := job.ranks.receive(MASTER)) is not None:
+                job.ranks.send(MASTER, _carry_out(order, miner))
+            return
+        with ThreadPoolExecutor(1) as thread:
+            crew = _Crew(job.ranks, miner, thread)
+            try:
+                yield from _Master(job, crew, checkpoint or Checkpoint()).pieces(tasks)
+            except GeneratorExit:
+                # The garbage collector may close this generator even after the job has failed.
+                with suppress(FailedElsewhere):
+                    job.ranks.listen()
+                    crew.dismiss()
+                raise
+            crew.dismiss()
+
+
+class _Order(NamedTuple):
+    tasks: list[Task]
+    seconds: float = 0.0
+    split: bool = False
+    only_list_remaining: bool = False
+
+
+@dataclass
+class _Report:
+    is_busy: bool = False
+    tasks_started: int = 0
+    tasks: list[Task] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+
+
+def _carry_out(order: _Order, miner: Miner) -> _Report:
+    if order.only_list_remaining:
+        return _Report(is_busy=True, tasks=list(miner.remaining()))
+    report, size = _Report(), 0
+    end = time.monotonic() + order.seconds
+    while miner.busy() or report.tasks_started < len(order.tasks):
+        if not miner.busy():
+            miner.start(order.tasks[report.tasks_started])
+            report.tasks_started += 1
+        if miner.busy():
+            report.pieces.append(miner.advance())
+            size += len(report.pieces[-1].output)
+        if time.monotonic() >= end or size >= _TURN_BYTES:
+            break
+    report.tasks = order.tasks[report.tasks_started :]
+    if order.split and miner.busy():
+        report.tasks = [*miner.split(), *report.tasks]
+    report.is_busy = miner.busy()
+    return report
+
+
+class _Crew:
+    """Every rank's miner, the master's included, as the master sees them."""
+
+    def __init__(self, ranks: Ranks, miner: Miner, thread: ThreadPoolExecutor) -> None:
+        self.size = ranks.size
+        self.at_work: set[int] = set()
+        self._ranks, self._miner, self._thread = ranks, miner, thread
+        self._own_turns: SimpleQueue[Future[_Report]] = SimpleQueue()
+
+    def give(self, rank: int, order: _Order) -> None:
+        self.at_work.add(rank)
+        if self.size == 1:
+            self._only_order = order
+        elif rank == MASTER:
+            turn = self._thread.submit(_carry_out, order, self._miner)
+            turn.add_done_callback(self._own_turns.put)
+        else:
+            self._ranks.send(rank, order)
+
+    def next_report(self) -> tuple[int, _Report]:
+        rank, report = self._arrival()
+        self.at_work.remove(rank)
+        return rank, report
+
+    def dismiss(self) -> None:
+        while self.size > 1 and self.at_work:
+            self.next_report()
+        for rank in range(1, self.size):
+            self._ranks.send(rank, None)
+
+    def _arrival(self) -> tuple[int, _Report]:
+        if self.size == 1:
+            return MASTER, _carry_out(self._only_order, self._miner)
+        if MASTER not in self.at_work:
+            return self._ranks.wait(self._ranks.poll)
+        while not (arrival := self._ranks.poll()):
+            self._ranks.listen()
+            with suppress(Empty):
+                return MASTER, self._own_turns.get(timeout=LONGEST_NAP).result()
+        return arrival
+
+
+class _Master:
+    def __init__(self, job: Job, crew: _Crew, checkpoint: Checkpoint) -> None:
+        self._job, self._crew, self._checkpoint = job, crew, checkpoint
+        self._queue: deque[Task] = deque()
+        self._busy: set[int] = set()  # ranks that are part of the way through a task
+        self._idle = list(range(crew.size))[::-1]  # ranks with no task and no order
+        self._appetite = [1] * crew.size
+        self._last_shortage = time.monotonic()
+
+    def pieces(self, tasks: Iterable[Task]) -> Iterator[Piece]:
+        saved = self._checkpoint.load()
+        self._queue.extend(tasks if saved is None else saved)
+        for output, summary in self._checkpoint.replay():
+            yield Piece(output, summary)
+        while self._has_work() and not self._job.stop_reason():
+            yield from self._work_until_pause()
+            if self._checkpoint.enabled:
+                self._checkpoint.save([*self._unfinished(), *self._queue])
+
+    def _has_work(self) -> bool:
+        return bool(self._queue or self._busy)
+
+    def _work_until_pause(self) -> Iterator[Piece]:
+        self._give_orders(self._busy)
+        is_pausing = False
+        while self._crew.at_work:
+            if self._idle:
+                self._last_shortage = time.monotonic()
+            rank, report = self._crew.next_report()
+            self._record(rank, report)
+            is_pausing = is_pausing or self._should_pause()
+            if not is_pausing:
+                self._give_orders([rank] if report.is_busy else [])
+            for piece in report.pieces:
+                if piece.output or piece.summary is not None:
+                    self._checkpoint.append(piece)
+                yield piece
+
+    def _should_pause(self) -> bool:
+        return self._checkpoint.due() or bool(self._has_work() and self._job.stop_reason())
+
+    def _record(self, rank: int, report: _Report) -> None:
+        self._queue.extendleft(reversed(report.tasks))
+        self._appetite[rank] = 1 + 2 * report.tasks_started
+        if report.is_busy:
+            self._busy.add(rank)
+        else:
+            self._busy.discard(rank)
+            self._idle.append(rank)
+
+    def _give_orders(self, busy_ranks: Iterable[int]) -> None:
+        while self._idle and self._queue:
+            self._give_order(self._idle.pop(), least_tasks=1)
+        for rank in busy_ranks:
+            self._give_order(rank, least_tasks=0)
+
+    def _give_order(self, rank: int, least_tasks: int) -> None:
+        size = self._crew.size
+        count = max(min(self._appetite[rank], len(self._queue) // size), least_tasks)
+        tasks = [self._queue.popleft() for _ in range(count)]
+        # Tasks are split between turns, so turns stay short while ranks have lately lacked work.
+        seconds = (time.monotonic() - self._last_shortage) / 10
+        seconds = min(max(seconds, _SHORTEST_TURN), _LONGEST_TURN)
+        self._crew.give(rank, _Order(tasks, seconds, split=len(self._queue) < 2 * (size - 1)))
+
+    def _unfinished(self) -> Iterator[Task]:
+        for rank in self._busy:
+            self._crew.give(rank, _Order([], only_list_remaining=True))
+        while self._crew.at_work:
+            yield from self._crew.next_report()[1].tasks

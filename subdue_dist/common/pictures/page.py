@@ -1,0 +1,82 @@
+"""A report as one HTML page that needs nothing else."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import (
+    STANDARD_STREAM,
+    PathName,
+    check_apart,
+    check_writable,
+    output_file,
+)
+from subdue_dist.common.pictures import labels
+from subdue_dist.common.pictures.engine import require_graphviz
+from subdue_dist.common.pictures.formats import svg
+from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
+from subdue_dist.common.pictures.report import Card, Place, Report, number
+
+_MOST_PLACES = 24
+_FAVOURED = 10
+"""So many of the best patterns get more than their share of occurrences."""
+_NODES_ON_A_PAGE = 8_000
+
+
+def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
+    """Refuse, before the search, a page that cannot be made. `others` are the run's other files."""
+    if path == STANDARD_STREAM:
+        raise UsageError("--html needs the name of a file")
+    check_apart(path, others)
+    require_graphviz()
+    check_writable(path)
+
+
+def file_name(path: PathName) -> str:
+    """A page gets passed on, so it names no folder."""
+    return "standard input" if path == STANDARD_STREAM else Path(path).name or str(path)
+
+
+def save_page(
+    report: Report, path: PathName, name: str | None, options: Mapping[str, object]
+) -> None:
+    """`name` is the input's, and `options` are those that the result does not know."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
+    report = replace(report, cards=report.cards[:MOST_CARDS])
+    pieces = environment.get_template("page.html").generate(
+        report=report,
+        name=name,
+        panels=PANELS,
+        options=_spelled({**report.options, **options}),
+        places_of=partial(_places, report.cards),
+        measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),
+    )
+    with output_file(path) as file:
+        file.writelines(piece.encode() for piece in pieces)
+
+
+def _places(cards: Sequence[Card], rank: int) -> list[Place]:
+    """As many occurrences as fit in the card's share of the page, going by its first."""
+    first = cards[rank].places(1)
+    share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _FAVOURED else 1)
+    most = min(_MOST_PLACES, share // len(first[0].scene.nodes)) if first else 0
+    return cards[rank].places(most) if most > 1 else first
+
+
+def _spelled(options: Mapping[str, object]) -> list[str]:
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+        for name, value in options.items()
+        if value is not None and value is not False
+    ]

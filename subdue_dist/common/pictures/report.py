@@ -1,0 +1,110 @@
+"""What a page says about a result. Each program fills this in, and `page` and `figure` show it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.pictures.limits import MOST_PANELS, PANELS
+from subdue_dist.common.pictures.scene import Board, Panel, Scene
+
+
+class Place(NamedTuple):
+    """One occurrence, in its surroundings."""
+
+    title: str
+    scene: Scene
+    members: Sequence[tuple[str, object]]
+    """The label and the input's id of each of its vertices."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """One pattern."""
+
+    name: str
+    scene: Scene
+    size: int
+    labels: Collection[str]
+    measures: Mapping[str, float] = field(default_factory=dict)
+    """The numbers that it is shown with and sorted by."""
+    remarks: Sequence[str] = ()
+    occurrences: int = 0
+    exhaustive: bool = True
+    """False if there are more occurrences than were counted."""
+    places: Callable[[int], list[Place]] = lambda most: []
+    """Draws up to so many occurrences, spread evenly over all of them."""
+
+    def panel(self, index: int | None = None) -> Panel:
+        numbers = ", ".join(f"{name} {number(value)}" for name, value in self.measures.items())
+        return Panel((self.name, numbers, *self.remarks), self.scene, index)
+
+
+class Overview(NamedTuple):
+    title: str
+    explanation: str
+    board: Callable[[int], Board]
+    """Draws it with up to so many patterns."""
+
+
+@dataclass(frozen=True)
+class Report:
+    command: str
+    title: str
+    introduction: str
+    cards: Sequence[Card]
+    """The best first."""
+    total: int
+    """The number of patterns, with those that have no card."""
+    ranking: str
+    """Ends the sentence "They are listed ..."."""
+    unit: str
+    """What a pattern's size counts."""
+    stopped: str | None = None
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """The meaning of each measure."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)
+    remarks: Sequence[str] = ()
+    overview: Overview | None = None
+
+    def figure(self, top: int = PANELS) -> Board:
+        """The result in one picture."""
+        board = self.overview.board(top) if self.overview else gallery(self.cards[:top], self.total)
+        stop = f"Incomplete: stopped early ({self.stopped})." if self.stopped else ""
+        return board._replace(note=f"{board.note} {stop}".strip())
+
+
+def gallery(cards: Sequence[Card], total: int) -> Board:
+    panels = [card.panel(index) for index, card in enumerate(cards)]
+    note = first_of(len(cards), total, "patterns")
+    return Board(panels or [Panel(["No pattern was found."])], note=note)
+
+
+def first_of(shown: int, total: int, things: str) -> str:
+    return f"Shows the first {shown:,} of {total:,} {things}." if shown < total else ""
+
+
+def changed_options(
+    settings: Mapping[str, object], defaults: object, always: Collection[str]
+) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in settings.items()
+        if name in always or value != getattr(defaults, name)
+    }
+
+
+def check_top(top: int) -> None:
+    if not 1 <= top <= MOST_PANELS:
+        raise UsageError(f"top must be from 1 to {MOST_PANELS} for a picture, not {top}")
+
+
+def number(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+
+
+def spread(count: int, most: int) -> list[int]:
+    """Up to `most` indices, evenly from the first on."""
+    taken = min(count, most)
+    return [index * count // taken for index in range(taken)]

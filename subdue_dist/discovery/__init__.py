@@ -1,0 +1,1 @@
+"""SUBDUE: the substructures that best compress a graph."""

@@ -1,0 +1,72 @@
+"""The checkpoint of a command that runs one search or many.
+
+It holds the finalists of each search that has ended, and every rank's state in the current one.
+All else is deterministic, so a resumed command runs again from the top and skips those searches.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.discovery.search.beam import State
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.symmetry import identity
+
+
+class Outcome(NamedTuple):
+    finalists: list[Pattern]
+    ended: str
+
+    def joined(self, other: "Outcome") -> "Outcome":
+        """With the finalists that only the `other` has, after its own."""
+        patterns: dict[str, Pattern] = {}
+        for pattern in (*self.finalists, *other.finalists):
+            patterns.setdefault(identity(pattern), pattern)
+        return self._replace(finalists=list(patterns.values()))
+
+    def to_data(self) -> tuple:
+        return [each.to_fields() for each in self.finalists], self.ended
+
+
+class Logbook:
+    """Every method but `due` is collective."""
+
+    def __init__(self, job: Job, options: dict[str, Any], digest: Callable[[], str] | None) -> None:
+        """A checkpoint belongs to these options, and to the master's `digest` of the input."""
+        self._ranks = job.ranks
+        source = digest() if digest and job.execution.checkpoint else None
+        self._checkpoint = job.checkpoint(options | {"input": source, "ranks": job.ranks.size})
+        self.enabled = self._checkpoint.enabled
+        saved = self._checkpoint.load() or {}
+        self._outcomes: list[tuple] = job.ranks.broadcast(saved.get("outcomes", []))
+        self._states: list[dict[str, Any] | None] = saved.get("states") or [None] * job.ranks.size
+        self._searches = 0
+
+    def next_outcome(self) -> Outcome | None:
+        """Begin the next search. Returns how it ended, if it did in an earlier run."""
+        self._searches += 1
+        if self._searches > len(self._outcomes):
+            return None
+        patterns, ended = self._outcomes[self._searches - 1]
+        return Outcome([*map(Pattern.from_fields, patterns)], ended)
+
+    def resumed_state(self) -> State | None:
+        data = self._ranks.scatter(self._states)
+        self._states = [None] * self._ranks.size
+        return State.from_data(data) if data else None
+
+    def due(self) -> bool:
+        return self._checkpoint.due()
+
+    def save(self, state: State) -> None:
+        if self.enabled:
+            states = self._ranks.gather(state.to_data())
+            self._checkpoint.save({"outcomes": self._outcomes, "states": states})
+
+    def record(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome.to_data())
+        self._checkpoint.save({"outcomes": self._outcomes})
+
+    def narrow(self, outcome: Outcome) -> None:
+        """Keep only the finalists that won, so that a resumed run need not try the others."""
+        self._outcomes[self._searches - 1] = outcome.to_data()

@@ -1,0 +1,67 @@
+"""A graph grammar, as in SubdueGL (Jonyer, Holder and Cook, 2002).
+
+Each level of a hierarchy is a production, and what is left of the graph is the start graph.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from subdue_dist.discovery.hierarchy.levels import Description
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import Substructure
+
+
+@dataclass(frozen=True, eq=False)
+class Production:
+    """`name` gives the pattern; or, if recursive, the pattern linked to another `name`."""
+
+    name: str
+    pattern: Pattern
+    """A variable's vertex has that variable's name as its label."""
+    link: str | None
+    """The label of the linking edges, if it is recursive."""
+    variables: dict[str, tuple[str, ...]]
+    """The variable productions: each name gives one of its labels."""
+    substructure: Substructure
+    """Where it is used."""
+
+    def to_fields(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "value": self.substructure.value,
+            **self.pattern.to_fields(),
+            "recursive": self.link is not None,
+            "link": self.link,
+            "variables": self.variables,
+            "instances": len(self.substructure.first_copies),
+            "copies": len(self.substructure.ids),
+        }
+
+
+class Grammar(Description):
+    @property
+    def productions(self) -> list[Production]:
+        """Each uses only those before it."""
+        taken = self._labels()
+        names = (name for number in count(1) if (name := f"VAR_{number}") not in taken)
+        productions = []
+        for level in self.derivation.levels:
+            found = level.substructure
+            vertices, variables = list(found.pattern.vertices), {}
+            for variable in found.variables:
+                vertices[variable.vertex] = name = next(names)
+                variables[name] = variable.labels
+            pattern = Pattern(tuple(vertices), found.pattern.edges)
+            productions.append(Production(level.label, pattern, found.link, variables, found))
+        return productions
+
+    def _labels(self) -> set[str]:
+        labels = set(self.derivation.graph.labels)
+        for level in self.derivation.levels:
+            found = level.substructure
+            labels.update(found.pattern.vertices, *(each.labels for each in found.variables))
+        return labels
+
+    def to_fields(self) -> dict[str, Any]:
+        return self._document(productions=[each.to_fields() for each in self.productions])

@@ -1,0 +1,178 @@
+"""Hierarchical discovery: search, compress by the best substructure, and search again.
+
+The master keeps the whole graph, and spreads each level's over the ranks.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, Self
+
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.notebook import Drawn
+from subdue_dist.discovery.distributed.checkpoint import Logbook
+from subdue_dist.discovery.distributed.evaluator import Judge, detailed_scorer
+from subdue_dist.discovery.distributed.partition import spread
+from subdue_dist.discovery.distributed.protocol import Search, with_measure
+from subdue_dist.discovery.hierarchy.compress import Compressor
+from subdue_dist.discovery.scoring.measure import named_measure
+from subdue_dist.discovery.scoring.scorer import Scorer
+from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.background import Background, Knowledge
+from subdue_dist.model.derivation import Derivation
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import FORMAT, Discovery, Iteration
+from subdue_dist.model.settings import Settings
+
+NOTHING_FOUND = "no substructure was found"
+NO_GAIN = "no further substructure compresses the graph"
+NO_EDGES = "graph fully compressed"
+NOTHING_COVERED = "the best substructure covers no positive example"
+ALL_COVERED = "all positive examples covered"
+
+
+def run_hierarchy(
+    job: Job,
+    source: GraphSource | None,
+    reading: ReadOptions,
+    settings: Settings,
+    knowledge: Knowledge,
+) -> Discovery:
+    with job.phase("reading"):
+        graph = load_graph(source, reading, job.note) if job.ranks.is_master else None
+        options = vars(settings) | knowledge.identity()
+        logbook = Logbook(job, options, graph.fingerprint if graph else None)
+        settings = job.ranks.broadcast(graph and with_measure(settings, graph.positive))
+    hierarchy = _Hierarchy(job, graph, settings, logbook)
+    del graph
+    return hierarchy.build(knowledge)
+
+
+@dataclass(frozen=True, eq=False)
+class Description(Drawn):
+    """A graph told as the substructures that compress it, and what they leave."""
+
+    derivation: Derivation
+    settings: Settings
+    stopped: str | None
+    """Why the run was cut short, if it was."""
+    ended: str | None
+    """Why there were no more iterations, if more were asked for."""
+
+    @classmethod
+    def build(
+        cls,
+        job: Job,
+        source: GraphSource | None,
+        reading: ReadOptions,
+        settings: Settings,
+        background: Background,
+    ) -> Self | None:
+        """Collective. Only the master gets the result."""
+        if settings.eval == "setcover":
+            raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be mdl or size")
+        settings = replace(settings, eval=settings.eval or "mdl", compress=True)
+        found = run_hierarchy(job, source, reading, settings, background.shared(job, reading))
+        if found.derivation is None:
+            return None
+        return cls(found.derivation, settings, found.stopped, found.ended)
+
+    def _document(self, **fields: Any) -> dict[str, Any]:
+        facts = {"format": FORMAT, "stopped": self.stopped, "settings": vars(self.settings)}
+        return facts | fields | {"ended": self.ended, "derivation": self.derivation.to_fields()}
+
+
+class _Hierarchy:
+    """Every method is collective, but those that take the compressor, which only the master has."""
+
+    def __init__(self, job: Job, graph: Graph | None, settings: Settings, logbook: Logbook) -> None:
+        self._job, self._settings, self._logbook = job, settings, logbook
+        self._compressor = Compressor(graph) if graph else None
+        self._iterations: list[Iteration] = []
+
+    @property
+    def _graph(self) -> Graph | None:
+        return self._compressor.graph if self._compressor else None
+
+    def build(self, knowledge: Knowledge) -> Discovery:
+        job, settings = self._job, self._settings
+        if settings.iterations == 1 and not (settings.compress or knowledge.predefined):
+            return Discovery((self._search(knowledge.primers),), settings, job.stopped)
+        ended = self._compress_repeatedly(knowledge)
+        derivation = self._compressor.derivation() if self._compressor else None
+        ended = None if job.share_stop() else ended
+        return Discovery(tuple(self._iterations), settings, job.stopped, derivation, ended)
+
+    def _compress_repeatedly(self, knowledge: Knowledge) -> str | None:
+        """Returns why it ended, if that was before the last iteration that was asked for."""
+        job, compressor = self._job, self._compressor
+        for number, pattern in enumerate(knowledge.predefined, 1):
+            self._compress_by(pattern, number)
+            # A search of a graph that is only partly compressed must not reach the checkpoint.
+            if job.agreed_stop():
+                return None
+        for number in count(1):
+            iteration = self._search(knowledge.primers)
+            with job.phase("evaluating"):
+                ended = job.ranks.broadcast(compressor and self._descend(compressor, iteration))
+            if number == self._settings.iterations:
+                return ended if len(self._iterations) < number else None
+            if ended or job.agreed_stop():
+                break
+        return ended
+
+    def _compress_by(self, pattern: Pattern, number: int) -> None:
+        job, settings = self._job, replace(self._settings, recursion=False, variables=False)
+        with job.phase("evaluating"):
+            part = spread(job.ranks, self._graph, settings, may_cut=False)
+            measure = named_measure("size" if settings.eval == "size" else "mdl", part.catalogue)
+            judge = Judge(job, part, measure, settings)
+            found = judge.evaluate([pattern], 1)
+            if self._compressor and found and len(found[0].ids):
+                self._compressor.compress(self._compressor.in_input_terms(found[0]), number)
+            elif not job.stopped:
+                why = "has too many matches" if judge.given_up else "has no instance"
+                job.note(f"predefined substructure {number} {why}, and compresses nothing")
+
+    def _search(self, primers: list[Pattern]) -> Iteration:
+        job, settings, logbook = self._job, self._settings, self._logbook
+        with job.phase("searching"):
+            part = spread(job.ranks, self._graph, settings)
+            measure = named_measure(settings.eval, part.catalogue)
+            scorer = detailed_scorer(settings) if settings.threshold else Scorer
+            search = judge = Search(job, part, measure, scorer)
+            if settings.extended:
+                cut = search.is_cut
+                uncut = spread(job.ranks, self._graph, settings, may_cut=False) if cut else part
+                judge = Judge(job, uncut, measure, settings)
+        outcome = search.nominate(settings, logbook, primers)
+        # A search with overlap alone can miss the best, whose fragments may overlap at every hub.
+        # Under set cover it is not needed, as overlap puts a substructure in no more examples.
+        if settings.overlap and not measure.counts_examples and not job.agreed_stop():
+            search = Search(job, part, measure, detailed_scorer(settings))
+            outcome = search.nominate(settings, logbook, primers).joined(outcome)
+        return search.conclude(outcome, settings, logbook, judge)
+
+    def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:
+        """Record the iteration and apply its best substructure. Returns why not to go on."""
+        found = tuple(map(compressor.in_input_terms, iteration.substructures))
+        useless = self._why_useless(iteration)
+        if not useless or not self._iterations:
+            self._iterations.append(replace(iteration, substructures=found))
+        if useless:
+            return useless
+        if self._settings.eval == "setcover":
+            compressor.remove_covered(found[0])
+            return None if compressor.graph.positive.any() else ALL_COVERED
+        compressor.compress(found[0])
+        graph = compressor.graph
+        return None if graph.positive[graph.example_of(graph.source)].any() else NO_EDGES
+
+    def _why_useless(self, iteration: Iteration) -> str | None:
+        if not iteration.substructures or not len(iteration.substructures[0].ids):
+            return NOTHING_FOUND
+        best, settings = iteration.substructures[0], self._settings
+        if settings.eval == "setcover":
+            return None if best.positive.any() else NOTHING_COVERED
+        return None if settings.iterations or iteration.pays(settings.eval) else NO_GAIN

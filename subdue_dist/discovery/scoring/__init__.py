@@ -1,0 +1,1 @@
+"""The instances that count for a pattern, and what they are worth."""

@@ -1,0 +1,155 @@
+"""What becomes of a graph's edges when each instance is folded into one vertex.
+
+Both the value of a substructure with details and the compressed graph itself come from here.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.lists import starts
+from subdue_dist.model.adjacency import distinct, number_rows
+from subdue_dist.model.embeddings import Copies, upright
+from subdue_dist.model.pattern import Edge
+
+Numbers = NDArray[np.integer]
+OVERLAP = -1
+"""The label of an edge between instances that share a vertex."""
+
+
+class EdgeTable(NamedTuple):
+    source: Numbers
+    target: Numbers
+    label: Numbers
+    directed: NDArray[np.bool_]
+
+    def take(self, rows: NDArray[Any]) -> "EdgeTable":
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return EdgeTable._make(column[rows] for column in self)
+
+    @classmethod
+    def joined(cls, *tables: "EdgeTable") -> Self:
+        return cls._make(map(np.concatenate, zip(*tables, strict=True)))
+
+    def upright(self) -> "EdgeTable":
+        """With each undirected edge from its lower end."""
+        flip = ~self.directed & (self.source > self.target)
+        return self._replace(
+            source=np.where(flip, self.target, self.source),
+            target=np.where(flip, self.source, self.target),
+        )
+
+
+def spans(start: Numbers, chosen: Numbers) -> tuple[Numbers, Numbers]:
+    """Every slot of the chosen lists, where list i begins at `start[i]`; and whose each is."""
+    lengths = start[chosen + 1] - start[chosen]
+    owner = np.repeat(np.arange(len(chosen)), lengths)
+    return (start[chosen + 1] - np.cumsum(lengths))[owner] + np.arange(len(owner)), owner
+
+
+class Folding:
+    """Instance i becomes vertex i. The edges must include all that touch an instance."""
+
+    def __init__(
+        self, copies: Copies, edges: EdgeTable, size: int, label_number: Callable[[str], int]
+    ) -> None:
+        """`size` is the number of vertices."""
+        self.count = copies.instance_count
+        self._edges = edges
+        rows, columns = np.nonzero(copies.members >= 0)
+        vertices = copies.members[rows, columns]
+        first_copy = np.full(size, len(copies))
+        np.minimum.at(first_copy, vertices, rows)
+        self.is_member = first_copy < len(copies)
+        self._holder = np.append(copies.instance, -1)[first_copy]
+        instances = copies.instance[rows]
+        shared = instances != self._holder[vertices]
+        self._shared, self._sharer = _distinct_pairs(vertices[shared], instances[shared])
+        self._other_holders = np.bincount(self._shared, minlength=size)
+
+        source, target = edges.source, edges.target
+        inner = np.flatnonzero(self.is_member[source] & self.is_member[target])
+        self.is_outside = np.ones(len(source), bool)
+        self.is_outside[inner[_are_own(copies, edges.take(inner), label_number)]] = False
+        self.joints = inner[
+            self.is_outside[inner] & (first_copy[source[inner]] != first_copy[target[inner]])
+        ]
+        """The edges from one copy to another."""
+        self.joined_copies = first_copy[source[self.joints]], first_copy[target[self.joints]]
+        in_chain = self._holder[source[self.joints]] == self._holder[target[self.joints]]
+        link = -1 if copies.link is None else label_number(copies.link)
+        self.links = self.joints[in_chain & (edges.label[self.joints] == link)]
+        self.is_outside[self.links] = False
+
+    @property
+    def overlaps(self) -> bool:
+        return len(self._shared) > 0
+
+    def repeated_edge_count(self) -> int:
+        """How many edges are copied to the further holders of shared vertices."""
+        ends = self._edges.source[self.is_outside], self._edges.target[self.is_outside]
+        return sum(int(self._other_holders[end].sum()) for end in ends)
+
+    def folded_edges(self, number: Numbers) -> EdgeTable:
+        """The edges afterwards. A vertex v that is in no instance becomes `count + number[v]`."""
+        outside = self._edges.take(self.is_outside)
+        source, target = (
+            np.where(self.is_member[end], self._holder[end], self.count + number[end])
+            for end in (outside.source, outside.target)
+        )
+        moved = outside._replace(source=source, target=target)
+        if not self.overlaps:
+            return moved
+        start = starts(self._other_holders)
+        slots, edges = spans(start, outside.source)
+        from_sharers = moved.take(edges)._replace(source=self._sharer[slots])
+        slots, edges = spans(start, outside.target)
+        to_sharers = moved.take(edges)._replace(target=self._sharer[slots])
+        first, other = _distinct_pairs(self._holder[self._shared], self._sharer)
+        overlap = EdgeTable(first, other, np.full(len(first), OVERLAP), np.zeros(len(first), bool))
+        return EdgeTable.joined(moved, from_sharers, to_sharers, overlap)
+
+
+def _distinct_pairs(one: Numbers, other: Numbers) -> tuple[Numbers, Numbers]:
+    pairs = distinct(one.astype(np.int64) << 32 | other)
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _are_own(
+    copies: Copies, edges: EdgeTable, label_number: Callable[[str], int]
+) -> NDArray[np.bool_]:
+    """Equal parallel edges are interchangeable, so copies that overlap take the same ones."""
+    wanted, times = _own_edges(copies, label_number)
+    bundle, examples = number_rows(EdgeTable.joined(edges, wanted).upright())
+    present, taken = bundle[: len(edges.source)], np.zeros(len(examples), np.int64)
+    np.maximum.at(taken, bundle[len(present) :], times)
+    sizes = np.bincount(present, minlength=len(examples))
+    is_own = taken[present] > 0
+    in_part = np.flatnonzero(is_own & (taken < sizes)[present])
+    in_part = in_part[np.argsort(present[in_part], kind="stable")]
+    bundles = present[in_part]
+    is_own[in_part] = np.arange(len(bundles)) - np.searchsorted(bundles, bundles) < taken[bundles]
+    return is_own
+
+
+def _own_edges(copies: Copies, label_number: Callable[[str], int]) -> tuple[EdgeTable, Numbers]:
+    """Each copy's distinct edges, and how many times it has each."""
+
+    def listed(edges: Iterable[Edge | None]) -> list[tuple[int, ...]]:
+        return [
+            (source, target, label_number(label), directed, times)
+            for (source, target, label, directed), times in Counter(
+                upright(edge) for edge in edges if edge
+            ).items()
+        ]
+
+    forms = [listed(form.edges) for form in copies.variants or [copies.pattern]]
+    form = np.zeros(len(copies), np.int32) if copies.variant is None else copies.variant
+    slots, rows = spans(starts([*map(len, forms)]), form)
+    table = np.array([edge for edges in forms for edge in edges], np.int64).reshape(-1, 5)
+    source, target, label, directed, times = (column[slots] for column in table.T)
+    ends = copies.members[rows, source], copies.members[rows, target]
+    return EdgeTable(*ends, label, directed.astype(bool)), times

@@ -1,0 +1,152 @@
+"""What compressing by disjoint instances changes, counted without building the compressed graph.
+
+Only the rows that the instances touch are counted again. Vertices of the compressed graph are
+known by *keys* that sort as its numbering does: an instance has the least input position among its
+vertices, and any other vertex its position plus the number of vertices. So every rank can name a
+row without asking another.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.compile import kernel
+from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, Tally, count_rows
+from subdue_dist.isomorphism.match import Instances
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency
+from subdue_dist.model.part import Part
+from subdue_dist.model.pattern import Pattern
+
+Indices = NDArray[np.int32]
+
+# Which end's row holds an edge, as seen from one of its sides. The value is also how much the edge
+# weighs towards a change in the far end's row.
+_THIS_END, _FAR_END, _LOWER_END = range(3)
+_CHANGED = 2
+
+
+class _Matrix(NamedTuple):
+    adjacency: Adjacency
+    row_end: NDArray[np.uint8]
+    position: Indices
+    key: Indices
+
+
+class Ledger:
+    def __init__(self, part: Part) -> None:
+        piece, kinds = part.piece, part.catalogue.kinds
+        self._plain_keys = part.catalogue.vertex_count
+        directed, loop = kinds[:, 3] == 1, kinds[:, 4] == 1
+        row_end = np.where(directed[:, None], [_THIS_END, _FAR_END], _LOWER_END).astype(np.uint8)
+        row_end[loop] = _THIS_END
+        position = piece.vertices.position
+        self.key = position + np.int32(self._plain_keys)
+        self._matrix = _Matrix(piece.adjacency, row_end.ravel(), position, self.key)
+        self.positive = part.catalogue.positive[piece.vertices.example]
+        self._ends = piece.adjacency.degrees.astype(np.int32)
+        if loop.any():
+            loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (SIDE_SHIFT + 1)]]
+            np.add.at(self._ends, loops & NEIGHBOUR_MASK, 1)
+        self._cells = np.empty(
+            min(len(piece.adjacency.entry), part.catalogue.edge_count) + 1, np.int64
+        )
+        self._weight = np.zeros(piece.size, np.uint8)
+        self._neighbours = np.empty(piece.size + 1, np.int32)
+        self._width, self._depth = np.zeros((2, piece.owned), np.int32)
+        self.before = tuple(self._count_uncompressed(positive) for positive in (True, False))
+        """The tallies of the positive and of the negative examples."""
+
+    def _count_uncompressed(self, positive: bool) -> Tally:
+        vertices = np.flatnonzero(self.positive[: len(self._ends)] == positive).astype(np.int32)
+        cells = self.cells(vertices)
+        rows = count_rows(cells)
+        by_key = np.sort(self.key[vertices].astype(np.int64) << ROW_SHIFT | vertices)
+        row_vertices = by_key[np.searchsorted(by_key >> ROW_SHIFT, rows.key)] & NEIGHBOUR_MASK
+        self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
+        return Tally(len(vertices), len(cells)) + rows.tally()
+
+    def change(self, pattern: Pattern, instances: Instances) -> Tally:
+        """The whole change, if no other instance touches this part."""
+        members = np.sort(instances, axis=None)  # so that memory is read in order
+        self.set_keys(instances)
+        touched = self.touched(members)
+        after = self.count(self.cells(touched), pattern)
+        self.reset_keys(members)
+        return self.shrinkage(pattern, len(instances), members) + self.removal(touched) + after
+
+    def set_keys(self, instances: Instances) -> None:
+        self.key[instances] = least_in_rows(self._matrix.position[instances])[:, None]
+
+    def reset_keys(self, vertices: Indices | slice) -> None:
+        self.key[vertices] = self._matrix.position[vertices] + self._plain_keys
+
+    def touched(self, vertices: Indices) -> Indices:
+        """These vertices, then each neighbour whose row could change if they were in instances."""
+        near = self._neighbours[
+            : _weigh_neighbours(self._matrix, vertices, self._weight, self._neighbours)
+        ]
+        changed = near[self._weight[near] >= _CHANGED]
+        self._weight[near] = self._weight[vertices] = 0
+        return np.concatenate([vertices, np.sort(changed[changed < len(self._ends)])])
+
+    def cells(self, vertices: Indices) -> NDArray[np.int64]:
+        """The cell of each edge in these vertices' rows. The next call overwrites the result."""
+        return self._cells[: _list_cells(self._matrix, vertices, self._cells)]
+
+    def count(self, cells: NDArray[np.int64], pattern: Pattern) -> Tally:
+        """The rows of these cells, which must hold all of each row, less the instances' edges."""
+        return count_rows(cells, self._plain_keys, len(pattern.edges)).tally()
+
+    def removal(self, vertices: Indices) -> Tally:
+        """Takes away the rows that these vertices had before."""
+        return Rows(vertices, self._width[vertices], self._depth[vertices]).tally(-1)
+
+    def shrinkage(self, pattern: Pattern, count: int, members: Indices) -> Tally:
+        """What `count` instances remove, and the edge ends on these of their vertices."""
+        edges = count * len(pattern.edges)
+        new_ends = int(self._ends[members].sum()) - 2 * edges
+        return Tally(-count * (len(pattern.vertices) - 1), -edges, new_ends)
+
+
+def least_in_rows(table: Indices) -> Indices:
+    """`table.min(axis=1)`, which is slow for short rows."""
+    return np.ascontiguousarray(table.T).min(axis=0)
+
+
+@kernel
+def _weigh_neighbours(
+    matrix: _Matrix, members: Indices, weight: NDArray[np.uint8], out: Indices
+) -> int:
+    """A neighbour's row changes if it loses an undirected edge, or if two of its edges merge."""
+    start, entry = matrix.adjacency
+    for vertex in members:
+        weight[vertex] = _CHANGED
+    count = 0
+    for vertex in members:
+        for slot in range(start[vertex], start[vertex + 1]):
+            neighbour = entry[slot] & NEIGHBOUR_MASK
+            added, before = matrix.row_end[entry[slot] >> SIDE_SHIFT], weight[neighbour]
+            weight[neighbour] = min(before + added, _CHANGED)
+            out[count] = neighbour
+            count += (before == 0) & (added > 0)
+    return count
+
+
+@kernel
+def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> int:
+    (start, entry), row_end, position, key = matrix
+    count = 0
+    for vertex in vertices:
+        row = np.int64(key[vertex])
+        for slot in range(start[vertex], start[vertex + 1]):
+            end = row_end[entry[slot] >> SIDE_SHIFT]
+            neighbour = entry[slot] & NEIGHBOUR_MASK
+            column = key[neighbour]
+            out[count] = row << ROW_SHIFT | column
+            if end == _LOWER_END:
+                is_tie = row == column
+                count += position[vertex] < position[neighbour] if is_tie else row < column
+            else:
+                count += end == _THIS_END
+    return count

@@ -1,0 +1,166 @@
+"""What a substructure is worth: by the compression it gives, or by the examples it tells apart."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.discovery.scoring.counts import Tally, lg, tally_pattern
+from subdue_dist.model.adjacency import distinct
+from subdue_dist.model.part import Catalogue
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.settings import MeasureName
+
+Counts = NDArray[np.floating] | NDArray[np.integer]
+"""The last axis runs over the classes."""
+Scores = NDArray[np.floating]
+_CELLS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a measure needs to know of some instances. That of several parts adds up.
+
+    A *baseline* is the same for a graph: all of its examples, and its own tallies.
+    """
+
+    examples: NDArray[np.integer]
+    """Those that hold an instance, ascending."""
+    tallies: tuple[Tally, ...] = (Tally(), Tally())
+    """What compressing changes in the positive and in the negative examples."""
+    new_labels: int = 1
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(
+            distinct(np.concatenate([self.examples, other.examples])),
+            tuple(one + two for one, two in zip(self.tallies, other.tallies, strict=True)),
+            max(self.new_labels, other.new_labels),
+        )
+
+
+class Measure(Protocol):
+    @property
+    def classes(self) -> NDArray[np.integer]:
+        """The class of each example, from 0."""
+
+    @property
+    def class_count(self) -> int: ...
+
+    @property
+    def counts_examples(self) -> bool:
+        """Whether counts are of the examples that hold an instance, not of instances."""
+
+    def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float: ...
+
+    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+        """A cheap guess, from counts alone, that orders patterns as their worth would."""
+
+    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+        """No extension of a pattern with these counts has a higher value."""
+
+
+@dataclass(frozen=True)
+class Compression:
+    """`mdl` and `size`: how much shorter the positive examples become, and not the negative."""
+
+    classes: NDArray[np.integer]
+    label_count: int
+    in_bits: bool
+    class_count = 2
+    counts_examples = False
+
+    def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float:
+        positive, negative = (self.length(tally) for tally in baseline.tallies)
+        positive_after, negative_after = (
+            self.compressed_length(before + change, pattern, evidence.new_labels)
+            for before, change in zip(baseline.tallies, evidence.tallies, strict=True)
+        )
+        negative_saving = negative - min(negative_after, negative)
+        cost = self.length(tally_pattern(pattern)) + positive_after + negative_saving
+        return (positive + negative) / cost
+
+    def length(self, tally: Tally) -> float:
+        return tally.bits(self.label_count) if self.in_bits else tally.size
+
+    def compressed_length(self, tally: Tally, pattern: Pattern, new_labels: int) -> float:
+        if not self.in_bits:
+            return tally.size
+        return tally.bits(self.label_count + new_labels) + tally.new_ends * lg(
+            len(pattern.vertices)
+        )
+
+    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+        return (counts[..., 0] - counts[..., 1] - 1.0) * edges
+
+    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+        """What occurs once cannot pay for its own description."""
+        return np.where(counts[..., 0] > 1, np.inf, -np.inf)
+
+
+@dataclass(frozen=True)
+class Separation:
+    """A score of how many examples of each class hold an instance, given the classes' totals.
+
+    The score must be convex in the counts, as accuracy and information gain are.
+    """
+
+    classes: NDArray[np.integer]
+    """An example of the class `class_count` is left out."""
+    class_count: int
+    score: Callable[[Counts, Counts], Scores]
+    edge_cost: float = 0.0
+    """What each edge of a pattern takes off its score."""
+    counts_examples = True
+
+    def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float:
+        counts, totals = (by_class(self, each.examples) for each in (evidence, baseline))
+        return float(self.score(counts, totals)) - self.edge_cost * len(pattern.edges)
+
+    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+        return self.score(counts, totals) - self.edge_cost * edges
+
+    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+        """The best that shedding every class but one, or just one, could give.
+
+        That is a true bound for up to three classes, and an estimate for more.
+        """
+        alone = np.eye(self.class_count)
+        kept = np.concatenate([alone, 1 - alone]) if self.class_count > 2 else alone
+        at_once = max(_CELLS_AT_ONCE // max(counts.size, 1), 1)
+        blocks = (kept[first : first + at_once] for first in range(0, len(kept), at_once))
+        scores = (self.score(counts[..., None, :] * each, totals).max(axis=-1) for each in blocks)
+        return reduce(np.maximum, scores)
+
+
+def by_class(measure: Measure, examples: NDArray[np.integer]) -> NDArray[np.intp]:
+    return np.bincount(measure.classes[examples], minlength=measure.class_count + 1)[:-1]
+
+
+def set_cover(counts: Counts, totals: Counts) -> Scores:
+    return (counts[..., 0] + totals[1] - counts[..., 1]) / max(totals.sum(), 1)
+
+
+def information_gain(counts: Counts, totals: Counts) -> Scores:
+    """The bits saved in naming every example's class, by knowing which hold an instance."""
+    return class_bits(totals) - class_bits(counts) - class_bits(totals - counts)
+
+
+def class_bits(counts: Counts) -> Scores:
+    """The entropy of the classes, times the number of examples."""
+    shares = np.maximum(counts.sum(axis=-1, keepdims=True), 1) / np.maximum(counts, 1)
+    return (counts * np.log2(shares)).sum(axis=-1)
+
+
+def measure_name(name: MeasureName | None, positive: NDArray[np.bool_]) -> MeasureName:
+    return name or ("mdl" if positive.all() else "setcover")
+
+
+def named_measure(name: MeasureName | None, catalogue: Catalogue) -> Measure:
+    name = measure_name(name, catalogue.positive)
+    classes = (~catalogue.positive).astype(np.int32)
+    if name == "setcover":
+        return Separation(classes, 2, set_cover)
+    return Compression(classes, len(catalogue.labels), in_bits=name == "mdl")

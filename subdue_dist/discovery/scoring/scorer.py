@@ -1,0 +1,73 @@
+"""Finds the instances that count for a pattern in one part, and the evidence that they give."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.discovery.scoring.counts import Tally
+from subdue_dist.discovery.scoring.incremental import Ledger
+from subdue_dist.discovery.scoring.measure import Evidence, Measure, by_class
+from subdue_dist.isomorphism.match import Instances, Matcher
+from subdue_dist.isomorphism.plan import Plan, plan_match
+from subdue_dist.model.adjacency import distinct
+from subdue_dist.model.embeddings import Copies
+from subdue_dist.model.part import Part
+from subdue_dist.model.pattern import Pattern
+
+
+class Cover(NamedTuple):
+    instances: Instances
+    evidence: Evidence
+    complete: bool
+    """False if the matching was cut short, so that more instances may fit."""
+    steps: int
+    copies: Copies | None = None
+    """Where instances have details. `instances` then holds just one vertex of each."""
+
+
+class Scorer:
+    """The plain rule: exact instances that share no vertex."""
+
+    def __init__(self, part: Part, measure: Measure, should_stop: Callable[[], object]) -> None:
+        self.part, self.measure = part, measure
+        self.matcher = Matcher(part, should_stop)
+        self.baseline = Evidence(part.examples, self.ledger.before)
+        self.totals = by_class(measure, part.examples)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.part)
+
+    def release(self) -> None:
+        """Free the ledger's arrays. It is built again if it is needed."""
+        vars(self).pop("ledger", None)
+
+    def plan(self, pattern: Pattern) -> Plan | None:
+        """None if the pattern can have no instance."""
+        return plan_match(pattern, self.part.catalogue)
+
+    def cover(self, plan: Plan, most_steps: int) -> Cover:
+        instances, complete, steps = self.matcher.disjoint(plan, most_steps)
+        tallies = [Tally(), Tally()]
+        if not self.measure.counts_examples:
+            for side, rows in enumerate(self.by_sign(instances)):
+                if len(rows):
+                    tallies[side] = self.ledger.change(plan.pattern, rows)
+        evidence = Evidence(distinct(self.examples_of(instances)), tuple(tallies))
+        return Cover(instances, evidence, complete, steps + 4 * instances.size)
+
+    def examples_of(self, instances: Instances) -> NDArray[np.int32]:
+        return self.part.piece.vertices.example[instances[:, 0]]
+
+    def by_sign(self, instances: Instances) -> tuple[Instances, Instances]:
+        """Those in positive examples, and those in negative ones."""
+        if not self.ledger.before[1].vertices:
+            return instances, instances[:0]
+        positive = self.ledger.positive[instances[:, 0]]
+        return instances[positive], instances[~positive]
+
+    def counts(self, cover: Cover) -> NDArray[np.intp]:
+        return by_class(self.measure, self.examples_of(cover.instances))

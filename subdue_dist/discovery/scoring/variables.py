@@ -1,0 +1,125 @@
+"""Variables: grow each copy by a neighbour that is attached in the same way, whatever its label.
+
+As in SubdueGL (Jonyer, Holder and Cook, 2002), a variable extends the copies already found.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.lists import starts
+from subdue_dist.discovery.scoring.contraction import spans
+from subdue_dist.discovery.scoring.detailed import DetailedScorer
+from subdue_dist.model.adjacency import distinct, number_rows
+from subdue_dist.model.embeddings import Copies, Variable
+from subdue_dist.model.pattern import Edge, Pattern
+
+Attachment = tuple[Edge, ...]
+"""The edges that join a further vertex to a pattern."""
+
+_PROPOSALS = 8
+_LABELS_SHOWN = 4
+_UNDIRECTED, _OUTWARD, _INWARD = range(3)
+
+
+class Neighbours:
+    """Every pair of a copy and a vertex beside it that is in no copy, with their attachment."""
+
+    def __init__(self, scorer: DetailedScorer, copies: Copies) -> None:
+        self._scorer, self._copies = scorer, copies
+        piece, width = scorer.part.piece, copies.members.shape[1]
+        is_member, edges = scorer.marked(copies), scorer.edges
+        edges = edges.take(is_member[edges.source] != is_member[edges.target])
+        outward = is_member[edges.source]
+        place = np.empty(piece.size, np.intp)
+        place[copies.members.ravel()[::-1]] = np.arange(copies.members.size)[::-1]
+        row, column = np.divmod(place[np.where(outward, edges.source, edges.target)], width)
+        neighbour = np.where(outward, edges.target, edges.source)
+        way = np.where(edges.directed, np.where(outward, _OUTWARD, _INWARD), _UNDIRECTED)
+        code = (edges.label.astype(np.int64) * width + column) * 3 + way
+
+        pair, firsts = number_rows((row, neighbour))
+        self._row, self._neighbour = row[firsts], neighbour[firsts]
+        self._codes = code[np.argsort(pair, kind="stable")]
+        self._start = starts(np.bincount(pair, minlength=len(firsts)))
+        self._digest = np.zeros(len(firsts), np.uint64)
+        np.add.at(self._digest, pair, _scrambled(code))
+
+    def counts(self) -> Counter[Attachment]:
+        """The commonest attachments, each with the most copies that it could extend."""
+        _, example, kind = np.unique(self._digest, return_index=True, return_inverse=True)
+        rows, neighbours = (
+            np.bincount(distinct(kind << 32 | each) >> 32) for each in (self._row, self._neighbour)
+        )
+        counts = np.minimum(rows, neighbours)
+        best = np.argsort(-counts, kind="stable")[:_PROPOSALS].tolist()
+        return Counter({self._attachment(example[each]): int(counts[each]) for each in best})
+
+    def attach(self, attachment: Attachment) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows of the copies that get a neighbour of their own in this way, and those."""
+        codes = np.sort([self._code(edge) for edge in attachment])
+        alike = self._digest == _scrambled(codes).sum()
+        pairs = np.flatnonzero(alike & (np.diff(self._start) == len(codes)))
+        actual = self._codes[spans(self._start, pairs)[0]].reshape(-1, len(codes))
+        pairs = pairs[(np.sort(actual) == codes).all(axis=1)]
+        chosen = np.full(len(self._copies), -1)
+        taken = np.zeros(self._scorer.part.piece.size, bool)
+        _pair_off(self._row[pairs], self._neighbour[pairs], chosen, taken)
+        rows = np.flatnonzero(chosen >= 0)
+        return rows, chosen[rows]
+
+    def _attachment(self, pair: int) -> Attachment:
+        new, edges = self._copies.members.shape[1], []
+        for code in self._codes[self._start[pair] : self._start[pair + 1]].tolist():
+            (label, column), way = divmod(code // 3, new), code % 3
+            ends = (new, column) if way == _INWARD else (column, new)
+            edges.append(Edge(*ends, self._scorer.part.catalogue.labels[label], way != _UNDIRECTED))
+        return tuple(sorted(edges))
+
+    def _code(self, edge: Edge) -> int:
+        new = self._copies.members.shape[1]
+        way = (_INWARD if edge.source == new else _OUTWARD) if edge.directed else _UNDIRECTED
+        return (
+            self._scorer.part.catalogue.label_number(edge.label) * new + min(edge[:2])
+        ) * 3 + way
+
+
+def with_vertex(
+    copies: Copies,
+    attachment: Attachment,
+    vertices: NDArray[np.intp],
+    labels: tuple[str, ...],
+    value: NDArray[np.intp],
+) -> Copies:
+    """Each copy with one more vertex, whose label is `labels[value]`."""
+    shown = [*labels[:_LABELS_SHOWN], "..."] if len(labels) > _LABELS_SHOWN + 1 else labels
+    old = copies.pattern
+    pattern = Pattern((*old.vertices, "|".join(shown)), old.edges + attachment)
+    members = np.column_stack([copies.members, vertices]).astype(np.int32)
+    grown = replace(copies, pattern=pattern, members=members)
+    if len(labels) == 1:
+        return grown
+    values = np.column_stack([value] if copies.values is None else [copies.values, value])
+    variables = (*copies.variables, Variable(len(old.vertices), labels))
+    return replace(grown, variables=variables, values=values.astype(np.int32))
+
+
+def _scrambled(codes: NDArray[np.int64]) -> NDArray[np.uint64]:
+    """So that a sum tells sets of codes apart."""
+    bits = (codes + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+@kernel
+def _pair_off(
+    rows: NDArray[np.intp],
+    neighbours: NDArray[np.intp],
+    chosen: NDArray[np.intp],
+    taken: NDArray[np.bool_],
+) -> None:
+    for pair in range(len(rows)):
+        if chosen[rows[pair]] < 0 and not taken[neighbours[pair]]:
+            chosen[rows[pair]], taken[neighbours[pair]] = neighbours[pair], True

@@ -1,0 +1,235 @@
+"""The beam search under a measure that counts examples.
+
+Such a measure is flat at first: every example holds every small pattern. So the beam is not ranked
+by value alone. It takes children in turn from three rankings:
+
+- by how well their *number* of instances tells the classes apart, which shows the way to a
+  substructure long before any example lacks it;
+- by value and ceiling together;
+- by value.
+
+A child that is spread over the examples just as a better one is, or that only adds a leaf which
+every instance has, comes after all the others. At the end, the best loses each edge that it does
+not need.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.discovery.scoring.measure import Counts, Scores, Separation, by_class
+from subdue_dist.discovery.scoring.scorer import Scorer
+from subdue_dist.discovery.search.beam import Beam, Candidate, State
+from subdue_dist.discovery.search.extend import extended
+from subdue_dist.discovery.search.occurrence_cache import EMPTY, Census, Sighting, Table
+from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.settings import Settings
+from subdue_dist.model.symmetry import identity
+
+_QUEUED_FOR_A_SLOT = 4
+_SHARE_FOR_TRIMMING = 4
+
+
+def beam_for(scorer: Scorer, settings: Settings, kept: int, state: State) -> Beam:
+    if isinstance(scorer.measure, Separation):
+        return ContrastBeam(Census(scorer), scorer.measure, settings, kept, state)
+    return Beam(scorer, settings, kept, state)
+
+
+class _Profile(NamedTuple):
+    """How each of some patterns is spread over the examples."""
+
+    counts: Counts
+    contrast: Scores
+    """The highest correlation between the log of its instances and being of one class."""
+    signature: Scores
+    """Equal where the numbers of instances are in proportion."""
+
+
+class ContrastBeam(Beam):
+    def __init__(
+        self, census: Census, measure: Separation, settings: Settings, kept: int, state: State
+    ) -> None:
+        super().__init__(census.scorer, settings, kept, state)
+        self._census, self._measure = census, measure
+        self._totals = by_class(measure, census.scorer.part.examples)
+        counted = measure.classes < measure.class_count
+        self._marks = np.zeros(len(counted))
+        self._marks[counted] = np.random.default_rng(0).integers(1 << 20, size=counted.sum())
+        # The classes that a pattern would do well to be in alone.
+        alone = measure.score(np.diag(self._totals), self._totals)
+        self._sought = alone > measure.score(self._totals, self._totals) + 1e-9
+
+    def start(self, primers: Sequence[Pattern]) -> None:
+        counts = self._profile([self._census.lone_vertices]).counts
+        scores = np.where(counts.any(axis=1), self._measure.score(counts, self._totals), -np.inf)
+        for label in np.argsort(-scores, kind="stable")[: self._kept].tolist():
+            self._consider(Candidate(Pattern((self._catalogue.labels[label],), ()), scores[label]))
+        self.state.parents = [Candidate(EMPTY)]
+        self.state.queue = [Candidate(pattern, outlook=np.inf) for pattern in primers]
+
+    def advance(self) -> None:
+        """Take one step: extend the beam, value a child, or close the level."""
+        state = self.state
+        if state.parents:
+            self._extend_all()
+        elif state.queue and self._wants_children():
+            self._assess(state.queue[-1])
+        else:
+            self._close_level()
+
+    def _extend_all(self) -> None:
+        state, tables = self.state, []
+        for parent in state.parents:
+            may_grow = len(parent.pattern.vertices) < self._largest
+            if not (table := self._census.extensions(parent.pattern, may_grow)):
+                return
+            tables.append(table)
+        state.queue = [*state.queue, *self._proposals(tables)][::-1]
+        state.extended += len(tables) * (state.level > 0)
+        state.steps += sum(table.steps for table in tables)
+        state.parents, state.level = [], state.level + 1
+
+    def _proposals(self, tables: list[Table]) -> Iterator[Candidate]:
+        """The children to match, in order. Their outlook is their rank, negated."""
+        state, measure = self.state, self._measure
+        keys = np.concatenate([table.keys for table in tables])
+        parent = np.cumsum(keys < 0) - 1
+        profile = self._profile(tables)
+        edges = np.array([len(table.parent.edges) + 1 for table in tables])[parent]
+        value = measure.promise(profile.counts, edges, self._totals)
+        ceiling = measure.ceiling(profile.counts, self._totals) - measure.edge_cost * edges
+        implied = profile.signature == profile.signature[keys < 0][parent]
+        idle = implied & self._census.dead_ends(np.maximum(keys, 0)) if state.level else implied
+
+        live = (keys >= 0) & profile.counts.any(axis=1) & (ceiling > self._value_to_beat())
+        items = np.flatnonzero(live)
+        rankings = profile.contrast[items], (value + ceiling)[items], value[items]
+        items = items[_in_turn(rankings, profile.signature[items], idle[items])]
+        # Those that may enter the best list come first, and each before any that would shut it out.
+        by_value = np.argsort(-value[items], kind="stable")[: self._kept]
+        contenders = by_value[value[items[by_value]] > self._value_to_beat()].tolist()
+        width = self._most_children if self._settings.valuebased else self._settings.beam
+        others = range(min(len(items), _QUEUED_FOR_A_SLOT * width))
+        for rank in dict.fromkeys([*sorted(contenders, reverse=True), *others]):
+            index, key = parent[items[rank]], int(keys[items[rank]])
+            child = extended(tables[index].parent, key, self._catalogue)
+            yield Candidate(child, state.parents[index].value, float(-rank))
+
+    def _profile(self, tables: list[Table]) -> _Profile:
+        starts = np.cumsum([0, *(len(table.keys) for table in tables)])
+        item = np.concatenate([each.item + at for each, at in zip(tables, starts, strict=False)])
+        example = np.concatenate([table.example for table in tables])
+        hits = np.concatenate([table.hits for table in tables])
+        width = self._measure.class_count + 1
+        cell = item * width + self._measure.classes[example]
+
+        def summed(weights: NDArray | None) -> NDArray:
+            return np.bincount(cell, weights, starts[-1] * width).reshape(-1, width)[:, :-1]
+
+        logs = np.log1p(hits)
+        contrast = self._correlation(summed(logs), summed(logs * logs).sum(axis=1))
+        marked, total = (summed(each).sum(axis=1) for each in (hits * self._marks[example], hits))
+        return _Profile(summed(None), contrast, marked / np.maximum(total, 1))
+
+    def _correlation(self, sums: Scores, squares: Scores) -> Scores:
+        count, sizes = max(self._totals.sum(), 1), self._totals[self._sought]
+        mean = sums.sum(axis=1) / count
+        spread = np.maximum(squares - count * mean * mean, 1e-6)
+        excess = sums[:, self._sought] - mean[:, None] * sizes
+        scaled = excess / np.sqrt(np.maximum(sizes * (1 - sizes / count), 1e-6))
+        return np.round(scaled.max(axis=1, initial=-count) / np.sqrt(spread), 6)
+
+    def _wants_children(self) -> bool:
+        state, to_beat = self.state, self._value_to_beat()
+        rank = state.queue[-1].outlook
+        ahead = [each for each in state.children if each.outlook > rank and each.ceiling > to_beat]
+        slots = {each.value for each in ahead} if self._settings.valuebased else ahead
+        return len(slots) < self._settings.beam + self._settings.valuebased
+
+    def _assess(self, child: Candidate) -> None:
+        state = self.state
+        if not (sighting := self._census.sighting(child.pattern)):
+            return
+        state.queue.pop()
+        if sighting.name in state.seen or len(child.pattern.vertices) > self._largest:
+            return
+        state.seen[sighting.name] = None
+        state.steps += sighting.steps
+        candidate = self._valued(sighting)._replace(outlook=child.outlook)
+        if candidate.instances and not (self._settings.prune and candidate.value < child.value):
+            state.children.append(candidate)
+            self._consider(candidate)
+
+    def _valued(self, sighting: Sighting) -> Candidate:
+        measure, edges = self._measure, len(sighting.pattern.edges)
+        counts = by_class(measure, sighting.examples)
+        value = float(measure.promise(counts, edges, self._totals))
+        ceiling = float(measure.ceiling(counts, self._totals)) - measure.edge_cost * (edges + 1)
+        return Candidate(sighting.pattern, value, ceiling=ceiling, instances=int(counts.sum()))
+
+    def _close_level(self) -> None:
+        state = self.state
+        # While the ceiling holds, the search is on a plateau, and has lost nothing by waiting.
+        hope = max((child.ceiling for child in state.children), default=-np.inf)
+        if hope + self._measure.edge_cost + 1e-9 >= state.hope:
+            state.last_gain = state.level
+        if state.best and self._next_beam()[1]:
+            trimmed = self._trimmed(state.best[0])
+            if self._scorer.matcher.interrupted:
+                return
+            super()._close_level()
+            if trimmed is not state.best[0]:
+                name = identity(trimmed.pattern)
+                others = [each for each in state.best if identity(each.pattern) != name]
+                state.best = [trimmed, *others][: self._kept]
+        else:
+            super()._close_level()
+        state.hope = hope
+
+    def _leaders(self, children: Iterable[Candidate]) -> list[Candidate]:
+        ranked = sorted(children, key=lambda child: -child.outlook)
+        if not self._settings.valuebased:
+            return ranked[: self._settings.beam]
+        values = {*list(dict.fromkeys(child.value for child in ranked))[: self._settings.beam]}
+        return [child for child in ranked if child.value in values]
+
+    def _trimmed(self, best: Candidate) -> Candidate:
+        """The same or a higher value, with no edge that could go."""
+        steps, smaller = 0, _less_one_edge(best.pattern)
+        while steps < self._budget // _SHARE_FOR_TRIMMING and (pattern := next(smaller, None)):
+            if len(pattern.vertices) < self._settings.minsize:
+                continue
+            if not (sighting := self._census.sighting(pattern)):
+                break
+            steps += sighting.steps
+            candidate = self._valued(sighting)
+            if candidate.instances and candidate.value >= best.value:
+                best, smaller = candidate, _less_one_edge(candidate.pattern)
+        return best
+
+
+def _in_turn(rankings: Sequence[Scores], signature: Scores, idle: NDArray[np.bool_]) -> NDArray:
+    """An order that takes the best of each ranking in turn. Repeats and idlers come last."""
+    orders = np.array([np.lexsort((-rankings[0], -scores, idle)) for scores in rankings])
+    taken = orders.T.ravel()
+    order = taken[np.sort(np.unique(taken, return_index=True)[1])]
+    repeats = np.ones(len(order), np.int8)
+    repeats[np.unique(signature[order], return_index=True)[1]] = 0
+    return order[np.argsort(repeats + 2 * idle[order], kind="stable")]
+
+
+def _less_one_edge(pattern: Pattern) -> Iterator[Pattern]:
+    """The connected patterns, with an edge or more, that lack one edge of this."""
+    for index in range(len(pattern.edges)):
+        edges = pattern.edges[:index] + pattern.edges[index + 1 :]
+        used = sorted({end for edge in edges for end in edge[:2]})
+        number = {vertex: place for place, vertex in enumerate(used)}
+        smaller = Pattern(
+            tuple(pattern.vertices[vertex] for vertex in used),
+            tuple(Edge(number[edge.source], number[edge.target], *edge[2:]) for edge in edges),
+        )
+        if edges and smaller.is_connected():
+            yield smaller

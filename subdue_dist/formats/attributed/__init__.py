@@ -1,0 +1,1 @@
+"""Formats whose vertices and edges carry attributes."""

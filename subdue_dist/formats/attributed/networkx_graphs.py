@@ -1,0 +1,52 @@
+"""networkx graphs, in and out."""
+
+from collections.abc import Iterable
+
+import networkx as nx
+
+from subdue_dist.common.io.notes import Note
+from subdue_dist.formats.assemble import pattern_graph
+from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
+from subdue_dist.formats.flat import Flat, flatten
+from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Pattern
+
+
+def from_networkx(graphs: Iterable[nx.Graph], options: ReadOptions, note: Note) -> Graph:
+    """One example for each graph, whose attributes `positive` and `class` are the example's."""
+    return collect(graphs, None).graph(options, note)
+
+
+def collect(graphs: Iterable[nx.Graph], path: FilePath | None) -> Attributed:
+    collected = Attributed(path)
+    for graph in graphs:
+        collected.start_example(graph.graph)
+        collected.add_vertices(
+            list(graph), (attributes for _, attributes in graph.nodes(data=True))
+        )
+        edges = list(graph.edges(data=True))
+        columns = ([edge[part] for edge in edges] for part in range(3))
+        collected.add_edges(EdgeColumns(*columns), graph.is_directed())
+    return collected
+
+
+def to_networkx(graph: Graph | Pattern) -> nx.MultiGraph:
+    """A MultiDiGraph if any edge is directed, else a MultiGraph, with `label` attributes.
+
+    Where directions are mixed, each undirected edge has `directed=False`. The nodes of a pattern
+    are its positions, and those of a graph its ids. With several examples they are numbered
+    instead, and carry `subdue_example` and `subdue_id`.
+    """
+    graph = pattern_graph(graph) if isinstance(graph, Pattern) else graph
+    return build(graph, flatten(graph))
+
+
+def build(graph: Graph, flat: Flat) -> nx.MultiGraph:
+    any_directed = bool(graph.directed.any())
+    result = nx.MultiDiGraph() if any_directed else nx.MultiGraph()
+    result.add_nodes_from(flat.vertices())
+    for source, target, label, directed in flat.edges(graph):
+        exception = {} if directed == any_directed else {"directed": False}
+        result.add_edge(source, target, label=label, **exception)
+    return result

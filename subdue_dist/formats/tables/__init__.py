@@ -1,0 +1,1 @@
+"""Edge lists, TU folders and relational tables."""

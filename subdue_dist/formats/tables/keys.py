@@ -1,0 +1,137 @@
+"""Finds the keys of tables that declare none, from the names of their columns."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from subdue_dist.common.io.notes import Caution, Note
+from subdue_dist.formats.source import plain
+from subdue_dist.formats.tables.relational import ForeignKey, Table, whole
+
+_MOST_WORDS = 8
+_KEY_ENDINGS = ("id", "key", "code", "no", "number")
+_LOOKS_LIKE_ID = re.compile(r"(^|[\W_])(?i:id)$|[a-z0-9](Id|ID)$")
+_LOOKS_LIKE_AGENT = re.compile(r"[\W_](?i:by)$|[a-z]By$")
+_NOBODY = {"0", "-1"}
+
+
+def infer_keys(tables: Sequence[Table], note: Note) -> None:
+    """Add to what the tables declare, and drop the ids that lead nowhere: they are no labels."""
+    for table in tables:
+        table.key = table.key or _key_by_name(table)
+    keyed = [table for table in tables if len(table.key) == 1]
+    for table in tables:
+        table.key = table.key or _leading_id(table, keyed)
+    keyed = [table for table in tables if len(table.key) == 1]
+    for table in tables:
+        _add_foreign_keys(table, keyed)
+    _drop_stray_ids(tables, note)
+
+
+def _add_foreign_keys(table: Table, targets: Sequence[Table]) -> None:
+    declared = {column for foreign in table.foreign_keys for column in foreign.columns}
+    others = [target for target in targets if target is not table]
+    for column in table.columns:
+        if column in declared:
+            continue
+        if (column,) == table.key:  # a table that extends another shares its key
+            is_own = plain(column) in _key_names(table.name)
+            target = None if is_own else _by_ending(column, others)
+        else:
+            target = (
+                _by_ending(column, targets)
+                or _by_name(table, column, others)
+                or _by_values(table, column, targets)
+            )
+        if target:
+            table.foreign_keys.append(ForeignKey((column,), target.name, target.key))
+    order = list(table.columns)
+    table.foreign_keys.sort(key=lambda foreign: order.index(foreign.columns[0]))
+
+
+def _drop_stray_ids(tables: Sequence[Table], note: Note) -> None:
+    referenced = {
+        (foreign.table, column)
+        for table in tables
+        for foreign in table.foreign_keys
+        for column in foreign.referenced
+    }
+    for table in tables:
+        for column in table.value_columns():
+            is_key = column in table.key or (table.name, column) in referenced
+            if _is_id(table, column) and not is_key:
+                line = f"table {table.name}: {column} is left out, as an id of no certain table"
+                note(Caution(line))
+                del table.columns[column]
+
+
+@cache
+def _stems(table_name: str) -> set[str]:
+    """The table's name, and each singular of which it could be the plural."""
+    name = plain(table_name)
+    forms = {name, name.removesuffix("s"), name.removesuffix("es"), re.sub("ies$", "y", name)}
+    return (forms | {"person"} if name == "people" else forms) - {""}
+
+
+@cache
+def _key_names(table_name: str) -> set[str]:
+    return {stem + ending for stem in _stems(table_name) for ending in _KEY_ENDINGS}
+
+
+def _key_by_name(table: Table) -> tuple[str, ...]:
+    for names in ({"id"}, _key_names(table.name), {*_KEY_ENDINGS, *_stems(table.name)}):
+        for column in table.columns:
+            if plain(column) in names and (names == {"id"} or table.is_unique([column])):
+                return (column,)
+    return ()
+
+
+def _leading_id(table: Table, keyed: Sequence[Table]) -> tuple[str, ...]:
+    """A first column such as `emp_id`, unless it is another table's."""
+    for column in list(table.columns)[:1]:
+        if _LOOKS_LIKE_ID.search(column) and table.is_unique([column]):
+            is_foreign = _by_ending(column, keyed) or _by_name(table, column, keyed)
+            has_twin = sum(bool(_LOOKS_LIKE_ID.search(name)) for name in table.columns) == 2
+            is_link = has_twin and len(table.columns) == 2
+            return () if is_foreign or is_link else (column,)
+    return ()
+
+
+def _by_ending(column: str, targets: Sequence[Table]) -> Table | None:
+    """`customer_id` and `billingCustomerId` lead to `customers`. The longest match wins."""
+    words = [plain(word) for word in re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", column)]
+    endings = ("".join(words[start:]) for start in range(len(words))[-_MOST_WORDS:])
+    return next((t for ending in endings for t in targets if ending in _key_names(t.name)), None)
+
+
+def _by_name(table: Table, column: str, targets: Sequence[Table]) -> Table | None:
+    """A column named as a table or as its key leads there, if its values are among the keys."""
+    for target in targets:
+        names = _stems(target.name) | ({plain(target.key[0])} - set(_KEY_ENDINGS))
+        if plain(column) in names and _holds(target, table, column):
+            return target
+    return None
+
+
+def _by_values(table: Table, column: str, targets: Sequence[Table]) -> Table | None:
+    """An id such as `manager_id` leads to the only table that has all its values as keys."""
+    if not _is_id(table, column) or plain(column) == "id":
+        return None
+    holders = [target for target in targets if _holds(target, table, column)]
+    if plain(column) in ("parentid", "managerid") and any(holder is table for holder in holders):
+        return table
+    return holders[0] if len(holders) == 1 else None
+
+
+def _is_id(table: Table, column: str) -> bool:
+    """`created_by` is one if it holds numbers."""
+    if _LOOKS_LIKE_AGENT.search(column):
+        return all(whole(name).isdigit() for name in table.columns[column].names if name)
+    return bool(_LOOKS_LIKE_ID.search(column))
+
+
+def _holds(target: Table, table: Table, column: str) -> bool:
+    values = set(table.columns[column].names) - {""}
+    keys = set(target.columns[target.key[0]].names)
+    strays = set(map(whole, values - keys)) - keys
+    return strays <= _NOBODY and len(strays) < len(values)

@@ -1,0 +1,130 @@
+"""A table of text as people save it: its delimiter, its first rows, then all rows in blocks."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.tokens import Tokens
+from subdue_dist.formats.assemble import Labels
+from subdue_dist.formats.source import MAX_LINE, Block, Column, Source
+from subdue_dist.formats.tables import cells
+
+MAX_COLUMNS = 2000
+_SAMPLE_LINES = 500
+_COMMENT = re.compile(r"(#+|%+|//)(\s|$)")
+_FAULTS = {
+    cells.OPEN_QUOTE: "a quotation mark is left open",
+    cells.TEXT_AFTER_QUOTE: "text follows a closing quotation mark",
+    cells.TOO_FEW: "the row has fewer than the table's {width} cells",
+    cells.TOO_MANY: "the row has more than the table's {width} cells "
+    "(a cell with {delimiter!r} in it needs quotation marks)",
+}
+
+
+class Row(NamedTuple):
+    line: int
+    next_line: int
+    cells: list[str]
+    """Up to the last that is not empty."""
+
+
+class Sheet:
+    def __init__(self, source: Source, delimiter: str | None = None) -> None:
+        self.source = source
+        self._blocks = source.blocks()
+        self._first = next(self._blocks, Block(b"", range(1, 1)))
+        self._lines = [
+            f"{line.decode()}\n" for line in self._first.data.split(b"\n")[:-1][:_SAMPLE_LINES]
+        ]
+        self.delimiter = delimiter or self._likeliest_delimiter()
+        self.sample = self._parse(self.delimiter)
+        """The first rows that are not empty."""
+
+    def table_rows(self) -> list[Row]:
+        """The sample without the titles and comments above the table."""
+        widths = Counter(len(row.cells) for row in self.sample)
+        fewest = 2 if widths.total() > 2 * widths[1] else 1
+        for place, row in enumerate(self.sample):
+            if sum(map(bool, row.cells)) >= fewest and not _COMMENT.match(
+                self._lines[row.line - 1]
+            ):
+                return self.sample[place:]
+        raise self.source.error("the file holds no table")
+
+    def note_title(self, first: Row, note: Note) -> None:
+        if first.line > (top := self.sample[0]).line:
+            title = excerpt(self._lines[top.line - 1].strip())
+            note(f"{self.source.path}: the table starts on line {first.line}, below {title}")
+
+    def rows(self, first_line: int, width: int) -> Iterator[cells.Rows]:
+        if width > MAX_COLUMNS:
+            raise self.source.error(f"the table has more than {MAX_COLUMNS:,} columns")
+        skipped = self._first.data.split(b"\n", first_line - 1)
+        body = Block(skipped[-1], range(first_line, self._first.lines.stop))
+        unfinished, line = b"", first_line
+        for block in chain([body], self._blocks):
+            data = unfinished + block.data
+            rows, stop = cells.scan(data, range(line, block.lines.stop), self.delimiter, width)
+            yield rows
+            unfinished, line = data[stop.offset :], stop.line
+            if stop.reason not in (cells.DONE, cells.OPEN_QUOTE) or len(unfinished) > MAX_LINE:
+                break
+        if unfinished:
+            cause = _FAULTS[stop.reason].format(width=width, delimiter=self.delimiter)
+            shown = excerpt(unfinished.partition(b"\n")[0].decode())
+            raise self.source.error(f"{cause}: {shown}", line)
+
+    def text_columns(self, first_line: int, width: int) -> tuple[list[Labels], Sequence[int]]:
+        """Every column, and the line of each row."""
+        columns, lines = [TextColumn() for _ in range(width)], Column(np.int32)
+        for rows in self.rows(first_line, width):
+            lines.extend(rows.lines)
+            for number, column in enumerate(columns):
+                column.extend(rows, number)
+        return [column.labels() for column in columns], lines.take().data
+
+    def _parse(self, delimiter: str) -> list[Row]:
+        lines = (
+            [line.replace("\t", " ") for line in self._lines] if delimiter == " " else self._lines
+        )
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows, line = [], 1
+        with suppress(csv.Error):  # a huge cell ends the sample; the scanner judges it
+            for found in reader:
+                texts = [cell.strip() for cell in found]
+                while texts and not texts[-1]:
+                    texts.pop()
+                if texts:
+                    rows.append(Row(line, reader.line_num + 1, texts))
+                line = reader.line_num + 1
+        return rows
+
+    def _likeliest_delimiter(self) -> str:
+        """The one that splits the most rows; where they tie, the one least common in text."""
+
+        def rows_split(delimiter: str) -> int:
+            rows = self._parse(delimiter)
+            return sum(len(row.cells) > 1 and not _COMMENT.match(row.cells[0]) for row in rows)
+
+        counts = {delimiter: rows_split(delimiter) for delimiter in "\t;,| "}
+        spaced = counts.pop(" ")
+        best = max(counts, key=counts.__getitem__)
+        return " " if spaced > 2 * counts[best] else best
+
+
+class TextColumn:
+    def __init__(self) -> None:
+        self._tokens, self._codes = Tokens(), Column(np.int32)
+
+    def extend(self, rows: cells.Rows, number: int) -> None:
+        self._codes.extend(self._tokens.intern(*rows.column(number)))
+
+    def labels(self) -> Labels:
+        return Labels(self._tokens.texts(), self._codes.take())

@@ -1,0 +1,111 @@
+"""Reads a folder in the layout of the TU Dortmund graph collections."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note
+from subdue_dist.common.io.tokens import plain_integers
+from subdue_dist.formats.assemble import (
+    UNLABELLED_EDGE,
+    UNLABELLED_VERTEX,
+    Edges,
+    Examples,
+    Labels,
+    Vertices,
+    assemble,
+)
+from subdue_dist.formats.detect import files_in, plain_name
+from subdue_dist.formats.options import ReadOptions
+from subdue_dist.formats.source import Column, open_source
+from subdue_dist.formats.tables.sheet import Sheet
+from subdue_dist.model.graph import Graph
+
+_USED = ("a", "graph_indicator", "graph_labels", "node_labels", "edge_labels")
+
+
+def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
+    files = _files(folder)
+    for part in sorted(files.keys() - set(_USED)):
+        note(f"{files[part]} is not used")
+    (example,), _ = _numbers(files["graph_indicator"], 1, None)
+    (source, target), lines = _numbers(files["a"], 2, len(example))
+    if len(crossing := lines[example[source] != example[target]]):
+        raise InputError("the edge joins two graphs", files["a"], int(crossing[0]))
+    sizes = np.bincount(example)
+    vertex_labels = _labels(files.get("node_labels"), len(example), UNLABELLED_VERTEX)
+    edge_labels = _labels(files.get("edge_labels"), len(source), UNLABELLED_EDGE)
+    classes = None
+    if "graph_labels" in files:
+        classes = tuple(_labels(files["graph_labels"], len(sizes), "").texts())
+    kept = slice(None) if options.directed else _one_way(source, target, edge_labels.codes)
+    order = np.argsort(example, kind="stable")
+    position = np.argsort(order)
+    return assemble(
+        Vertices(order + 1, Labels(vertex_labels.names, vertex_labels.codes[order])),
+        Edges(
+            position[source[kept]],
+            position[target[kept]],
+            Labels(edge_labels.names, edge_labels.codes[kept]),
+            bool(options.directed),
+        ),
+        Examples(np.append(0, np.cumsum(sizes)), np.ones(len(sizes), bool), classes),
+    )
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """The data set's files by the end of their names, such as `node_labels`."""
+    paths = {plain_name(path).name: path for path in files_in(folder)}
+    prefixes = [name.removesuffix("a.txt") for name in paths if name.endswith("_a.txt")]
+    if len(prefixes) != 1:
+        raise InputError(f"a TU folder holds one file NAME_A.txt, not {len(prefixes)}", folder)
+    files = {
+        name.removeprefix(prefixes[0]).removesuffix(".txt"): path
+        for name, path in paths.items()
+        if name.startswith(prefixes[0])
+    }
+    if "graph_indicator" not in files:
+        raise InputError("the folder lacks NAME_graph_indicator.txt", folder)
+    return files
+
+
+def _numbers(path: Path, width: int, most: int | None) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+    """Columns of numbers from 1 to `most` (by default the rows), less one, and each row's line."""
+    columns, line_column = [Column(np.int64) for _ in range(width)], Column(np.int32)
+    with open_source(path) as source:
+        for rows in Sheet(source, ",").rows(1, width):
+            line_column.extend(rows.lines)
+            for number, column in enumerate(columns):
+                column.extend(plain_integers(*rows.column(number)))
+    lines, values = line_column.take(), [column.take() for column in columns]
+    most = len(lines) if most is None else most
+    for numbers in values:
+        if len(wrong := lines[(numbers < 1) | (numbers > most)]):
+            raise InputError(f"expected a whole number from 1 to {most:,}", path, int(wrong[0]))
+    return [numbers - 1 for numbers in values], lines
+
+
+def _labels(path: Path | None, count: int, default: str) -> Labels:
+    if path is None:
+        return Labels.same(default, count)
+    with open_source(path) as source:
+        # No tab is expected, so the whole line is the label, even one of several parts.
+        (labels,), _ = Sheet(source, "\t").text_columns(1, 1)
+    if len(labels.codes) != count:
+        raise InputError(f"expected {count:,} labels, one a line, not {len(labels.codes):,}", path)
+    return labels
+
+
+def _one_way(source: NDArray[Any], target: NDArray[Any], label: NDArray[Any]) -> NDArray[Any]:
+    """The rows that remain when an edge and its mirror image count once."""
+    pair = np.minimum(source, target) << 32 | np.maximum(source, target)
+    order = np.lexsort((label, pair))
+    is_first = (np.diff(pair[order], prepend=-1) != 0) | (np.diff(label[order], prepend=-1) != 0)
+    group = np.cumsum(is_first) - 1
+    backward = np.bincount(group, (source > target)[order])
+    count = np.maximum(backward, np.bincount(group) - backward)
+    place = np.arange(len(order)) - np.flatnonzero(is_first)[group]
+    return np.sort(order[place < count[group]])

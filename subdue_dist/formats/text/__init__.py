@@ -1,0 +1,1 @@
+"""SUBDUE's and gSpan's files, which have one record a line."""

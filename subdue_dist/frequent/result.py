@@ -1,0 +1,81 @@
+"""What frequent subgraph mining gives back."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from subdue_dist.common.notebook import Drawn
+from subdue_dist.frequent.query import Query
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.result import Instance
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """The places of a subgraph. They may overlap, but no two differ by its symmetry alone."""
+
+    instances: tuple[Instance, ...]
+    complete: bool
+    """False if there are more than these."""
+
+    def to_fields(self) -> dict[str, Any]:
+        listed = [{"example": example, "vertices": list(ids)} for example, ids in self.instances]
+        return {"count": len(listed), "complete": self.complete, "occurrences": listed}
+
+
+@dataclass(frozen=True)
+class FrequentSubgraph(Drawn):
+    pattern: Pattern
+    examples: tuple[int, ...]
+    """Those that hold it, counted from 0."""
+    occurrences: Occurrences | None = None
+
+    @property
+    def support(self) -> int:
+        return len(self.examples)
+
+    def to_fields(self) -> dict[str, Any]:
+        fields = self.pattern.to_fields() | {
+            "support": self.support,
+            "examples": list(self.examples),
+        }
+        return fields | (self.occurrences.to_fields() if self.occurrences else {})
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        occurrences = None
+        if "occurrences" in fields:
+            listed = (
+                Instance(at["example"], tuple(at["vertices"])) for at in fields["occurrences"]
+            )
+            occurrences = Occurrences(tuple(listed), fields["complete"])
+        return cls(Pattern.from_fields(fields), tuple(fields["examples"]), occurrences)
+
+
+@dataclass(frozen=True)
+class Summary(Drawn):
+    query: Query
+    """With the threshold as a count, and any bound that was chosen with it."""
+    examples: int
+    by_edges: dict[int, int]
+    """How many subgraphs have each number of edges."""
+    top: tuple[FrequentSubgraph, ...]
+    """The best by edges x support, each with its occurrences."""
+    remarks: tuple[str, ...]
+    """How the threshold was chosen, and why nothing was found."""
+    stopped: str | None
+
+    @property
+    def count(self) -> int:
+        return sum(self.by_edges.values())
+
+    def to_fields(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "stopped": self.stopped,
+            "options": asdict(self.query),
+            "examples": self.examples,
+            "subgraphs": self.count,
+            "by_edges": {str(edges): count for edges, count in self.by_edges.items()},
+            "remarks": list(self.remarks),
+            "top": [subgraph.to_fields() for subgraph in self.top],
+        }

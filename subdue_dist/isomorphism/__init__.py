@@ -1,0 +1,1 @@
+"""Exact and inexact matching of graphs, and counts of occurrences."""

@@ -1,0 +1,122 @@
+"""A part and a pattern in the forms that the search for inexact instances reads."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.isomorphism.inexact.bundles import (
+    BUNDLE_SHIFT,
+    CODE_MASK,
+    INWARD,
+    OUTWARD,
+    WAYS,
+    Numbers,
+    bundled,
+    decoded,
+)
+from subdue_dist.isomorphism.inexact.near import ARC, Host, Shape
+from subdue_dist.model.adjacency import (
+    NEIGHBOUR_MASK,
+    SIDE_SHIFT,
+    Adjacency,
+    distinct,
+    sort_entries,
+)
+from subdue_dist.model.embeddings import ABSENT, Copies, Variant
+from subdue_dist.model.part import Part
+from subdue_dist.model.pattern import Edge, Pattern
+
+
+class NearIndex:
+    def __init__(self, part: Part) -> None:
+        self.catalogue = part.catalogue
+        self._radix = len(part.catalogue.labels) + 1
+        source_label, target_label, label, directed, _ = part.catalogue.kinds.T.astype(np.int64)
+        code = (WAYS * label[:, None] + np.outer(directed, [OUTWARD, INWARD])).ravel()
+        sights = code * self._radix + np.column_stack([target_label, source_label]).ravel()
+        self._sights = distinct(sights)
+        start, entry = part.piece.adjacency
+        side, neighbour = entry >> SIDE_SHIFT, entry & NEIGHBOUR_MASK
+        key = np.searchsorted(self._sights, sights)
+        by_key = Adjacency(start, key[side] << SIDE_SHIFT | neighbour)
+        bundles = Adjacency(start, neighbour << BUNDLE_SHIFT | code[side])
+        sort_entries(by_key)
+        sort_entries(bundles)
+        self.host = Host(by_key, bundles, self._sights // self._radix, part.piece.vertices.label)
+        self.highest_degree = int(by_key.degrees.max(initial=0))
+
+    def label_number(self, label: str) -> int:
+        """Labels that the graph lacks share one past its last."""
+        return self.catalogue.label_number(label) % self._radix
+
+    def keys(self, code: Numbers, far_label: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """The key of each, or one past the last; and the range of the keys with its code."""
+        sight = code * self._radix + far_label
+        key, past = (np.searchsorted(self._sights, sight + more) for more in (0, 1))
+        low, high = (np.searchsorted(self.host.key_code, code + more) for more in (0, 1))
+        return np.where(key < past, key, len(self._sights)), low, high
+
+    def labelled(self, label: int) -> NDArray[np.int32]:
+        start, vertices = self._by_label
+        return vertices[start[label] : start[label + 1]]
+
+    @cached_property
+    def _by_label(self) -> tuple[Numbers, NDArray[np.int32]]:
+        start = np.append(0, np.cumsum(np.bincount(self.host.label, minlength=self._radix)))
+        return start, np.argsort(self.host.label, kind="stable").astype(np.int32)
+
+
+class NearPattern:
+    def __init__(self, pattern: Pattern, index: NearIndex) -> None:
+        self.pattern, self._index = pattern, index
+        size = len(pattern.vertices)
+        adjacency, self._edge_of_slot = bundled(pattern, index.label_number)
+        label = np.array([*map(index.label_number, pattern.vertices)])
+        self._tail = np.repeat(np.arange(size), adjacency.degrees)
+        self._head = adjacency.entry >> BUNDLE_SHIFT
+        cells, first, count = np.unique(
+            self._tail * size + self._head, return_index=True, return_counts=True
+        )
+        arcs = np.empty(len(cells), ARC)
+        arcs["tail"], arcs["head"] = tail, head = np.divmod(cells, size)
+        arcs["first"], arcs["end"] = first, first + count
+        keys = index.keys(adjacency.entry[first] & CODE_MASK, label[head])
+        arcs["key"], arcs["low_key"], arcs["high_key"] = keys
+        order = np.lexsort([arcs["key"], tail])
+        arcs["reverse"] = np.argsort(order)[np.searchsorted(cells, head * size + tail)]
+        is_leaf = np.bincount(tail[tail != head], minlength=size) == 1
+        arc_start = np.searchsorted(tail, np.arange(size + 1))
+        self.shape = Shape(arcs[order], arc_start, adjacency.entry, label, is_leaf)
+
+    @property
+    def row_length(self) -> int:
+        return len(self.shape.label) + len(self.shape.entry)
+
+    def copies(self, exact: NDArray[np.int32], rows: NDArray[np.int32]) -> Copies:
+        """Of exact instances, and the rows that the kernel wrote."""
+        pattern, size = self.pattern, len(self.pattern.vertices)
+        members = rows[:, :size]
+        labels = np.where(members == ABSENT, ABSENT, self._index.host.label[members])
+        looks = np.hstack([labels, rows[:, size:]]).tolist()
+        numbers: dict[tuple[int, ...], int] = {}
+        variant = [numbers.setdefault(tuple(look), len(numbers) + 1) for look in looks]
+        return Copies(
+            pattern,
+            np.concatenate([exact, members]),
+            (Variant(pattern.vertices, pattern.edges), *map(self._variant, numbers)),
+            np.concatenate([np.zeros(len(exact), np.int32), np.array(variant, np.int32)]),
+        )
+
+    def _variant(self, look: tuple[int, ...]) -> Variant:
+        labels, size = self._index.catalogue.labels, len(self.pattern.vertices)
+        edges: list[Edge | None] = [None] * len(self.pattern.edges)
+        for (edge, tail, head), code in zip(self._slots, look[size:], strict=True):
+            if code != ABSENT:
+                edges[edge] = decoded(tail, head, code, labels)
+        vertices = (None if label == ABSENT else labels[label] for label in look[:size])
+        return Variant(tuple(vertices), tuple(edges))
+
+    @cached_property
+    def _slots(self) -> list[list[int]]:
+        return np.column_stack([self._edge_of_slot, self._tail, self._head]).tolist()

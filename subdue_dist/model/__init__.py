@@ -1,0 +1,1 @@
+"""The data types: graphs, patterns, parts, options and results."""

@@ -1,0 +1,231 @@
+"""What one rank holds of a graph: some vertices, with every edge that touches them."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.lists import starts
+from subdue_dist.model.adjacency import (
+    NEIGHBOUR_MASK,
+    SIDE_SHIFT,
+    Adjacency,
+    Kind,
+    distinct,
+    holders_by_side,
+    index_edges,
+    sort_entries,
+    sweep,
+)
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Edge
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Facts about the whole graph, which all of its parts share."""
+
+    labels: tuple[str, ...]
+    kinds: NDArray[np.int32]
+    holder_counts: NDArray[np.int64]
+    """For each side of each kind, how many vertices have it."""
+    positive: NDArray[np.bool_]
+    """For each example."""
+    classes: tuple[str, ...] | None
+    vertex_count: int
+    edge_count: int
+    _sides: dict[tuple, tuple[int, int] | None] = field(default_factory=dict, init=False)
+
+    def label_number(self, label: str) -> int:
+        """-1 for a label that the graph lacks."""
+        number = bisect_left(self.labels, label)
+        return number if self.labels[number : number + 1] == (label,) else -1
+
+    def kind_of(self, side: int) -> Kind:
+        source_label, target_label, label, directed, loop = self.kinds[side >> 1].tolist()
+        return Kind(source_label, target_label, label, bool(directed), bool(loop))
+
+    def sides_of(self, labels: tuple[str, ...], edge: Edge) -> tuple[int, int] | None:
+        """The sides at the source and target of a pattern's edge; None if the graph has no such."""
+        names = labels[edge.source], labels[edge.target], edge.label
+        shape = edge.directed, edge.source == edge.target
+        if (names, shape) not in self._sides:
+            source, target, label = map(self.label_number, names)
+            self._sides[names, shape] = self._look_up(Kind(source, target, label, *shape))
+        return self._sides[names, shape]
+
+    def _look_up(self, kind: Kind) -> tuple[int, int] | None:
+        flipped = not kind.directed and kind.source_label > kind.target_label
+        if flipped:
+            kind = kind._replace(source_label=kind.target_label, target_label=kind.source_label)
+        row = bisect_left(self.kinds, list(kind), key=np.ndarray.tolist)
+        if self.kinds[row : row + 1].tolist() != [list(kind)]:
+            return None
+        sides = 2 * row, 2 * row + (not kind.one_sided)
+        return (sides[1], sides[0]) if flipped else sides
+
+
+class Vertices(NamedTuple):
+    """One column a fact, one row a vertex."""
+
+    number: NDArray[np.int32]
+    """The place in the sweep of the whole graph. Instances are sought in this order."""
+    position: NDArray[np.int32]
+    """The place in the input, on which the description length depends."""
+    label: NDArray[np.int32]
+    example: NDArray[np.int32]
+    id: NDArray[Any]
+    owner: NDArray[np.int32]
+    """The rank, or in a stored partition the shard, that owns it."""
+
+    def take(self, rows: NDArray[np.integer] | slice) -> "Vertices":
+        return Vertices(*(column[rows] for column in self))
+
+    @classmethod
+    def joined(cls, tables: Sequence["Vertices"]) -> Self:
+        return cls._make(map(np.concatenate, zip(*tables, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Vertices and their entries. It says nothing of labels, so it is cheap to send.
+
+    The vertices that it owns come first. The others are *ghosts*: the far ends of cut edges,
+    which have no entries here. Each group is in the order of the sweep.
+    """
+
+    vertices: Vertices
+    adjacency: Adjacency
+
+    @property
+    def owned(self) -> int:
+        return len(self.adjacency.start) - 1
+
+    @property
+    def size(self) -> int:
+        return len(self.vertices.number)
+
+    def restricted(
+        self, kept: NDArray[np.integer], sides: NDArray[np.bool_] | None = None
+    ) -> "Piece":
+        """The piece that owns only the `kept` vertices (ascending), with entries of `sides`."""
+        start, entry = self.adjacency
+        degrees = start[kept + 1] - start[kept]
+        new_start = starts(degrees)
+        entry = entry[np.repeat(start[kept] - new_start[:-1], degrees) + np.arange(new_start[-1])]
+        if sides is not None:
+            wanted = sides[entry >> SIDE_SHIFT]
+            new_start, entry = starts(wanted)[new_start], entry[wanted]
+        neighbour = entry & NEIGHBOUR_MASK
+        is_ghost = np.zeros(self.size, bool)
+        is_ghost[neighbour] = True
+        is_ghost[kept] = False
+        ghosts = np.flatnonzero(is_ghost)
+        rows = np.concatenate([kept, ghosts[np.argsort(self.vertices.number[ghosts])]])
+        renumbered = np.empty(self.size, np.int32)
+        renumbered[rows] = np.arange(len(rows))
+        entry += renumbered[neighbour] - neighbour
+        adjacency = Adjacency(new_start, entry)
+        sort_entries(adjacency)
+        return Piece(self.vertices.take(rows), adjacency)
+
+    @staticmethod
+    def merged(pieces: Sequence["Piece"]) -> "Piece":
+        """The piece that owns all that these own. An edge between two of them is cut no more."""
+        if len(pieces) == 1:
+            return pieces[0]
+        owners = Vertices.joined([piece.vertices.take(slice(piece.owned)) for piece in pieces])
+        ghosts = [piece.vertices.take(slice(piece.owned, None)) for piece in pieces]
+        table = Vertices.joined([owners, *ghosts])
+        # An owner's row comes before any ghost of it, so the first row of a number is the true one.
+        numbers, first_row = np.unique(table.number, return_index=True)
+        entries = []
+        for piece in pieces:
+            row = first_row[np.searchsorted(numbers, piece.vertices.number)]
+            neighbour = piece.adjacency.entry & NEIGHBOUR_MASK
+            entries.append(piece.adjacency.entry - neighbour + row[neighbour])
+        start = starts(np.concatenate([piece.adjacency.degrees for piece in pieces]))
+        stacked = Piece(table, Adjacency(start, np.concatenate(entries)))
+        return stacked.restricted(np.argsort(owners.number, kind="stable"))
+
+
+def _narrowed(ids: NDArray[Any]) -> NDArray[Any]:
+    """Ids are a third of a large result, and seldom need 64 bits."""
+    fit = not ids.dtype.hasobject and np.abs(ids).max(initial=0) < 1 << 31
+    return ids.astype(np.int32) if fit else ids
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A piece with its catalogue: all that a search needs."""
+
+    catalogue: Catalogue
+    piece: Piece
+
+    @classmethod
+    def whole(cls, graph: Graph) -> Self:
+        kinds, adjacency = index_edges(graph)
+        position, adjacency = sweep(adjacency)
+        example = np.repeat(
+            np.arange(graph.example_count, dtype=np.int32), np.diff(graph.example_start)
+        )
+        vertices = Vertices(
+            number=np.arange(len(position), dtype=np.int32),
+            position=position,
+            label=graph.vertex_label[position],
+            example=example[position],
+            id=_narrowed(graph.ids)[position],
+            owner=np.zeros(len(position), np.int32),
+        )
+        holders = holders_by_side(adjacency, 2 * len(kinds))
+        facts = graph.positive, graph.classes, graph.vertex_count, graph.edge_count
+        catalogue = Catalogue(graph.labels, kinds, np.diff(holders[0]), *facts)
+        part = cls(catalogue, Piece(vertices, adjacency))
+        vars(part)["holders"] = holders  # spares the cached property a second pass
+        return part
+
+    def with_piece(self, piece: Piece) -> Self:
+        return replace(self, piece=piece)
+
+    @cached_property
+    def holders(self) -> list[NDArray]:
+        return holders_by_side(self.piece.adjacency, len(self.catalogue.holder_counts))
+
+    def holders_of(self, side: int) -> NDArray[np.int32]:
+        """The owned vertices that have an edge with this side."""
+        start, vertices = self.holders
+        return vertices[start[side] : start[side + 1]]
+
+    @cached_property
+    def examples(self) -> NDArray[np.integer]:
+        """The examples of which it owns a vertex."""
+        return distinct(self.piece.vertices.example[: self.piece.owned])
+
+    def to_graph(self) -> Graph:
+        """The graph again, from a part that owns all of it. Edges come in no particular order."""
+        vertices, adjacency = self.piece.vertices, self.piece.adjacency
+        side = adjacency.entry >> SIDE_SHIFT
+        source = np.repeat(vertices.position, adjacency.degrees)
+        target = vertices.position[adjacency.entry & NEIGHBOUR_MASK]
+        source_label, target_label, label, directed, _ = self.catalogue.kinds.T
+        listed_twice = ((directed == 0) & (source_label == target_label))[side >> 1]
+        once = np.where(listed_twice, source <= target, side % 2 == 0)
+        kind = side[once] >> 1
+        in_order = vertices.take(np.argsort(vertices.position))
+        positive = self.catalogue.positive
+        return Graph(
+            labels=self.catalogue.labels,
+            vertex_label=in_order.label,
+            source=source[once],
+            target=target[once],
+            edge_label=label[kind],
+            directed=directed[kind].astype(bool),
+            example_start=np.searchsorted(in_order.example, np.arange(len(positive) + 1)),
+            positive=positive,
+            ids=in_order.id if in_order.id.dtype.hasobject else in_order.id.astype(np.int64),
+            classes=self.catalogue.classes,
+        )

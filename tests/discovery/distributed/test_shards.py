@@ -1,0 +1,93 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from subdue_dist import InputError, discover
+from subdue_dist.cli import main
+from subdue_dist.formats import load_graph, save_graph
+from tests import definitions as plain
+from tests.discovery.test_discover import planted
+
+
+@pytest.fixture
+def partition(tmp_path):
+    def stored(graph, parts, name="shards"):
+        save_graph(graph, tmp_path / "graph.g")
+        folder = tmp_path / name
+        command = ["partition", tmp_path / "graph.g", "--parts", parts, "--out", folder]
+        assert main([*map(str, command)]) == 0
+        return load_graph(tmp_path / "graph.g"), folder
+
+    return stored
+
+
+def test_shards_hold_the_whole_graph(partition):
+    for seed in range(20):
+        graph, folder = partition(plain.random_graph(seed, negatives=seed % 2), 1 + seed % 4)
+        again = load_graph(folder)
+        for name in ("labels", "vertex_label", "example_start", "positive", "ids"):
+            assert np.array_equal(getattr(again, name), getattr(graph, name))
+        edges = [plain.as_pattern(each).edges for each in (graph, again)]
+        same = range(graph.vertex_count)
+        assert plain.mapped_edges(edges[0], same) == plain.mapped_edges(edges[1], same)
+
+
+@pytest.mark.parametrize("ranks", [1, *(pytest.param(n, marks=pytest.mark.ranks) for n in (2, 4))])
+def test_any_number_of_ranks_can_search_three_shards(partition, ranks):
+    graph, folder = partition(planted(100), 3)
+    result = discover(folder, ranks=ranks)
+    assert result.iterations[0].parts == min(ranks, 3)
+    assert result.substructures[0].instances == discover(graph).substructures[0].instances
+    plain.check_substructure(graph, result.substructures[0], "mdl")
+
+
+def test_text_ids_survive(tmp_path, capsys):
+    (tmp_path / "edges.csv").write_text("source,target\n007,a\n008,b\n009,c\n")
+    main(["partition", str(tmp_path / "edges.csv"), "--parts", "2", "--out", str(tmp_path / "out")])
+    capsys.readouterr()
+    main([str(tmp_path / "out"), "--json", "-"])
+    best = json.loads(capsys.readouterr().out)["iterations"][0]["substructures"][0]
+    assert {name for each in best["instances"] for name in each["vertices"]} == {
+        *"abc",
+        *("007", "008", "009"),
+    }
+
+
+def test_a_damaged_missing_or_foreign_shard_is_refused(partition):
+    graph = planted(10)
+    _, other = partition(replace(graph, directed=~graph.directed), 2, "other")
+    _, folder = partition(graph, 2)
+    shard = folder / "1.shard"
+    for content, cause in [
+        (shard.read_bytes()[:-9], "damaged"),
+        ((other / "1.shard").read_bytes(), "another partition"),
+        (shard.read_bytes().replace(b"shard 1\n", b"shard 2\n"), "later version"),
+    ]:
+        shard.write_bytes(content)
+        with pytest.raises(InputError, match=cause):
+            discover(folder)
+    shard.unlink()
+    with pytest.raises(InputError, match=r"1\.shard"):
+        discover(folder)
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
+    save_graph(planted(2), tmp_path / "graph.g")
+    assert (
+        main(["partition", str(tmp_path / "graph.g"), "--parts", "2", "--out", str(tmp_path)]) == 2
+    )
+    assert "not shards" in capsys.readouterr().err
+    assert (tmp_path / "graph.g").exists()
+
+
+def test_too_many_shards_are_refused(tmp_path, capsys):
+    assert main(["partition", "graph.g", "--parts", "100001", "--out", str(tmp_path / "out")]) == 2
+    assert "limit of 100000" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_result_may_not_replace_a_shard(partition):
+    _, folder = partition(planted(5), 2)
+    assert main([str(folder), "--json", str(folder / "0.shard")]) == 2
+    assert discover(folder).substructures

@@ -1,0 +1,42 @@
+"""Hierarchies at several ranks. One launch checks many graphs, as launches are slow."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.ranks
+
+ON_EVERY_RANK = """
+from mpi4py import MPI
+from subdue_dist import discover, grammar
+from tests.discovery.hierarchy.hierarchies import check_result
+from tests.discovery.hierarchy.test_hierarchy import BOND, SMALL, graph_for
+
+comm, seen = MPI.COMM_WORLD, set()
+cases = [
+    (discover, {"eval": "mdl"}),
+    (discover, {"eval": "mdl", "overlap": True, "ps": BOND}),
+    (discover, {"eval": "setcover", "overlap": True}),
+    (grammar, {}),
+    (discover, {"eval": "mdl", "threshold": 0.3, "minsize": 3, "recursion": True}),
+]
+for seed in range(8):
+    for find, options in cases:
+        graph = graph_for(seed)
+        result = find(graph, comm=comm, parts=3 - seed % 2, iterations=3, **SMALL, **options)
+        if comm.rank == 0:
+            seen |= check_result(graph, result)
+if comm.rank == 0:
+    print(*sorted(seen))
+"""
+
+
+def test_values_are_exact_and_nothing_is_lost():
+    launcher = Path(sys.executable).with_name("mpiexec")
+    command = [launcher, "-n", "3", sys.executable, "-m", "mpi4py", "-c", ON_EVERY_RANK]
+    root = Path(__file__).parents[3]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.split() == ["edits", "links", "overlap_label", "predefined", "variables"]

@@ -1,0 +1,173 @@
+"""`--html`, and `write_html`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import subdue_dist
+from tests.report.support import (
+    HOUSES,
+    having,
+    node_texts,
+    page,
+    subdue,
+    texts,
+    treemine,
+    two_classes,
+    words,
+)
+
+PROGRAM = "from subdue_dist.cli import main; raise SystemExit(main())"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "page.html"
+
+
+@pytest.fixture
+def forest(tmp_path):
+    path = tmp_path / "forest.txt"
+    path.write_text("A,B,^,C,^,^\nR,A,B,^,X,^,C,^,^,^\nA,D,^,^\n")
+    return path
+
+
+def marked(place):
+    return sorted((label, int(id_.strip("#"))) for label, id_ in node_texts(place, "hit"))
+
+
+def assert_shows_the_instances(root, result):
+    best = result["iterations"][0]["substructures"][0]
+    places = having(root, "card")[0].findall("template")
+    assert len(places) == len(best["instances"])
+    for place, instance in zip(places, best["instances"], strict=True):
+        assert marked(place) == sorted(zip(best["vertices"], instance["vertices"], strict=True))
+        assert place.get("data-title").startswith(f"example {instance['example'] + 1},")
+        assert len(having(place, "edge", "hit")) == len(best["edges"])
+    assert having(root, "node", "around")
+
+
+def test_a_page_shows_each_instance_in_place_and_names_no_folder(out, tmp_path):
+    assert subdue(HOUSES, "--html", out, "--json", tmp_path / "r.json", "--beam", 5) == 0
+    root, text = page(out), out.read_text()
+    assert_shows_the_instances(root, json.loads((tmp_path / "r.json").read_text()))
+    assert "subdue discover houses.g --beam 5" in words(root)
+    assert words(root.get_element_by_id("status")).startswith("Complete")
+    assert HOUSES.parent.name + "/" not in text and str(tmp_path) not in text
+    assert not root.xpath("//*[@src or @href]")
+
+
+@pytest.mark.ranks
+@pytest.mark.parametrize("source", ["-", "shards"])
+def test_ranks_write_the_page_from_a_pipe_and_from_shards(source, out, tmp_path):
+    assert subdue("partition", HOUSES, "--out", tmp_path / "shards", "--parts", 2) == 0
+    arguments = [source, "--ranks", "2", "--html", out, "--json", "-"]
+    command = [sys.executable, "-c", PROGRAM, *arguments]
+    run = subprocess.run(command, input=HOUSES.read_bytes(), capture_output=True, cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    assert_shows_the_instances(page(out), json.loads(run.stdout))
+
+
+@pytest.mark.parametrize("command", [["frequent"], ["cluster"], ["discover", "--iterations", "2"]])
+def test_asking_for_a_page_changes_no_other_output(command, out, capsys):
+    outputs = []
+    for extra in ([], ["--html", out]):
+        assert subdue(*command, HOUSES, "--json", "-", *extra) == 0
+        outputs.append(capsys.readouterr().out)
+    assert outputs[0] == outputs[1]
+    assert all(having(card, "node", "hit") for card in having(page(out), "card"))
+
+
+@pytest.mark.parametrize(
+    ("command", "drawn"),
+    [
+        (["discover", "--iterations", "0"], {"SUB_1", "SUB_2", "part of"}),
+        (["cluster"], {"Everything", "SUB_1", "SUB_2"}),
+        (["grammar"], {"The start graph", "SUB_1 →"}),
+    ],
+)
+def test_a_hierarchy_gets_a_drawing_and_occurs_in_the_inputs_terms(command, drawn, out):
+    assert subdue(*command, HOUSES, "--html", out) == 0
+    root = page(out)
+    assert drawn <= set(texts(root.get_element_by_id("overview")))
+    labels = {texts[0] for place in root.iter("template") for texts in node_texts(place, "hit")}
+    assert {"block", "triangle"} <= labels <= set(subdue_dist.formats.load_graph(HOUSES).labels)
+
+
+def test_a_classifier_is_drawn_as_a_tree_with_its_tests_in_place(out, tmp_path):
+    assert subdue("learn", two_classes(tmp_path / "doors.g"), "--html", out) == 0
+    root = page(out)
+    expected = {"Does it hold SUB_1?", "yes", "no", "Class positive", "12 of class negative"}
+    assert expected <= set(texts(root.get_element_by_id("overview")))
+    places = root.findall(".//template")
+    assert len(places) == 12
+    assert all({("lock", 3), ("nothing", 3)} & set(marked(place)) for place in places)
+
+
+def test_negative_examples_are_counted_apart(out, tmp_path):
+    assert subdue(two_classes(tmp_path / "doors.g"), "--nsubs", 9, "--html", out) == 0
+    cards = [words(card.find("dl")) for card in having(page(out), "card")]
+    assert cards[0] == "value 1 positive examples 12 negative examples 0 occurrences 12"
+    assert "value 0.5 positive examples 12 negative examples 12 occurrences 24" in cards
+
+
+def test_a_tree_page_shows_more_patterns_than_the_terminal(forest, out, capsys):
+    options = ["--min-support", 2, "--keep", "frequent", "--top", 1]
+    assert treemine(forest, *options, "--html", out) == 0
+    assert "Top 1," in capsys.readouterr().out
+    cards = having(page(out), "card")
+    assert len(cards) == 6
+    places = cards[0].findall("template")
+    assert [marked(place) for place in places] == [
+        [("A", 0), ("B", 1), ("C", 2)],
+        [("A", 1), ("B", 2), ("C", 4)],
+    ]
+    assert node_texts(places[1], "around") == [("R",), ("X",)]
+
+
+def test_a_page_states_its_sample_of_many_patterns(out, tmp_path):
+    tree = "R," + "".join(f"{leaf},^," for leaf in range(12)) + "^\n"
+    (tmp_path / "wide.txt").write_text(tree * 2)
+    assert (
+        treemine(tmp_path / "wide.txt", "--min-support", 2, "--keep", "frequent", "--html", out)
+        == 0
+    )
+    assert "first 100 of 4,108 patterns" in words(page(out).get_element_by_id("sample"))
+
+
+def test_a_stopped_run_says_so(forest, out):
+    for run, source in ((subdue, HOUSES), (treemine, forest)):
+        assert run(source, "--time-limit", "0.000001", "--html", out) == 3
+        assert words(page(out).get_element_by_id("status")).startswith("Incomplete")
+
+
+@pytest.mark.parametrize("run", [subdue, treemine])
+def test_a_page_that_cannot_be_made_is_refused_before_reading(run, out, capsys, monkeypatch):
+    missing = out.with_name("missing")
+    for path, cause in [
+        (missing / "page.html", "its folder does not exist"),
+        (missing, "would overwrite"),
+        ("-", "needs the name of a file"),
+    ]:
+        assert run(missing, "--html", path) == 2
+        assert cause in capsys.readouterr().err
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    assert run(missing, "--html", out) == 1
+    assert 'pip install ".[draw]"' in capsys.readouterr().err
+
+
+def test_python_writes_a_page_with_or_without_the_graph(out):
+    result = subdue_dist.discover(HOUSES)
+    subdue_dist.write_html(result, out, HOUSES)
+    with_graph = [marked(place) for place in page(out).iter("template")]
+    subdue_dist.write_html(result, out)
+    assert [marked(place) for place in page(out).iter("template")] == with_graph
+    assert not having(page(out), "around")
+
+
+def test_the_wrong_graph_is_refused(out, tmp_path):
+    with pytest.raises(subdue_dist.UsageError, match="not the graph"):
+        subdue_dist.write_html(subdue_dist.discover(HOUSES), out, two_classes(tmp_path / "g.g"))
+    assert not out.exists()

@@ -1,9 +1,0 @@
-from subdue_dist.runtime.compile import kernel
-
-
-@kernel
-def triangle(n):
-    total = 0
-    for i in range(n + 1):
-        total += i
-    return total

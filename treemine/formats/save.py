@@ -1,0 +1,67 @@
+"""Writing a forest, in full or not at all."""
+
+import os
+from typing import Unpack
+
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import PathName, check_apart, check_writable, output_file
+from subdue_dist.common.io.notes import Note, unasked
+from treemine.formats import catalog
+from treemine.formats.load import load_forest
+from treemine.formats.options import ReadKeywords, ReadOptions, Source
+from treemine.formats.quoting import quote_label
+from treemine.model.forest import Forest, label_table
+
+
+def convert(
+    source: Source,
+    destination: PathName,
+    *,
+    to: str | None = None,
+    label_table: PathName | None = None,
+    note: Note = unasked,
+    **reading: Unpack[ReadKeywords],
+) -> None:
+    """Read trees and write them in the format `to`, or the one that the destination's name implies.
+
+    With `label_table`, labels are written as numbers from 1, and that CSV file gives their meaning.
+    """
+    _writable_format(destination, to)
+    inputs = source if isinstance(source, list) else [source]
+    check_apart(destination, inputs, folders=True)
+    check_apart(label_table, [*inputs, destination], folders=True)
+    check_writable(destination)
+    check_writable(label_table)
+    forest = load_forest(source, ReadOptions(**reading), note)
+    if label_table is None:
+        save_forest(forest, destination, to, note)
+        return
+    with output_file(label_table) as table:
+        rows = (f"{n},{quote_label(label)}\n" for n, label in enumerate(forest.labels, 1))
+        table.write(("number,label\n" + "".join(rows)).encode())
+        save_forest(_numbered(forest), destination, to, note)
+
+
+def save_forest(
+    forest: Forest, path: PathName, format: str | None = None, note: Note = unasked
+) -> None:
+    """Write the labels and the shape exactly, or refuse. `note` hears of ids that are lost."""
+    pieces = _writable_format(path, format).code().write(forest, note)
+    with output_file(path) as file:
+        file.writelines(piece.encode() for piece in pieces)
+    note(f"wrote {path}: trees {forest.n_trees:,}, nodes {forest.n_nodes:,}")
+
+
+def _writable_format(path: PathName, name: str | None) -> catalog.Format:
+    name = name or catalog.format_by_name(os.fspath(path))
+    choices = ", ".join(catalog.WRITABLE)
+    if name is None:
+        raise UsageError(f"{path}: the name implies no format; give --to with one of {choices}")
+    if name not in catalog.WRITABLE:
+        raise UsageError(f"{path}: {name} cannot be written; choose from {choices}")
+    return catalog.named(name)
+
+
+def _numbered(forest: Forest) -> Forest:
+    numbers = [str(number) for number in range(1, len(forest.labels) + 1)]
+    return Forest(*label_table(numbers, forest.label), forest.parent, forest.origin)

@@ -1,0 +1,1 @@
+"""A listing of subtrees, from the options to its output."""

@@ -1,0 +1,35 @@
+"""The result of a search, short of the patterns themselves."""
+
+from dataclasses import dataclass
+
+from subdue_dist.common.notebook import Drawn
+from treemine.model.forest import Forest
+from treemine.model.pattern import Pattern
+from treemine.model.query import Query
+
+
+@dataclass(frozen=True, repr=False)
+class Summary(Drawn):
+    forest: Forest
+    query: Query
+    choice: str | None
+    """Why this threshold, if it was not given."""
+    by_size: dict[int, int]
+    """The number of patterns with each number of nodes."""
+    marked: dict[str, int] | None
+    """How many are closed, and how many maximal, if marks were asked for."""
+    top: tuple[Pattern, ...]
+    """The best by (nodes - 1) x the support in use."""
+    stopped: str | None
+    """Why the search ended early, if it did."""
+
+    @property
+    def count(self) -> int:
+        return sum(self.by_size.values())
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    def __repr__(self) -> str:
+        return f"Summary(count={self.count}, complete={self.complete}, query={self.query})"

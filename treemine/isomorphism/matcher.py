@@ -1,0 +1,186 @@
+"""Where a pattern occurs: found from its leaves up, then mapped from its root down."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from treemine.isomorphism import placing
+from treemine.isomorphism.placing import Branches, Nodes, Numbers
+from treemine.model.forest import Forest
+from treemine.model.pattern import Occurrence
+from treemine.model.query import Match
+
+_IMAGES_AT_ONCE = 1 << 18
+_REMEMBERED_NODES = 1 << 22
+_SHARED_DEPTH = 32  # deeper pattern nodes are sought only as deep, so that chains stay cheap
+
+
+class Interrupted(Exception):
+    """Raised when `should_stop` says so."""
+
+
+class _Shape:
+    """A subpattern, and the nodes at which it occurs."""
+
+    def __init__(self, roots: Nodes) -> None:
+        self.roots = roots
+        self.keys: Numbers | None = None
+
+
+class Matcher:
+    """Finds patterns in one forest. Subpatterns that recur are looked for once."""
+
+    def __init__(
+        self, forest: Forest, match: Match, ordered: bool, should_stop: Callable[[], Any] = bool
+    ) -> None:
+        self._forest, self._match, self._ordered = forest, match, ordered
+        self._should_stop = should_stop
+        self._shapes: dict[tuple[str, int, tuple[int, ...]], _Shape] = {}
+        self._remembered = 0
+
+    def roots(self, labels: Sequence[str], parents: Sequence[int]) -> Nodes:
+        """The nodes at which the pattern occurs, in order."""
+        return self._shapes_of(labels, parents, _children(parents))[0].roots
+
+    def mappings(
+        self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
+    ) -> Nodes:
+        """A row for each root, up to `limit`, with the image of each pattern node."""
+        children = _children(parents)
+        shapes = self._shapes_of(labels, parents, children)
+        roots = shapes[0].roots[:limit]
+        images = np.empty((len(labels), len(roots)), np.int32)
+        images[0] = roots
+        for node, below in children.items() if len(roots) else ():
+            placed = self._placed(tuple(shapes[child] for child in below), images[node])
+            images[below] = np.concatenate(list(placed)).T
+        return images.T
+
+    def occurrences(
+        self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
+    ) -> list[Occurrence]:
+        forest = self._forest
+        return [
+            Occurrence(forest.tree_id(forest.tree[row[0]]), tuple(map(forest.node_object, row)))
+            for row in self.mappings(labels, parents, limit).tolist()
+        ]
+
+    def _shapes_of(
+        self, labels: Sequence[str], parents: Sequence[int], children: dict[int, list[int]]
+    ) -> list[_Shape]:
+        if self._remembered > _REMEMBERED_NODES:
+            self._shapes, self._remembered = {}, 0
+        depths = [0] * len(labels)
+        for node in range(1, len(labels)):
+            depths[node] = depths[parents[node]] + 1
+        shapes: list[Any] = [None] * len(labels)
+        for node in reversed(range(len(labels))):
+            branches = tuple(shapes[child] for child in children.get(node, ()))
+            depth = depths[node] if depths[node] > _SHARED_DEPTH else 0
+            order = map(id, branches)
+            key = labels[node], depth, tuple(order if self._ordered else sorted(order))
+            if key not in self._shapes:
+                self._shapes[key] = _Shape(self._roots(labels[node], depth, branches))
+                self._remembered += len(self._shapes[key].roots) + 100
+            shapes[node] = self._shapes[key]
+        return shapes
+
+    def _roots(self, label: str, depth: int, branches: tuple[_Shape, ...]) -> Nodes:
+        nodes = self._labelled.get(label, np.empty(0, np.int32))
+        if branches:
+            nodes = self._above(nodes, min(branches, key=lambda branch: len(branch.roots)))
+        if depth:
+            nodes = nodes[self._forest.depth[nodes] >= depth]
+        if not branches or not len(nodes):
+            return nodes
+        fits = [images[:, 0] >= 0 for images in self._placed(branches, nodes)]
+        return nodes[np.concatenate(fits)]
+
+    def _above(self, nodes: Nodes, branch: _Shape) -> Nodes:
+        """A quick first cut of the nodes that may have this branch."""
+        if not len(nodes) or not len(branch.roots):
+            return nodes[:0]
+        if self._match != "induced":
+            return nodes[: nodes.searchsorted(branch.roots[-1])]
+        parents = (self._keys(branch) >> 32).astype(np.int32)
+        parents = parents[np.diff(parents, prepend=-1) > 0]
+        return parents[self._forest.label[parents] == self._forest.label[nodes[0]]]
+
+    def _keys(self, shape: _Shape) -> Numbers:
+        if shape.keys is None:
+            roots = shape.roots.astype(np.int64)
+            if self._match == "induced":
+                shape.keys = np.sort(self._forest.parent[roots].astype(np.int64) << 32 | roots)
+            else:
+                # Of two nested places the lower is never worse, and those left do not overlap.
+                following = np.append(roots[1:], self._forest.n_nodes)
+                shape.keys = roots[following >= self._forest.end[roots]]
+        return shape.keys
+
+    def _placed(self, shapes: tuple[_Shape, ...], roots: Nodes) -> Iterator[Nodes]:
+        """The images of the branches below each of `roots`, some rows at a time."""
+        branches = self._branches(shapes)
+        place, scratch = self._method(branches)
+        step = max(1, _IMAGES_AT_ONCE // len(shapes))
+        for first in range(0, len(roots), step):
+            some, row = roots[first : first + step], 0
+            images = np.empty((len(some), len(shapes)), np.int32)
+            while row < len(some):
+                if self._should_stop():
+                    raise Interrupted
+                row = place(branches, some, images, row, scratch)
+            yield images
+
+    def _branches(self, shapes: tuple[_Shape, ...]) -> Branches:
+        kinds = {shape: kind for kind, shape in enumerate(dict.fromkeys(shapes))}
+        keys = [self._keys(shape) for shape in kinds]
+        return Branches(
+            kind=np.array([kinds[shape] for shape in shapes], np.int64),
+            start=np.cumsum([0, *map(len, keys)]),
+            keys=np.concatenate(keys),
+            parent_weight=2**32 if self._match == "induced" else 0,
+            may_overlap=self._match == "homomorphic",
+            end=self._forest.end,
+        )
+
+    def _method(self, branches: Branches) -> tuple[Callable[..., int], Any]:
+        n_kinds, n_branches = len(branches.start) - 1, len(branches.kind)
+        if self._ordered or self._match == "homomorphic" or n_kinds == 1:
+            return placing.place_leftmost, 0
+        if self._match == "induced":
+            scratch = np.full((4, n_kinds), -1, np.int64)
+            return placing.match_children, placing.Matching(self._no_owners, *scratch)
+        wanted = np.bincount(branches.kind)
+        is_countable = n_kinds < 63 and math.prod((wanted + 1).tolist()) < 2**63
+        return placing.pack_descendants, placing.Packing(
+            counters=np.zeros(4, np.int64),
+            wanted=wanted,
+            radix=np.cumprod([1, *wanted[:-1] + 1]) if is_countable else np.zeros_like(wanted),
+            nearest=np.empty_like(wanted),
+            chosen=np.full(n_branches + 1, -1, np.int64),
+            image=np.empty(n_branches, np.int64),
+            slots=np.argsort(branches.kind, kind="stable"),
+            failures=np.full((1 << min(n_branches + 2, placing.MEMO_BITS), 3), -1, np.int64),
+        )
+
+    @cached_property
+    def _no_owners(self) -> Nodes:
+        return np.full(self._forest.n_nodes, -1, np.int32)
+
+    @cached_property
+    def _labelled(self) -> dict[str, Nodes]:
+        forest = self._forest
+        by_label = np.argsort(forest.label, kind="stable").astype(np.int32)
+        groups = np.split(by_label, np.cumsum(np.bincount(forest.label))[:-1])
+        return dict(zip(forest.labels, groups, strict=True))
+
+
+def _children(parents: Sequence[int]) -> dict[int, list[int]]:
+    """The children of each inner node. Parents come before their children."""
+    children: dict[int, list[int]] = {}
+    for node in range(1, len(parents)):
+        children.setdefault(parents[node], []).append(node)
+    return children

@@ -1,0 +1,1 @@
+"""The data types: forests, patterns and options."""
