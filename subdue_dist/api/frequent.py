@@ -3,40 +3,44 @@
 import json
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from typing import Self, Unpack
+from dataclasses import dataclass
+from typing import Self
 
 from subdue_dist.common.checks import Threshold
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.keywords import sort_keywords
-from subdue_dist.common.mpi.job import Execution, ExecutionOptions, Job
+from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.mpi.launch import MasterOnly, stream
-from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
+from subdue_dist.common.options import Options, public
+from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.frequent.mining import Run, shared_graph
-from subdue_dist.frequent.query import Query, QueryKeywords
+from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.result import FrequentSubgraph, Summary
 
 
-class FrequentKeywords(QueryKeywords, ReadKeywords, ExecutionOptions, total=False):
-    pass
+@dataclass(frozen=True)
+class _Graph(Options):
+    graph: GraphSource
 
 
-def frequent_subgraphs(
-    graph: GraphSource, min_support: Threshold | None = None, **options: Unpack[FrequentKeywords]
-) -> "Subgraphs":
+@dataclass(frozen=True)
+class _Frequent(Execution, ReadOptions, Query, _Graph):
+    min_support: Threshold | None = None
+
+
+@public(_Frequent)
+def frequent_subgraphs(call: _Frequent) -> "Subgraphs":
     """Yield the connected subgraphs that at least `min_support` examples hold, as they are found.
 
-    `graph` is a path, a networkx graph, a list of them, or arrays. The options are those of
-    `subdue frequent`. With `comm=`, every rank calls this and iterates; the first rank's graph is
-    read, and that rank gets the subgraphs.
+    `graph` is a path, a networkx graph, a list of them, or arrays. With `comm=`, every rank
+    calls this and iterates; the first rank's graph is read, and that rank gets the subgraphs.
 
     >>> import networkx
     >>> graphs = [networkx.cycle_graph(3), networkx.path_graph(5)]
     >>> [(len(found.pattern.edges), found.examples) for found in frequent_subgraphs(graphs, 2)]
     [(1, (0, 1)), (2, (0, 1))]
     """
-    keywords = {"min_support": min_support, **options}
-    reading, query, execution = sort_keywords(keywords, ReadOptions, Query, Execution)
-    return Subgraphs(stream(_mine, (MasterOnly(graph), reading, query), execution))
+    arguments = MasterOnly(call.graph), call.only(ReadOptions), call.only(Query)
+    return Subgraphs(stream(_mine, arguments, call.only(Execution)))
 
 
 class Subgraphs(Iterator[FrequentSubgraph]):

@@ -1,47 +1,48 @@
 """The Python API of `find`, `mdl` and `match`."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, Unpack
+from dataclasses import dataclass, replace
 
 from subdue_dist.analysis.matching.comparison import Match, run_match
 from subdue_dist.analysis.matching.finding import Finding
 from subdue_dist.analysis.matching.running import run_matching
-from subdue_dist.common.errors import UsageError
-from subdue_dist.common.keywords import sort_keywords
-from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
+from subdue_dist.common.options import public
 from subdue_dist.formats.background import PatternSource
-from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
-from subdue_dist.model.settings import Settings
+from subdue_dist.formats.options import GraphSource, ReadOptions
+from subdue_dist.model.settings import MatchOptions, MdlOptions, Settings
 
 
-class MatchKeywords(ReadKeywords, ExecutionOptions, total=False):
+@dataclass(frozen=True)
+class _Find(Execution, ReadOptions, MatchOptions):
+    pattern: PatternSource
+    graph: GraphSource
+
+
+@dataclass(frozen=True)
+class _Mdl(_Find, MdlOptions):
     pass
 
 
-class FindKeywords(MatchKeywords, total=False):
-    overlap: bool
-    threshold: float
-    parts: int | None
+@dataclass(frozen=True)
+class _Match(Execution, ReadOptions):
+    first: GraphSource
+    second: GraphSource
 
 
-def find(pattern: PatternSource, graph: GraphSource, **options: Unpack[FindKeywords]) -> Finding:
+@public(_Find)
+def find(call: _Find) -> Finding:
     """Find the instances of a connected pattern, or of several, in a graph.
 
     >>> import networkx
     >>> find(networkx.cycle_graph(3), networkx.complete_graph("abcd"), overlap=True).substructures
     (<Substructure: value 1, 3 vertices, 3 edges, 4 instances>,)
     """
-    return _matching(pattern, graph, "setcover", options)
+    return _matching(call, replace(call.only(Settings), eval="setcover"))
 
 
-def mdl(
-    pattern: PatternSource,
-    graph: GraphSource,
-    *,
-    eval: Literal["mdl", "size"] = "mdl",
-    **options: Unpack[FindKeywords],
-) -> Finding:
+@public(_Mdl)
+def mdl(call: _Mdl) -> Finding:
     """Like `find`, with the value and the lengths that compressing by the pattern gives.
 
     >>> import networkx
@@ -49,22 +50,16 @@ def mdl(
     >>> mdl(triangle, [triangle] * 6, eval="size").value
     3.0
     """
-    if eval not in ("mdl", "size"):
-        raise UsageError(f"eval must be mdl or size, not {eval!r}")
-    return _matching(pattern, graph, eval, options)
+    return _matching(call, call.only(Settings))
 
 
-def _matching(
-    pattern: PatternSource, graph: GraphSource, measure: Any, options: Mapping[str, Any]
-) -> Finding:
-    if unknown := options.keys() - FindKeywords.__optional_keys__:
-        raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
-    keywords = {"eval": measure, **options}
-    reading, settings, execution = sort_keywords(keywords, ReadOptions, Settings, Execution)
-    return run(run_matching, (MasterOnly(pattern), MasterOnly(graph), reading, settings), execution)
+def _matching(call: _Find, settings: Settings) -> Finding:
+    arguments = MasterOnly(call.pattern), MasterOnly(call.graph), call.only(ReadOptions), settings
+    return run(run_matching, arguments, call.only(Execution))
 
 
-def match(first: GraphSource, second: GraphSource, **options: Unpack[MatchKeywords]) -> Match:
+@public(_Match)
+def match(call: _Match) -> Match:
     """Find the fewest edits that turn one small graph into another.
 
     >>> import networkx
@@ -72,5 +67,5 @@ def match(first: GraphSource, second: GraphSource, **options: Unpack[MatchKeywor
     >>> result.cost, result.proven
     (3, True)
     """
-    reading, execution = sort_keywords(options, ReadOptions, Execution)
-    return run(run_match, (MasterOnly(first), MasterOnly(second), reading), execution)
+    arguments = MasterOnly(call.first), MasterOnly(call.second), call.only(ReadOptions)
+    return run(run_match, arguments, call.only(Execution))

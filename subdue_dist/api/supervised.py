@@ -1,27 +1,31 @@
 """The Python API of supervised learning."""
 
-from typing import Unpack
+from dataclasses import dataclass
 
 from subdue_dist.analysis.classifiers.deciding import ModelSource, run_classification
-from subdue_dist.analysis.classifiers.options import LearnKeywords, LearnSettings
+from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.analysis.classifiers.outcomes import Classification, Training
 from subdue_dist.analysis.classifiers.training import run_training
-from subdue_dist.common.keywords import sort_keywords
-from subdue_dist.common.mpi.job import Execution, ExecutionOptions
+from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
-from subdue_dist.formats.options import GraphSource, ReadKeywords, ReadOptions
+from subdue_dist.common.options import public
+from subdue_dist.formats.options import GraphSource, ReadOptions
 
 
-class ClassifyKeywords(ReadKeywords, ExecutionOptions, total=False):
-    pass
+@dataclass(frozen=True)
+class _Train(Execution, ReadOptions, LearnSettings):
+    graph: GraphSource
 
 
-class TrainKeywords(LearnKeywords, ClassifyKeywords, total=False):
-    pass
+@dataclass(frozen=True)
+class _Classify(Execution, ReadOptions):
+    model: ModelSource
+    graph: GraphSource
 
 
-def train(graph: GraphSource, **options: Unpack[TrainKeywords]) -> Training:
-    """Learn a classifier from examples with classes. The options are those of `subdue learn`.
+@public(_Train)
+def train(call: _Train) -> Training:
+    """Learn a classifier from examples with classes, as `subdue learn` does.
 
     >>> import networkx
     >>> shapes = {"ring": networkx.cycle_graph, "chain": networkx.path_graph}
@@ -29,15 +33,14 @@ def train(graph: GraphSource, **options: Unpack[TrainKeywords]) -> Training:
     >>> train(graphs, folds=4).accuracy
     1.0
     """
-    *arguments, execution = sort_keywords(options, ReadOptions, LearnSettings, Execution)
-    training = run(run_training, (MasterOnly(graph), *arguments), execution)
+    arguments = MasterOnly(call.graph), call.only(ReadOptions), call.only(LearnSettings)
+    training = run(run_training, arguments, call.only(Execution))
     assert training is not None
     return training
 
 
-def classify(
-    model: ModelSource, graph: GraphSource, **options: Unpack[ClassifyKeywords]
-) -> Classification:
+@public(_Classify)
+def classify(call: _Classify) -> Classification:
     """Give each example a class, with the substructures that decided it.
 
     `model` is what `train` returned, its classifier, or the path of one that was saved. It may
@@ -48,7 +51,7 @@ def classify(
     >>> classify(networkx.cycle_graph(3), graphs).predicted
     ['positive', 'negative']
     """
-    reading, execution = sort_keywords(options, ReadOptions, Execution)
-    result = run(run_classification, (MasterOnly(model), MasterOnly(graph), reading), execution)
+    arguments = MasterOnly(call.model), MasterOnly(call.graph), call.only(ReadOptions)
+    result = run(run_classification, arguments, call.only(Execution))
     assert result is not None
     return result

@@ -3,45 +3,26 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Literal
 
 from subdue_dist.commands.page import Page, add_html_argument
-from subdue_dist.commands.reading import add_reading_arguments, reading_options
 from subdue_dist.commands.writing import (
     STANDARD_OUTPUT,
     add_json_argument,
     check_outputs,
     write_result,
 )
+from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.frequent.query import KEEP, Query
+from subdue_dist.formats.options import ReadOptions
+from subdue_dist.frequent.query import Query
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
-    group = parser.add_argument_group("subgraphs")
-    group.add_argument(
-        "--min-support",
-        metavar="N",
-        help="the examples that must hold a subgraph: a count or a percentage (default: chosen)",
-    )
-    group.add_argument(
-        "--keep",
-        choices=KEEP,
-        default=Query.keep,
-        help="all frequent subgraphs (the default), or drop those inside a larger one that has "
-        "the same support (closed) or is frequent (maximal)",
-    )
-    for names, default, text in [
-        (["--minsize", "-minsize"], Query.minsize, "report subgraphs of N vertices or more"),
-        (["--maxsize", "-maxsize"], None, "report those of N vertices or fewer"),
-        (["--max-edges"], None, "report those of N edges or fewer"),
-    ]:
-        group.add_argument(*names, type=int, default=default, metavar="N", help=text)
-    add_reading_arguments(parser)
-
+    add_options(parser, Query, ReadOptions)
     group = add_json_argument(parser)
     add_html_argument(group)
     group.add_argument(
@@ -53,19 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--out-format", choices=["jsonl", "gspan"], help="the format of --out, whatever its name"
     )
-    group.add_argument(
-        "--occurrences", action="store_true", help="add how often and where each one occurs"
-    )
-    for name, default, text in [
-        ("--max-occurrences", Query.max_occurrences, "list at most N in each example"),
-        ("--top", Query.top, "subgraphs to show in the summary"),
-    ]:
-        text += f" (default: {default})"
-        group.add_argument(name, type=int, default=default, metavar="N", help=text)
 
 
 def run(job: Job, args: Namespace) -> None:
-    query = Query(**{field.name: getattr(args, field.name) for field in fields(Query)})
+    query = given(args, Query)
     style = _style(args)
     check_outputs(job, args)
     page = Page(job, args)
@@ -74,7 +46,7 @@ def run(job: Job, args: Namespace) -> None:
     from subdue_dist.report.frequent import summary_lines
 
     kept = replace(query, top=page.patterns_kept(query.top))
-    mining = Run(job, shared_graph(job, page.source, reading_options(args)), kept, style)
+    mining = Run(job, shared_graph(job, page.source, given(args, ReadOptions)), kept, style)
     mining.write(args.out)
     if job.ranks.is_master:
         summary = mining.summary(query.top)

@@ -2,16 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.commands.describing import add_describing_arguments, describe
+from subdue_dist.commands.describing import describe
+from subdue_dist.commands.searching import add_search_arguments
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.model.settings import GrammarOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    group = add_describing_arguments(parser)
-    for name, kind in (("recursion", "recursive"), ("variables", "variable")):
-        text = f"make no {kind} productions, which are made by default"
-        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=text)
-    parser.set_defaults(recursion=True, variables=True)
+    add_search_arguments(parser, GrammarOptions)
 
 
 def run(job: Job, args: Namespace) -> None:

@@ -3,11 +3,10 @@
 from argparse import ArgumentParser
 
 from subdue_dist.commands import find
+from subdue_dist.model.settings import MdlOptions
 
 run = find.run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    find.add_arguments(parser)
-    text = "measure in bits, or in vertices and edges (mdl)"
-    parser.add_argument("--eval", choices=("mdl", "size"), default="mdl", help=text)
+    find.add_arguments(parser, MdlOptions)

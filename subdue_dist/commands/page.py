@@ -2,11 +2,11 @@
 
 from argparse import Namespace, _ArgumentGroup
 
-from subdue_dist.commands.reading import reading_options
 from subdue_dist.commands.writing import Result
+from subdue_dist.common.cli.flags import given
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.limits import CARDS, HTML_HELP
-from subdue_dist.formats.options import GraphSource, KeptPath
+from subdue_dist.formats.options import GraphSource, KeptPath, ReadOptions
 
 _FILE_OPTIONS = ("ps", "prime", "vertices")
 
@@ -38,7 +38,7 @@ class Page:
         from subdue_dist.formats import load_graph
         from subdue_dist.report.pages import report_of
 
-        reading = reading_options(args)
+        reading = given(args, ReadOptions)
         files = {name: file_name(path) for name in _FILE_OPTIONS if (path := vars(args).get(name))}
         options = vars(reading) | {"undirected": reading.directed is False} | files
         report = report_of(result.to_fields(), load_graph(self.source, reading))

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from subdue_dist.commands.reading import add_reading_arguments, reading_options
+from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.formats.options import ReadOptions
 
 SERIAL = True
 
@@ -14,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--parts", type=int, required=True, metavar="P", help="how many shards")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="their folder")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for METIS (0)")
-    add_reading_arguments(parser)
+    add_options(parser, ReadOptions)
 
 
 def run(job: Job, args: Namespace) -> None:
@@ -22,6 +23,6 @@ def run(job: Job, args: Namespace) -> None:
     from subdue_dist.model.settings import Settings
 
     settings = Settings(parts=args.parts, seed=args.seed)
-    sizes = store_partition(job, args.graph, reading_options(args), settings, args.out)
+    sizes = store_partition(job, args.graph, given(args, ReadOptions), settings, args.out)
     for shard, (vertices, cut_edges) in enumerate(sizes):
         print(f"shard {shard}: {vertices} vertices, {cut_edges} cut edges")

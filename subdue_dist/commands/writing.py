@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from subdue_dist.common.cli.flags import heading
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import STANDARD_STREAM, check_apart, check_writable
 from subdue_dist.common.io.json_file import write_json
@@ -22,7 +23,7 @@ class Result(Protocol):
 
 
 def add_json_argument(parser: ArgumentParser) -> _ArgumentGroup:
-    group = parser.add_argument_group("output")
+    group = heading(parser, "output")
     text = "write the result as JSON; - puts it on standard output, in place of the report"
     group.add_argument("--json", metavar="FILE", help=text)
     return group

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.options import Options
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.settings import LARGEST_PATTERN
+from subdue_dist.model.settings import LARGEST_PATTERN, classic
 
 PatternSource = GraphSource | Pattern | list[Pattern]
 
@@ -22,10 +23,14 @@ class Knowledge(NamedTuple):
         return {"ps": [*map(repr, self.predefined)], "prime": [*map(repr, self.primers)]}
 
 
-@dataclass(frozen=True)
-class Background:
-    ps: PatternSource | None = None
-    prime: PatternSource | None = None
+@dataclass(frozen=True, kw_only=True)
+class Background(Options):
+    title = "background knowledge"
+
+    ps: PatternSource | None = classic("ps", None, "compress by these substructures first", "FILE")
+    prime: PatternSource | None = classic(
+        "prime", None, "start the search from these substructures as well", "FILE"
+    )
 
     def shared(self, job: Job, reading: ReadOptions) -> Knowledge:
         """Collective: the master reads it for all."""
@@ -40,11 +45,6 @@ class Background:
         if not all(pattern.edges for pattern in prime):
             raise UsageError("prime: a substructure needs at least one edge")
         return Knowledge(ps, prime)
-
-
-class BackgroundKeywords(TypedDict, total=False):
-    ps: PatternSource
-    prime: PatternSource
 
 
 NO_BACKGROUND = Background()

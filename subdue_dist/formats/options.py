@@ -1,11 +1,13 @@
 """How to read a graph. This module is light: the command line imports it to print its help."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.options import Options, option
+from subdue_dist.common.pictures.options import PictureOptions
 
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
@@ -34,39 +36,64 @@ def format_named(name: str, known: Sequence[str] = FORMATS) -> str:
     return format
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(Options):
     """None leaves a choice to the format. See docs/graph-formats.md."""
 
-    format: str | None = None
-    directed: bool | None = None
-    columns: str | Sequence[str | int] | None = None
-    """An edge list's source, target and label columns, by name or by number from 1."""
-    vertices: FilePath | None = None
-    """A table of `id,label` that goes with an edge list."""
-    vertex_label: str | None = None
-    """The attribute or column that labels a vertex, or several with commas between them."""
-    edge_label: str | None = None
-    positive: str | int | None = None
-    """The class whose examples are positive; the others become negative."""
-    bins: int | None = None
-    """The number of ranges into which each numeric column of a database is cut."""
+    title = "reading the graph"
+
+    format: str | None = option(
+        None, f"one of {', '.join(FORMATS)}; by default from the file's name or first lines", "NAME"
+    )
+    directed: bool | None = option(
+        None,
+        "read the edges of a gSpan file or TU folder as directed",
+        opposite=("--undirected", "read edges as undirected, except the d lines of a .g file"),
+        aliases=["-undirected"],
+    )
+    columns: str | Sequence[str | int] | None = option(
+        None, "the columns of an edge list, by name or by number from 1", "SOURCE,TARGET[,LABEL]"
+    )
+    vertices: FilePath | None = option(
+        None, "a table of id,label for the vertices of an edge list", "FILE"
+    )
+    vertex_label: str | None = option(
+        None, "the attribute or column that labels each vertex, or several: A,B", "NAME"
+    )
+    edge_label: str | None = option(
+        None, "the attribute or column that labels each edge, or several: A,B", "NAME"
+    )
+    positive: str | int | None = option(
+        None, "make the examples of every other class negative", "CLASS"
+    )
+    bins: int | None = option(
+        None, "cut each numeric column of a database into N ranges of about equal count", least=1
+    )
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.format is not None:
             object.__setattr__(self, "format", format_named(self.format))
-        if self.bins is not None and self.bins < 1:
-            raise UsageError(f"--bins must be 1 or more, not {self.bins}")
 
 
-class ReadKeywords(TypedDict, total=False):
-    """The fields of ReadOptions, as keyword arguments."""
+@dataclass(frozen=True, kw_only=True)
+class ConvertOptions(ReadOptions):
+    title = "output"
 
-    format: str | None
-    directed: bool | None
-    columns: str | Sequence[str | int] | None
-    vertices: FilePath | None
-    vertex_label: str | None
-    edge_label: str | None
-    positive: str | int | None
-    bins: int | None
+    to: str | None = option(
+        None, f"one of {', '.join(WRITABLE_FORMATS)}; by default from the output's name", "NAME"
+    )
+    drop_labels: Iterable[str] = option(
+        (),
+        "leave out the vertices and edges with such a label",
+        "LABEL",
+        flag="--drop-label",
+        repeats=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawOptions(PictureOptions, ReadOptions):
+    title = "output"
+
+    example: int | None = option(None, "draw only this example, counted from 1")

@@ -1,21 +1,21 @@
 """From a Graph to a file in any format that can be written."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Unpack
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import check_apart, check_writable
 from subdue_dist.common.io.notes import Note, excerpt, unasked
+from subdue_dist.common.options import public
 from subdue_dist.formats.assemble import without_labels
 from subdue_dist.formats.detect import format_by_name
 from subdue_dist.formats.flat import vertices_path
 from subdue_dist.formats.load import load_graph
 from subdue_dist.formats.options import (
     WRITABLE_FORMATS,
+    ConvertOptions,
     FilePath,
     GraphSource,
-    ReadKeywords,
     ReadOptions,
     format_named,
 )
@@ -41,29 +41,30 @@ def save_graph(graph: Graph, path: FilePath, format: str | None = None) -> list[
     return remarks
 
 
-def convert(
-    source: GraphSource,
-    destination: FilePath,
-    *,
-    to: str | None = None,
-    drop_labels: Iterable[str] = (),
-    note: Note = unasked,
-    **reading: Unpack[ReadKeywords],
-) -> list[str]:
+@dataclass(frozen=True)
+class _Convert(ConvertOptions):
+    source: GraphSource
+    destination: FilePath
+    note: Note = field(default=unasked, kw_only=True)
+
+
+@public(_Convert)
+def convert(call: _Convert) -> list[str]:
     """Read any source and write it, less the vertices and edges that have one of `drop_labels`.
 
     Returns what `save_graph` does.
     """
-    format = _output_format(destination, to)
+    source, destination, drop_labels = call.source, call.destination, call.drop_labels
+    format = _output_format(destination, call.to)
     check_writable(destination)
-    options = ReadOptions(**reading)
+    options = call.only(ReadOptions)
     inputs = [*(source if isinstance(source, list | tuple) else [source]), options.vertices]
     check_apart(destination, inputs, folders=True)
     if format in ("csv", "tsv"):
         check_apart(vertices_path(destination), inputs, folders=True)
-    graph = load_graph(source, options, note)
+    graph = load_graph(source, options, call.note)
     if dropped := {drop_labels} if isinstance(drop_labels, str) else set(drop_labels):
-        graph = _dropping(graph, dropped, note)
+        graph = _dropping(graph, dropped, call.note)
     return save_graph(graph, destination, format)
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal, TypedDict
+from typing import Any, Literal
 
-from subdue_dist.common.checks import check_choice, check_whole
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.options import Options, option
 
 MeasureName = Literal["mdl", "size", "setcover"]
 MEASURES = ("mdl", "size", "setcover")
@@ -13,29 +13,111 @@ LARGEST_PATTERN = 1000
 """Vertices in a substructure, whether discovered or given."""
 
 
-@dataclass(frozen=True)
-class Settings:
-    beam: int = 4
-    valuebased: bool = False
-    limit: int | None = None
-    minsize: int = 1
-    maxsize: int | None = None
-    nsubs: int = 3
-    prune: bool = False
-    eval: MeasureName | None = None
-    """None is `setcover` where there are negative examples, else `mdl`."""
-    seed: int = 0
-    parts: int | None = None
-    """None is one a rank, or fewer for a small graph."""
-    overlap: bool = False
-    threshold: float = 0.0
-    """The edits that an instance may need, as a share of its vertices and edges."""
-    recursion: bool = False
+def classic(name: str, default: Any, help: str, metavar: str | None = None, **details: Any) -> Any:
+    """An option that C SUBDUE has too, so that its spelling `-name` also works."""
+    return option(default, help, metavar, aliases=[f"-{name}"], **details)
+
+
+def _measure_numbered(text: str) -> str:
+    return dict(zip("123", MEASURES, strict=False)).get(text, text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeamOptions(Options):
+    title = "search"
+
+    beam: int = classic("beam", 4, "substructures kept at each level", least=1)
+    limit: int | None = classic(
+        "limit", None, "most substructures to extend; replaces the stopping rule", least=1
+    )
+    minsize: int = classic("minsize", 1, "least vertices in a reported substructure", least=1)
+    maxsize: int | None = classic("maxsize", None, "most vertices in a substructure", least=1)
+    valuebased: bool = classic(
+        "valuebased", False, "keep all substructures with the beam's best distinct values"
+    )
+    prune: bool = classic("prune", False, "drop a child that is worth less than its parent")
+    seed: int = option(0, "for sampling, partitioning and dealing folds", least=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
+            bound = f"the limit of {LARGEST_PATTERN}"
+            bound = bound if self.minsize > LARGEST_PATTERN else f"maxsize {self.maxsize}"
+            raise UsageError(f"minsize {self.minsize} is more than {bound}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchOptions(Options):
+    title = "matching"
+
+    overlap: bool = classic("overlap", False, "let instances share vertices")
+    threshold: float = classic(
+        "threshold",
+        0.0,
+        "the edits that an instance may need, as a share of its vertices and edges",
+        "T",
+    )
+    parts: int | None = option(
+        None, "parts to search; by default one a rank, or fewer for a small graph", least=1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
+            raise UsageError(f"threshold must be a number from 0 to 1, not {self.threshold!r}")
+        if self.threshold and self.overlap:
+            raise UsageError("threshold cannot be combined with overlap")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MdlOptions(MatchOptions):
+    eval: Literal["mdl", "size"] = option("mdl", "measure in bits, or in vertices and edges")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(MatchOptions, BeamOptions):
+    title = "search"
+
+    nsubs: int = classic("nsubs", 3, "substructures to report", least=1)
+    eval: MeasureName | None = classic(
+        "eval",
+        None,
+        "the measure, or 1, 2, 3; by default mdl, or setcover if there are negative examples",
+        parse=_measure_numbered,
+    )
+    iterations: int = classic(
+        "iterations", 1, "compress by the best and repeat; 0 goes on while that pays", least=0
+    )
+    recursion: bool = classic(
+        "recursion", False, "also consider a substructure chained to itself by one edge label"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscoverOptions(SearchOptions):
+    title = "output"
+
+    compress: bool = classic(
+        "compress", False, "build the compressed graph, which the command writes as GRAPH.cmp"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterOptions(SearchOptions):
+    iterations: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrammarOptions(ClusterOptions):
+    recursion: bool = True
+    variables: bool = option(True, "let a vertex of a production stand for several labels")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(DiscoverOptions):
+    """All that a search can be told, by any command."""
+
     variables: bool = False
-    iterations: int = 1
-    """0 goes on while the best substructure compresses."""
-    compress: bool = False
-    """Whether to build the compressed graph even for a single iteration."""
 
     @property
     def matches_plainly(self) -> bool:
@@ -51,46 +133,3 @@ class Settings:
     def extended(self) -> bool:
         """Whether instances may have details."""
         return self.refines or not self.matches_plainly
-
-    def __post_init__(self) -> None:
-        for name, least in {
-            "beam": 1,
-            "minsize": 1,
-            "nsubs": 1,
-            "seed": 0,
-            "iterations": 0,
-        }.items():
-            check_whole(name, getattr(self, name), least)
-        for name in ("limit", "maxsize", "parts"):
-            if getattr(self, name) is not None:
-                check_whole(name, getattr(self, name), 1)
-        if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
-            raise UsageError(f"threshold must be a number from 0 to 1, not {self.threshold!r}")
-        if self.threshold and self.overlap:
-            raise UsageError("threshold cannot be combined with overlap")
-        if self.minsize > min(self.maxsize or LARGEST_PATTERN, LARGEST_PATTERN):
-            bound = f"the limit of {LARGEST_PATTERN}"
-            bound = bound if self.minsize > LARGEST_PATTERN else f"maxsize {self.maxsize}"
-            raise UsageError(f"minsize {self.minsize} is more than {bound}")
-        if self.eval is not None:
-            check_choice("eval", self.eval, MEASURES)
-
-
-class SearchKeywords(TypedDict, total=False):
-    beam: int
-    valuebased: bool
-    limit: int | None
-    minsize: int
-    maxsize: int | None
-    nsubs: int
-    prune: bool
-    eval: MeasureName | None
-    seed: int
-    parts: int | None
-
-
-class HierarchyKeywords(SearchKeywords, total=False):
-    overlap: bool
-    threshold: float
-    recursion: bool
-    iterations: int

@@ -3,23 +3,24 @@
 import json
 import re
 from contextlib import nullcontext
+from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any
 
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io import json_file
 from subdue_dist.common.io.files import PathName, check_apart, read_bytes
 from subdue_dist.common.io.notes import Note, unasked
-from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.options import public
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.common.pictures.limits import PANELS
 from subdue_dist.common.pictures.page import check_page, file_name, save_page
-from subdue_dist.common.pictures.report import Card, check_top, first_of, gallery
+from subdue_dist.common.pictures.report import Card, first_of, gallery
 from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.common.pictures.scene import Board, Figure, Panel
 from subdue_dist.discovery.hierarchy.expand import expand
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
-from subdue_dist.formats.options import ReadKeywords
+from subdue_dist.formats.options import DrawOptions
 from subdue_dist.frequent.result import FrequentSubgraph
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
@@ -32,25 +33,27 @@ _RESULT = re.compile(rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy)"\s*:)
 _SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
 
 
-def draw(
-    subject: Any,
-    path: PathName,
-    *,
-    to: str | None = None,
-    top: int = PANELS,
-    example: int | None = None,
-    note: Note = unasked,
-    **options: Unpack[ReadKeywords],
-) -> None:
-    """Draw a graph, a pattern, a result or a saved result as SVG, PNG or DOT.
+@dataclass(frozen=True)
+class _Draw(DrawOptions):
+    subject: Any
+    path: PathName
+    note: Note = field(default=unasked, kw_only=True)
 
-    The format is `to`, or else the one that `path` names. `top` is the most patterns or examples
-    to draw, and `example` picks one of those, counted from 1.
-    """
-    (reading,) = sort_keywords(options, ReadOptions)
-    check_top(top)
+
+@dataclass(frozen=True)
+class _WriteHtml(ReadOptions):
+    result: Any
+    path: PathName
+    graph: GraphSource = None
+
+
+@public(_Draw)
+def draw(call: _Draw) -> None:
+    """Draw a graph, a pattern, a result or a saved result as SVG, PNG or DOT."""
+    subject, path, top, example, note = call.subject, call.path, call.top, call.example, call.note
+    reading = call.only(ReadOptions)
     check_apart(path, [subject] if _is_path(subject) else [])
-    format = picture_format(path, to)
+    format = picture_format(path, call.to)
     figure = _result_figure(subject, top) if reading.format is None else None
     if figure is None:
         figure = graph_figure(load_graph(subject, reading, note), top, example)
@@ -61,15 +64,14 @@ def draw(
     save_picture(figure, path, format)
 
 
-def write_html(
-    result: Any, path: PathName, graph: GraphSource = None, **options: Unpack[ReadKeywords]
-) -> None:
+@public(_WriteHtml)
+def write_html(call: _WriteHtml) -> None:
     """Write the page of a result, or of the JSON file that holds one.
 
     Only a hierarchy, clustering or grammar keeps its input. For any other result give that as
     `graph`, with the options that it was read with, to see each occurrence in its surroundings.
     """
-    (reading,) = sort_keywords(options, ReadOptions)
+    result, path, graph, reading = call.result, call.path, call.graph, call.only(ReadOptions)
     check_page(path, filter(_is_path, [result, graph]))
     if not (_is_path(result) or hasattr(result, "stopped")):
         raise UsageError(f"a page is made from a whole result, not from a {type(result).__name__}")

@@ -210,7 +210,7 @@ def test_the_command_line(tmp_path):
 ON_EVERY_RANK = """
 from mpi4py import MPI
 from subdue_dist import classify, train
-from tests.discovery.hierarchy.test_supervised import three_classes
+from tests.analysis.test_classifiers import three_classes
 
 graph = three_classes(320, noise=0.1)
 for options in ({"folds": 3}, {"eval": "setcover", "positive": "x", "depth": 3}):

@@ -156,7 +156,7 @@ from mpi4py import MPI
 from subdue_dist import discover, find, match, mdl
 from tests.isomorphism import plain_edits
 from tests.discovery.test_inexact import MOTIFS, planted, recovered
-from tests.test_matching import check_exact, random_case
+from tests.analysis.test_matching import check_exact, random_case
 
 comm = MPI.COMM_WORLD
 for seed in range(16):

@@ -41,7 +41,7 @@ def test_undirected_applies_to_e_lines_only(tmp_path):
         CLEAN.replace("XP", "// GBAD\nXP # 1 //first").replace("XN", "XN # 2"),
         CLEAN.replace("v 1", 'v\t"1"'),
         CLEAN.removeprefix("XP\n"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
     ],
 )
 @pytest.mark.parametrize("name", ["a.g", "unnamed"])
@@ -109,7 +109,7 @@ def test_any_ids_in_any_order(tmp_path, monkeypatch, seed, block_size):
         ("XP v 1 a", 1, "not 'XP v 1 a'"),
         (b"v 1 a\nv 2 caf\xe9", 2, "not UTF-8"),
         ("% nothing", None, "holds no vertex"),
-        (gzip.compress(CLEAN.encode())[:-12], None, "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], None, "cut short"),
     ],
 )
 def test_faults_are_located(tmp_path, monkeypatch, block_size, content, line, cause):

@@ -86,7 +86,7 @@ def test_an_edge_beside_every_embedding_may_close_a_ring_in_one_example_only(lab
 def test_closed_mining_prunes_the_search():
     """This tree has over a billion subtrees."""
     tree = plain(map(str, range(61)), [((child - 1) // 3, child) for child in range(1, 61)])
-    search = Search(Arcs(graph_of([tree, tree])), Query(2, "closed"))
+    search = Search(Arcs(graph_of([tree, tree])), Query(min_support=2, keep="closed"))
     sizes = []
     for task in search.roots():
         search.start(task)

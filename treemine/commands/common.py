@@ -3,14 +3,14 @@
 import sys
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
+from subdue_dist.common.cli.flags import given
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import STANDARD_STREAM, check_writable
 from subdue_dist.common.mpi.job import Job
 from treemine import formats
-from treemine.commands.reading import reading_options
-from treemine.model.query import Match
+from treemine.formats.options import ReadOptions
 
 if TYPE_CHECKING:
     from treemine.model.forest import Forest
@@ -18,30 +18,6 @@ if TYPE_CHECKING:
 
 def add_inputs(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="FILE", help="files or folders of trees, or -")
-
-
-def add_rule_arguments(group: _ArgumentGroup) -> None:
-    group.add_argument(
-        "--match",
-        choices=get_args(Match),
-        default="induced",
-        help="a pattern edge maps to a parent and its child (induced, the default), or to an "
-        "ancestor and a descendant, with siblings apart (embedded) or anywhere (homomorphic)",
-    )
-    order = group.add_mutually_exclusive_group()
-    order.add_argument(
-        "--ordered",
-        action="store_true",
-        default=None,
-        help="siblings keep their order (the default, but for homomorphic)",
-    )
-    order.add_argument(
-        "--unordered",
-        action="store_false",
-        default=None,
-        dest="ordered",
-        help="siblings may come in any order",
-    )
 
 
 def add_out_arguments(group: _ArgumentGroup, what: str) -> None:
@@ -71,7 +47,7 @@ def check_out(args: Namespace) -> None:
 def read_forest(job: Job, args: Namespace) -> "Forest":
     with job.phase("reading"):
         job.progress("Reading")
-        return formats.load_forest(args.inputs, reading_options(args), job.note)
+        return formats.load_forest(args.inputs, given(args, ReadOptions), job.note)
 
 
 def show(text: str, args: Namespace) -> None:

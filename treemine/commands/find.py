@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.checks import check_whole
+from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands import common
-from treemine.commands.reading import add_reading_arguments
-from treemine.model.options import is_ordered
+from treemine.formats.options import ReadOptions
+from treemine.model.options import RuleOptions, is_ordered
 
 SERIAL = True
 
@@ -17,13 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "pattern", metavar="PATTERN", help="such as 'A(B,C)' or 'A,B,^,C,^,^', or a line of --out"
     )
     common.add_inputs(parser)
-    common.add_rule_arguments(parser.add_argument_group("matching"))
+    add_options(parser, RuleOptions)
     group = parser.add_argument_group("output")
     group.add_argument(
         "--top", type=int, default=20, metavar="N", help="occurrences to list (default: 20)"
     )
     common.add_out_arguments(group, "the pattern's line, with all its occurrences")
-    add_reading_arguments(parser)
+    add_options(parser, ReadOptions)
 
 
 def run(job: Job, args: Namespace) -> None:

@@ -1,15 +1,15 @@
 """`treemine mine`: the frequent, closed or maximal subtrees."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields, replace
-from typing import TYPE_CHECKING, get_args
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from subdue_dist.common.cli.flags import add_options, given, heading
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.limits import CARDS, HTML_HELP
 from treemine.commands import common
-from treemine.commands.reading import add_reading_arguments, reading_options
+from treemine.formats.options import ReadOptions
 from treemine.model.options import MineOptions, is_ordered
-from treemine.model.query import Keep
 
 if TYPE_CHECKING:
     from treemine.model.forest import Forest
@@ -19,48 +19,15 @@ _LISTED_OCCURRENCES = 3
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_inputs(parser)
-    group = parser.add_argument_group("patterns")
-    common.add_rule_arguments(group)
-    group.add_argument(
-        "--keep",
-        choices=get_args(Keep),
-        help="all frequent patterns, or drop those inside a more specific one that has the same "
-        "support (closed, the default) or is frequent (maximal, the default for homomorphic)",
-    )
-    group.add_argument(
-        "--min-support",
-        metavar="N",
-        help="the trees that a pattern must occur in: a count or a percentage (default: chosen)",
-    )
-    group.add_argument(
-        "--min-root-support",
-        metavar="N",
-        help="the nodes that a pattern must occur at: a count or a percentage",
-    )
-    group.add_argument(
-        "--min-size", type=int, default=1, metavar="N", help="report patterns of N nodes or more"
-    )
-    group.add_argument("--max-size", type=int, metavar="N", help="report those of N or fewer")
-
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--top", type=int, default=20, metavar="N", help="patterns to draw (default: 20)"
-    )
+    add_options(parser, MineOptions, ReadOptions)
+    group = heading(parser, "output")
     common.add_out_arguments(group, "every pattern, one a line")
     group.add_argument("--html", metavar="FILE", help=HTML_HELP)
-    group.add_argument(
-        "--occurrences", action="store_true", help="add where each pattern occurs, by input ids"
-    )
-    group.add_argument(
-        "--mark", action="store_true", help="add `closed` and `maximal` to each JSON line"
-    )
-    add_reading_arguments(parser)
 
 
 def run(job: Job, args: Namespace) -> None:
-    options = MineOptions(
-        **{field.name: getattr(args, field.name) for field in fields(MineOptions)}
-    )
+    options = given(args, MineOptions)
+
     from treemine.frequent.output import Output, mine_to_file
     from treemine.isomorphism.matcher import Matcher
     from treemine.report.text import summary_text
@@ -80,7 +47,7 @@ def run(job: Job, args: Namespace) -> None:
         if args.html:
             from treemine.report.drawing import write_run
 
-            how = vars(reading_options(args)) | {"ranks": job.ranks.size}
+            how = vars(given(args, ReadOptions)) | {"ranks": job.ranks.size}
             write_run(whole, matcher, args.html, args.inputs, how)
 
 

@@ -2,16 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
+from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.mpi.job import Job
 from treemine.commands import common
-from treemine.commands.reading import add_reading_arguments
+from treemine.formats.options import ReadOptions
 
 SERIAL = True
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_inputs(parser)
-    add_reading_arguments(parser)
+    add_options(parser, ReadOptions)
 
 
 def run(job: Job, args: Namespace) -> None:

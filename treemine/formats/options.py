@@ -1,34 +1,59 @@
 """How to read a forest."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias
+
+from subdue_dist.common.io.files import PathName
+from subdue_dist.common.options import Options, option
+from subdue_dist.common.pictures.options import PictureOptions
+from treemine.formats.catalog import FORMATS, WRITABLE
 
 Source: TypeAlias = Any
 """A path, a Forest, nested tuples, an XML element, a networkx tree, or a list of these."""
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    format: str | None = None
-    """By default it follows from each file's name or first lines."""
-    drop_leaves: bool = False
-    """Remove the input's leaves: the words of a parse tree."""
-    split_at: str | None = None
-    """Make a forest of the outermost subtrees with this label."""
-    label: str | None = None
-    """The CoNLL-U columns, or the networkx node attributes, that make a label, with commas."""
-    attributes: bool = False
-    """Make nodes of XML and HTML attributes."""
-    text: bool = False
-    """Make leaves of XML and HTML text, JSON values, and Python names and constants."""
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(Options):
+    title = "reading"
+
+    format: str | None = option(
+        None,
+        f"{', '.join(FORMATS)}; by default from each file's name or first lines",
+        "FORMAT",
+    )
+    drop_leaves: bool = option(
+        False, "remove the input's leaves first, such as the words of parse trees"
+    )
+    split_at: str | None = option(
+        None, "make a forest of the outermost subtrees with this label", "LABEL"
+    )
+    label: str | None = option(
+        None,
+        "the CoNLL-U columns (by default DEPREL,UPOS) or networkx attributes that make a label",
+        "COLUMNS",
+    )
+    attributes: bool = option(False, "make nodes of XML and HTML attributes")
+    text: bool = option(
+        False, "make leaves of XML and HTML text, JSON values, and Python names and constants"
+    )
 
 
-class ReadKeywords(TypedDict, total=False):
-    """The fields of `ReadOptions`, as keyword arguments."""
+@dataclass(frozen=True, kw_only=True)
+class ConvertOptions(ReadOptions):
+    title = "output"
 
-    format: str | None
-    drop_leaves: bool
-    split_at: str | None
-    label: str | None
-    attributes: bool
-    text: bool
+    to: str | None = option(
+        None, f"{', '.join(WRITABLE)}; by default from the output's name", "FORMAT"
+    )
+    label_table: PathName | None = option(
+        None,
+        "write labels as numbers, as other miners need, and their meanings to this CSV file",
+        "FILE",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawOptions(PictureOptions, ReadOptions):
+    title = "output"
+
+    tree: str | int | None = option(None, "draw only the tree with this id", "ID")

@@ -1,38 +1,38 @@
 """Writing a forest, in full or not at all."""
 
 import os
-from typing import Unpack
+from dataclasses import dataclass, field
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName, check_apart, check_writable, output_file
 from subdue_dist.common.io.notes import Note, unasked
+from subdue_dist.common.options import public
 from treemine.formats import catalog
 from treemine.formats.load import load_forest
-from treemine.formats.options import ReadKeywords, ReadOptions, Source
+from treemine.formats.options import ConvertOptions, ReadOptions, Source
 from treemine.formats.quoting import quote_label
 from treemine.model.forest import Forest, label_table
 
 
-def convert(
-    source: Source,
-    destination: PathName,
-    *,
-    to: str | None = None,
-    label_table: PathName | None = None,
-    note: Note = unasked,
-    **reading: Unpack[ReadKeywords],
-) -> None:
-    """Read trees and write them in the format `to`, or the one that the destination's name implies.
+@dataclass(frozen=True)
+class _Convert(ConvertOptions):
+    source: Source
+    destination: PathName
+    note: Note = field(default=unasked, kw_only=True)
 
-    With `label_table`, labels are written as numbers from 1, and that CSV file gives their meaning.
-    """
+
+@public(_Convert)
+def convert(call: _Convert) -> None:
+    """Read trees and write them in another format."""
+    source, destination, to, note = call.source, call.destination, call.to, call.note
+    label_table = call.label_table
     _writable_format(destination, to)
     inputs = source if isinstance(source, list) else [source]
     check_apart(destination, inputs, folders=True)
     check_apart(label_table, [*inputs, destination], folders=True)
     check_writable(destination)
     check_writable(label_table)
-    forest = load_forest(source, ReadOptions(**reading), note)
+    forest = load_forest(source, call.only(ReadOptions), note)
     if label_table is None:
         save_forest(forest, destination, to, note)
         return

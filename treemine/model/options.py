@@ -1,37 +1,62 @@
 """What the user asks for, checked before anything is read."""
 
 from dataclasses import dataclass
-from typing import get_args
 
-from subdue_dist.common.checks import Threshold, check_choice, check_whole, threshold_count
+from subdue_dist.common.checks import Threshold, threshold_count
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.options import Options, option
 from treemine.model.query import NO_SIZE_LIMIT, Keep, Match, Query
 
 
-@dataclass(frozen=True)
-class MineOptions:
-    """None leaves the choice to the rule or to the data."""
+@dataclass(frozen=True, kw_only=True)
+class RuleOptions(Options):
+    """When a pattern occurs."""
 
-    match: Match = "induced"
-    ordered: bool | None = None
-    keep: Keep | None = None
-    min_support: Threshold | None = None
-    min_root_support: Threshold | None = None
-    min_size: int = 1
-    max_size: int | None = None
-    mark: bool = False
-    top: int = 20
+    title = "patterns"
+
+    match: Match = option(
+        "induced",
+        "a pattern edge maps to a parent and its child (induced), or to an ancestor and a "
+        "descendant, with siblings apart (embedded) or anywhere (homomorphic)",
+    )
+    ordered: bool | None = option(
+        None,
+        "siblings keep their order (the default, but for homomorphic)",
+        opposite=("--unordered", "siblings may come in any order"),
+    )
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         is_ordered(self.match, self.ordered)
-        if self.keep is not None:
-            check_choice("keep", self.keep, get_args(Keep))
-        check_whole("min-size", self.min_size, 1)
-        check_whole("top", self.top, 0)
-        if self.max_size is not None:
-            check_whole("max-size", self.max_size, 1)
-            if self.max_size < self.min_size:
-                raise UsageError(f"min-size {self.min_size} is above max-size {self.max_size}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MineOptions(RuleOptions):
+    """None leaves the choice to the rule or to the data."""
+
+    keep: Keep | None = option(
+        None,
+        "all frequent patterns, or drop those inside a more specific one that has the same "
+        "support (closed, the default) or is frequent (maximal, the default for homomorphic)",
+    )
+    min_support: Threshold | None = option(
+        None,
+        "the trees that a pattern must occur in: a count or a percentage",
+        "N",
+    )
+    min_root_support: Threshold | None = option(
+        None, "the nodes that a pattern must occur at: a count or a percentage", "N"
+    )
+    min_size: int = option(1, "report patterns of N nodes or more", least=1)
+    max_size: int | None = option(None, "report those of N or fewer", least=1)
+    mark: bool = option(False, "say of each pattern whether it is closed, and maximal")
+    occurrences: bool = option(False, "add where each pattern occurs, by the input's ids")
+    top: int = option(20, "patterns to draw in the summary", least=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_size is not None and self.max_size < self.min_size:
+            raise UsageError(f"min-size {self.min_size} is above max-size {self.max_size}")
         self.query(n_trees=1, n_nodes=1)
 
     @property
@@ -54,7 +79,6 @@ class MineOptions:
 
 def is_ordered(match: Match, ordered: bool | None) -> bool:
     """Whether siblings keep their order under this rule."""
-    check_choice("match", match, get_args(Match))
     if match == "homomorphic" and ordered:
         raise UsageError("homomorphic patterns are always unordered")
     return match != "homomorphic" if ordered is None else bool(ordered)

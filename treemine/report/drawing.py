@@ -2,21 +2,23 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName, check_apart
-from subdue_dist.common.keywords import sort_keywords
+from subdue_dist.common.io.notes import Note, unasked
+from subdue_dist.common.options import public
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.common.pictures.limits import PANELS
 from subdue_dist.common.pictures.page import check_page, file_name, save_page
-from subdue_dist.common.pictures.report import Card, check_top, first_of, gallery
+from subdue_dist.common.pictures.report import Card, first_of, gallery
 from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
 from subdue_dist.common.pictures.scene import Board, Figure, Panel
-from treemine.formats import ReadKeywords, ReadOptions, load_forest, parse_pattern
+from treemine.formats import ReadOptions, load_forest, parse_pattern
+from treemine.formats.options import DrawOptions
 from treemine.frequent.summary import Summary
 from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
@@ -28,25 +30,20 @@ _RESULT_LINES = re.compile(rb'\d+\t\d+\t.*,\^(\t|\r?\n|\Z)|\{"labels": .*"root_s
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
 
 
-def draw(
-    subject: Any,
-    path: PathName,
-    *,
-    to: str | None = None,
-    top: int = PANELS,
-    tree: str | int | None = None,
-    note: Callable[[str], None] = lambda text: None,
-    **keywords: Unpack[ReadKeywords],
-) -> None:
-    """Draw trees, a pattern, a summary or a saved result as SVG, PNG or DOT.
+@dataclass(frozen=True)
+class _Draw(DrawOptions):
+    subject: Any
+    path: PathName
+    note: Note = field(default=unasked, kw_only=True)
 
-    The format is `to`, or else the one that `path` names. `top` is the most patterns or trees to
-    draw, and `tree` picks one tree by its id.
-    """
-    (reading,) = sort_keywords(keywords, ReadOptions)
-    check_top(top)
+
+@public(_Draw)
+def draw(call: _Draw) -> None:
+    """Draw trees, a pattern, a summary or a saved result as SVG, PNG or DOT."""
+    subject, path, top, tree, note = call.subject, call.path, call.top, call.tree, call.note
+    reading = call.only(ReadOptions)
     check_apart(path, [subject] if isinstance(subject, str | PathLike) else [])
-    format = picture_format(path, to)
+    format = picture_format(path, call.to)
     figure = _result_figure(subject, top) if reading.format is None else None
     if figure is None:
         figure = _forest_figure(load_forest(subject, reading, note), top, tree)

@@ -3,55 +3,44 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal, TypedDict
+from typing import Literal
 
-from subdue_dist.common.checks import check_choice, check_whole
 from subdue_dist.common.errors import UsageError
-from subdue_dist.model.settings import Settings
+from subdue_dist.common.options import option
+from subdue_dist.model.settings import BeamOptions, Settings, classic
 
 Method = Literal["gain", "setcover"]
-METHODS = ("gain", "setcover")
 
 
-@dataclass(frozen=True)
-class LearnSettings:
-    eval: Method = "gain"
-    folds: int | None = None
-    depth: int = 0
-    """The most tests on the way to a leaf; 0 is no limit."""
-    penalty: float = 1.0
-    """Multiplies the bits that a test must save."""
-    seed: int = 0
-    beam: int = 4
-    valuebased: bool = False
-    limit: int | None = None
-    minsize: int = 1
-    maxsize: int | None = None
-    prune: bool = False
+def _method_numbered(text: str) -> str:
+    return "setcover" if text == "3" else text
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnSettings(BeamOptions):
+    title = "learning"
+
+    eval: Method = classic(
+        "eval",
+        "gain",
+        "a decision tree by information gain, or C SUBDUE's set cover (3)",
+        parse=_method_numbered,
+    )
+    folds: int | None = classic("nfolds", None, "cross-validate in N folds too", least=2)
+    depth: int = option(
+        0,
+        "most tests on the way to a class; 0 is no limit",
+        least=0,
+        aliases=["--iterations", "-iterations"],
+    )
+    penalty: float = option(
+        1.0, "multiplies the bits that a test must save; a lower one grows a larger tree", "X"
+    )
 
     def __post_init__(self) -> None:
-        check_choice("eval", self.eval, METHODS)
-        check_whole("depth", self.depth, 0)
-        if self.folds is not None:
-            check_whole("folds", self.folds, 2)
+        super().__post_init__()
         if not (isinstance(self.penalty, Real) and 0 <= float(self.penalty) < math.inf):
             raise UsageError(f"penalty must be a number, 0 or more, not {self.penalty!r}")
-        self.of_search()
 
     def of_search(self) -> Settings:
-        shared = ("seed", "beam", "valuebased", "limit", "minsize", "maxsize", "prune")
-        return Settings(**{name: getattr(self, name) for name in shared})
-
-
-class LearnKeywords(TypedDict, total=False):
-    eval: Method
-    folds: int | None
-    depth: int
-    penalty: float
-    seed: int
-    beam: int
-    valuebased: bool
-    limit: int | None
-    minsize: int
-    maxsize: int | None
-    prune: bool
+        return self.only(BeamOptions).only(Settings)

@@ -15,6 +15,7 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
+from subdue_dist.common.cli.flags import add_options, given, heading
 from subdue_dist.common.errors import MiningError, UsageError
 from subdue_dist.common.io.files import writing
 from subdue_dist.common.mpi import launch, signals, world
@@ -47,9 +48,7 @@ def _execute(program: Program, argv: list[str]) -> int:
     name = argv.pop(0) if is_named else next(iter(program.commands))
     module = f"{program.package}.{name}"
     args = _parser(program, name, is_named).parse_intermixed_args(argv)
-    execution = Execution(
-        args.ranks, None, args.time_limit, args.checkpoint, not args.quiet, args.stats
-    )
+    execution = replace(given(args, Execution), progress=not args.quiet)
     if getattr(import_module(module), "SERIAL", False):
         if not world.is_first_process():
             return 0
@@ -99,17 +98,8 @@ def _command_list(program: Program) -> str:
 
 
 def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("running").add_argument
-    add(
-        "--ranks",
-        type=int,
-        default=1,
-        metavar="N",
-        help="start N local ranks; under mpirun or srun the launcher decides",
-    )
-    add("--time-limit", metavar="T", help="stop after 90s, 10m or 2h, and write what is known")
-    add("--checkpoint", metavar="DIR", help="save to DIR as the search goes, and resume from it")
-    add("--stats", action="store_true", help="show each rank's time, traffic and peak memory")
+    add_options(parser, Execution)
+    add = heading(parser, Execution.title).add_argument
     add("--quiet", action="store_true", help="show no progress or notes")
     for option, answer, text in [
         ("--srun-mpi", world.srun_plugin, "show the `srun --mpi` value that suits the MPI library"),

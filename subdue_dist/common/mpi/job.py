@@ -9,15 +9,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
-from subdue_dist.common.checks import check_whole
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.mpi import signals
 from subdue_dist.common.mpi.progress import Progress
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.common.mpi.stats import Phase, Stats
+from subdue_dist.common.options import Options, option
 
 if TYPE_CHECKING:
     from subdue_dist.common.mpi.checkpoint import Checkpoint
@@ -26,35 +26,27 @@ _DURATION = re.compile(r"(\d+\.?\d*|\.\d+) ?([smhd]?)", re.IGNORECASE)
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-class ExecutionOptions(TypedDict, total=False):
-    """The keyword arguments that every long call of the API takes. See `Execution`."""
+@dataclass(frozen=True, kw_only=True)
+class Execution(Options):
+    """How to carry out a run, as opposed to what to search for."""
 
-    ranks: int
-    comm: Any
-    time_limit: float | str | None
-    checkpoint: PathName | None
-    progress: bool
-    stats: bool
+    title = "running"
 
-
-@dataclass(frozen=True)
-class Execution:
-    """How to carry out a run, as opposed to what to search for.
-
-    `ranks` starts that many local ranks; `comm` uses those of an mpi4py communicator instead.
-    `time_limit` is in seconds, or text such as "10m". `checkpoint` names a folder to save to and
-    resume from. `progress` and `stats` print on standard error.
-    """
-
-    ranks: int = 1
-    comm: Any = None
-    time_limit: float | str | None = None
-    checkpoint: PathName | None = None
-    progress: bool = False
-    stats: bool = False
+    ranks: int = option(
+        1, "start N local ranks; under mpirun or srun the launcher decides", least=1
+    )
+    comm: Any = option(None, "use the ranks of this mpi4py communicator", flag="")
+    time_limit: float | str | None = option(
+        None, "stop after 90s, 10m or 2h, and give what is known", "T"
+    )
+    checkpoint: PathName | None = option(
+        None, "save to this folder as the search goes, and resume from it", "DIR"
+    )
+    progress: bool = option(False, "show progress and notes on standard error", flag="")
+    stats: bool = option(False, "show each rank's time, traffic and peak memory")
 
     def __post_init__(self) -> None:
-        check_whole("ranks", self.ranks, 1)
+        super().__post_init__()
         if self.comm is not None and not hasattr(self.comm, "Dup"):
             raise UsageError(f"comm must be an mpi4py communicator, not {self.comm!r}")
         if self.comm is not None and self.ranks > 1:

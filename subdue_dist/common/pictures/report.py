@@ -4,8 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from subdue_dist.common.errors import UsageError
-from subdue_dist.common.pictures.limits import MOST_PANELS, PANELS
+from subdue_dist.common.pictures.limits import PANELS
 from subdue_dist.common.pictures.scene import Board, Panel, Scene
 
 
@@ -93,11 +92,6 @@ def changed_options(
         for name, value in settings.items()
         if name in always or value != getattr(defaults, name)
     }
-
-
-def check_top(top: int) -> None:
-    if not 1 <= top <= MOST_PANELS:
-        raise UsageError(f"top must be from 1 to {MOST_PANELS} for a picture, not {top}")
 
 
 def number(value: float) -> str:

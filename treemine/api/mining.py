@@ -1,19 +1,18 @@
-"""The Python interface: `mine`, `find` and `stats`."""
+"""The Python API of mining."""
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, Unpack
+from typing import Self
 
 import numpy as np
 
-from subdue_dist.common.checks import Threshold
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.keywords import sort_keywords
 from subdue_dist.common.mpi import launch
-from subdue_dist.common.mpi.job import Execution, ExecutionOptions, Job
-from treemine.analysis.finding import measured
-from treemine.formats import ReadKeywords, ReadOptions, Source, load_forest, parse_pattern
+from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.common.options import public
+from treemine.formats import ReadOptions, Source, load_forest
 from treemine.frequent.mining import Encoding, Outcome, Search
 from treemine.frequent.summary import Summary
 from treemine.frequent.tally import patterns_in
@@ -21,33 +20,19 @@ from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions, is_ordered
 from treemine.model.pattern import Pattern
-from treemine.model.query import Keep, Match
-from treemine.model.statistics import Statistics, measure
 
 
-class MineKeywords(ReadKeywords, ExecutionOptions, total=False):
-    """How to read the source, and how to carry out the run."""
+@dataclass(frozen=True)
+class _Mine(Execution, ReadOptions, MineOptions):
+    source: Source
 
 
-def mine(
-    source: Source,
-    *,
-    match: Match = "induced",
-    ordered: bool | None = None,
-    keep: Keep | None = None,
-    min_support: Threshold | None = None,
-    min_root_support: Threshold | None = None,
-    min_size: int = 1,
-    max_size: int | None = None,
-    mark: bool = False,
-    occurrences: bool = False,
-    top: int = 20,
-    **keywords: Unpack[MineKeywords],
-) -> "Mining":
+@public(_Mine)
+def mine(call: _Mine) -> "Mining":
     """Yield the patterns of a forest. The search goes on only as they are taken.
 
-    `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these. The
-    options are those of the command line. A pattern's occurrences are found when first asked for;
+    `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these.
+    A pattern's occurrences are found when first asked for;
     `occurrences=True` finds them at once, and puts them in its row. With `comm=`, every rank calls
     this and iterates; the first rank's source is read, and that rank gets the patterns.
 
@@ -55,42 +40,8 @@ def mine(
     >>> [(str(pattern), pattern.support) for pattern in mine(trees, min_support=2)]
     [('A,B,^,^', 2)]
     """
-    reading, execution = sort_keywords(keywords, ReadOptions, Execution)
-    thresholds = min_support, min_root_support
-    options = MineOptions(match, ordered, keep, *thresholds, min_size, max_size, mark, top)
-    return Mining(_Input(source, reading), options, execution, occurrences)
-
-
-def find(
-    pattern: Pattern | str | tuple[Any, ...],
-    source: Source,
-    *,
-    match: Match = "induced",
-    ordered: bool | None = None,
-    **keywords: Unpack[ReadKeywords],
-) -> Pattern:
-    """Return the pattern with its supports and its occurrences in `source`.
-
-    >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
-    1
-    """
-    ordered = is_ordered(match, ordered)
-    sought = parse_pattern(
-        Forest.from_parents(pattern.labels, pattern.parents)
-        if isinstance(pattern, Pattern)
-        else pattern
-    )
-    forest = load_forest(source, *sort_keywords(keywords, ReadOptions))
-    return measured(sought, forest, Matcher(forest, match, ordered))
-
-
-def stats(source: Source, **keywords: Unpack[ReadKeywords]) -> Statistics:
-    """Measure a forest.
-
-    >>> stats(("A", ("B",), ("C",))).induced_subtrees
-    6
-    """
-    return measure(load_forest(source, *sort_keywords(keywords, ReadOptions)))
+    given = _Input(call.source, call.only(ReadOptions))
+    return Mining(given, call.only(MineOptions), call.only(Execution), call.occurrences)
 
 
 class _Input:

@@ -1,0 +1,51 @@
+"""The Python API of `find` and `stats`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from subdue_dist.common.options import public
+from treemine.analysis.finding import measured
+from treemine.formats import ReadOptions, Source, load_forest, parse_pattern
+from treemine.isomorphism.matcher import Matcher
+from treemine.model.forest import Forest
+from treemine.model.options import RuleOptions, is_ordered
+from treemine.model.pattern import Pattern
+from treemine.model.statistics import Statistics, measure
+
+
+@dataclass(frozen=True)
+class _Find(ReadOptions, RuleOptions):
+    pattern: Pattern | str | tuple[Any, ...]
+    source: Source
+
+
+@dataclass(frozen=True)
+class _Stats(ReadOptions):
+    source: Source
+
+
+@public(_Find)
+def find(call: _Find) -> Pattern:
+    """Return the pattern with its supports and its occurrences in `source`.
+
+    >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
+    1
+    """
+    pattern, match, ordered = call.pattern, call.match, is_ordered(call.match, call.ordered)
+    sought = parse_pattern(
+        Forest.from_parents(pattern.labels, pattern.parents)
+        if isinstance(pattern, Pattern)
+        else pattern
+    )
+    forest = load_forest(call.source, call.only(ReadOptions))
+    return measured(sought, forest, Matcher(forest, match, ordered))
+
+
+@public(_Stats)
+def stats(call: _Stats) -> Statistics:
+    """Measure a forest.
+
+    >>> stats(("A", ("B",), ("C",))).induced_subtrees
+    6
+    """
+    return measure(load_forest(call.source, call.only(ReadOptions)))

@@ -1,0 +1,6 @@
+from .load import load_forest as load_forest
+from .options import ReadOptions as ReadOptions
+from .options import Source as Source
+from .patterns import parse_pattern as parse_pattern
+from .save import convert as convert
+from .save import save_forest as save_forest
