@@ -25,16 +25,16 @@ class Format(NamedTuple):
 
 _MARKUP = ("attributes", "text")
 FORMATS = {
-    "zaki": Format("Zaki's format", "zaki", (".zaki", ".asc"), writable=True),
-    "cctree": Format("CCTreeMiner's strings", "cctree", (".cct", ".cctree"), writable=True),
-    "brackets": Format("Penn brackets", "brackets", (".ptb", ".mrg", ".penn"), writable=True),
-    "newick": Format("Newick", "newick", (".nwk", ".newick", ".nhx"), writable=True),
-    "xml": Format("XML", "xml", (".xml", ".svg", ".xsd", ".rss"), _MARKUP, writable=True),
-    "html": Format("HTML", "html", (".html", ".htm", ".xhtml"), _MARKUP),
-    "json": Format("JSON", "json", (".json",), ("text",), writable=True),
-    "jsonl": Format("JSON Lines", "jsonl", (".jsonl", ".ndjson"), ("text",), writable=True),
-    "conllu": Format("CoNLL-U", "conllu", (".conllu", ".conll"), ("label",)),
-    "python": Format("Python source", "python", (".py", ".pyi", ".pyw"), ("text",)),
+    "zaki": Format("Zaki's format", "text.zaki", (".zaki", ".asc"), writable=True),
+    "cctree": Format("CCTreeMiner's strings", "text.cctree", (".cct", ".cctree"), writable=True),
+    "brackets": Format("Penn brackets", "text.brackets", (".ptb", ".mrg", ".penn"), writable=True),
+    "newick": Format("Newick", "text.newick", (".nwk", ".newick", ".nhx"), writable=True),
+    "xml": Format("XML", "markup.xml", (".xml", ".svg", ".xsd", ".rss"), _MARKUP, writable=True),
+    "html": Format("HTML", "markup.html", (".html", ".htm", ".xhtml"), _MARKUP),
+    "json": Format("JSON", "records.json", (".json",), ("text",), writable=True),
+    "jsonl": Format("JSON Lines", "records.jsonl", (".jsonl", ".ndjson"), ("text",), writable=True),
+    "conllu": Format("CoNLL-U", "text.conllu", (".conllu", ".conll"), ("label",)),
+    "python": Format("Python source", "text.python", (".py", ".pyi", ".pyw"), ("text",)),
 }
 WRITABLE = [name for name, format in FORMATS.items() if format.writable]
 

@@ -15,7 +15,7 @@ from subdue_dist.common.io.notes import Caution, Note, excerpt, unasked
 from treemine.formats import catalog, objects
 from treemine.formats.document import Document
 from treemine.formats.folders import files_to_read
-from treemine.formats.markup import without_namespaces
+from treemine.formats.markup.elements import without_namespaces
 from treemine.formats.options import ReadOptions, Source
 from treemine.model import transforms
 from treemine.model.forest import Forest

@@ -6,7 +6,7 @@ from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
-from treemine.formats.markup import Details, note_unused
+from treemine.formats.markup.elements import Details, note_unused
 from treemine.formats.options import ReadOptions
 from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed

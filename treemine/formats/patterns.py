@@ -6,11 +6,12 @@ from typing import Any
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import excerpt
 from subdue_dist.common.io.quotes import unquoted
-from treemine.formats import catalog, cctree
+from treemine.formats import catalog
 from treemine.formats.document import Document
 from treemine.formats.load import load_forest
-from treemine.formats.quoting import QUOTED
+from treemine.formats.text import cctree
 from treemine.model.forest import Forest, number_labels
+from treemine.model.quoting import QUOTED
 
 _FORMS = "write it as A(B,C), as (A (B) (C)) or as A,B,^,C,^,^"
 

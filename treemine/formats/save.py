@@ -10,8 +10,8 @@ from subdue_dist.common.options import public
 from treemine.formats import catalog
 from treemine.formats.load import load_forest
 from treemine.formats.options import ConvertOptions, ReadOptions, Source
-from treemine.formats.quoting import quote_label
 from treemine.model.forest import Forest, label_table
+from treemine.model.quoting import quote_label
 
 
 @dataclass(frozen=True)

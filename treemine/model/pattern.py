@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.notebook import Drawn
-from treemine.formats.quoting import quote_label
+from treemine.model.quoting import quote_label
 
 if TYPE_CHECKING:
     import networkx as nx

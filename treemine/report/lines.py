@@ -15,7 +15,7 @@ from subdue_dist.common.jit.string_table import (
     put,
     put_number,
 )
-from treemine.formats.quoting import quote_label
+from treemine.model.quoting import quote_label
 from treemine.model.records import (
     CLOSED,
     FLAGS,

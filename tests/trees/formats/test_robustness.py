@@ -8,10 +8,12 @@ import pytest
 from subdue_dist.common.errors import InputError, UsageError
 from tests.trees.formats.support import forest_of, nested, shown
 from tests.trees.formats.test_line_formats import SENTENCE, word
-from treemine.formats import html, json, load_forest, parse_pattern, save_forest
 from treemine.formats import load as loading
+from treemine.formats import load_forest, parse_pattern, save_forest
 from treemine.formats.catalog import FORMATS, WRITABLE, format_by_content
 from treemine.formats.document import Document
+from treemine.formats.markup import html
+from treemine.formats.records import json
 from treemine.model.forest import Forest
 
 SAMPLES = {

@@ -6,7 +6,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from lxml import etree
 
 from treemine.formats.document import Document
-from treemine.formats.markup import Details, note_unused
+from treemine.formats.markup.elements import Details, note_unused
 from treemine.model.forest import Forest
 
 MAX_DEPTH = 10_000

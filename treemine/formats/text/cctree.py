@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.common.io.quotes import quoted, unquoted
-from treemine.formats.backtracks import by_node, depths_after, first_overrun, walks
 from treemine.formats.document import Document
-from treemine.formats.quoting import QUOTED, quote_label
+from treemine.formats.walks import by_node, depths_after, first_overrun, walks
 from treemine.formats.writing import NOT_TEXT, refuse_labels, tree_ids
 from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed
+from treemine.model.quoting import QUOTED, quote_label
 
 _FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
 _FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from subdue_dist.common.io.notes import Note, excerpt
-from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
+from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
 from treemine.model.forest import Forest, number_labels
 

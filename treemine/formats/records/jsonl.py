@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from subdue_dist.common.io.notes import Note
-from treemine.formats import json, preorder
+from treemine.formats.records import json, preorder
 from treemine.model.forest import Forest
 
 read = json.read

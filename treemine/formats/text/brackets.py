@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.common.io.tokens import as_text, line_at
-from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
-from treemine.formats.words import SPACE, Offsets, among, split_words
+from treemine.formats.text.words import SPACE, Offsets, among, split_words
+from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
 from treemine.model.forest import Forest
 

@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from subdue_dist.common.io.notes import Note, excerpt
-from treemine.formats import preorder
 from treemine.formats.document import Document
+from treemine.formats.records import preorder
 from treemine.model.forest import Forest, Name, Origin, number_labels
 from treemine.model.origins import path_to
 

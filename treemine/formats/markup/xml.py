@@ -9,9 +9,9 @@ from lxml import etree
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
-from treemine.formats.backtracks import by_node, walks
 from treemine.formats.document import Document
-from treemine.formats.markup import Details, Elements, note_unused
+from treemine.formats.markup.elements import Details, Elements, note_unused
+from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
 from treemine.model.forest import Forest
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from treemine.formats.backtracks import by_node
 from treemine.formats.document import Document
+from treemine.formats.walks import by_node
 from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed
 

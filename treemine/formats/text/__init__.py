@@ -1,0 +1,1 @@
+"""Trees written as plain text, in the notation of one field or program."""
