@@ -1,24 +1,17 @@
 """Writes an edge list, and beside it the table of vertices."""
 
-import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.csv_file import csv_cell, csv_line
 from subdue_dist.common.io.notes import Note
-from subdue_dist.common.io.quotes import quoted
 from subdue_dist.formats.assemble import UNLABELLED_VERTEX
 from subdue_dist.formats.flat import Flat, flatten_for_file, vertices_path
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.subdue_writer import rows, write_lines
 from subdue_dist.model.graph import Graph
-
-# The scanner takes one apostrophe off the cells that match this with theirs.
-_FORMULA = re.compile(r"[' ]*[=+\-@\t\r]")
-_SIGNED_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
-_NEEDS_QUOTES = re.compile(r'[,;|"\s]')
 
 
 def write_csv(graph: Graph, path: FilePath, note: Note) -> None:
@@ -35,16 +28,16 @@ def _write(graph: Graph, path: FilePath, delimiter: str, note: Note) -> None:
         raise UsageError("an edge list cannot hold a vertex whose id is empty")
     if any(not label or "\r" in label for label in graph.labels):
         note("labels that are empty or hold a carriage return will not read back the same")
-    names = np.array(list(map(_cell, flat.names)), object)
+    names = np.array(list(map(csv_cell, flat.names)), object)
     if _needs_vertices(graph, flat):
         if path == "-":
             raise UsageError("this graph needs a second file for its vertices, so name a file")
         header = ["id", *flat.columns]
-        columns = (map(_cell, column) for column in flat.columns.values())
+        columns = (map(csv_cell, column) for column in flat.columns.values())
         beside = vertices_path(path)
         write_lines(_lines(header, zip(names, *columns, strict=True), delimiter), beside)
         note(f"the vertices are in a second file; read the graph with --vertices {beside}")
-    labels = np.array(list(map(_cell, graph.labels)), object)
+    labels = np.array(list(map(csv_cell, graph.labels)), object)
     edges = {
         "source": names[graph.source],
         "target": names[graph.target],
@@ -63,14 +56,8 @@ def _needs_vertices(graph: Graph, flat: Flat) -> bool:
     return not (plain and ascending and degrees.all())
 
 
-def _cell(value: Any) -> str:
-    text = str(value)
-    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
-        text = f"'{text}"
-    return quoted(text) if _NEEDS_QUOTES.search(text) else text
-
-
 def _lines(header: Iterable[str], body: Iterable[Iterable[str]], delimiter: str) -> Iterator[str]:
-    yield delimiter.join(header) + "\n"
+    """The body's cells are spelled already, once for each vertex and label."""
+    yield csv_line(header, delimiter)
     for row in body:
         yield delimiter.join(row) + "\n"

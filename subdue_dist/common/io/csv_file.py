@@ -1,0 +1,44 @@
+"""Writes CSV and TSV files whose cells a spreadsheet shows as text and never runs."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from subdue_dist.common.io.files import PathName, output_file
+from subdue_dist.common.io.quotes import quoted
+
+Row = Iterable[object] | Mapping[str, object]
+
+# The reader of tables takes one apostrophe off the cells that match this with theirs.
+_FORMULA = re.compile(r"[' ]*[=+\-@\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+# Spreadsheets split at any of these, by the user's locale.
+_NEEDS_QUOTES = re.compile(r'[,;|"\s]')
+_LINES_A_WRITE = 4096
+
+
+def write_csv(
+    path: PathName, header: Sequence[str], rows: Iterable[Row], delimiter: str = ","
+) -> None:
+    """Write the header and the rows. A row that is a dictionary is keyed by the header."""
+    lines = csv_lines(header, rows, delimiter)
+    with output_file(path) as file:
+        while text := "".join(islice(lines, _LINES_A_WRITE)):
+            file.write(text.encode(errors="backslashreplace"))
+
+
+def csv_lines(header: Sequence[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[str]:
+    for row in chain([header], rows):
+        yield csv_line(map(row.get, header) if isinstance(row, Mapping) else row, delimiter)
+
+
+def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
+    return delimiter.join(map(csv_cell, values)) + "\n"
+
+
+def csv_cell(value: object) -> str:
+    """None is an empty cell. Text that would be a formula gets a leading apostrophe."""
+    text = "" if value is None else str(value)
+    if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return quoted(text) if _NEEDS_QUOTES.search(text) else text
