@@ -6,7 +6,6 @@ the format's version, then one checksummed record, which names the partition tha
 
 import re
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +24,23 @@ from subdue_dist.model.part import Catalogue, Part, Piece, Vertices
 _SIGNATURE = b"subdue-dist shard "
 _VERSION = b"1\n"
 _OWN_FILE = re.compile(r"(catalogue|\d+)\.shard(\.partial)?")
+_FACTS = {
+    "labels": "labels",
+    "kinds": "edge_types",
+    "holder_counts": "vertices_per_type",
+    "positive": "positive",
+    "classes": "classes",
+    "vertex_count": "vertex_count",
+    "edge_count": "edge_count",
+}
+"""The field of the catalogue that each stored key holds."""
 
 
 class Shards:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.digest, self.count, facts = _read(folder / SHARD_CATALOGUE)
-        self.catalogue = Catalogue(**facts)
+        self.catalogue = Catalogue(**{name: facts[key] for key, name in _FACTS.items()})
 
     def part(self, rank: int, ranks: int) -> Part:
         """A rank's run of shards, merged. A spare rank gets an empty part."""
@@ -82,7 +91,7 @@ def write_shards(folder: Path, catalogue: Catalogue, pieces: Iterable[Piece], di
         columns = piece.vertices._replace(id=stored)
         _write(folder / f"{count}.shard", (digest, count, columns, piece.adjacency))
         count += 1
-    facts = {each.name: getattr(catalogue, each.name) for each in fields(catalogue) if each.init}
+    facts = {key: getattr(catalogue, name) for key, name in _FACTS.items()}
     _write(folder / SHARD_CATALOGUE, (digest, count, facts))
 
 

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import Ints, Table, row_type, table_of
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, distinct, index_edges, two_sided
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, are_asymmetric, index_edges
 from subdue_dist.model.graph import Graph
 
 NEXT_COPY = 2
@@ -48,7 +49,7 @@ class Arcs:
         looks, lists = index_edges(graph)
         origin = np.repeat(np.arange(graph.vertex_count), lists.degrees)
         example, to = graph.example_of(origin), lists.entry & NEIGHBOUR_MASK
-        look, way = np.divmod(lists.entry >> SIDE_SHIFT, 2)
+        look, way = np.divmod(lists.entry >> TYPE_SHIFT, 2)
         copy = _repeats(origin, lists.entry)
 
         copies = np.zeros(len(looks), np.int64)
@@ -108,7 +109,7 @@ def _kinds(looks: Ints, copies: NDArray[np.int64]) -> Table:
         source_label=np.where(backward, target_label, source_label),
         target_label=np.where(backward, source_label, target_label),
         label=label,
-        reverse=kind ^ two_sided(rows),
+        reverse=kind ^ are_asymmetric(rows),
         direction=np.where(backward, INWARD, OUTWARD) * directed,
         loop=loop,
         first_copy=kind - np.repeat(2 * (np.cumsum(copies) - copies), 2 * copies) < NEXT_COPY,

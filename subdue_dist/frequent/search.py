@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.record_arrays import Ints, Table, table_of
 from subdue_dist.frequent import state as phases
 from subdue_dist.frequent.arcs import Arcs
@@ -27,7 +28,6 @@ from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import empty_records
 from subdue_dist.frequent.state import STATE
 from subdue_dist.frequent.walk import PENDING, Walk, advance
-from subdue_dist.model.adjacency import distinct
 
 SLICE = 1 << 21
 FIRST_CAPACITY = 256

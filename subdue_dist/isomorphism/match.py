@@ -1,6 +1,6 @@
 """Finding the instances of a pattern in a part.
 
-Roots are tried in the order of the sweep and each takes the first instance that fits, so a set of
+Roots are tried breadth first, and each takes the first instance that fits, so a set of
 disjoint instances is maximal by construction and no list of embeddings is ever kept. Hubs are
 tamed by breaking symmetries, by counting a vertex's edges before entering it, and by jumping back
 to the level that caused a failure (Prosser's conflict-directed backjumping).
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.isomorphism.plan import Plan, Program
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 from subdue_dist.model.part import Part
 
 Instances = NDArray[np.int32]
@@ -59,8 +59,8 @@ class Matcher:
 
     def roots(self, plan: Plan) -> NDArray[np.int32]:
         """The vertices at which an instance could start."""
-        if plan.root_side >= 0:
-            return self._part.holders_of(plan.root_side)
+        if plan.root_type >= 0:
+            return self._part.vertices_with(plan.root_type)
         label = self._part.catalogue.label_number(plan.pattern.vertices[0])
         labels = self._part.piece.vertices.label[: self._part.piece.owned]
         return np.flatnonzero(labels == label).astype(np.int32)
@@ -163,7 +163,7 @@ def _bit(level: int) -> int:
 @inner
 def _open_level(adjacency: Adjacency, program: Program, walk: _Walk, level: int) -> None:
     step = program.steps[level]
-    lowest = step["side"] << SIDE_SHIFT
+    lowest = step["half_type"] << TYPE_SHIFT
     walk.conflicts[level] = _bit(step["anchor"])
     if step["follows"] >= 0:
         lowest += walk.image[step["follows"]] + 1
@@ -175,7 +175,7 @@ def _open_level(adjacency: Adjacency, program: Program, walk: _Walk, level: int)
 def _next_candidate(adjacency: Adjacency, program: Program, walk: _Walk, level: int) -> int:
     step = program.steps[level]
     slot, end = walk.cursor[level], adjacency.start[walk.image[step["anchor"]] + 1]
-    if slot == end or adjacency.entry[slot] >> SIDE_SHIFT != step["side"]:
+    if slot == end or adjacency.entry[slot] >> TYPE_SHIFT != step["half_type"]:
         return -1
     entry = adjacency.entry[slot]
     while slot < end and adjacency.entry[slot] == entry:
@@ -190,8 +190,8 @@ def _fits(adjacency: Adjacency, program: Program, walk: _Walk, level: int, verte
     for index in range(step["needs"], step["links"]):
         need = program.checks[index]
         missing = need["count"]
-        slot = first_entry(adjacency, vertex, need["side"] << SIDE_SHIFT)
-        while missing and slot < end and adjacency.entry[slot] >> SIDE_SHIFT == need["side"]:
+        slot = first_entry(adjacency, vertex, need["half_type"] << TYPE_SHIFT)
+        while missing and slot < end and adjacency.entry[slot] >> TYPE_SHIFT == need["half_type"]:
             missing -= walk.state[adjacency.entry[slot] & NEIGHBOUR_MASK] != _COVERED
             slot += 1
             walk.counters[_STEPS] += 1
@@ -199,7 +199,7 @@ def _fits(adjacency: Adjacency, program: Program, walk: _Walk, level: int, verte
             return False
     for index in range(step["links"], step["end"]):
         link = program.checks[index]
-        wanted = link["side"] << SIDE_SHIFT | walk.image[link["level"]]
+        wanted = link["half_type"] << TYPE_SHIFT | walk.image[link["level"]]
         last = first_entry(adjacency, vertex, wanted) + link["count"] - 1
         if last >= end or adjacency.entry[last] != wanted:
             walk.conflicts[level] |= _bit(link["level"])

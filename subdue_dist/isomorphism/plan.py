@@ -8,21 +8,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.jit.record_arrays import row_type
 from subdue_dist.model.part import Catalogue
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.symmetry import Symmetry
 
 Contacts = list[Counter[tuple[int, int]]]
-"""For each pattern vertex, how many edges it has of each (neighbour, side)."""
+"""For each pattern vertex, how many edges it has of each (neighbour, half-edge type)."""
 
-STEP = np.dtype(
-    [(name, np.int64) for name in ("anchor", "side", "follows", "needs", "links", "end")]
+STEP = row_type(
+    anchor=np.int64,  # the level among whose image's neighbours the candidates are
+    half_type=np.int64,  # of the edge from there
+    follows=np.int64,  # the level whose image must be lower
+    needs=np.int64,  # the first check of a degree
+    links=np.int64,  # the first check of an edge to an earlier level
+    end=np.int64,
 )
-"""A level of the match. Its candidates are the `anchor` level's neighbours on `side`, numbered
-above the image of `follows`. Its checks are `needs` to `links`, then `links` to `end`."""
-
-CHECK = np.dtype([(name, np.int64) for name in ("side", "count", "level")])
-"""A vertex needs `count` edges on `side`: to uncovered vertices, or for a link to that level's."""
+CHECK = row_type(half_type=np.int64, count=np.int64, level=np.int64)
+"""A vertex needs `count` such edges: to uncovered vertices, or for a link to that level's image."""
 
 
 class Program(NamedTuple):
@@ -36,17 +39,17 @@ class Plan:
     """With its vertices in the order of the match, which is that of the instances' columns."""
     order: list[int]
     """Each of those vertices' number in the pattern that was given."""
-    roles: list[int]
+    orbits: list[int]
     """Equal for symmetric vertices."""
     contacts: Contacts
-    root_side: int
-    """The rarest side of the first vertex; -1 for a lone vertex."""
+    root_type: int
+    """The rarest half-edge type of the first vertex; -1 for a lone vertex."""
     program: Program
     given: Pattern
 
     @property
-    def sides(self) -> list[int]:
-        return sorted({side for contacts in self.contacts for _, side in contacts})
+    def half_edge_types(self) -> list[int]:
+        return sorted({half_type for contacts in self.contacts for _, half_type in contacts})
 
 
 def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
@@ -55,30 +58,35 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
     if contacts is None:
         return None
     symmetry = Symmetry(pattern)
-    roles = symmetry.roles()
+    orbits = symmetry.roles()
     # A root of low degree lies on the pattern's rim, so instances pack against each other.
-    *_, root_side, root = min(
+    *_, root_type, root = min(
         (
-            (catalogue.holder_counts[side], len(edges), roles[vertex], side, vertex)
+            (catalogue.vertices_per_type[half_type], len(edges), orbits[vertex], half_type, vertex)
             for vertex, edges in enumerate(contacts)
-            for _, side in edges
+            for _, half_type in edges
         ),
         default=(-1, 0),
     )
-    order = _match_order(contacts, roles, root)
+    order = _match_order(contacts, orbits, root)
     level = {vertex: place for place, vertex in enumerate(order)}
     contacts = [
-        Counter({(level[other], side): count for (other, side), count in contacts[vertex].items()})
+        Counter(
+            {
+                (level[other], half_type): count
+                for (other, half_type), count in contacts[vertex].items()
+            }
+        )
         for vertex in order
     ]
     program = _program(contacts, symmetry.followers(order), catalogue)
-    roles = [roles[vertex] for vertex in order]
-    return Plan(_renumbered(pattern, level), order, roles, contacts, root_side, program, pattern)
+    orbits = [orbits[vertex] for vertex in order]
+    return Plan(_renumbered(pattern, level), order, orbits, contacts, root_type, program, pattern)
 
 
 def plan_nothing(pattern: Pattern, catalogue: Catalogue) -> Plan:
-    """For a pattern that has no exact instance: its root needs a side past the graph's last."""
-    program = _program([Counter({(0, len(catalogue.holder_counts)): 1})], [-1], catalogue)
+    """For a pattern that has no exact instance: its root needs a type past the graph's last."""
+    program = _program([Counter({(0, len(catalogue.vertices_per_type)): 1})], [-1], catalogue)
     same = list(range(len(pattern.vertices)))
     return Plan(pattern, same, same, [], -1, program, pattern)
 
@@ -88,16 +96,16 @@ def _contacts(pattern: Pattern, catalogue: Catalogue) -> Contacts | None:
     contacts: Contacts = [Counter() for _ in labels]
     for edge in pattern.edges:
         source, target = edge[:2]
-        sides = catalogue.sides_of(labels, edge)
-        if sides is None:
+        half_types = catalogue.half_edge_types_of(labels, edge)
+        if half_types is None:
             return None
-        contacts[source][target, sides[0]] += 1
+        contacts[source][target, half_types[0]] += 1
         if source != target:
-            contacts[target][source, sides[1]] += 1
+            contacts[target][source, half_types[1]] += 1
     return contacts
 
 
-def _match_order(contacts: Contacts, roles: list[int], root: int) -> list[int]:
+def _match_order(contacts: Contacts, orbits: list[int], root: int) -> list[int]:
     """Close cycles early and leave the leaves for last, so that a wrong start fails soon."""
     order: dict[int, None] = {}
     anchors: list[list[int]] = [[] for _ in contacts]
@@ -109,7 +117,9 @@ def _match_order(contacts: Contacts, roles: list[int], root: int) -> list[int]:
         for other in {other for other, _ in contacts[vertex]}:
             anchors[other].append(len(order))
             is_leaf = len(contacts[other]) == 1
-            heappush(queue, (-len(anchors[other]), is_leaf, anchors[other][0], roles[other], other))
+            heappush(
+                queue, (-len(anchors[other]), is_leaf, anchors[other][0], orbits[other], other)
+            )
         order[vertex] = None
     return list(order)
 
@@ -119,20 +129,24 @@ def _program(contacts: Contacts, follows: list[int], catalogue: Catalogue) -> Pr
     checks: list[tuple[int, int, int]] = []
     for level, edges in enumerate(contacts):
         needs_start = len(checks)
-        for side in sorted({side for other, side in edges if other >= level}):
-            total = sum(count for (_, its_side), count in edges.items() if its_side == side)
-            checks.append((side, total, -1))
+        for half_type in sorted({half_type for other, half_type in edges if other >= level}):
+            total = sum(count for (_, its_type), count in edges.items() if its_type == half_type)
+            checks.append((half_type, total, -1))
         links_start = len(checks)
         links = sorted(
-            (other, side, count) for (other, side), count in edges.items() if other < level
+            (other, half_type, count)
+            for (other, half_type), count in edges.items()
+            if other < level
         )
-        anchor, anchor_side = -1, -1
+        anchor, anchor_type = -1, -1
         if links:
-            anchor, side, count = links[0]
-            anchor_side = side if catalogue.kind_of(side).one_sided else side ^ 1
+            anchor, half_type, count = links[0]
+            anchor_type = (
+                half_type if catalogue.edge_type_of(half_type).is_symmetric else half_type ^ 1
+            )
             del links[: count == 1]
-        checks += [(side, count, other) for other, side, count in links]
-        steps.append((anchor, anchor_side, follows[level], needs_start, links_start, len(checks)))
+        checks += [(half_type, count, other) for other, half_type, count in links]
+        steps.append((anchor, anchor_type, follows[level], needs_start, links_start, len(checks)))
     return Program(np.array(steps, STEP), np.array(checks, CHECK))
 
 

@@ -1,28 +1,29 @@
-"""Each vertex's edges, sorted by kind, and the table of those kinds.
+"""Each vertex's edges, sorted by type, and the table of those types.
 
-Edges are of one *kind* when their label, direction and end labels agree. Kind k has two *sides*:
-2k as its source sees it and 2k + 1 as its target does. A self-loop, and an undirected edge between
-equal labels, have only the first. An *entry* packs a side above the neighbour's number, so that
-sorting a vertex's entries groups them by side, and one binary search finds any edge.
+Edges have one *edge type* when their label, direction and end labels agree. Edge type k has two
+*half-edge types*: 2k at its source and 2k + 1 at its target. A self-loop, and an undirected edge
+between equal labels, are *symmetric* and have only the first. An *entry* packs a half-edge type
+above the neighbour's number, so that one binary search in a vertex's entries finds any edge.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_rows
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.model.graph import Graph
 
-SIDE_SHIFT = 32
-NEIGHBOUR_MASK = (1 << SIDE_SHIFT) - 1
+TYPE_SHIFT = 32
+NEIGHBOUR_MASK = (1 << TYPE_SHIFT) - 1
 _LONGEST_INSERTION_SORT = 48
 
 
-class Kind(NamedTuple):
-    """A row of the table of kinds. An undirected kind has the lower label at its source."""
+class EdgeType(NamedTuple):
+    """A row of the table of edge types. An undirected one has the lower label at its source."""
 
     source_label: int
     target_label: int
@@ -31,7 +32,7 @@ class Kind(NamedTuple):
     loop: bool
 
     @property
-    def one_sided(self) -> bool:
+    def is_symmetric(self) -> bool:
         return self.loop or (not self.directed and self.source_label == self.target_label)
 
 
@@ -45,69 +46,41 @@ class Adjacency(NamedTuple):
         return np.diff(self.start)
 
     def entries_of(self, vertex: int) -> Iterator[tuple[int, int]]:
-        """The side and the neighbour of each entry."""
+        """The half-edge type and the neighbour of each entry."""
         for entry in self.entry[self.start[vertex] : self.start[vertex + 1]].tolist():
-            yield entry >> SIDE_SHIFT, entry & NEIGHBOUR_MASK
+            yield entry >> TYPE_SHIFT, entry & NEIGHBOUR_MASK
 
 
 def index_edges(graph: Graph) -> tuple[NDArray[np.int32], Adjacency]:
-    """Return the sorted table of kinds, one `Kind` a row, and the adjacency that refers to it."""
+    """Return the sorted table of `EdgeType` rows, and the adjacency that refers to it."""
     label = graph.vertex_label
     flip = ~graph.directed & (label[graph.source] > label[graph.target])
     source = np.where(flip, graph.target, graph.source)
     target = np.where(flip, graph.source, graph.target)
     columns = label[source], label[target], graph.edge_label, graph.directed, source == target
-    kind, first_edges = number_rows(columns)
-    kinds = np.column_stack([column[first_edges] for column in columns]).astype(np.int32)
+    edge_type, first_edges = number_rows(columns)
+    edge_types = np.column_stack([column[first_edges] for column in columns]).astype(np.int32)
     del columns
 
     start = np.zeros(graph.vertex_count + 2, np.int64)
     entry = np.empty(2 * graph.edge_count, np.int64)
-    _list_entries(source, target, kind, two_sided(kinds), Adjacency(start, entry))
+    _list_entries(source, target, edge_type, are_asymmetric(edge_types), Adjacency(start, entry))
     adjacency = Adjacency(start[:-1], entry[: start[-1]])
     sort_entries(adjacency)
-    return kinds, adjacency
+    return edge_types, adjacency
 
 
-def two_sided(kinds: NDArray[np.int32]) -> NDArray[np.bool_]:
-    source_label, target_label, _, directed, loop = kinds.T
+def are_asymmetric(edge_types: NDArray[np.int32]) -> NDArray[np.bool_]:
+    source_label, target_label, _, directed, loop = edge_types.T
     return (loop == 0) & ((directed == 1) | (source_label != target_label))
-
-
-def distinct(values: NDArray) -> NDArray:
-    """Like `np.unique`, which hashes and is many times slower on large integer arrays."""
-    ordered = np.sort(values)
-    return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]
-
-
-def number_rows(columns: Iterable[NDArray]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-    """Number the distinct rows in sorted order; also return the index of one row of each."""
-    first, *others = columns
-    key = first.astype(np.int64)
-    for column in others:
-        radix = int(column.max(initial=0)) + 1
-        if int(key.max(initial=0)) * radix >= 1 << 62:
-            key = np.searchsorted(distinct(key), key)
-        key *= radix
-        key += column
-    keys = distinct(key)
-    if len(keys) and keys[-1] < len(key):
-        table = np.empty(keys[-1] + 1, np.int32)
-        table[keys] = np.arange(len(keys))
-        number = table[key]
-    else:
-        number = np.searchsorted(keys, key).astype(np.int32)
-    row = np.empty(len(keys), np.intp)
-    row[number] = np.arange(len(key), dtype=np.int32)
-    return number, row
 
 
 @kernel
 def _list_entries(
     source: NDArray[np.int32],
     target: NDArray[np.int32],
-    kind: NDArray[np.int32],
-    has_two_sides: NDArray[np.bool_],
+    edge_type: NDArray[np.int32],
+    is_asymmetric: NDArray[np.bool_],
     out: Adjacency,
 ) -> None:
     """A counting sort. `out.start` has a spare slot, so that each cursor ends as a start."""
@@ -118,11 +91,13 @@ def _list_entries(
     for slot in range(2, len(start)):
         start[slot] += start[slot - 1]
     for edge in range(len(source)):
-        tail, head, side = source[edge], target[edge], 2 * np.int64(kind[edge])
-        entry[start[tail + 1]] = side << SIDE_SHIFT | head
+        tail, head, half_type = source[edge], target[edge], 2 * np.int64(edge_type[edge])
+        entry[start[tail + 1]] = half_type << TYPE_SHIFT | head
         start[tail + 1] += 1
         if tail != head:
-            entry[start[head + 1]] = (side + has_two_sides[kind[edge]]) << SIDE_SHIFT | tail
+            entry[start[head + 1]] = (
+                half_type + is_asymmetric[edge_type[edge]]
+            ) << TYPE_SHIFT | tail
             start[head + 1] += 1
 
 
@@ -147,7 +122,7 @@ def _sort_short_lists(adjacency: Adjacency) -> None:
             entry[slot] = moved
 
 
-def sweep(adjacency: Adjacency) -> tuple[NDArray[np.int32], Adjacency]:
+def breadth_first(adjacency: Adjacency) -> tuple[NDArray[np.int32], Adjacency]:
     """Renumber the vertices breadth first, each component from a vertex of least degree.
 
     Neighbours then lie close in memory, and instances taken in this order pack tightly, however
@@ -155,14 +130,20 @@ def sweep(adjacency: Adjacency) -> tuple[NDArray[np.int32], Adjacency]:
     """
     degrees = np.minimum(adjacency.degrees, 255).astype(np.uint8)
     order = np.empty(len(degrees), np.int32)
-    swept = Adjacency(np.zeros_like(adjacency.start), np.empty_like(adjacency.entry))
-    _sweep(adjacency, np.argsort(degrees, kind="stable"), np.full_like(order, -1), order, swept)
-    sort_entries(swept)
-    return order, swept
+    renumbered = Adjacency(np.zeros_like(adjacency.start), np.empty_like(adjacency.entry))
+    _breadth_first(
+        adjacency,
+        np.argsort(degrees, kind="stable"),
+        np.full_like(order, -1),
+        order,
+        renumbered,
+    )
+    sort_entries(renumbered)
+    return order, renumbered
 
 
 @kernel
-def _sweep(
+def _breadth_first(
     adjacency: Adjacency,
     seeds: NDArray[np.intp],
     number: NDArray[np.int32],
@@ -187,28 +168,26 @@ def _sweep(
             out.start[done] = written
 
 
-def holders_by_side(adjacency: Adjacency, side_count: int) -> list[NDArray]:
-    """For each side, the vertices that have it, ascending: the starts, then the lists joined."""
-    start = np.zeros(side_count + 2, np.int64)
-    holders = np.empty(len(adjacency.entry), np.int32)
-    _list_holders(adjacency, start, holders)
-    return [start[:-1], holders[: start[-1]]]
+def invert(adjacency: Adjacency, type_count: int) -> list[NDArray]:
+    """The ascending vertices with each half-edge type: the starts, then the lists joined."""
+    start = np.zeros(type_count + 2, np.int64)
+    vertices = np.empty(len(adjacency.entry), np.int32)
+    _invert(adjacency, start, vertices)
+    return [start[:-1], vertices[: start[-1]]]
 
 
 @kernel
-def _list_holders(
-    adjacency: Adjacency, start: NDArray[np.int64], holders: NDArray[np.int32]
-) -> None:
+def _invert(adjacency: Adjacency, start: NDArray[np.int64], vertices: NDArray[np.int32]) -> None:
     for counting in (True, False):
         for vertex in range(len(adjacency.start) - 1):
             previous = -1
             for slot in range(adjacency.start[vertex], adjacency.start[vertex + 1]):
-                side = adjacency.entry[slot] >> SIDE_SHIFT
-                if side != previous:
+                half_type = adjacency.entry[slot] >> TYPE_SHIFT
+                if half_type != previous:
                     if not counting:
-                        holders[start[side + 1]] = vertex
-                    start[side + 1 + counting] += 1
-                previous = side
+                        vertices[start[half_type + 1]] = vertex
+                    start[half_type + 1 + counting] += 1
+                previous = half_type
         if counting:
             for slot in range(2, len(start)):
                 start[slot] += start[slot - 1]

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
-    SIDE_SHIFT,
+    TYPE_SHIFT,
     Adjacency,
-    Kind,
-    distinct,
-    holders_by_side,
+    EdgeType,
+    breadth_first,
     index_edges,
+    invert,
     sort_entries,
-    sweep,
 )
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge
@@ -30,50 +30,52 @@ class Catalogue:
     """Facts about the whole graph, which all of its parts share."""
 
     labels: tuple[str, ...]
-    kinds: NDArray[np.int32]
-    holder_counts: NDArray[np.int64]
-    """For each side of each kind, how many vertices have it."""
+    edge_types: NDArray[np.int32]
+    vertices_per_type: NDArray[np.int64]
+    """For each half-edge type, how many vertices have it."""
     positive: NDArray[np.bool_]
     """For each example."""
     classes: tuple[str, ...] | None
     vertex_count: int
     edge_count: int
-    _sides: dict[tuple, tuple[int, int] | None] = field(default_factory=dict, init=False)
+    _half_types: dict[tuple, tuple[int, int] | None] = field(default_factory=dict, init=False)
 
     def label_number(self, label: str) -> int:
         """-1 for a label that the graph lacks."""
         number = bisect_left(self.labels, label)
         return number if self.labels[number : number + 1] == (label,) else -1
 
-    def kind_of(self, side: int) -> Kind:
-        source_label, target_label, label, directed, loop = self.kinds[side >> 1].tolist()
-        return Kind(source_label, target_label, label, bool(directed), bool(loop))
+    def edge_type_of(self, half_type: int) -> EdgeType:
+        source_label, target_label, label, directed, loop = self.edge_types[half_type >> 1].tolist()
+        return EdgeType(source_label, target_label, label, bool(directed), bool(loop))
 
-    def sides_of(self, labels: tuple[str, ...], edge: Edge) -> tuple[int, int] | None:
-        """The sides at the source and target of a pattern's edge; None if the graph has no such."""
+    def half_edge_types_of(self, labels: tuple[str, ...], edge: Edge) -> tuple[int, int] | None:
+        """At the source and target of a pattern's edge; None if the graph has no such edge."""
         names = labels[edge.source], labels[edge.target], edge.label
         shape = edge.directed, edge.source == edge.target
-        if (names, shape) not in self._sides:
+        if (names, shape) not in self._half_types:
             source, target, label = map(self.label_number, names)
-            self._sides[names, shape] = self._look_up(Kind(source, target, label, *shape))
-        return self._sides[names, shape]
+            self._half_types[names, shape] = self._look_up(EdgeType(source, target, label, *shape))
+        return self._half_types[names, shape]
 
-    def _look_up(self, kind: Kind) -> tuple[int, int] | None:
-        flipped = not kind.directed and kind.source_label > kind.target_label
+    def _look_up(self, edge_type: EdgeType) -> tuple[int, int] | None:
+        flipped = not edge_type.directed and edge_type.source_label > edge_type.target_label
         if flipped:
-            kind = kind._replace(source_label=kind.target_label, target_label=kind.source_label)
-        row = bisect_left(self.kinds, list(kind), key=np.ndarray.tolist)
-        if self.kinds[row : row + 1].tolist() != [list(kind)]:
+            edge_type = edge_type._replace(
+                source_label=edge_type.target_label, target_label=edge_type.source_label
+            )
+        row = bisect_left(self.edge_types, list(edge_type), key=np.ndarray.tolist)
+        if self.edge_types[row : row + 1].tolist() != [list(edge_type)]:
             return None
-        sides = 2 * row, 2 * row + (not kind.one_sided)
-        return (sides[1], sides[0]) if flipped else sides
+        half_types = 2 * row, 2 * row + (not edge_type.is_symmetric)
+        return (half_types[1], half_types[0]) if flipped else half_types
 
 
 class Vertices(NamedTuple):
     """One column a fact, one row a vertex."""
 
     number: NDArray[np.int32]
-    """The place in the sweep of the whole graph. Instances are sought in this order."""
+    """The place in the whole graph's breadth-first order, in which instances are sought."""
     position: NDArray[np.int32]
     """The place in the input, on which the description length depends."""
     label: NDArray[np.int32]
@@ -95,7 +97,7 @@ class Piece:
     """Vertices and their entries. It says nothing of labels, so it is cheap to send.
 
     The vertices that it owns come first. The others are *ghosts*: the far ends of cut edges,
-    which have no entries here. Each group is in the order of the sweep.
+    which have no entries here. Each group is in breadth-first order.
     """
 
     vertices: Vertices
@@ -110,15 +112,15 @@ class Piece:
         return len(self.vertices.number)
 
     def restricted(
-        self, kept: NDArray[np.integer], sides: NDArray[np.bool_] | None = None
+        self, kept: NDArray[np.integer], half_types: NDArray[np.bool_] | None = None
     ) -> "Piece":
-        """The piece that owns only the `kept` vertices (ascending), with entries of `sides`."""
+        """The piece that owns only the `kept` vertices (ascending), with entries of these types."""
         start, entry = self.adjacency
         degrees = start[kept + 1] - start[kept]
         new_start = starts(degrees)
         entry = entry[np.repeat(start[kept] - new_start[:-1], degrees) + np.arange(new_start[-1])]
-        if sides is not None:
-            wanted = sides[entry >> SIDE_SHIFT]
+        if half_types is not None:
+            wanted = half_types[entry >> TYPE_SHIFT]
             new_start, entry = starts(wanted)[new_start], entry[wanted]
         neighbour = entry & NEIGHBOUR_MASK
         is_ghost = np.zeros(self.size, bool)
@@ -168,8 +170,8 @@ class Part:
 
     @classmethod
     def whole(cls, graph: Graph) -> Self:
-        kinds, adjacency = index_edges(graph)
-        position, adjacency = sweep(adjacency)
+        edge_types, adjacency = index_edges(graph)
+        position, adjacency = breadth_first(adjacency)
         example = np.repeat(
             np.arange(graph.example_count, dtype=np.int32), np.diff(graph.example_start)
         )
@@ -181,24 +183,24 @@ class Part:
             id=_narrowed(graph.ids)[position],
             owner=np.zeros(len(position), np.int32),
         )
-        holders = holders_by_side(adjacency, 2 * len(kinds))
+        inverted_index = invert(adjacency, 2 * len(edge_types))
         facts = graph.positive, graph.classes, graph.vertex_count, graph.edge_count
-        catalogue = Catalogue(graph.labels, kinds, np.diff(holders[0]), *facts)
+        catalogue = Catalogue(graph.labels, edge_types, np.diff(inverted_index[0]), *facts)
         part = cls(catalogue, Piece(vertices, adjacency))
-        vars(part)["holders"] = holders  # spares the cached property a second pass
+        vars(part)["inverted_index"] = inverted_index  # spares the cached property a second pass
         return part
 
     def with_piece(self, piece: Piece) -> Self:
         return replace(self, piece=piece)
 
     @cached_property
-    def holders(self) -> list[NDArray]:
-        return holders_by_side(self.piece.adjacency, len(self.catalogue.holder_counts))
+    def inverted_index(self) -> list[NDArray]:
+        return invert(self.piece.adjacency, len(self.catalogue.vertices_per_type))
 
-    def holders_of(self, side: int) -> NDArray[np.int32]:
-        """The owned vertices that have an edge with this side."""
-        start, vertices = self.holders
-        return vertices[start[side] : start[side + 1]]
+    def vertices_with(self, half_type: int) -> NDArray[np.int32]:
+        """The owned vertices that have an edge with this half-edge type."""
+        start, vertices = self.inverted_index
+        return vertices[start[half_type] : start[half_type + 1]]
 
     @cached_property
     def examples(self) -> NDArray[np.integer]:
@@ -208,13 +210,13 @@ class Part:
     def to_graph(self) -> Graph:
         """The graph again, from a part that owns all of it. Edges come in no particular order."""
         vertices, adjacency = self.piece.vertices, self.piece.adjacency
-        side = adjacency.entry >> SIDE_SHIFT
+        half_type = adjacency.entry >> TYPE_SHIFT
         source = np.repeat(vertices.position, adjacency.degrees)
         target = vertices.position[adjacency.entry & NEIGHBOUR_MASK]
-        source_label, target_label, label, directed, _ = self.catalogue.kinds.T
-        listed_twice = ((directed == 0) & (source_label == target_label))[side >> 1]
-        once = np.where(listed_twice, source <= target, side % 2 == 0)
-        kind = side[once] >> 1
+        source_label, target_label, label, directed, _ = self.catalogue.edge_types.T
+        listed_twice = ((directed == 0) & (source_label == target_label))[half_type >> 1]
+        once = np.where(listed_twice, source <= target, half_type % 2 == 0)
+        edge_type = half_type[once] >> 1
         in_order = vertices.take(np.argsort(vertices.position))
         positive = self.catalogue.positive
         return Graph(
@@ -222,8 +224,8 @@ class Part:
             vertex_label=in_order.label,
             source=source[once],
             target=target[once],
-            edge_label=label[kind],
-            directed=directed[kind].astype(bool),
+            edge_label=label[edge_type],
+            directed=directed[edge_type].astype(bool),
             example_start=np.searchsorted(in_order.example, np.arange(len(positive) + 1)),
             positive=positive,
             ids=in_order.id if in_order.id.dtype.hasobject else in_order.id.astype(np.int64),

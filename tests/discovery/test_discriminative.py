@@ -10,7 +10,7 @@ from subdue_dist import Edge, Pattern, discover
 from subdue_dist.discovery.scoring.measure import Separation, information_gain, named_measure
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search.extend import extended
-from subdue_dist.discovery.search.occurrence_cache import Census
+from subdue_dist.discovery.search.occurrence_cache import OccurrenceCache
 from subdue_dist.formats.assemble import as_patterns
 from subdue_dist.model.part import Part
 from tests import definitions as plain
@@ -48,7 +48,9 @@ def test_a_census_says_which_examples_hold_each_child():
         examples = [plain.random_pattern(rng, 5, 7, labels=1 + seed % 2) for _ in range(4)]
         graph = plain.make_graph(examples)
         part = Part.whole(graph)
-        census = Census(Scorer(part, named_measure("setcover", part.catalogue), lambda: False))
+        census = OccurrenceCache(
+            Scorer(part, named_measure("setcover", part.catalogue), lambda: False)
+        )
         table = census.single_edges
         for _ in range(3):
             children = [
@@ -57,7 +59,7 @@ def test_a_census_says_which_examples_hold_each_child():
             for item, child in enumerate(children, 1):
                 holders = [n for n, each in enumerate(as_patterns(graph)) if holds(each, child)]
                 assert sorted(table.example[table.item == item]) == holders
-                assert census.sighting(child).examples.tolist() == holders
+                assert census.support_set(child).examples.tolist() == holders
                 checked += 1
             if children:
                 table = census.extensions(rng.choice(children), True)
@@ -67,7 +69,7 @@ def test_a_census_says_which_examples_hold_each_child():
 def test_a_census_counts_overlapping_instances():
     path = Pattern(tuple("aaa"), (Edge(0, 1, "-", False), Edge(1, 2, "-", False)))
     part = Part.whole(plain.make_graph([labelled.cycle("a" * size) for size in (3, 5, 9)]))
-    census = Census(Scorer(part, named_measure("setcover", part.catalogue), lambda: False))
+    census = OccurrenceCache(Scorer(part, named_measure("setcover", part.catalogue), lambda: False))
     assert census.numbers(path, 8).tolist() == [3, 5, 8]
 
 

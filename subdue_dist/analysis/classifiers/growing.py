@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.analysis.classifiers.classifier import MOST_COUNTED
 from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.mpi.tasks import Piece
 from subdue_dist.discovery.scoring.measure import (
     Separation,
@@ -31,9 +32,8 @@ from subdue_dist.discovery.scoring.measure import (
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search.beam import State
 from subdue_dist.discovery.search.discriminative import ContrastBeam
-from subdue_dist.discovery.search.occurrence_cache import Census
+from subdue_dist.discovery.search.occurrence_cache import OccurrenceCache
 from subdue_dist.formats.assemble import select_examples
-from subdue_dist.model.adjacency import distinct
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
@@ -100,7 +100,7 @@ class _Search(NamedTuple):
     bud: Bud
     beam: ContrastBeam
     measure: Separation
-    census: Census
+    census: OccurrenceCache
     indexed: Examples
     """The examples of the census."""
     to_beat: float
@@ -167,7 +167,7 @@ class Grower:
         return _Search(bud, beam, measure, census, indexed, to_beat)
 
     def _costs(
-        self, bud: Bud, census: Census, counted: NDArray[np.bool_], classes: int
+        self, bud: Bud, census: OccurrenceCache, counted: NDArray[np.bool_], classes: int
     ) -> tuple[float, float]:
         """The bits for each edge of a test, and those for where it starts and for a new leaf."""
         starts = 0
@@ -200,7 +200,7 @@ class Grower:
         """Of two that are as good, the simpler comes first."""
         state = search.beam.state
         for best in state.best:
-            sighting = search.census.sighting(best.pattern)
+            sighting = search.census.support_set(best.pattern)
             assert sighting is not None
             yield _Test(best.value, best.pattern, 1, sighting.examples)
         if self._covers:
@@ -237,7 +237,7 @@ def _with_number(pattern: Pattern, numbers: NDArray[np.intp], measure: Separatio
     return [_Test(float(values.max()) - cost, pattern, least, np.flatnonzero(numbers >= least))]
 
 
-def _census_of(graph: Graph) -> Census:
+def _census_of(graph: Graph) -> OccurrenceCache:
     """It is never interrupted: a match ends at its limit on steps, and a stop is heard then."""
     classless = Separation(np.zeros(graph.example_count, np.int32), 1, information_gain)
-    return Census(Scorer(Part.whole(graph), classless, lambda: False))
+    return OccurrenceCache(Scorer(Part.whole(graph), classless, lambda: False))

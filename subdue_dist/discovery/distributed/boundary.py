@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.scoring.counts import Tally
@@ -20,7 +21,7 @@ from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
 from subdue_dist.isomorphism.match import UNLIMITED, Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, distinct
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.part import Piece, Vertices
 from subdue_dist.model.pattern import Pattern
 
@@ -46,7 +47,7 @@ class Seam:
         start, entry = piece.adjacency
         cut = np.flatnonzero(entry & NEIGHBOUR_MASK >= piece.owned)
         self._cut_vertex = (np.searchsorted(start, cut, side="right") - 1).astype(np.int32)
-        self._cut_side = (entry[cut] >> SIDE_SHIFT).astype(np.int32)
+        self._cut_side = (entry[cut] >> TYPE_SHIFT).astype(np.int32)
         # Both lists are in the order of the sweep, so what one rank sends lines up on the other.
         far_owner = piece.vertices.owner[entry[cut] & NEIGHBOUR_MASK]
         ghost_owner = piece.vertices.owner[piece.owned :]
@@ -57,8 +58,8 @@ class Seam:
     def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, Vertices]:
         """This rank's share of the evidence, with its own instances; and the crossing instances."""
         scorer, size = self._scorer, len(plan.order)
-        sides = np.zeros(len(scorer.part.catalogue.holder_counts), bool)
-        sides[plan.sides] = True
+        sides = np.zeros(len(scorer.part.catalogue.vertices_per_type), bool)
+        sides[plan.half_edge_types] = True
         border = distinct(self._cut_vertex[sides[self._cut_side]])
         near = self._reach(border, sides, border[:0], UNLIMITED)
         if sum(self._ranks.allgather(len(near))) <= LARGEST_WHOLE_SEAM:
@@ -166,7 +167,7 @@ def _reach(
         layer_end = queued
         for vertex in queue[done:layer_end]:
             for entry in adjacency.entry[adjacency.start[vertex] : adjacency.start[vertex + 1]]:
-                if sides[entry >> SIDE_SHIFT] and not closed[entry & NEIGHBOUR_MASK]:
+                if sides[entry >> TYPE_SHIFT] and not closed[entry & NEIGHBOUR_MASK]:
                     closed[entry & NEIGHBOUR_MASK] = True
                     queue[queued] = entry & NEIGHBOUR_MASK
                     queued += 1

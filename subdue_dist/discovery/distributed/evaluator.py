@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.protocol import Finalist, MakeScorer, Search
 from subdue_dist.discovery.scoring.chains import Joints
@@ -20,7 +21,6 @@ from subdue_dist.discovery.scoring.counts import Tally, lg
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
 from subdue_dist.discovery.scoring.measure import Evidence, Measure
 from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with_vertex
-from subdue_dist.model.adjacency import distinct
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern

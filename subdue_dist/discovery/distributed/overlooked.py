@@ -18,8 +18,8 @@ _CLEARLY_RARER = 0.8
 def overlooked_edges(ranks: Ranks, part: Part, beam: int) -> list[Pattern]:
     """Collective: those of the graph's `beam` commonest kinds that lead in no part."""
     catalogue = part.catalogue
-    overall = supply_of(catalogue, catalogue.holder_counts)
-    own = supply_of(catalogue, np.diff(part.holders[0]))
+    overall = supply_of(catalogue, catalogue.vertices_per_type)
+    own = supply_of(catalogue, np.diff(part.inverted_index[0]))
     leading = np.argsort(-overall, kind="stable")[:beam]
     bar = _CLEARLY_RARER * np.sort(own)[-beam:].min(initial=np.iinfo(own.dtype).max)
     leads_here = own[leading] >= max(bar, 1)

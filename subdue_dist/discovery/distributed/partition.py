@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, distinct
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part, Piece
 from subdue_dist.model.settings import Settings
@@ -78,9 +79,9 @@ def _metis(piece: Piece, parts: int, seed: int) -> NDArray[np.int32]:
     # METIS takes a simple graph: no self-loops, and each pair of neighbours once.
     vertex = np.repeat(np.arange(piece.owned), piece.adjacency.degrees)
     neighbour = piece.adjacency.entry & NEIGHBOUR_MASK
-    pairs = distinct((vertex << SIDE_SHIFT | neighbour)[vertex != neighbour])
+    pairs = distinct((vertex << TYPE_SHIFT | neighbour)[vertex != neighbour])
     del vertex, neighbour
-    start = np.searchsorted(pairs, np.arange(piece.owned + 1) << SIDE_SHIFT)
+    start = np.searchsorted(pairs, np.arange(piece.owned + 1) << TYPE_SHIFT)
     pairs &= NEIGHBOUR_MASK
     options = pymetis.Options(seed=seed % (1 << 31))
     cut = pymetis.part_graph(parts, pymetis.CSRAdjacency(start, pairs), options=options)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct, spans
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.discovery.scoring.contraction import OVERLAP, EdgeTable, Folding, spans
+from subdue_dist.discovery.scoring.contraction import OVERLAP, EdgeTable, Folding
 from subdue_dist.formats.assemble import (
     Edges,
     Examples,
@@ -17,7 +18,6 @@ from subdue_dist.formats.assemble import (
     assemble,
     select_examples,
 )
-from subdue_dist.model.adjacency import distinct
 from subdue_dist.model.derivation import Derivation, Level, Stage
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.graph import Graph

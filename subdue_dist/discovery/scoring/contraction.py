@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct, number_rows, spans
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.model.adjacency import distinct, number_rows
 from subdue_dist.model.embeddings import Copies, upright
 from subdue_dist.model.pattern import Edge
 
@@ -41,13 +41,6 @@ class EdgeTable(NamedTuple):
             source=np.where(flip, self.target, self.source),
             target=np.where(flip, self.source, self.target),
         )
-
-
-def spans(start: Numbers, chosen: Numbers) -> tuple[Numbers, Numbers]:
-    """Every slot of the chosen lists, where list i begins at `start[i]`; and whose each is."""
-    lengths = start[chosen + 1] - start[chosen]
-    owner = np.repeat(np.arange(len(chosen)), lengths)
-    return (start[chosen + 1] - np.cumsum(lengths))[owner] + np.arange(len(owner)), owner
 
 
 class Folding:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.scoring.contraction import EdgeTable, Folding
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Tally, count_rows, lg
 from subdue_dist.discovery.scoring.incremental import least_in_rows
@@ -14,7 +15,7 @@ from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, distinct
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.settings import Settings
@@ -56,9 +57,12 @@ class DetailedScorer(Scorer):
 
     def most_copies(self, plan: Plan) -> int:
         """With more overlapping copies than this, the graph could only grow."""
-        if not plan.sides:
+        if not plan.half_edge_types:
             return self.part.piece.owned
-        removable = self._entries_by_side[plan.sides] + np.diff(self.part.holders[0])[plan.sides]
+        removable = (
+            self._entries_by_side[plan.half_edge_types]
+            + np.diff(self.part.inverted_index[0])[plan.half_edge_types]
+        )
         return max(int(removable.sum()), _ALWAYS_AFFORDABLE)
 
     def cover(self, plan: Plan, most_steps: int) -> Cover:
@@ -146,21 +150,23 @@ class DetailedScorer(Scorer):
         piece = self.part.piece
         position, entry = piece.vertices.position, piece.adjacency.entry
         near = np.repeat(np.arange(piece.owned), piece.adjacency.degrees)
-        far, side = entry & NEIGHBOUR_MASK, entry >> SIDE_SHIFT
-        label, directed = (self.part.catalogue.kinds[:, column][side >> 1] for column in (2, 3))
+        far, side = entry & NEIGHBOUR_MASK, entry >> TYPE_SHIFT
+        label, directed = (
+            self.part.catalogue.edge_types[:, column][side >> 1] for column in (2, 3)
+        )
         in_row = np.where(directed, side % 2 == 0, position[near] <= position[far])
         return EdgeTable(near, far, label, directed.astype(bool)).take(in_row)
 
     @cached_property
     def _entries_by_side(self) -> NDArray[np.intp]:
-        sides = self.part.piece.adjacency.entry >> SIDE_SHIFT
-        return np.bincount(sides, minlength=len(self.part.catalogue.holder_counts))
+        sides = self.part.piece.adjacency.entry >> TYPE_SHIFT
+        return np.bincount(sides, minlength=len(self.part.catalogue.vertices_per_type))
 
 
 def without_repeats(plan: Plan, rows: Instances) -> Instances:
     """The matcher breaks every symmetry of a tree, but may miss one of a highly regular pattern."""
     pattern = plan.pattern
-    if len(pattern.edges) < len(pattern.vertices) or len(set(plan.roles)) == len(plan.roles):
+    if len(pattern.edges) < len(pattern.vertices) or len(set(plan.orbits)) == len(plan.orbits):
         return rows
     labels = sorted({edge.label for edge in pattern.edges})
     source, target, label, directed = np.array(

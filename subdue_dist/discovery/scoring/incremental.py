@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, Tally, count_rows
 from subdue_dist.isomorphism.match import Instances
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
@@ -35,7 +35,7 @@ class _Matrix(NamedTuple):
 
 class Ledger:
     def __init__(self, part: Part) -> None:
-        piece, kinds = part.piece, part.catalogue.kinds
+        piece, kinds = part.piece, part.catalogue.edge_types
         self._plain_keys = part.catalogue.vertex_count
         directed, loop = kinds[:, 3] == 1, kinds[:, 4] == 1
         row_end = np.where(directed[:, None], [_THIS_END, _FAR_END], _LOWER_END).astype(np.uint8)
@@ -46,7 +46,7 @@ class Ledger:
         self.positive = part.catalogue.positive[piece.vertices.example]
         self._ends = piece.adjacency.degrees.astype(np.int32)
         if loop.any():
-            loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (SIDE_SHIFT + 1)]]
+            loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (TYPE_SHIFT + 1)]]
             np.add.at(self._ends, loops & NEIGHBOUR_MASK, 1)
         self._cells = np.empty(
             min(len(piece.adjacency.entry), part.catalogue.edge_count) + 1, np.int64
@@ -126,7 +126,7 @@ def _weigh_neighbours(
     for vertex in members:
         for slot in range(start[vertex], start[vertex + 1]):
             neighbour = entry[slot] & NEIGHBOUR_MASK
-            added, before = matrix.row_end[entry[slot] >> SIDE_SHIFT], weight[neighbour]
+            added, before = matrix.row_end[entry[slot] >> TYPE_SHIFT], weight[neighbour]
             weight[neighbour] = min(before + added, _CHANGED)
             out[count] = neighbour
             count += (before == 0) & (added > 0)
@@ -140,7 +140,7 @@ def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> i
     for vertex in vertices:
         row = np.int64(key[vertex])
         for slot in range(start[vertex], start[vertex + 1]):
-            end = row_end[entry[slot] >> SIDE_SHIFT]
+            end = row_end[entry[slot] >> TYPE_SHIFT]
             neighbour = entry[slot] & NEIGHBOUR_MASK
             column = key[neighbour]
             out[count] = row << ROW_SHIFT | column

@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.scoring.counts import Tally, lg, tally_pattern
-from subdue_dist.model.adjacency import distinct
 from subdue_dist.model.part import Catalogue
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import MeasureName

@@ -9,11 +9,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct, number_rows, spans
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.discovery.scoring.contraction import spans
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
-from subdue_dist.model.adjacency import distinct, number_rows
 from subdue_dist.model.embeddings import Copies, Variable
 from subdue_dist.model.pattern import Edge, Pattern
 

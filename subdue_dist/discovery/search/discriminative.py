@@ -23,7 +23,12 @@ from subdue_dist.discovery.scoring.measure import Counts, Scores, Separation, by
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search.beam import Beam, Candidate, State
 from subdue_dist.discovery.search.extend import extended
-from subdue_dist.discovery.search.occurrence_cache import EMPTY, Census, Sighting, Table
+from subdue_dist.discovery.search.occurrence_cache import (
+    EMPTY,
+    ExtensionCounts,
+    OccurrenceCache,
+    SupportSet,
+)
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import Settings
 from subdue_dist.model.symmetry import identity
@@ -34,7 +39,7 @@ _SHARE_FOR_TRIMMING = 4
 
 def beam_for(scorer: Scorer, settings: Settings, kept: int, state: State) -> Beam:
     if isinstance(scorer.measure, Separation):
-        return ContrastBeam(Census(scorer), scorer.measure, settings, kept, state)
+        return ContrastBeam(OccurrenceCache(scorer), scorer.measure, settings, kept, state)
     return Beam(scorer, settings, kept, state)
 
 
@@ -50,7 +55,12 @@ class _Profile(NamedTuple):
 
 class ContrastBeam(Beam):
     def __init__(
-        self, census: Census, measure: Separation, settings: Settings, kept: int, state: State
+        self,
+        census: OccurrenceCache,
+        measure: Separation,
+        settings: Settings,
+        kept: int,
+        state: State,
     ) -> None:
         super().__init__(census.scorer, settings, kept, state)
         self._census, self._measure = census, measure
@@ -92,7 +102,7 @@ class ContrastBeam(Beam):
         state.steps += sum(table.steps for table in tables)
         state.parents, state.level = [], state.level + 1
 
-    def _proposals(self, tables: list[Table]) -> Iterator[Candidate]:
+    def _proposals(self, tables: list[ExtensionCounts]) -> Iterator[Candidate]:
         """The children to match, in order. Their outlook is their rank, negated."""
         state, measure = self.state, self._measure
         keys = np.concatenate([table.keys for table in tables])
@@ -118,7 +128,7 @@ class ContrastBeam(Beam):
             child = extended(tables[index].parent, key, self._catalogue)
             yield Candidate(child, state.parents[index].value, float(-rank))
 
-    def _profile(self, tables: list[Table]) -> _Profile:
+    def _profile(self, tables: list[ExtensionCounts]) -> _Profile:
         starts = np.cumsum([0, *(len(table.keys) for table in tables)])
         item = np.concatenate([each.item + at for each, at in zip(tables, starts, strict=False)])
         example = np.concatenate([table.example for table in tables])
@@ -151,7 +161,7 @@ class ContrastBeam(Beam):
 
     def _assess(self, child: Candidate) -> None:
         state = self.state
-        if not (sighting := self._census.sighting(child.pattern)):
+        if not (sighting := self._census.support_set(child.pattern)):
             return
         state.queue.pop()
         if sighting.name in state.seen or len(child.pattern.vertices) > self._largest:
@@ -163,7 +173,7 @@ class ContrastBeam(Beam):
             state.children.append(candidate)
             self._consider(candidate)
 
-    def _valued(self, sighting: Sighting) -> Candidate:
+    def _valued(self, sighting: SupportSet) -> Candidate:
         measure, edges = self._measure, len(sighting.pattern.edges)
         counts = by_class(measure, sighting.examples)
         value = float(measure.promise(counts, edges, self._totals))
@@ -202,7 +212,7 @@ class ContrastBeam(Beam):
         while steps < self._budget // _SHARE_FOR_TRIMMING and (pattern := next(smaller, None)):
             if len(pattern.vertices) < self._settings.minsize:
                 continue
-            if not (sighting := self._census.sighting(pattern)):
+            if not (sighting := self._census.support_set(pattern)):
                 break
             steps += sighting.steps
             candidate = self._valued(sighting)

@@ -48,8 +48,8 @@ def _induced(part: Part, vertices: list[int]) -> Pattern:
     for vertex in vertices:
         for side, neighbour in part.piece.adjacency.entries_of(vertex):
             if neighbour in column and side % 2 == 0:
-                kind = catalogue.kind_of(side)
-                if not kind.one_sided or vertex <= neighbour:
+                kind = catalogue.edge_type_of(side)
+                if not kind.is_symmetric or vertex <= neighbour:
                     ends = column[vertex], column[neighbour]
                     edges.append(Edge(*ends, labels[kind.label], kind.directed))
     vertex_labels = part.piece.vertices.label[vertices].tolist()

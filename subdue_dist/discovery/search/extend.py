@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.discovery.scoring.measure import Counts
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, distinct, two_sided
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, are_asymmetric
 from subdue_dist.model.part import Catalogue
 from subdue_dist.model.pattern import Edge, Pattern
 
@@ -63,11 +64,11 @@ class Extender:
         self._part = part = scorer.part
         self._column_of = np.full(part.piece.size, -1, np.int32)
         self._degrees = part.piece.adjacency.degrees.astype(np.int32)
-        self._supply = supply_of(part.catalogue, np.diff(part.holders[0]))
+        self._supply = supply_of(part.catalogue, np.diff(part.inverted_index[0]))
 
     def single_edges(self) -> tuple[Keys, Counts]:
         """Every kind of edge, as an extension of the empty pattern."""
-        start, holders = self._part.holders
+        start, holders = self._part.inverted_index
         measure, kinds = self._scorer.measure, len(self._supply)
         counts = np.zeros((kinds, measure.class_count))
         if measure.classes.any():
@@ -118,7 +119,7 @@ class Extender:
     def sample_of(self, plan: Plan, instances: Instances, group_of: NDArray[np.int32]) -> Sample:
         instances = instances[np.argsort(group_of[instances[:, 0]], kind="stable")]
         roots = instances[:, 0]
-        role = np.array([plan.roles.index(role) for role in plan.roles])
+        role = np.array([plan.orbits.index(role) for role in plan.orbits])
         classes = self._scorer.measure.classes[self._part.piece.vertices.example[roots]]
         return Sample(instances, group_of[roots], classes.astype(np.int32), role)
 
@@ -149,7 +150,7 @@ class Extender:
 def supply_of(catalogue: Catalogue, holder_counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """No more disjoint instances than this can hold an edge of each kind."""
     holders = holder_counts.reshape(-1, 2)
-    return np.where(two_sided(catalogue.kinds), holders.min(axis=1), holders[:, 0])
+    return np.where(are_asymmetric(catalogue.edge_types), holders.min(axis=1), holders[:, 0])
 
 
 def single_edge_keys(kinds: int) -> Keys:
@@ -172,7 +173,7 @@ def ends_of(key: int) -> tuple[int, int]:
 
 def extended(pattern: Pattern, key: int, catalogue: Catalogue) -> Pattern:
     side, (vertex, other) = key >> 3 * _FIELD_BITS, ends_of(key)
-    kind, labels = catalogue.kind_of(side), catalogue.labels
+    kind, labels = catalogue.edge_type_of(side), catalogue.labels
     vertices = pattern.vertices or (labels[kind.source_label],)
     if kind.loop:
         other = vertex
@@ -210,7 +211,7 @@ def _count_extensions(
                 if other > column + 1 or (copy and not other):
                     continue
                 vertex = column if other else sample.role[column]
-                key = _compiled_key(previous >> SIDE_SHIFT, vertex, other, copy)
+                key = _compiled_key(previous >> TYPE_SHIFT, vertex, other, copy)
                 item = _item(table, used, key)
                 used = max(used, item + 1)
                 cells = _count(table, cells, item, sample.group[row], sample.group_class[row])

@@ -1,7 +1,7 @@
 """Which examples hold a pattern, and how often each of its extensions fits in each.
 
 None of this depends on the examples' classes. So the many searches of a decision tree, and of its
-cross-validation, share one census, and each pattern is matched once for all of them.
+cross-validation, share one cache, and each pattern is matched once for all of them.
 """
 
 from collections import defaultdict
@@ -23,7 +23,7 @@ from subdue_dist.discovery.search.extend import (
 )
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.symmetry import identity
 
@@ -39,7 +39,7 @@ _BYTES_OF_A_PLAN = 1_000
 """For each vertex and edge."""
 
 
-class Sighting(NamedTuple):
+class SupportSet(NamedTuple):
     pattern: Pattern
     """As it was planned."""
     name: str
@@ -47,7 +47,7 @@ class Sighting(NamedTuple):
     steps: int
 
 
-class Table(NamedTuple):
+class ExtensionCounts(NamedTuple):
     """A sparse table: `keys[item[i]]` was seen `hits[i]` times in `example[i]`."""
 
     parent: Pattern
@@ -59,7 +59,7 @@ class Table(NamedTuple):
     steps: int = 0
 
 
-class Census:
+class OccurrenceCache:
     """What it answers never depends on what it remembers."""
 
     def __init__(self, scorer: Scorer) -> None:
@@ -67,14 +67,14 @@ class Census:
         self._extender = Extender(scorer, seed=0)
         self._example = self._part.piece.vertices.example
         self._degrees = self._part.piece.adjacency.degrees
-        self._sightings: dict[Pattern, Sighting] = {}
-        self._planned: dict[Pattern, Sighting] = {}
-        self._tables: dict[tuple[Pattern, bool], Table] = {}
+        self._support_sets: dict[Pattern, SupportSet] = {}
+        self._planned: dict[Pattern, SupportSet] = {}
+        self._tables: dict[tuple[Pattern, bool], ExtensionCounts] = {}
         self._numbers: dict[tuple[Pattern, int], NDArray[np.intp] | None] = {}
         self._bytes = 0
 
     @cached_property
-    def lone_vertices(self) -> Table:
+    def lone_vertices(self) -> ExtensionCounts:
         """Its keys are the numbers of the labels."""
         owned = slice(self._part.piece.owned)
         keys = np.arange(len(self._part.catalogue.labels))
@@ -82,38 +82,38 @@ class Census:
 
     @cached_property
     def _onward(self) -> NDArray[np.bool_]:
-        """For each side, whether any vertex that it leads to has a further edge."""
+        """For each half-edge type, whether any vertex that it leads to has a further edge."""
         entry = self._part.piece.adjacency.entry
         goes_on = np.ones(self._part.piece.size, bool)
         goes_on[: len(self._degrees)] = self._degrees > 1
-        onward = np.zeros(len(self._part.catalogue.holder_counts), bool)
-        onward[entry[goes_on[entry & NEIGHBOUR_MASK]] >> SIDE_SHIFT] = True
+        onward = np.zeros(len(self._part.catalogue.vertices_per_type), bool)
+        onward[entry[goes_on[entry & NEIGHBOUR_MASK]] >> TYPE_SHIFT] = True
         return onward
 
     def dead_ends(self, keys: Keys) -> NDArray[np.bool_]:
         """The extensions whose new vertex has no other edge to grow by."""
         return adds_vertex(keys) & ~self._onward[side_of(keys)]
 
-    def sighting(self, pattern: Pattern) -> Sighting | None:
+    def support_set(self, pattern: Pattern) -> SupportSet | None:
         """None if interrupted. A pattern that is too hard to match is in no example."""
-        if known := self._sightings.get(pattern):
+        if known := self._support_sets.get(pattern):
             return known
         scorer = self.scorer
         plan = scorer.plan(pattern)
         if plan is None:
-            return Sighting(pattern, "", self._example[:0], 0)
-        if not (sighting := self._planned.get(plan.pattern)):
+            return SupportSet(pattern, "", self._example[:0], 0)
+        if not (support_set := self._planned.get(plan.pattern)):
             cover = scorer.cover(plan, scorer.matcher.most_steps)
             if scorer.matcher.interrupted:
                 return None
             examples = cover.evidence.examples[: None if cover.complete else 0]
             steps = cover.steps + _STEPS_TO_PLAN * pattern.size
-            sighting = Sighting(plan.pattern, identity(pattern), examples, steps)
-        self._make_room(sighting.examples.nbytes + _BYTES_OF_A_PLAN * pattern.size)
-        self._sightings[pattern] = self._planned[plan.pattern] = sighting
-        return sighting
+            support_set = SupportSet(plan.pattern, identity(pattern), examples, steps)
+        self._make_room(support_set.examples.nbytes + _BYTES_OF_A_PLAN * pattern.size)
+        self._support_sets[pattern] = self._planned[plan.pattern] = support_set
+        return support_set
 
-    def extensions(self, pattern: Pattern, may_add_vertex: bool) -> Table | None:
+    def extensions(self, pattern: Pattern, may_add_vertex: bool) -> ExtensionCounts | None:
         """None if interrupted. The first item, with the key -1, is the pattern itself."""
         if known := self._tables.get((pattern, may_add_vertex)):
             return known
@@ -149,22 +149,22 @@ class Census:
     def _make_room(self, size: int) -> None:
         self._bytes += size
         if self._bytes > _BYTES_REMEMBERED:
-            self._sightings, self._planned, self._tables, self._numbers = {}, {}, {}, {}
+            self._support_sets, self._planned, self._tables, self._numbers = {}, {}, {}, {}
             self._bytes = size
 
     @cached_property
-    def single_edges(self) -> Table:
-        side = self._part.piece.adjacency.entry >> SIDE_SHIFT
+    def single_edges(self) -> ExtensionCounts:
+        half_type = self._part.piece.adjacency.entry >> TYPE_SHIFT
         example = np.repeat(self._example[: len(self._degrees)], self._degrees)
-        keys = np.append(-1, single_edge_keys(len(self._part.catalogue.kinds)))
-        at_source = side & 1 == 0
-        return self._table(keys, 1 + (side[at_source] >> 1), example[at_source])
+        keys = np.append(-1, single_edge_keys(len(self._part.catalogue.edge_types)))
+        at_source = half_type & 1 == 0
+        return self._table(keys, 1 + (half_type[at_source] >> 1), example[at_source])
 
-    def _table(self, keys: Keys, item: NDArray[Any], example: NDArray[Any]) -> Table:
+    def _table(self, keys: Keys, item: NDArray[Any], example: NDArray[Any]) -> ExtensionCounts:
         cells, hits = np.unique(item.astype(np.int64) << 32 | example, return_counts=True)
-        return Table(EMPTY, keys, cells >> 32, cells & 0xFFFFFFFF, hits)
+        return ExtensionCounts(EMPTY, keys, cells >> 32, cells & 0xFFFFFFFF, hits)
 
-    def _counted(self, pattern: Pattern, may_add_vertex: bool) -> Table:
+    def _counted(self, pattern: Pattern, may_add_vertex: bool) -> ExtensionCounts:
         plan = self.scorer.plan(pattern)
         assert plan is not None
         instances, steps = self._instances(plan)
@@ -181,13 +181,13 @@ class Census:
         number = np.zeros(len(keys), np.intp)
         number[used] = np.arange(1, len(used) + 1)
         own = np.bincount(sample.group)
-        holders = np.flatnonzero(own)
-        return Table(
+        holding = np.flatnonzero(own)
+        return ExtensionCounts(
             plan.pattern,
             np.append(-1, keys[used]),
-            np.concatenate([np.zeros(len(holders), np.intp), number[item]]),
-            np.concatenate([holders, example]),
-            np.concatenate([own[holders], hits]),
+            np.concatenate([np.zeros(len(holding), np.intp), number[item]]),
+            np.concatenate([holding, example]),
+            np.concatenate([own[holding], hits]),
             steps + 3 * instances.size,
         )
 
@@ -212,12 +212,12 @@ class Census:
     def _first_twins(self, plan: Plan, keys: Keys, allowed: NDArray[np.bool_]) -> NDArray[np.intp]:
         """In a symmetric pattern, edges between different vertices may give the same child."""
         first = np.arange(len(keys))
-        if len(set(plan.roles)) == len(plan.roles):
+        if len(set(plan.orbits)) == len(plan.orbits):
             return first
         alike = defaultdict(list)
         for item in np.flatnonzero(allowed & ~adds_vertex(keys)).tolist():
-            roles = sorted(plan.roles[end] for end in ends_of(int(keys[item])))
-            alike[*roles, side_of(keys[item]) >> 1].append(item)
+            orbits = sorted(plan.orbits[end] for end in ends_of(int(keys[item])))
+            alike[*orbits, side_of(keys[item]) >> 1].append(item)
         for items in (items for items in alike.values() if len(items) > 1):
             named: dict[str, int] = {}
             for item in sorted(items, key=keys.__getitem__):

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 from subdue_dist.model.pattern import Edge, Pattern
 
 Numbers = NDArray[np.int64]
@@ -21,7 +21,7 @@ Numbers = NDArray[np.int64]
 UNDIRECTED, OUTWARD, INWARD = range(3)
 WAYS = 3
 # A bundled adjacency packs an entry the other way round: the neighbour above the code.
-BUNDLE_SHIFT, CODE_MASK = SIDE_SHIFT, NEIGHBOUR_MASK
+BUNDLE_SHIFT, CODE_MASK = TYPE_SHIFT, NEIGHBOUR_MASK
 UNPAIRED = -1
 
 

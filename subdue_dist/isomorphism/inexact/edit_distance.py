@@ -22,7 +22,7 @@ from subdue_dist.isomorphism.inexact.bundles import (
     bundled,
 )
 from subdue_dist.isomorphism.inexact.mapping import BEST, GAINED, LEVEL, MAPPINGS, STEPS, UNMAPPED
-from subdue_dist.model.adjacency import SIDE_SHIFT, Adjacency, sort_entries
+from subdue_dist.model.adjacency import TYPE_SHIFT, Adjacency, sort_entries
 from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.pattern import Edge, Pattern
 
@@ -100,7 +100,7 @@ def _side(bundles: Adjacency) -> kernels.Side:
     proper = bundles.entry >> BUNDLE_SHIFT != vertex
     entry = bundles.entry[proper]
     label, way = np.divmod(entry & CODE_MASK, WAYS)
-    entry = np.column_stack([way, WAYS + label]) << SIDE_SHIFT | entry[:, None] >> BUNDLE_SHIFT
+    entry = np.column_stack([way, WAYS + label]) << TYPE_SHIFT | entry[:, None] >> BUNDLE_SHIFT
     traits = Adjacency(2 * np.searchsorted(vertex[proper], np.arange(count + 1)), entry.ravel())
     sort_entries(traits)
     return kernels.Side(bundles, traits, np.full(count, UNMAPPED))

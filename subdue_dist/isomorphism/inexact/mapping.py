@@ -19,7 +19,7 @@ from subdue_dist.isomorphism.inexact.bundles import (
     bundle_end,
     pair_edges,
 )
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 
 LEVEL, GAINED, BEST, MAPPINGS, STEPS = range(5)
 UNMAPPED = -1
@@ -206,7 +206,7 @@ def _twice_the_worth(mapping: Mapping, vertex: int, other: int) -> int:
         elif large.image[two & NEIGHBOUR_MASK] != UNMAPPED:
             theirs += 1
         else:
-            one, two = one >> SIDE_SHIFT, two >> SIDE_SHIFT
+            one, two = one >> TYPE_SHIFT, two >> TYPE_SHIFT
             shared, ours, theirs = shared + (one == two), ours + (one <= two), theirs + (two <= one)
     return 2 * mapping.gain[vertex, other] + shared
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
+from subdue_dist.common.jit.record_arrays import row_type
 from subdue_dist.isomorphism.inexact.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
@@ -21,20 +22,30 @@ from subdue_dist.isomorphism.inexact.bundles import (
     bundle_between,
     pair_edges,
 )
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, SIDE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 from subdue_dist.model.embeddings import ABSENT
 
-ARC = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("tail", "key", "head", "first", "end", "low_key", "high_key", "reverse")
-    ]
+ARC = row_type(
+    tail=np.int64,
+    key=np.int64,
+    head=np.int64,
+    first=np.int64,
+    end=np.int64,
+    low_key=np.int64,
+    high_key=np.int64,
+    reverse=np.int64,
 )
 """Its edges are the pattern's entries `first` to `end`. The first of them has `key` if it and the
 head are as in the pattern, and a key from `low_key` up to `high_key` if only the edge is."""
 
-FRAME = np.dtype(
-    [(name, np.int64) for name in ("vertex", "arc", "cursor", "end", "is_wide", "cost", "removed")]
+FRAME = row_type(
+    vertex=np.int64,
+    arc=np.int64,
+    cursor=np.int64,
+    end=np.int64,
+    is_wide=np.int64,
+    cost=np.int64,
+    removed=np.int64,
 )
 """A level. `cost` and `removed` are the least that the levels before it lead to."""
 
@@ -167,8 +178,8 @@ def _open_level(quest: Quest, level: int) -> bool:
                 its_degree = host.by_key.start[near + 1] - host.by_key.start[near]
                 if walk.arc_state[index] == _OPEN and its_degree < degree:
                     degree, chosen = its_degree, shape.arcs[index]["reverse"]
-        if chosen >= 0 and (urgency << SIDE_SHIFT) - degree > best:
-            best, frame["vertex"], frame["arc"] = (urgency << SIDE_SHIFT) - degree, vertex, chosen
+        if chosen >= 0 and (urgency << TYPE_SHIFT) - degree > best:
+            best, frame["vertex"], frame["arc"] = (urgency << TYPE_SHIFT) - degree, vertex, chosen
     walk.counters[STEPS] += len(shape.arcs) // 4
     if best < 0:
         return False
@@ -179,8 +190,8 @@ def _open_level(quest: Quest, level: int) -> bool:
         low, high = 0, len(host.key_code)
     elif attempt.spoiled[arc["head"]]:
         low, high = arc["low_key"], arc["high_key"]
-    frame["cursor"] = first_entry(host.by_key, walk.image[arc["tail"]], low << SIDE_SHIFT)
-    frame["end"] = first_entry(host.by_key, walk.image[arc["tail"]], high << SIDE_SHIFT)
+    frame["cursor"] = first_entry(host.by_key, walk.image[arc["tail"]], low << TYPE_SHIFT)
+    frame["end"] = first_entry(host.by_key, walk.image[arc["tail"]], high << TYPE_SHIFT)
     return True
 
 
@@ -200,7 +211,7 @@ def _next_candidate(quest: Quest, level: int) -> int:
         if not frame["is_wide"]:
             return far
         first = host.bundles.entry[first_entry(host.bundles, near, far << BUNDLE_SHIFT)]
-        if host.key_code[entries[slot] >> SIDE_SHIFT] == first & CODE_MASK:
+        if host.key_code[entries[slot] >> TYPE_SHIFT] == first & CODE_MASK:
             return far
     frame["cursor"] += 1
     return ABSENT
@@ -272,9 +283,9 @@ def _can_go_on(quest: Quest, vertex: int, level: int) -> bool:
         if attempt.spoiled[arc["head"]]:
             continue
         if arc["key"] != key:
-            key, slot = arc["key"], first_entry(host.by_key, near, arc["key"] << SIDE_SHIFT)
+            key, slot = arc["key"], first_entry(host.by_key, near, arc["key"] << TYPE_SHIFT)
         unlike += 1
-        while slot < end and entries[slot] >> SIDE_SHIFT == key:
+        while slot < end and entries[slot] >> TYPE_SHIFT == key:
             slot += 1
             walk.counters[STEPS] += 1
             if not walk.taken[entries[slot - 1] & NEIGHBOUR_MASK]:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.isomorphism.inexact.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
@@ -18,9 +19,8 @@ from subdue_dist.isomorphism.inexact.bundles import (
 from subdue_dist.isomorphism.inexact.near import ARC, Host, Shape
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
-    SIDE_SHIFT,
+    TYPE_SHIFT,
     Adjacency,
-    distinct,
     sort_entries,
 )
 from subdue_dist.model.embeddings import ABSENT, Copies, Variant
@@ -32,15 +32,17 @@ class NearIndex:
     def __init__(self, part: Part) -> None:
         self.catalogue = part.catalogue
         self._radix = len(part.catalogue.labels) + 1
-        source_label, target_label, label, directed, _ = part.catalogue.kinds.T.astype(np.int64)
+        source_label, target_label, label, directed, _ = part.catalogue.edge_types.T.astype(
+            np.int64
+        )
         code = (WAYS * label[:, None] + np.outer(directed, [OUTWARD, INWARD])).ravel()
         sights = code * self._radix + np.column_stack([target_label, source_label]).ravel()
         self._sights = distinct(sights)
         start, entry = part.piece.adjacency
-        side, neighbour = entry >> SIDE_SHIFT, entry & NEIGHBOUR_MASK
+        half_type, neighbour = entry >> TYPE_SHIFT, entry & NEIGHBOUR_MASK
         key = np.searchsorted(self._sights, sights)
-        by_key = Adjacency(start, key[side] << SIDE_SHIFT | neighbour)
-        bundles = Adjacency(start, neighbour << BUNDLE_SHIFT | code[side])
+        by_key = Adjacency(start, key[half_type] << TYPE_SHIFT | neighbour)
+        bundles = Adjacency(start, neighbour << BUNDLE_SHIFT | code[half_type])
         sort_entries(by_key)
         sort_entries(bundles)
         self.host = Host(by_key, bundles, self._sights // self._radix, part.piece.vertices.label)
