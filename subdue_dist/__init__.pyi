@@ -27,8 +27,8 @@ from .model.graph import Graph as Graph
 from .model.pattern import Edge as Edge
 from .model.pattern import Pattern as Pattern
 from .model.result import Discovery as Discovery
-from .model.result import Instance as Instance
-from .model.result import Substructure as Substructure
+from .model.substructure import Instance as Instance
+from .model.substructure import Substructure as Substructure
 from .report.drawing import draw as draw
 from .report.drawing import write_html as write_html
 from .report.drawing import write_json as write_json

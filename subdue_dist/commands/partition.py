@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from subdue_dist.discovery.distributed.store import store_partition
+    from subdue_dist.distribution.store import store_partition
     from subdue_dist.model.settings import Settings
 
     settings = Settings(parts=args.parts, seed=args.seed)

@@ -25,7 +25,7 @@ from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, Summary
 from subdue_dist.frequent.search import Found, Search
 from subdue_dist.frequent.thresholds import why_empty, with_chosen_threshold
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.result import Instance
+from subdue_dist.model.substructure import Instance
 
 _SUMMARY_WORK = 100_000_000
 """The budget for finding the occurrences of all the top subgraphs."""

@@ -6,7 +6,7 @@ from typing import Any, Self
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.frequent.query import Query
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import Instance
+from subdue_dist.model.substructure import Instance
 
 
 @dataclass(frozen=True)

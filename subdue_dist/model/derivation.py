@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.formats.text.subdue_writer import rows
+from subdue_dist.common.io.rows import rows
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.result import Lists, Substructure
+from subdue_dist.model.substructure import Lists, Substructure
 
 
 class Stage(NamedTuple):

@@ -24,7 +24,8 @@ from subdue_dist.formats.options import DrawOptions
 from subdue_dist.frequent.result import FrequentSubgraph
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import FORMAT, Substructure
+from subdue_dist.model.result import FORMAT
+from subdue_dist.model.substructure import Substructure
 from subdue_dist.report.cards import subgraph_card, substructure_card
 from subdue_dist.report.pages import report_of
 from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.embeddings import Variant
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import Discovery, Extent, Iteration, Substructure
+from subdue_dist.model.result import Discovery, Extent, Iteration
+from subdue_dist.model.substructure import Substructure
 
 if TYPE_CHECKING:
     from subdue_dist.model.derivation import Level

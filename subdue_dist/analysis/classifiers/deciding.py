@@ -13,7 +13,7 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.partition import spread
+from subdue_dist.distribution.partition import spread
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.match import Instances, Matcher

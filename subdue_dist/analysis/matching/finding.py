@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from subdue_dist.common.notebook import Drawn
-from subdue_dist.model.result import FORMAT, Instance, Substructure
+from subdue_dist.model.result import FORMAT
+from subdue_dist.model.substructure import Instance, Substructure
 
 
 class Lengths(NamedTuple):

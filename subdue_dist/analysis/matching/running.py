@@ -9,21 +9,20 @@ from subdue_dist.analysis.matching.finding import Finding, Lengths
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.evaluator import Judge
-from subdue_dist.discovery.distributed.partition import spread
 from subdue_dist.discovery.distributed.protocol import Finalist, Search
-from subdue_dist.discovery.run import stored_shards
 from subdue_dist.discovery.scoring.counts import tally_pattern
 from subdue_dist.discovery.scoring.detailed import without_repeats
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure, named_measure
-from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.distribution.loading import load_input
+from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.match import UNLIMITED
 from subdue_dist.isomorphism.plan import plan_match
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import Substructure
 from subdue_dist.model.settings import Settings
+from subdue_dist.model.substructure import Substructure
 
 MOST_LISTED = 20_000_000
 """Vertices in all the overlapping instances that one rank lists."""
@@ -39,10 +38,14 @@ def run_matching(
     """Only the master needs the sources, and only its result holds the instances."""
     ranks = job.ranks
     with job.phase("reading"):
+        keep_shards = not settings.extended and settings.parts is None
+        loaded = load_input(job, source, reading, keep_shards)
         patterns = ranks.broadcast(ranks.is_master and read_substructures(pattern, reading))
         if not patterns:
             raise UsageError("no pattern was given")
-        part = _own_part(job, source, reading, settings)
+        # Cutting an example takes longer than matching a few patterns in it.
+        part = loaded.part(settings, may_cut=bool(settings.parts) and not settings.extended)
+        del loaded
         measure = named_measure(settings.eval, part.catalogue)
         search = _search(job, part, measure, settings)
     substructures: list[Substructure] = []
@@ -59,18 +62,6 @@ def run_matching(
             if isinstance(measure, Compression):
                 lengths.append(_lengths(measure, given, evidence, search.baseline))
     return Finding(tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop())
-
-
-def _own_part(
-    job: Job, source: GraphSource | None, reading: ReadOptions, settings: Settings
-) -> Part:
-    if not settings.extended and (shards := stored_shards(job, source, reading, settings)):
-        return shards.part(job.ranks.rank, job.ranks.size)
-    graph = load_graph(source, reading, job.note) if job.ranks.is_master else None
-    # Cutting an example takes longer than matching a few patterns in it.
-    return spread(
-        job.ranks, graph, settings, may_cut=bool(settings.parts) and not settings.extended
-    )
 
 
 def _search(job: Job, part: Part, measure: Measure, settings: Settings) -> Search:

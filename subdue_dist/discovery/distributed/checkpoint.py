@@ -31,10 +31,10 @@ class Outcome(NamedTuple):
 class Logbook:
     """Every method but `due` is collective."""
 
-    def __init__(self, job: Job, options: dict[str, Any], digest: Callable[[], str] | None) -> None:
+    def __init__(self, job: Job, options: dict[str, Any], digest: Callable[[], str | None]) -> None:
         """A checkpoint belongs to these options, and to the master's `digest` of the input."""
         self._ranks = job.ranks
-        source = digest() if digest and job.execution.checkpoint else None
+        source = digest() if job.execution.checkpoint else None
         self._checkpoint = job.checkpoint(options | {"input": source, "ranks": job.ranks.size})
         self.enabled = self._checkpoint.enabled
         saved = self._checkpoint.load() or {}

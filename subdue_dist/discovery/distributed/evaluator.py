@@ -24,8 +24,8 @@ from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.model.result import Substructure
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
+from subdue_dist.model.substructure import Substructure
 
 _LINKS_TRIED = 3
 _ATTACHMENTS_TRIED = 2

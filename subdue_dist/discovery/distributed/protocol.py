@@ -28,8 +28,9 @@ from subdue_dist.isomorphism.match import Instances
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part, Vertices
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import Extent, Iteration, Substructure
+from subdue_dist.model.result import Extent, Iteration
 from subdue_dist.model.settings import Settings
+from subdue_dist.model.substructure import Substructure
 from subdue_dist.model.symmetry import identity
 
 _SECONDS_BETWEEN_MEETINGS = 0.25

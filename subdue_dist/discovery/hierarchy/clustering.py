@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from subdue_dist.discovery.hierarchy.levels import Description
-from subdue_dist.model.result import Instance, Substructure
+from subdue_dist.model.substructure import Instance, Substructure
 
 
 @dataclass(frozen=True, eq=False)

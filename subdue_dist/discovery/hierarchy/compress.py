@@ -21,7 +21,7 @@ from subdue_dist.formats.assemble import (
 from subdue_dist.model.derivation import Derivation, Level, Stage
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.result import Lists, Substructure
+from subdue_dist.model.substructure import Lists, Substructure
 
 
 class Compressed(NamedTuple):

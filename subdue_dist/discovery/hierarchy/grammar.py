@@ -9,7 +9,7 @@ from typing import Any
 
 from subdue_dist.discovery.hierarchy.levels import Description
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import Substructure
+from subdue_dist.model.substructure import Substructure
 
 
 @dataclass(frozen=True, eq=False)

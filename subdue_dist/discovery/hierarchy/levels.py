@@ -12,12 +12,13 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.discovery.distributed.checkpoint import Logbook
 from subdue_dist.discovery.distributed.evaluator import Judge, detailed_scorer
-from subdue_dist.discovery.distributed.partition import spread
 from subdue_dist.discovery.distributed.protocol import Search, with_measure
 from subdue_dist.discovery.hierarchy.compress import Compressor
 from subdue_dist.discovery.scoring.measure import named_measure
 from subdue_dist.discovery.scoring.scorer import Scorer
-from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.distribution.loading import load_input
+from subdue_dist.distribution.partition import spread
+from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import Background, Knowledge
 from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
@@ -37,15 +38,15 @@ def run_hierarchy(
     source: GraphSource | None,
     reading: ReadOptions,
     settings: Settings,
-    knowledge: Knowledge,
+    background: Background,
 ) -> Discovery:
     with job.phase("reading"):
-        graph = load_graph(source, reading, job.note) if job.ranks.is_master else None
-        options = vars(settings) | knowledge.identity()
-        logbook = Logbook(job, options, graph.fingerprint if graph else None)
+        loaded = load_input(job, source, reading)
+        graph, knowledge = loaded.graph, background.shared(job, reading)
+        logbook = Logbook(job, vars(settings) | knowledge.identity(), loaded.fingerprint)
         settings = job.ranks.broadcast(graph and with_measure(settings, graph.positive))
     hierarchy = _Hierarchy(job, graph, settings, logbook)
-    del graph
+    del loaded, graph
     return hierarchy.build(knowledge)
 
 
@@ -73,7 +74,7 @@ class Description(Drawn):
         if settings.eval == "setcover":
             raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be mdl or size")
         settings = replace(settings, eval=settings.eval or "mdl", compress=True)
-        found = run_hierarchy(job, source, reading, settings, background.shared(job, reading))
+        found = run_hierarchy(job, source, reading, settings, background)
         if found.derivation is None:
             return None
         return cls(found.derivation, settings, found.stopped, found.ended)

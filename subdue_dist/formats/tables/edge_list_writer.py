@@ -7,10 +7,11 @@ import numpy as np
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_cell, csv_line
 from subdue_dist.common.io.notes import Note
+from subdue_dist.common.io.rows import rows
 from subdue_dist.formats.assemble import UNLABELLED_VERTEX
 from subdue_dist.formats.flat import Flat, flatten_for_file, vertices_path
 from subdue_dist.formats.options import FilePath
-from subdue_dist.formats.text.subdue_writer import rows, write_lines
+from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
 
 

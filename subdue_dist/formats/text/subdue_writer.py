@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note, excerpt, unasked
+from subdue_dist.common.io.rows import rows
 from subdue_dist.formats.assemble import concatenate, edges_by_example, pattern_graph
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.spelling import spell_label, spell_text
@@ -74,13 +75,6 @@ def write_lines(lines: Iterable[str], path: FilePath) -> None:
     with output_file(path) as file:
         while batch := list(islice(remaining, _LINES_AT_ONCE)):
             file.write("".join(batch).encode())
-
-
-def rows(*columns: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
-    """The columns side by side as Python values, of which only a few exist at a time."""
-    for start in range(0, len(columns[0]), _LINES_AT_ONCE):
-        parts = (column[start : start + _LINES_AT_ONCE].tolist() for column in columns)
-        yield from zip(*parts, strict=True)
 
 
 def _numbers(graph: Graph, style: _Style) -> NDArray[np.int64]:

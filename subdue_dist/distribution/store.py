@@ -7,7 +7,7 @@ from typing import NamedTuple
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.partition import assign, split
+from subdue_dist.distribution.partition import assign, split
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.shards import prepare_folder, write_shards
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK

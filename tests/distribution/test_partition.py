@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from subdue_dist.discovery.distributed.partition import assign, split
+from subdue_dist.distribution.partition import assign, split
 from subdue_dist.formats import load_graph
 from subdue_dist.model.part import Part
 
