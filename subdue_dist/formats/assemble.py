@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import compress, count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,6 +67,7 @@ class Examples(NamedTuple):
     start: ArrayLike
     positive: ArrayLike
     classes: tuple[str, ...] | None = None
+    names: tuple[str, ...] | None = None
 
 
 def assemble(vertices: Vertices, edges: Edges, examples: Examples | None = None) -> Graph:
@@ -89,6 +90,7 @@ def assemble(vertices: Vertices, edges: Edges, examples: Examples | None = None)
         positive=np.array(examples.positive, bool),
         ids=vertices.ids,
         classes=examples.classes,
+        example_names=examples.names,
     )
 
 
@@ -133,12 +135,14 @@ def concatenate(graphs: Sequence[Graph]) -> Graph:
     starts = [graph.example_start[:-1] + offset for graph, offset in placed]
     positive = np.concatenate([graph.positive for graph in graphs])
     classes = tuple(name for graph in graphs for name in graph.classes or ())
+    names = tuple(name for graph in graphs for name in graph.example_names or ())
     examples = Examples(
         np.concatenate([*starts, offsets[-1:]]),
         positive,
         classes if len(classes) == len(positive) else None,
+        names if len(names) == len(positive) else None,
     )
-    return assemble(vertices, edges, examples)
+    return replace(assemble(vertices, edges, examples), reading=graphs[0].reading)
 
 
 def select_examples(graph: Graph, indices: ArrayLike) -> Graph:
@@ -151,7 +155,8 @@ def select_examples(graph: Graph, indices: ArrayLike) -> Graph:
         kept,
         example_start=np.append(0, np.cumsum(sizes[chosen])),
         positive=graph.positive[chosen],
-        classes=graph.classes and tuple(graph.classes[i] for i in np.flatnonzero(chosen)),
+        classes=graph.classes and tuple(compress(graph.classes, chosen)),
+        example_names=graph.example_names and tuple(compress(graph.example_names, chosen)),
     )
 
 
@@ -165,7 +170,7 @@ def without_labels(graph: Graph, labels: Iterable[str]) -> Graph:
 def _subgraph(graph: Graph, vertices: NDArray[np.bool_], edges: NDArray[np.bool_]) -> Graph:
     edges = edges & vertices[graph.source] & vertices[graph.target]
     position = np.append(0, np.cumsum(vertices))
-    return assemble(
+    kept = assemble(
         Vertices(graph.ids[vertices], Labels(graph.labels, graph.vertex_label[vertices])),
         Edges(
             position[graph.source[edges]],
@@ -173,8 +178,9 @@ def _subgraph(graph: Graph, vertices: NDArray[np.bool_], edges: NDArray[np.bool_
             Labels(graph.labels, graph.edge_label[edges]),
             graph.directed[edges],
         ),
-        Examples(position[graph.example_start], graph.positive, graph.classes),
+        Examples(position[graph.example_start], graph.positive, graph.classes, graph.example_names),
     )
+    return replace(kept, reading=graph.reading)
 
 
 def edges_by_example(graph: Graph) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -5,7 +5,6 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
+from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS, SPECIAL_OPTIONS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
 from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadOptions
 from subdue_dist.formats.source import open_source
@@ -25,24 +25,6 @@ MAX_VERTICES = 2**30 - 1
 """The search packs a vertex into 30 bits of a key."""
 
 _DEFAULTS = ReadOptions()
-_LABELS = ("vertex_label", "edge_label")
-_EDGE_LIST = ("columns", "vertices", *_LABELS)
-# For each format: the module whose `read` reads it, and the special options that it takes.
-_READERS = {
-    "subdue": ("text.subdue", ()),
-    "gspan": ("text.gspan", ()),
-    "subdue-json": ("attributed.json_graphs", _LABELS),
-    "node-link": ("attributed.json_graphs", _LABELS),
-    "csv": ("tables.edge_list", _EDGE_LIST),
-    "tsv": ("tables.edge_list", _EDGE_LIST),
-    "edgelist": ("attributed.edge_dicts", ("edge_label",)),
-    "graphml": ("attributed.graphml", _LABELS),
-    "gml": ("attributed.gml", _LABELS),
-    "sqlite": ("tables.sqlite", ("bins",)),
-    "tu": ("tables.tu", ()),
-    "shards": ("shards", ()),
-    "tables": ("tables.table_folder", ("bins",)),
-}
 
 
 def load_graph(
@@ -76,7 +58,7 @@ def read_patterns(source: GraphSource, options: ReadOptions = _DEFAULTS) -> list
         return as_patterns(load_graph(source, ReadOptions(directed=options.directed)))
     if isinstance(source, list | tuple) and not is_arrays(source):
         return [pattern for part in source for pattern in read_patterns(part, options)]
-    labels = {name: getattr(options, name) for name in _LABELS if _is_networkx(source)}
+    labels = {name: getattr(options, name) for name in LABELS if _is_networkx(source)}
     return as_patterns(load_graph(source, ReadOptions(directed=options.directed, **labels)))
 
 
@@ -101,7 +83,7 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
     if parts and all(map(_is_networkx, parts)):
         from subdue_dist.formats.attributed.networkx_graphs import from_networkx
 
-        _check_options(options, _LABELS, "a networkx graph")
+        _check_options(options, LABELS, "a networkx graph")
         return _with_direction(from_networkx(parts, options, note), options, note)
     is_edges = any(isinstance(part, list | tuple) and not is_arrays(part) for part in parts)
     if not parts or parts[0] is source or is_edges:
@@ -114,10 +96,10 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
 
 def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
     def read_as(format: str, opened: object) -> Graph:
-        module, special = _READERS[format]
+        reader, special = FORMATS[format].reader(), FORMATS[format].options
         _check_options(options, special, f"{path}, which is read as {format}")
         try:
-            graph = import_module(f"subdue_dist.formats.{module}").read(opened, options, note)
+            graph = reader(opened, options, note)
         except RecursionError:
             cause = "the file is nested too deeply; up to 100 levels can always be read"
             raise InputError(cause, path) from None
@@ -127,7 +109,7 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
         # In these two the options say what an `e` line means, and leave `d` and `u` alone.
         return graph if format in ("subdue", "gspan") else _with_direction(graph, options, note)
 
-    if options.format in ("tu", "tables"):
+    if options.format in FOLDER_FORMATS:
         return read_as(options.format, Path(path))
     if options.format is None and path != "-" and os.path.isdir(path):  # noqa: PTH112
         return read_as(folder_format(Path(path)), Path(path))
@@ -140,7 +122,7 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
 
 
 def _check_options(options: ReadOptions, taken: tuple[str, ...], subject: str) -> None:
-    for name in (*_EDGE_LIST, "bins"):
+    for name in SPECIAL_OPTIONS:
         if name not in taken and getattr(options, name) is not None:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {subject}")
 

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, TypeAlias
 
-from subdue_dist.common.errors import UsageError
 from subdue_dist.common.options import Options, option
 from subdue_dist.common.pictures.options import PictureOptions
+from subdue_dist.formats.catalog import FORMATS
+from subdue_dist.model.reading import Reading
 
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
 """A path, a Graph, a networkx graph, arrays, or a list of these."""
-
-WRITABLE_FORMATS = ("subdue", "gspan", "subdue-json", "csv", "tsv", "graphml", "gml", "node-link")
-FORMATS = (*WRITABLE_FORMATS, "edgelist", "tu", "sqlite", "tables")
-_OTHER_NAMES = {"g": "subdue", "lg": "gspan", "nodelink": "node-link"}
 
 
 @dataclass
@@ -27,13 +24,6 @@ class KeptPath:
 
     def __fspath__(self) -> str:
         return self.path
-
-
-def format_named(name: str, known: Sequence[str] = FORMATS) -> str:
-    format = _OTHER_NAMES.get(name.lower(), name.lower())
-    if format not in known:
-        raise UsageError(f"the format must be one of {', '.join(known)}, not {name!r}")
-    return format
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +63,23 @@ class ReadOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.format is not None:
-            object.__setattr__(self, "format", format_named(self.format))
+            object.__setattr__(self, "format", FORMATS.named(self.format).name)
+
+    @property
+    def earlier(self) -> Reading:
+        """The choices made for an earlier input, which a reader follows and does not make again."""
+        return Reading()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadAlike(ReadOptions):
+    """For an input that goes with another: its patterns, or what its classifier is given."""
+
+    reading: Reading
+
+    @property
+    def earlier(self) -> Reading:
+        return self.reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +87,7 @@ class ConvertOptions(ReadOptions):
     title = "output"
 
     to: str | None = option(
-        None, f"one of {', '.join(WRITABLE_FORMATS)}; by default from the output's name", "NAME"
+        None, f"one of {', '.join(FORMATS.writable)}; by default from the output's name", "NAME"
     )
     drop_labels: Iterable[str] = option(
         (),

@@ -1,43 +1,28 @@
 """From a Graph to a file in any format that can be written."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import check_apart, check_writable
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.common.options import public
 from subdue_dist.formats.assemble import without_labels
-from subdue_dist.formats.detect import format_by_name
+from subdue_dist.formats.catalog import FORMATS
 from subdue_dist.formats.flat import vertices_path
 from subdue_dist.formats.load import load_graph
 from subdue_dist.formats.options import (
-    WRITABLE_FORMATS,
     ConvertOptions,
     FilePath,
     GraphSource,
     ReadOptions,
-    format_named,
 )
 from subdue_dist.model.graph import Graph
-
-_WRITERS = {
-    "subdue": ("text.subdue_writer", "write_graph"),
-    "gspan": ("text.subdue_writer", "write_gspan"),
-    "subdue-json": ("attributed.json_graphs", "write_subdue_json"),
-    "node-link": ("attributed.json_graphs", "write_node_link"),
-    "csv": ("tables.edge_list_writer", "write_csv"),
-    "tsv": ("tables.edge_list_writer", "write_tsv"),
-    "graphml": ("attributed.graphml", "write_graphml"),
-    "gml": ("attributed.gml", "write_gml"),
-}
 
 
 def save_graph(graph: Graph, path: FilePath, format: str | None = None) -> list[str]:
     """Write the graph. Return what the format could not hold, and what reading it back needs."""
-    module, function = _WRITERS[_output_format(path, format)]
     remarks: list[str] = []
-    getattr(import_module(f"subdue_dist.formats.{module}"), function)(graph, path, remarks.append)
+    FORMATS.writer(_output_format(path, format))(graph, path, remarks.append)
     return remarks
 
 
@@ -69,11 +54,11 @@ def convert(call: _Convert) -> list[str]:
 
 
 def _output_format(path: FilePath, format: str | None) -> str:
-    format = format or format_by_name(path) or ("subdue" if path == "-" else None)
+    format = format or FORMATS.by_extension(path) or ("subdue" if path == "-" else None)
     if format is None:
-        formats = ", ".join(WRITABLE_FORMATS)
+        formats = ", ".join(FORMATS.writable)
         raise UsageError(f"the name {path} implies no format; give --to with one of {formats}")
-    return format_named(format, WRITABLE_FORMATS)
+    return FORMATS.named(format, writable=True).name
 
 
 def _dropping(graph: Graph, labels: set[str], note: Note) -> Graph:

@@ -1,12 +1,13 @@
 """The graph as immutable arrays, with its label table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.notebook import Drawn
+from subdue_dist.model.reading import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,10 @@ class Graph(Drawn):
     """The input's name for each vertex: int64 if all are plain integers, else objects."""
     classes: tuple[str, ...] | None = None
     """The class of each example, where the input gives one."""
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, where it names them all."""
+    reading: Reading = field(default_factory=Reading)
+    """How the labels were made, which patterns for this graph follow."""
 
     @property
     def vertex_count(self) -> int:

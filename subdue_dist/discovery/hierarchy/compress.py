@@ -54,7 +54,7 @@ def compress(graph: Graph, copies: Copies, label: str, overlap_label: str) -> Co
     edge_label = np.where(edge_label == OVERLAP, len(names) - 1, edge_label).astype(np.int32)
     folded = Edges(position[source], position[target], Labels(names, edge_label), directed)
     sizes = np.bincount(example, minlength=graph.example_count)
-    examples = Examples(starts(sizes), graph.positive, graph.classes)
+    examples = Examples(starts(sizes), graph.positive, graph.classes, graph.example_names)
     return Compressed(assemble(vertices, folded, examples), folding, origin, new_ids)
 
 
