@@ -11,10 +11,10 @@ import pytest
 import treemine
 from tests.trees.definitions import forest_of, random_trees, subtrees
 from treemine.formats import parse_pattern
+from treemine.frequent.lines import LineWriter
 from treemine.frequent.tally import Tally, patterns_in
 from treemine.model.forest import Forest
 from treemine.model.query import Query
-from treemine.report.lines import LineWriter
 from treemine.report.text import statistics_text
 
 LABELS = ["", " ", '"', "^", "a", "a,b", "eight123", "line\nbreak", "tab\t", "树" * 30_000]

@@ -12,14 +12,14 @@ from subdue_dist.common.mpi.checkpoint import Checkpoint, fingerprint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import Piece, Task, distribute
 from treemine.frequent.summary import Summary
-from treemine.frequent.tally import Tally, patterns_in, record_at, record_starts
+from treemine.frequent.tally import Tally, patterns_in
 from treemine.frequent.thresholds import choose_threshold, with_threshold
 from treemine.miners.protocol import Miner, prepared_miner
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions
 from treemine.model.pattern import Locate
 from treemine.model.query import Query
-from treemine.model.records import Records
+from treemine.model.records import Records, record_at, record_starts
 
 _SLICE_SECONDS = 0.02
 

@@ -9,15 +9,15 @@ import numpy as np
 from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
+from treemine.frequent.lines import LineWriter, Style
 from treemine.frequent.mining import Encoding, Search
+from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.frequent.summary import Summary
 from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions
 from treemine.model.pattern import Pattern
 from treemine.model.records import HEADER, Records
-from treemine.report.lines import LineWriter, Style
-from treemine.report.occurrences import OccurrenceWriter
 
 
 class Output(NamedTuple):

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import kernel
 from treemine.model.forest import Forest
 from treemine.model.pattern import Locate, Pattern
 from treemine.model.query import Query
@@ -20,9 +18,10 @@ from treemine.model.records import (
     SIZE,
     SUPPORT,
     Records,
+    Starts,
+    record_at,
+    record_starts,
 )
-
-Starts = NDArray[np.int64]
 
 
 class Tally:
@@ -97,15 +96,6 @@ class Tally:
         yield from ((field, 1) for field in range(HEADER, length))
 
 
-def record_at(records: Records, start: int) -> Records:
-    return records[start : start + HEADER + 2 * int(records[start + SIZE])]
-
-
-def record_starts(records: Records) -> Starts:
-    starts = np.empty(len(records) // (HEADER + 2), np.int64)
-    return starts[: _find_starts(records, starts)]
-
-
 def patterns_in(records: Records, forest: Forest, mark: bool, locate: Locate) -> Iterator[Pattern]:
     numbers, name, at = records.tolist(), forest.labels.__getitem__, 0
     while at < len(numbers):
@@ -116,13 +106,3 @@ def patterns_in(records: Records, forest: Forest, mark: bool, locate: Locate) ->
         yield Pattern(
             labels, tuple(numbers[middle:at]), support, root_support, closed, maximal, locate
         )
-
-
-@kernel
-def _find_starts(records: Records, starts: Starts) -> int:
-    count = at = 0
-    while at < len(records):
-        starts[count] = at
-        count += 1
-        at += HEADER + 2 * records[at + SIZE]
-    return count

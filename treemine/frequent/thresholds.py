@@ -12,11 +12,11 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.ranks import Ranks
-from treemine.frequent.tally import record_starts
 from treemine.miners.protocol import Miner, prepared_miner
 from treemine.model.forest import Forest
 from treemine.model.pattern import PatternTooLarge
 from treemine.model.query import Query
+from treemine.model.records import record_starts
 
 ENOUGH_PATTERNS = 100
 LOWEST = 2

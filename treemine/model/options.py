@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from subdue_dist.common.checks import Threshold, threshold_count
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.mining.options import KEEP_HELP, Keep, ListingOptions
 from subdue_dist.common.options import Options, option
-from treemine.model.query import NO_SIZE_LIMIT, Keep, Match, Query
+from treemine.model.query import NO_SIZE_LIMIT, Match, Query
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,27 +32,17 @@ class RuleOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MineOptions(RuleOptions):
+class MineOptions(ListingOptions, RuleOptions):
     """None leaves the choice to the rule or to the data."""
 
-    keep: Keep | None = option(
-        None,
-        "all frequent patterns, or drop those inside a more specific one that has the same "
-        "support (closed, the default) or is frequent (maximal, the default for homomorphic)",
-    )
-    min_support: Threshold | None = option(
-        None,
-        "the trees that a pattern must occur in: a count or a percentage",
-        "N",
-    )
+    keep: Keep | None = option(None, f"{KEEP_HELP}; closed by default, maximal for homomorphic")
     min_root_support: Threshold | None = option(
         None, "the nodes that a pattern must occur at: a count or a percentage", "N"
     )
     min_size: int = option(1, "report patterns of N nodes or more", least=1)
     max_size: int | None = option(None, "report those of N or fewer", least=1)
     mark: bool = option(False, "say of each pattern whether it is closed, and maximal")
-    occurrences: bool = option(False, "add where each pattern occurs, by the input's ids")
-    top: int = option(20, "patterns to draw in the summary", least=0)
+    top: int = 20
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,7 +60,7 @@ class MineOptions(RuleOptions):
             self.match,
             is_ordered(self.match, self.ordered),
             self.keep or ("maximal" if self.match == "homomorphic" else "closed"),
-            threshold_count("min-support", self.min_support, n_trees),
+            self.support_among(n_trees),
             threshold_count("min-root-support", self.min_root_support, n_nodes),
             min(int(self.min_size), NO_SIZE_LIMIT),
             min(int(self.max_size or NO_SIZE_LIMIT), NO_SIZE_LIMIT),

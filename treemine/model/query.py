@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from subdue_dist.common.mining.options import Keep
+
 Match = Literal["induced", "embedded", "homomorphic"]
-Keep = Literal["frequent", "closed", "maximal"]
 
 NO_SIZE_LIMIT = 2**31 - 1
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from subdue_dist.common.mpi.tasks import Task
-from treemine.frequent.tally import record_at, record_starts
 from treemine.miners.homomorphic import growing
 from treemine.miners.homomorphic.closed import ClosedMiner, grouped
 from treemine.miners.homomorphic.closure import Closure
@@ -32,7 +31,7 @@ from treemine.miners.homomorphic.levels import (
 )
 from treemine.miners.homomorphic.sets import LABEL, LENGTH, N_SETS, N_WORDS, truncated, with_room
 from treemine.model.query import Query
-from treemine.model.records import FLAGS, HEADER, ROOT_SUPPORT, Records
+from treemine.model.records import FLAGS, HEADER, ROOT_SUPPORT, Records, record_at, record_starts
 
 _FIRST_LEVELS = 64
 _MEMO_ROWS = 1 << 18

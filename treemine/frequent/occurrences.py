@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.string_table import utf8
+from treemine.frequent.lines import Style
 from treemine.model.forest import Forest, Name
-from treemine.report.lines import Style
 
 
 class OccurrenceWriter:

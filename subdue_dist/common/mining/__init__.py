@@ -1,0 +1,1 @@
+"""The driver of a listing of patterns, for graphs and for trees."""
