@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from subdue_dist.common.options import Options, option
 from subdue_dist.common.pictures.options import PictureOptions
@@ -13,6 +13,8 @@ from subdue_dist.model.reading import Reading
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
 """A path, a Graph, a networkx graph, arrays, or a list of these."""
+Role: TypeAlias = Literal["pattern", "compared", "classified", "example"]
+"""What an input is to an earlier one. An `example` follows it in a list of inputs."""
 
 
 @dataclass
@@ -48,10 +50,10 @@ class ReadOptions(Options):
         None, "a table of id,label for the vertices of an edge list", "FILE"
     )
     vertex_label: str | None = option(
-        None, "the attribute or column that labels each vertex, or several: A,B", "NAME"
+        None, "the attribute or column that labels a vertex; A,B for several, '' for none", "NAME"
     )
     edge_label: str | None = option(
-        None, "the attribute or column that labels each edge, or several: A,B", "NAME"
+        None, "the attribute or column that labels an edge; A,B for several, '' for none", "NAME"
     )
     positive: str | int | None = option(
         None, "make the examples of every other class negative", "CLASS"
@@ -70,12 +72,27 @@ class ReadOptions(Options):
         """The choices made for an earlier input, which a reader follows and does not make again."""
         return Reading()
 
+    def like(self, reading: Reading, labels: Iterable[str], role: Role = "pattern") -> "ReadAlike":
+        """The options for an input that goes with one that had this reading and these labels."""
+        own = vars(self.only(ReadOptions))
+        if self.directed is None:
+            own["directed"] = reading.directed
+        for kind in reading.unlabelled:
+            if own.get(f"{kind}_label", "") is None:
+                own[f"{kind}_label"] = ""
+        if role == "pattern":
+            own |= {"format": None, "vertices": None, "positive": None}
+        return ReadAlike(**own, reading=reading, labels=frozenset(labels), role=role)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadAlike(ReadOptions):
     """For an input that goes with another: its patterns, or what its classifier is given."""
 
     reading: Reading
+    labels: frozenset[str]
+    """Labels of the other input. They show what is a label where its reading does not."""
+    role: Role
 
     @property
     def earlier(self) -> Reading:

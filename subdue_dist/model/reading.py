@@ -1,6 +1,6 @@
 """How an input was read, so that others can be read in the same way."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Reading(NamedTuple):
@@ -14,3 +14,37 @@ class Reading(NamedTuple):
     """The attributes that make up a label, in a format that has attributes."""
     tables: dict[str, Any] | None = None
     """What a reader of tables chose, such as columns, keys and bins, as JSON can hold it."""
+    unused_vertex_attributes: tuple[str, ...] = ()
+    unused_edge_attributes: tuple[str, ...] = ()
+    unlabelled: tuple[str, ...] = ()
+    """`vertex` and `edge`, where the user asked for no labels."""
+    edges_directed: bool | None = None
+    """Whether the edges came out directed, if all came out alike."""
+
+    def attributes(self, kind: str) -> tuple[tuple[str, ...] | None, tuple[str, ...]]:
+        """The used and the unused attributes of a `vertex` or an `edge`."""
+        return getattr(self, f"{kind}_attributes"), getattr(self, f"unused_{kind}_attributes")
+
+    def completed(self, later: Self) -> Self:
+        """With the choices that arose only in a later input."""
+        return self._make(
+            theirs if ours is None or (ours == () and theirs) else ours
+            for ours, theirs in zip(self, later, strict=True)
+        )
+
+    def to_fields(self) -> dict[str, Any]:
+        return self._asdict()
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        """Raises TypeError or ValueError if the fields are not those of a reading."""
+        single = {"format": str, "directed": bool, "edges_directed": bool, "tables": dict}
+        values = dict(fields)
+        for name, value in values.items():
+            if value is None and cls._field_defaults.get(name) is None:
+                continue
+            if name not in single and isinstance(value, list | tuple):
+                values[name] = tuple(map(str, value))
+            elif not isinstance(value, single.get(name, ())):
+                raise ValueError(f"the reading's {name} has the wrong type")
+        return cls(**values)
