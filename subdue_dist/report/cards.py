@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from subdue_dist.common.pictures.report import Card, Place, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, spread
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.report.scenes import Fields, Shape, Surroundings, lone_place, pattern_scene
+from subdue_dist.report.diagrams import Fields, Shape, Surroundings, lone_place, pattern_diagram
 from subdue_dist.report.text import AT_LIMIT
 
 _KEPT = 64
 
 
-class Sample:
+class InstanceSample:
     """Counts instances that may be millions, and keeps every second, fourth, ... of them."""
 
     def __init__(self, instances: Iterable[Fields]) -> None:
@@ -31,7 +31,7 @@ class Sample:
 def substructure_card(
     name: str, fields: Fields, around: Surroundings | None, remarks: Sequence[str] = ()
 ) -> Card:
-    sample = Sample(fields["instances"])
+    sample = InstanceSample(fields["instances"])
     measures = {"value": float(fields["value"])}
     if negative := fields.get("negative"):
         measures["positive examples"] = len(sample.examples) - negative["examples"]
@@ -47,12 +47,14 @@ def substructure_card(
 
 
 def subgraph_card(name: str, fields: Fields, around: Surroundings | None) -> Card:
-    card = pattern_card(name, fields, Sample(fields.get("occurrences", ())), around)
+    card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), around)
     measures = {"support": fields["support"], "edges": len(fields["edges"])}
     return replace(card, measures=measures, exhaustive=fields.get("complete", True))
 
 
-def pattern_card(name: str, fields: Fields, sample: Sample, around: Surroundings | None) -> Card:
+def pattern_card(
+    name: str, fields: Fields, sample: InstanceSample, around: Surroundings | None
+) -> Card:
     """The vertices are drawn with the labels under `shown`, where `fields` has that."""
     pattern = Pattern.from_fields(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
@@ -61,11 +63,11 @@ def pattern_card(name: str, fields: Fields, sample: Sample, around: Surroundings
         around.place if around else lone_place,
     )
 
-    def places(most: int) -> list[Place]:
+    def places(most: int) -> list[Occurrence]:
         return [place(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)
     labels = set(shown.vertices).union((edge.label for edge in pattern.edges), *choices)
-    scene = pattern_scene(shown, variables)
-    return Card(name, scene, len(shown.vertices), labels, occurrences=sample.count, places=places)
+    diagram = pattern_diagram(shown, variables)
+    return Card(name, diagram, len(shown.vertices), labels, occurrences=sample.count, places=places)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from subdue_dist.analysis.classifiers.classifier import Classifier, Node
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.common.pictures.diagram import Link, Panel, Panels
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Overview, Report, changed_options, first_of
-from subdue_dist.common.pictures.scene import Board, Link, Panel
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
-from subdue_dist.report.cards import Sample, pattern_card
-from subdue_dist.report.scenes import Fields, Surroundings
+from subdue_dist.report.cards import InstanceSample, pattern_card
+from subdue_dist.report.diagrams import Fields, Surroundings
 
 _CLASSES_LISTED = 4
 _TERMS = {
@@ -29,7 +29,9 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
     tests = [*classifier.names.items()][:MOST_CARDS]
     cards = [
         replace(
-            pattern_card(name, fields["nodes"][index]["test"], Sample(met.get(name, ())), around),
+            pattern_card(
+                name, fields["nodes"][index]["test"], InstanceSample(met.get(name, ())), around
+            ),
             measures=_measures(classifier, index),
             remarks=_times(classifier.nodes[index].least),
             exhaustive=False,
@@ -61,7 +63,7 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
 def classification_report(document: Fields, around: Surroundings | None) -> Report:
     met, tests = _met(document["examples"]), document["substructures"]
     cards = [
-        pattern_card(name, test, Sample(met.get(name, ())), around)
+        pattern_card(name, test, InstanceSample(met.get(name, ())), around)
         for name, test in [*tests.items()][:MOST_CARDS]
     ]
     accuracy = document["accuracy"]
@@ -118,7 +120,7 @@ def _accuracies(document: Fields) -> dict[str, str]:
     return {name: f"{share:.1%}" for name, share in shares.items() if share is not None}
 
 
-def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
+def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Panels:
     """Breadth first, so that the tests left out are the deepest."""
     card_of = {index: number for number, index in enumerate(classifier.names)}
     order, panels = [0], []
@@ -134,11 +136,11 @@ def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Board:
             card = cards[card_of[index]]
             times = f"at least {node.least} of " * (node.least > 1)
             question = f"Does it hold {times}{card.name}?"
-            panels.append(Panel([question, *counts], card.scene, card_of[index]))
+            panels.append(Panel([question, *counts], card.diagram, card_of[index]))
             for answer, following in (("yes", node.present), ("no", node.absent)):
                 arrows.append(Link(place, len(order), answer, directed=True))
                 order.append(following)
-    return Board(panels, arrows, first_of(len(arrows) // 2, len(card_of), "tests"))
+    return Panels(panels, arrows, first_of(len(arrows) // 2, len(card_of), "tests"))
 
 
 def _count_lines(classifier: Classifier, node: Node) -> list[str]:

@@ -12,12 +12,12 @@ from subdue_dist.common.io import json_file
 from subdue_dist.common.io.files import PathName, check_apart, read_bytes
 from subdue_dist.common.io.notes import Note, unasked
 from subdue_dist.common.options import public
+from subdue_dist.common.pictures.diagram import Figure, Panel, Panels
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.common.pictures.limits import PANELS
 from subdue_dist.common.pictures.page import check_page, file_name, save_page
 from subdue_dist.common.pictures.report import Card, first_of, gallery
 from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
-from subdue_dist.common.pictures.scene import Board, Figure, Panel
 from subdue_dist.discovery.hierarchy.expand import expand
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.options import DrawOptions
@@ -27,8 +27,8 @@ from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.result import FORMAT
 from subdue_dist.model.substructure import Substructure
 from subdue_dist.report.cards import subgraph_card, substructure_card
+from subdue_dist.report.diagrams import Fields, Surroundings, pattern_diagram
 from subdue_dist.report.pages import report_of
-from subdue_dist.report.scenes import Fields, Surroundings, pattern_scene
 
 _RESULT = re.compile(rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy)"\s*:)')
 _SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
@@ -99,9 +99,9 @@ def graph_figure(graph: Graph, top: int, example: int | None) -> Figure:
     if example is not None and not 1 <= example <= count:
         raise UsageError(f"--example must be from 1 to {count}, not {example}")
     if example is not None or count == 1:
-        return around.example_scene((example or 1) - 1)
-    panels = [Panel([around.title(i)], around.example_scene(i)) for i in range(min(top, count))]
-    return Board(panels, note=first_of(top, count, "examples"))
+        return around.example_diagram((example or 1) - 1)
+    panels = [Panel([around.title(i)], around.example_diagram(i)) for i in range(min(top, count))]
+    return Panels(panels, note=first_of(top, count, "examples"))
 
 
 def _is_path(subject: Any) -> bool:
@@ -113,7 +113,7 @@ def _result_figure(subject: Any, top: int) -> Figure | None:
     if _is_path(subject):
         return _saved_figure(subject, top)
     if isinstance(subject, Pattern):
-        return pattern_scene(subject)
+        return pattern_diagram(subject)
     if isinstance(subject, Substructure):
         return gallery([substructure_card("Substructure", subject.to_fields(), None)], 1)
     if isinstance(subject, FrequentSubgraph):

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Card, Overview, first_of
-from subdue_dist.common.pictures.scene import Board, Link, Node, Panel, Scene
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.report.scenes import Fields, pattern_scene
+from subdue_dist.report.diagrams import Fields, pattern_diagram
 
 _MOST_START_VERTICES = 30
 
 
 def hierarchy(levels: Sequence[Fields], cards: Sequence[Card]) -> Overview:
-    def board(top: int) -> Board:
+    def figure(top: int) -> Panels:
         card_of = {card.name: index for index, card in enumerate(cards)}
         shown = [level for level in levels[:top] if level["label"] in card_of]
         place = {level["label"]: index for index, level in enumerate(shown)}
@@ -25,17 +25,17 @@ def hierarchy(levels: Sequence[Fields], cards: Sequence[Card]) -> Overview:
             if place.get(label, index) < index
         ]
         panels = [_panel(cards, card_of[level["label"]], "occurrence") for level in shown]
-        return Board(panels, arrows, first_of(len(shown), len(levels), "levels"))
+        return Panels(panels, arrows, first_of(len(shown), len(levels), "levels"))
 
     explanation = (
         "Each round replaces every occurrence of its best pattern by one vertex, such as SUB_1, "
         "and searches again. So later patterns can be built from earlier ones."
     )
-    return Overview("The hierarchy", explanation, board)
+    return Overview("The hierarchy", explanation, figure)
 
 
 def lattice(concepts: Sequence[Fields], cards: Sequence[Card]) -> Overview:
-    def board(top: int) -> Board:
+    def figure(top: int) -> Panels:
         shown = concepts[:top]
         place = {concept["name"]: index for index, concept in enumerate(shown, 1)}
         arrows = [
@@ -44,42 +44,42 @@ def lattice(concepts: Sequence[Fields], cards: Sequence[Card]) -> Overview:
             for parent in [place[name] for name in concept["parents"]] or [0]
         ]
         panels = [Panel(["Everything"]), *(_panel(cards, i, "member") for i in range(len(shown)))]
-        return Board(panels, arrows, first_of(len(shown), len(concepts), "concepts"))
+        return Panels(panels, arrows, first_of(len(shown), len(concepts), "concepts"))
 
     explanation = (
         "An arrow leads from a concept to a more specific one that is defined by it. A vertex "
         "such as SUB_1 stands for a whole member of that concept."
     )
-    return Overview("The lattice", explanation, board)
+    return Overview("The lattice", explanation, figure)
 
 
 def rules(productions: Sequence[Fields], cards: Sequence[Card], start: Fields) -> Overview:
-    def board(top: int) -> Board:
+    def figure(top: int) -> Panels:
         panels = [_start_panel(start)]
         for index, rule in enumerate(productions[:top]):
             heading = [f"{rule['name']} →"]
             if rule["link"] is not None:
                 heading += [f"alone, or joined by “{rule['link']}”", f"to another {rule['name']}"]
-            panels.append(Panel(heading, cards[index].scene, index))
+            panels.append(Panel(heading, cards[index].diagram, index))
             for variable, labels in rule["variables"].items():
                 panels.append(Panel([f"{variable} →", "one of these"], _choices(labels), index))
-        return Board(panels, note=first_of(top, len(productions), "rules"))
+        return Panels(panels, note=first_of(top, len(productions), "rules"))
 
     explanation = (
         "Begin with the start graph, and replace each name, such as SUB_1, by what its rule "
         "shows. A variable, such as VAR_1, is one of several labels."
     )
-    return Overview("The rules", explanation, board)
+    return Overview("The rules", explanation, figure)
 
 
 def _panel(cards: Sequence[Card], index: int, noun: str) -> Panel:
     card = cards[index]
-    return Panel([card.name, counted(card.occurrences, noun), *card.remarks], card.scene, index)
+    return Panel([card.name, counted(card.occurrences, noun), *card.remarks], card.diagram, index)
 
 
-def _choices(labels: Sequence[str]) -> Scene:
+def _choices(labels: Sequence[str]) -> Diagram:
     nodes = [Node(label) for label in labels[:MOST_NODES]]
-    return Scene(nodes, note=first_of(len(nodes), len(labels), "labels"))
+    return Diagram(nodes, note=first_of(len(nodes), len(labels), "labels"))
 
 
 def _start_panel(graph: Fields) -> Panel:
@@ -91,6 +91,6 @@ def _start_panel(graph: Fields) -> Panel:
         source, target = (at.get((edge["example"], str(edge[end]))) for end in Edge._fields[:2])
         if source is not None and target is not None:
             among.append(Edge(source, target, edge["label"], edge["directed"]))
-    scene = pattern_scene(Pattern(tuple(vertex["label"] for vertex in shown), tuple(among)))
+    diagram = pattern_diagram(Pattern(tuple(vertex["label"] for vertex in shown), tuple(among)))
     total = len(shown) + sum(1 for _ in vertices)
-    return Panel(["The start graph", first_of(len(shown), total, "vertices")], scene)
+    return Panel(["The start graph", first_of(len(shown), total, "vertices")], diagram)

@@ -13,7 +13,7 @@ from subdue_dist.model.settings import Settings
 from subdue_dist.report import overviews
 from subdue_dist.report.cards import subgraph_card, substructure_card
 from subdue_dist.report.classifier_page import classification_report, classifier_report
-from subdue_dist.report.scenes import Fields, Surroundings
+from subdue_dist.report.diagrams import Fields, Surroundings
 
 _COMPRESSION = (
     "how many times {} the graph gets when each occurrence is replaced by one vertex, "

@@ -11,20 +11,20 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName, check_apart
 from subdue_dist.common.io.notes import Note, unasked
 from subdue_dist.common.options import public
+from subdue_dist.common.pictures.diagram import Figure, Panel, Panels
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
 from subdue_dist.common.pictures.limits import PANELS
 from subdue_dist.common.pictures.page import check_page, file_name, save_page
 from subdue_dist.common.pictures.report import Card, first_of, gallery
 from subdue_dist.common.pictures.saved import best_of_lines, first_bytes, reading_result
-from subdue_dist.common.pictures.scene import Board, Figure, Panel
 from treemine.formats import ReadOptions, load_forest, parse_pattern
 from treemine.formats.options import DrawOptions
 from treemine.frequent.summary import Summary
 from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
+from treemine.report.diagrams import pattern_diagram, tree_diagram
 from treemine.report.pages import pattern_card, report_of
-from treemine.report.scenes import pattern_scene, tree_scene
 
 _RESULT_LINES = re.compile(rb'\d+\t\d+\t.*,\^(\t|\r?\n|\Z)|\{"labels": .*"root_support": ')
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
@@ -90,7 +90,7 @@ def _result_figure(subject: Any, top: int) -> Figure | None:
     if isinstance(subject, Pattern):
         if subject.support:
             return gallery([pattern_card("Pattern", subject)], 1)
-        return pattern_scene(subject.labels, subject.parents)
+        return pattern_diagram(subject.labels, subject.parents)
     if isinstance(subject, Summary):
         query = subject.query
         return report_of(subject, Matcher(subject.forest, query.match, query.ordered)).figure(top)
@@ -106,12 +106,12 @@ def _forest_figure(forest: Forest, top: int, tree: str | int | None) -> Figure:
         found = next((i for i in range(count) if str(forest.tree_id(i)) == str(tree)), None)
         if found is None:
             raise UsageError(f"no tree has the id {tree}; the first has {forest.tree_id(0)}")
-        return tree_scene(forest, found)
+        return tree_diagram(forest, found)
     if count == 1:
-        return tree_scene(forest, 0)
+        return tree_diagram(forest, 0)
     shown = range(min(top, count))
-    panels = [Panel([f"tree {forest.tree_id(i)}"], tree_scene(forest, i)) for i in shown]
-    return Board(panels, note=first_of(top, count, "trees"))
+    panels = [Panel([f"tree {forest.tree_id(i)}"], tree_diagram(forest, i)) for i in shown]
+    return Panels(panels, note=first_of(top, count, "trees"))
 
 
 def _supports(line: bytes) -> tuple[int, int, int]:

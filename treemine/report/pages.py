@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Place, Report, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, spread
 from treemine.frequent.summary import Summary
 from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Query
-from treemine.report.scenes import pattern_scene, place
+from treemine.report.diagrams import pattern_diagram, place
 from treemine.report.text import why_empty
 
 _MOST_MAPPED = 200_000
@@ -60,14 +60,14 @@ def report_of(summary: Summary, matcher: Matcher) -> Report:
 
 
 def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:
-    scene = pattern_scene(pattern.labels, pattern.parents, dashed)
+    diagram = pattern_diagram(pattern.labels, pattern.parents, dashed)
     measures = {"support": pattern.support, "root support": pattern.root_support}
     marks = ["Maximal."] if pattern.maximal else ["Closed."] if pattern.closed else []
-    return Card(name, scene, pattern.size, set(pattern.labels), measures, marks)
+    return Card(name, diagram, pattern.size, set(pattern.labels), measures, marks)
 
 
 def _located(name: str, pattern: Pattern, summary: Summary, matcher: Matcher) -> Card:
-    def places(most: int) -> list[Place]:
+    def places(most: int) -> list[Occurrence]:
         limit = max(most, _MOST_MAPPED // pattern.size)
         rows = matcher.mappings(pattern.labels, pattern.parents, limit)
         chosen = rows[spread(len(rows), most)].tolist()

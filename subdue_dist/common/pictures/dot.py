@@ -1,11 +1,11 @@
-"""A scene in Graphviz's DOT language. Users' text appears only in quoted labels and tooltips."""
+"""A diagram in Graphviz's DOT language. Users' text appears only in quoted labels and tooltips."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from subdue_dist.common.pictures.diagram import Diagram, Link, Node
 from subdue_dist.common.pictures.labels import colour, shown, wide_letters
-from subdue_dist.common.pictures.scene import Link, Node, Scene
 
 Attributes = dict[str, Any]
 
@@ -33,8 +33,8 @@ _NODES |= {"fontsize": 12, "margin": "0.09,0.04", "width": 0.36, "height": 0.32}
 _LINKS = {"color": MUTED, "fontsize": 10, "arrowsize": 0.7, "penwidth": 1.1}
 
 
-def scene_dot(scene: Scene) -> str:
-    return document(_layout(scene) | footnote(scene.note), statements(scene))
+def diagram_dot(diagram: Diagram) -> str:
+    return document(_layout(diagram) | footnote(diagram.note), statements(diagram))
 
 
 def document(graph: Attributes, lines: Iterable[str]) -> str:
@@ -61,20 +61,22 @@ def footnote(note: str) -> Attributes:
 
 
 def statements(
-    scene: Scene, prefix: str = "", places: dict[str, Attributes] | None = None
+    diagram: Diagram, prefix: str = "", places: dict[str, Attributes] | None = None
 ) -> Iterator[str]:
     """Nodes are named n0, n1, ... and links e0, e1, ..., which are also the keys of `places`."""
     places = places or {}
-    for index, node in enumerate(scene.nodes):
+    for index, node in enumerate(diagram.nodes):
         yield statement(f"{prefix}n{index}", _node(node) | places.get(f"n{index}", {}))
-    degree = Counter(end for link in scene.links for end in link[:2])
-    has_springs = not _is_layered(scene)
-    tail, head = "ew" if _is_sideways(scene) else "sn"
-    ports = {"tailport": tail, "headport": head} if scene.is_tree else {}
-    for index, link in enumerate(scene.links):
+    degree = Counter(end for link in diagram.links for end in link[:2])
+    has_springs = not _is_layered(diagram)
+    tail, head = "ew" if _is_sideways(diagram) else "sn"
+    ports = {"tailport": tail, "headport": head} if diagram.is_tree else {}
+    for index, link in enumerate(diagram.links):
         attributes = link_attributes(link, index) | ports | places.get(f"e{index}", {})
         if has_springs:
-            attributes["len"] = _length(scene, link, max(degree[link.source], degree[link.target]))
+            attributes["len"] = _length(
+                diagram, link, max(degree[link.source], degree[link.target])
+            )
         yield statement(f"{prefix}n{link.source} -> {prefix}n{link.target}", attributes)
 
 
@@ -119,34 +121,34 @@ def _breadth(node: Node) -> int:
     return max(_columns(node.label[:_NODE_LETTERS]), _columns(node.caption[:_CAPTION_LETTERS]))
 
 
-def _length(scene: Scene, link: Link, degree: int) -> float:
+def _length(diagram: Diagram, link: Link, degree: int) -> float:
     """In inches: room for the label and both ends, and for the spokes of a hub to fan out."""
-    ends = [scene.nodes[link.source], scene.nodes[link.target]]
+    ends = [diagram.nodes[link.source], diagram.nodes[link.target]]
     letters = sum(map(_breadth, ends)) / 2 + _columns(link.label[:_LINK_LETTERS]) / 2
     captions = 0.15 * any(end.caption for end in ends)
     return round(max(0.6 + captions + 0.05 * letters, 0.1 * min(degree, 30)), 2)
 
 
-def _is_layered(scene: Scene) -> bool:
+def _is_layered(diagram: Diagram) -> bool:
     """Layers show direction and make room for words on the links, but are slow for many links.
 
     The alternative, springs, keeps the rings of a molecule round.
     """
-    has_words = any(link.directed or len(link.label) > 2 for link in scene.links)
-    return scene.is_tree or (has_words and len(scene.links) <= _MOST_LAYERED_LINKS)
+    has_words = any(link.directed or len(link.label) > 2 for link in diagram.links)
+    return diagram.is_tree or (has_words and len(diagram.links) <= _MOST_LAYERED_LINKS)
 
 
-def _is_sideways(scene: Scene) -> bool:
+def _is_sideways(diagram: Diagram) -> bool:
     """Whether the ends of the links would make too wide a row."""
-    inner = {link.source for link in scene.links}
-    ends = sum(_breadth(node) + 4 for index, node in enumerate(scene.nodes) if index not in inner)
+    inner = {link.source for link in diagram.links}
+    ends = sum(_breadth(node) + 4 for index, node in enumerate(diagram.nodes) if index not in inner)
     return ends > _WIDEST_ROW
 
 
-def _layout(scene: Scene) -> Attributes:
-    if not _is_layered(scene):
+def _layout(diagram: Diagram) -> Attributes:
+    if not _is_layered(diagram):
         return {"layout": "neato", "mode": "sgd", "overlap": "vpsc", "sep": "+6"}
     layers: Attributes = {"layout": "dot", "nodesep": 0.14, "ranksep": 0.28, "nslimit": 20}
-    if _is_sideways(scene):
-        layers |= {"rankdir": "LR", "nodesep": 0.08, "ranksep": 0.4 if scene.is_tree else 0.1}
-    return layers | ({"ordering": "out", "splines": "line"} if scene.is_tree else {})
+    if _is_sideways(diagram):
+        layers |= {"rankdir": "LR", "nodesep": 0.08, "ranksep": 0.4 if diagram.is_tree else 0.1}
+    return layers | ({"ordering": "out", "splines": "line"} if diagram.is_tree else {})

@@ -6,11 +6,11 @@ from typing import Any
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import STANDARD_STREAM, PathName, check_writable, output_file
-from subdue_dist.common.pictures.board import board_dot
-from subdue_dist.common.pictures.dot import POINTS, scene_dot
-from subdue_dist.common.pictures.engine import laid_out, rendered, require_graphviz
+from subdue_dist.common.pictures.diagram import Figure, Panels
+from subdue_dist.common.pictures.dot import POINTS, diagram_dot
+from subdue_dist.common.pictures.graphviz import laid_out, rendered, require_graphviz
 from subdue_dist.common.pictures.limits import FORMATS
-from subdue_dist.common.pictures.scene import Board, Figure
+from subdue_dist.common.pictures.panels import panels_dot
 
 _BEST_DPI, _MOST_PIXELS = 144, 5000
 _SVG, _XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
@@ -35,7 +35,7 @@ def save_picture(figure: Figure, path: PathName, format: str) -> None:
 
 
 def dot(figure: Figure) -> str:
-    return board_dot(figure) if isinstance(figure, Board) else scene_dot(figure)
+    return panels_dot(figure) if isinstance(figure, Panels) else diagram_dot(figure)
 
 
 def png(figure: Figure) -> bytes:

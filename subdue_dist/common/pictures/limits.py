@@ -11,4 +11,4 @@ PANELS = 12
 MOST_PANELS = 60
 MOST_NODES = 150
 MOST_LINKS = 300
-"""In one scene. More cannot be read, and Graphviz's time grows faster than their square."""
+"""In one diagram. More cannot be read, and Graphviz's time grows faster than their square."""

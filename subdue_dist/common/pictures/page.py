@@ -14,10 +14,10 @@ from subdue_dist.common.io.files import (
     output_file,
 )
 from subdue_dist.common.pictures import labels
-from subdue_dist.common.pictures.engine import require_graphviz
 from subdue_dist.common.pictures.formats import svg
+from subdue_dist.common.pictures.graphviz import require_graphviz
 from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
-from subdue_dist.common.pictures.report import Card, Place, Report, number
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, number
 
 _MOST_PLACES = 24
 _FAVOURED = 10
@@ -66,11 +66,11 @@ def save_page(
         file.writelines(piece.encode() for piece in pieces)
 
 
-def _places(cards: Sequence[Card], rank: int) -> list[Place]:
+def _places(cards: Sequence[Card], rank: int) -> list[Occurrence]:
     """As many occurrences as fit in the card's share of the page, going by its first."""
     first = cards[rank].places(1)
     share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _FAVOURED else 1)
-    most = min(_MOST_PLACES, share // len(first[0].scene.nodes)) if first else 0
+    most = min(_MOST_PLACES, share // len(first[0].diagram.nodes)) if first else 0
     return cards[rank].places(most) if most > 1 else first
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from subdue_dist.common.pictures.diagram import Diagram, Panel, Panels
 from subdue_dist.common.pictures.limits import PANELS
-from subdue_dist.common.pictures.scene import Board, Panel, Scene
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     """One occurrence, in its surroundings."""
 
     title: str
-    scene: Scene
+    diagram: Diagram
     members: Sequence[tuple[str, object]]
     """The label and the input's id of each of its vertices."""
 
@@ -22,7 +22,7 @@ class Card:
     """One pattern."""
 
     name: str
-    scene: Scene
+    diagram: Diagram
     size: int
     labels: Collection[str]
     measures: Mapping[str, float] = field(default_factory=dict)
@@ -31,18 +31,18 @@ class Card:
     occurrences: int = 0
     exhaustive: bool = True
     """False if there are more occurrences than were counted."""
-    places: Callable[[int], list[Place]] = lambda most: []
+    places: Callable[[int], list[Occurrence]] = lambda most: []
     """Draws up to so many occurrences, spread evenly over all of them."""
 
     def panel(self, index: int | None = None) -> Panel:
         numbers = ", ".join(f"{name} {number(value)}" for name, value in self.measures.items())
-        return Panel((self.name, numbers, *self.remarks), self.scene, index)
+        return Panel((self.name, numbers, *self.remarks), self.diagram, index)
 
 
 class Overview(NamedTuple):
     title: str
     explanation: str
-    board: Callable[[int], Board]
+    figure: Callable[[int], Panels]
     """Draws it with up to so many patterns."""
 
 
@@ -67,17 +67,19 @@ class Report:
     remarks: Sequence[str] = ()
     overview: Overview | None = None
 
-    def figure(self, top: int = PANELS) -> Board:
+    def figure(self, top: int = PANELS) -> Panels:
         """The result in one picture."""
-        board = self.overview.board(top) if self.overview else gallery(self.cards[:top], self.total)
+        figure = (
+            self.overview.figure(top) if self.overview else gallery(self.cards[:top], self.total)
+        )
         stop = f"Incomplete: stopped early ({self.stopped})." if self.stopped else ""
-        return board._replace(note=f"{board.note} {stop}".strip())
+        return figure._replace(note=f"{figure.note} {stop}".strip())
 
 
-def gallery(cards: Sequence[Card], total: int) -> Board:
+def gallery(cards: Sequence[Card], total: int) -> Panels:
     panels = [card.panel(index) for index, card in enumerate(cards)]
     note = first_of(len(cards), total, "patterns")
-    return Board(panels or [Panel(["No pattern was found."])], note=note)
+    return Panels(panels or [Panel(["No pattern was found."])], note=note)
 
 
 def first_of(shown: int, total: int, things: str) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from subdue_dist.common.errors import InputError, MiningError
 from subdue_dist.common.io.files import STANDARD_STREAM, PathName, open_binary, read_bytes
+from subdue_dist.common.pictures.diagram import Panels
 from subdue_dist.common.pictures.report import Card, gallery
-from subdue_dist.common.pictures.scene import Board
 
 _MOST_LINES = 200_000
 _ENOUGH_TO_TELL = 1 << 16
@@ -42,15 +42,15 @@ def reading_result(path: PathName) -> Iterator[None]:
 
 def best_of_lines(
     path: PathName, top: int, score: Callable[[bytes], int], card: Callable[[str, bytes], Card]
-) -> Board:
+) -> Panels:
     """The patterns that score highest in a file of one a line, or in the start of a long one."""
     with open_binary(path) as file:
         lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
         scored = [(score(line), -number, line) for number, line in islice(lines, _MOST_LINES)]
         is_whole = next(lines, None) is None
     best = heapq.nlargest(top, scored)
-    board = gallery([card(f"Line {-number:,}", line) for _, number, line in best], len(best))
+    figure = gallery([card(f"Line {-number:,}", line) for _, number, line in best], len(best))
     among = f"{len(scored):,}" if is_whole else f"the file's first {len(scored):,}"
-    return board._replace(
+    return figure._replace(
         note=f"Shows the best {top} of {among} patterns." * (len(best) < len(scored))
     )

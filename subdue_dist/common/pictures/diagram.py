@@ -23,7 +23,7 @@ class Link(NamedTuple):
     dashed: bool = False
 
 
-class Scene(NamedTuple):
+class Diagram(NamedTuple):
     nodes: Sequence[Node]
     links: Sequence[Link] = ()
     is_tree: bool = False
@@ -34,18 +34,18 @@ class Scene(NamedTuple):
 
 class Panel(NamedTuple):
     heading: Sequence[str]
-    """Lines of text above the scene."""
-    scene: Scene = Scene(())
+    """Lines of text above the diagram."""
+    diagram: Diagram = Diagram(())
     card: int | None = None
     """The pattern on the page that a click on the panel chooses."""
 
 
-class Board(NamedTuple):
-    """Framed scenes: in rows, or in layers if arrows join them."""
+class Panels(NamedTuple):
+    """Framed diagrams: in rows, or in layers if arrows join them."""
 
     panels: Sequence[Panel]
     arrows: Sequence[Link] = ()
     note: str = ""
 
 
-Figure = Scene | Board
+Figure = Diagram | Panels

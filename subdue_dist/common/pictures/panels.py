@@ -1,14 +1,14 @@
-"""Several scenes in one drawing: each is laid out alone, and then moved into its frame."""
+"""Several diagrams in one drawing: each is laid out alone, and then moved into its frame."""
 
 import math
 import re
 from collections.abc import Iterator
 
 from subdue_dist.common.pictures import dot
+from subdue_dist.common.pictures.diagram import Panel, Panels
 from subdue_dist.common.pictures.dot import POINTS, Attributes
-from subdue_dist.common.pictures.engine import Layout, laid_out
+from subdue_dist.common.pictures.graphviz import Layout, laid_out
 from subdue_dist.common.pictures.labels import shown, wide_letters
-from subdue_dist.common.pictures.scene import Board, Panel
 
 _MARGIN, _LINE, _LETTER, _GAP = 10, 15, 6.2, 14
 _HEADING_LETTERS = 64
@@ -18,25 +18,27 @@ _POINT = re.compile(r"(-?[\d.]+(?:e[-+]?\d+)?),(-?[\d.]+(?:e[-+]?\d+)?)")
 Size = tuple[float, float]
 
 
-def board_dot(board: Board) -> str:
-    insides = [laid_out(dot.scene_dot(panel.scene._replace(note=""))) for panel in board.panels]
-    sizes = list(map(_size, board.panels, insides))
-    if board.arrows:
-        outside = laid_out(_layers(board, sizes)).places
+def panels_dot(figure: Panels) -> str:
+    insides = [
+        laid_out(dot.diagram_dot(panel.diagram._replace(note=""))) for panel in figure.panels
+    ]
+    sizes = list(map(_size, figure.panels, insides))
+    if figure.arrows:
+        outside = laid_out(_layers(figure, sizes)).places
     else:
         sizes, outside = _rows(sizes)
-    lines = list(_frames(board, sizes, outside))
-    for index, (panel, inside) in enumerate(zip(board.panels, insides, strict=True)):
+    lines = list(_frames(figure, sizes, outside))
+    for index, (panel, inside) in enumerate(zip(figure.panels, insides, strict=True)):
         x, y = map(float, outside[f"p{index}"]["pos"].split(","))
         text = _LINE * len(_heading(panel))
         lines.append(_heading_node(panel, index, x, y + sizes[index][1] / 2 - (_MARGIN + text) / 2))
         corner = x - inside.width / 2, y - (inside.height + text) / 2
-        lines += dot.statements(panel.scene, f"p{index}", _moved(inside, *corner))
-    return dot.document({"layout": "nop2"} | dot.footnote(board.note), lines)
+        lines += dot.statements(panel.diagram, f"p{index}", _moved(inside, *corner))
+    return dot.document({"layout": "nop2"} | dot.footnote(figure.note), lines)
 
 
 def _heading(panel: Panel) -> list[str]:
-    return [shown(line, _HEADING_LETTERS) for line in (*panel.heading, panel.scene.note) if line]
+    return [shown(line, _HEADING_LETTERS) for line in (*panel.heading, panel.diagram.note) if line]
 
 
 def _heading_node(panel: Panel, index: int, x: float, y: float) -> str:
@@ -47,12 +49,12 @@ def _heading_node(panel: Panel, index: int, x: float, y: float) -> str:
 def _size(panel: Panel, inside: Layout) -> Size:
     heading = _heading(panel)
     text = _LETTER * max((len(line) + wide_letters(line) for line in heading), default=0)
-    margins = 2 * _MARGIN if panel.scene.nodes else _MARGIN
+    margins = 2 * _MARGIN if panel.diagram.nodes else _MARGIN
     return max(inside.width, text) + 2 * _MARGIN, inside.height + _LINE * len(heading) + margins
 
 
-def _frames(board: Board, sizes: list[Size], places: dict[str, Attributes]) -> Iterator[str]:
-    for index, (panel, (width, height)) in enumerate(zip(board.panels, sizes, strict=True)):
+def _frames(figure: Panels, sizes: list[Size], places: dict[str, Attributes]) -> Iterator[str]:
+    for index, (panel, (width, height)) in enumerate(zip(figure.panels, sizes, strict=True)):
         frame = {
             "label": "",
             "class": "frame" if panel.card is None else f"frame card-{panel.card}",
@@ -63,16 +65,16 @@ def _frames(board: Board, sizes: list[Size], places: dict[str, Attributes]) -> I
             "height": round(height / POINTS, 3),
         }
         yield dot.statement(f"p{index}", frame | places.get(f"p{index}", {}))
-    for index, arrow in enumerate(board.arrows):
+    for index, arrow in enumerate(figure.arrows):
         attributes = dot.link_attributes(arrow, index) | {"fontsize": 12, "arrowsize": 1}
         ends = f"p{arrow.source} -> p{arrow.target}"
         yield dot.statement(ends, attributes | places.get(f"e{index}", {}))
 
 
-def _layers(board: Board, sizes: list[Size]) -> str:
+def _layers(figure: Panels, sizes: list[Size]) -> str:
     """The limits on iterations keep a tangled lattice quick."""
     layers = {"layout": "dot", "nodesep": 0.25, "ranksep": 0.4, "nslimit": 2, "mclimit": 0.5}
-    return dot.document(layers, _frames(board, sizes, {}))
+    return dot.document(layers, _frames(figure, sizes, {}))
 
 
 def _rows(sizes: list[Size]) -> tuple[list[Size], dict[str, Attributes]]:

@@ -1,4 +1,4 @@
-"""Patterns, occurrences and parts of trees, as scenes to draw."""
+"""Patterns, occurrences and parts of trees, as diagrams to draw."""
 
 from bisect import bisect_left
 from collections import deque
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Role
 from subdue_dist.common.pictures.limits import MOST_NODES
-from subdue_dist.common.pictures.report import Place
-from subdue_dist.common.pictures.scene import Link, Node, Role, Scene
+from subdue_dist.common.pictures.report import Occurrence
 from treemine.model.forest import Forest
 
 _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
@@ -17,23 +17,23 @@ _LONGEST_WAY = 4
 _CHILDREN_OF_A_SAMPLE = 8
 
 
-def pattern_scene(labels: Sequence[str], parents: Sequence[int], dashed: bool = False) -> Scene:
+def pattern_diagram(labels: Sequence[str], parents: Sequence[int], dashed: bool = False) -> Diagram:
     """Dashes say that an edge may span several levels."""
     nodes = [Node(label) for label in labels[:MOST_NODES]]
     links = [Link(parents[node], node, dashed=dashed) for node in range(1, len(nodes))]
-    return Scene(nodes, links, True, _sample_note(len(nodes), len(labels)))
+    return Diagram(nodes, links, True, _sample_note(len(nodes), len(labels)))
 
 
-def tree_scene(forest: Forest, tree: int) -> Scene:
+def tree_diagram(forest: Forest, tree: int) -> Diagram:
     """The whole tree, or else its top, with the first few children of each node."""
     root, end = forest.tree_start[tree : tree + 2].tolist()
     chosen = {root: _Choice("plain")}
     each = MOST_NODES if end - root <= MOST_NODES else _CHILDREN_OF_A_SAMPLE
     _grow(forest, chosen, MOST_NODES, each, "plain")
-    return _scene(forest, chosen)._replace(note=_part_note(len(chosen), end - root))
+    return _diagram(forest, chosen)._replace(note=_part_note(len(chosen), end - root))
 
 
-def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Place:
+def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occurrence:
     """`images` are the nodes that those of a pattern map to."""
     drawn = images[:MOST_NODES]
     chosen = {node: _Choice("hit") for node in drawn}
@@ -48,12 +48,12 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Plac
         f"Only {len(drawn)} of its {len(images):,} nodes are drawn." * (len(drawn) < len(images)),
         _part_note(len(chosen), int(forest.tree_start[tree + 1] - forest.tree_start[tree])),
     ]
-    scene = _scene(forest, chosen, marks_from=drawn[0])
+    diagram = _diagram(forest, chosen, marks_from=drawn[0])
     title = f"at node {forest.node_id(drawn[0])}"
     if forest.n_trees > 1:
         title = f"tree {forest.tree_id(tree)}, {title}"
     members = [(_label(forest, node), forest.node_id(node)) for node in drawn]
-    return Place(title, scene._replace(note=" ".join(filter(None, notes))), members)
+    return Occurrence(title, diagram._replace(note=" ".join(filter(None, notes))), members)
 
 
 class _Choice(NamedTuple):
@@ -100,7 +100,7 @@ def _grow(forest: Forest, chosen: dict[int, _Choice], most: int, each: int, role
             waiting.append(child)
 
 
-def _scene(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -> Scene:
+def _diagram(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -> Diagram:
     """Each node hangs from its nearest ancestor that is drawn."""
     order = sorted(chosen)
     nodes: list[Node] = []
@@ -119,7 +119,7 @@ def _scene(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -> 
         caption = _short_id(forest, node) if role == "hit" else ""
         nodes.append(Node(_label(forest, node), _with_hidden(forest, node, order, caption), role))
         path.append(index)
-    return Scene(nodes, links, is_tree=True)
+    return Diagram(nodes, links, is_tree=True)
 
 
 def _short_id(forest: Forest, node: int) -> str:

@@ -1,4 +1,4 @@
-"""A scene shows only what is in the input, marks just the occurrence, and stays small."""
+"""A diagram shows only what is in the input, marks just the occurrence, and stays small."""
 
 import random
 from collections import Counter
@@ -11,10 +11,10 @@ from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
 from subdue_dist.formats import GraphArrays, load_graph
 from subdue_dist.model.embeddings import upright
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.report.cards import Sample
-from subdue_dist.report.scenes import Shape, Surroundings
+from subdue_dist.report.cards import InstanceSample
+from subdue_dist.report.diagrams import Shape, Surroundings
 from treemine.model.forest import Forest
-from treemine.report.scenes import place, tree_scene
+from treemine.report.diagrams import place, tree_diagram
 
 
 def graph_of(labels, edges):
@@ -22,14 +22,14 @@ def graph_of(labels, edges):
     return load_graph(GraphArrays(labels, sources, targets, names, directed))
 
 
-def read_captions(scene):
+def read_captions(diagram):
     """Each node's id, and how many it says are hidden."""
-    parts = [node.caption.replace(",", "").strip("#)").partition("(+") for node in scene.nodes]
+    parts = [node.caption.replace(",", "").strip("#)").partition("(+") for node in diagram.nodes]
     return [(int(id_) if id_ else None, int(hidden or 0)) for id_, _, hidden in parts]
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_a_graph_scene_is_a_part_of_the_graph_with_the_instance_marked(seed):
+def test_a_graph_diagram_is_a_part_of_the_graph_with_the_instance_marked(seed):
     rng = random.Random(seed)
     labels = rng.choices("ab", k=rng.choice([4, 20, 90]))
     ends = [rng.choices(range(len(labels)), k=2) for _ in range(2 * len(labels))]
@@ -40,15 +40,15 @@ def test_a_graph_scene_is_a_part_of_the_graph_with_the_instance_marked(seed):
     pattern = Pattern(tuple(labels[member] for member in members), tuple(inner))
 
     instance = {"example": 0, "vertices": members}
-    scene = Surroundings(graph_of(labels, edges)).place(Shape(pattern), instance).scene
+    diagram = Surroundings(graph_of(labels, edges)).place(Shape(pattern), instance).diagram
 
-    ids, hidden = zip(*read_captions(scene), strict=True)
-    assert [node.label for node in scene.nodes] == [labels[id_] for id_ in ids]
+    ids, hidden = zip(*read_captions(diagram), strict=True)
+    assert [node.label for node in diagram.nodes] == [labels[id_] for id_ in ids]
     assert [
-        id_ for id_, node in zip(ids, scene.nodes, strict=True) if node.role == "hit"
+        id_ for id_, node in zip(ids, diagram.nodes, strict=True) if node.role == "hit"
     ] == members
-    drawn = [upright(Edge(ids[link[0]], ids[link[1]], *link[2:4])) for link in scene.links]
-    marked = [edge for edge, link in zip(drawn, scene.links, strict=True) if link.role == "hit"]
+    drawn = [upright(Edge(ids[link[0]], ids[link[1]], *link[2:4])) for link in diagram.links]
+    marked = [edge for edge, link in zip(drawn, diagram.links, strict=True) if link.role == "hit"]
     assert Counter(marked) == Counter(map(upright, own))
     left = Counter(map(upright, edges))
     assert Counter(drawn) <= left
@@ -67,14 +67,14 @@ def test_a_crowded_graph_gives_a_stated_sample(shape):
     shape = Shape(Pattern(("v", "v"), (Edge(0, 1, "knows", True),)))
     around = Surroundings(graph)
     found = around.place(shape, {"example": 0, "vertices": list(pairs[-1])})
-    assert [link.role for link in found.scene.links].count("hit") == 1
-    for scene in (found.scene, around.example_scene(0)):
-        assert len(scene.nodes) <= MOST_NODES and len(scene.links) <= MOST_LINKS
-        assert f"{len(scene.links)} of {len(pairs):,} edges" in formats.svg(scene)
+    assert [link.role for link in found.diagram.links].count("hit") == 1
+    for diagram in (found.diagram, around.example_diagram(0)):
+        assert len(diagram.nodes) <= MOST_NODES and len(diagram.links) <= MOST_LINKS
+        assert f"{len(diagram.links)} of {len(pairs):,} edges" in formats.svg(diagram)
 
 
 def test_a_sample_is_spread_over_all_the_instances():
-    sample = Sample({"example": number} for number in range(10_000))
+    sample = InstanceSample({"example": number} for number in range(10_000))
     assert sample.count == 10_000
     assert [each["example"] for each in sample.kept] == list(range(0, 10_000, 256))
 
@@ -87,26 +87,26 @@ def random_tree(rng, size):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_a_tree_scene_keeps_ancestry_and_accounts_for_every_node(seed):
+def test_a_tree_diagram_keeps_ancestry_and_accounts_for_every_node(seed):
     rng = random.Random(seed)
     tree = random_tree(rng, rng.choice([5, 40, 400]))
     root = rng.choice(tree.parent[1:].tolist())
     images = [root, *rng.choices(range(root + 1, tree.end[root]), k=2)]
-    marked = place(tree, [-1, 0, 0], images).scene
+    marked = place(tree, [-1, 0, 0], images).diagram
     assert {int(node.label) for node in marked.nodes if node.role == "hit"} == set(images)
-    for scene in (marked, tree_scene(tree, 0)):
-        numbers = [int(node.label) for node in scene.nodes]
-        for link in scene.links:
+    for diagram in (marked, tree_diagram(tree, 0)):
+        numbers = [int(node.label) for node in diagram.nodes]
+        for link in diagram.links:
             upper, lower = numbers[link.source], numbers[link.target]
             assert upper < lower < tree.end[upper]
             assert link.dashed == (tree.parent[lower] != upper)
-        hidden = sum(count for _, count in read_captions(scene))
+        hidden = sum(count for _, count in read_captions(diagram))
         assert len(numbers) + hidden == tree.end[numbers[0]] - numbers[0]
 
 
 @pytest.mark.parametrize("parents", [[-1] + [0] * 49_999, range(-1, 49_999)], ids=["wide", "deep"])
 def test_a_huge_tree_gives_a_stated_sample(parents):
     tree = Forest.from_parents(["a"] * 50_000, list(parents))
-    for scene in (tree_scene(tree, 0), place(tree, [-1, 0], [0, 49_999]).scene):
-        assert len(scene.nodes) <= MOST_NODES
-        assert f"Shows {len(scene.nodes)} of 50,000 nodes" in formats.svg(scene)
+    for diagram in (tree_diagram(tree, 0), place(tree, [-1, 0], [0, 49_999]).diagram):
+        assert len(diagram.nodes) <= MOST_NODES
+        assert f"Shows {len(diagram.nodes)} of 50,000 nodes" in formats.svg(diagram)

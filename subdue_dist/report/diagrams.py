@@ -1,4 +1,4 @@
-"""Patterns, instances and parts of a graph, as scenes to draw."""
+"""Patterns, instances and parts of a graph, as diagrams to draw."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Role
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
-from subdue_dist.common.pictures.report import Place
-from subdue_dist.common.pictures.scene import Link, Node, Role, Scene
+from subdue_dist.common.pictures.report import Occurrence
 from subdue_dist.model.embeddings import Variable, Variant, upright
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
@@ -29,20 +29,20 @@ _VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _RINGS = 10, 14, 3, 2
 _HIDDEN = "(+n) counts a vertex's edges that are not drawn."
 
 
-def pattern_scene(pattern: Pattern, variables: Iterable[Variable] = ()) -> Scene:
+def pattern_diagram(pattern: Pattern, variables: Iterable[Variable] = ()) -> Diagram:
     nodes = [Node(label) for label in pattern.vertices[:MOST_NODES]]
     for vertex, labels in variables:
         if vertex < len(nodes):
             nodes[vertex] = nodes[vertex]._replace(caption=" | ".join(labels))
     links = [Link(*edge) for edge in pattern.edges if max(edge[:2]) < len(nodes)][:MOST_LINKS]
     note = _sample_note(len(nodes), len(links), len(pattern.vertices), len(pattern.edges))
-    return _scene(nodes, links, note)
+    return _diagram(nodes, links, note)
 
 
-def _scene(nodes: list[Node], links: list[Link], note: str) -> Scene:
+def _diagram(nodes: list[Node], links: list[Link], note: str) -> Diagram:
     if all(link.label == _NO_LABEL for link in links):
         links = [link._replace(label="") for link in links]
-    return Scene(nodes, links, note=note)
+    return Diagram(nodes, links, note=note)
 
 
 def _sample_note(nodes: int, links: int, vertices: int, edges: int) -> str:
@@ -71,15 +71,15 @@ class Shape:
         return labels, edges
 
 
-def lone_place(shape: Shape, instance: Fields) -> Place:
+def lone_place(shape: Shape, instance: Fields) -> Occurrence:
     """An instance without its surroundings, for when the graph is not at hand."""
     labels, edges = shape.own(instance)
     members = [(label, id_) for id_, label in islice(labels.items(), MOST_NODES)]
     at = {id_: index for index, (_, id_) in enumerate(members)}
     nodes = [Node(label, _caption(id_), "hit") for label, id_ in members]
     links = [Link(*edge, "hit") for edge in _numbered(edges, at)]
-    scene = _scene(nodes, links[:MOST_LINKS], "The graph around it was not given.")
-    return Place(f"example {instance['example'] + 1}", scene, members)
+    diagram = _diagram(nodes, links[:MOST_LINKS], "The graph around it was not given.")
+    return Occurrence(f"example {instance['example'] + 1}", diagram, members)
 
 
 def _numbered(edges: list[NamedEdge], at: dict[Any, int]) -> list[Edge]:
@@ -96,7 +96,7 @@ def _caption(id_: Any, hidden: int = 0) -> str:
 
 
 class Surroundings:
-    """Cuts small scenes out of a graph of any size."""
+    """Cuts small diagrams out of a graph of any size."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -110,7 +110,7 @@ class Surroundings:
         sign = "positive" if graph.positive[example] else "negative"
         return f"example {example + 1}" + ("" if graph.positive.all() else f" ({sign})")
 
-    def example_scene(self, example: int) -> Scene:
+    def example_diagram(self, example: int) -> Diagram:
         """The whole example, or else its first vertices in breadth-first order."""
         chosen: dict[int, None] = {}
         starts = (vertex for vertex in self._extent(example)[0] if vertex not in chosen)
@@ -120,9 +120,9 @@ class Surroundings:
         vertices = sorted(chosen)
         links = [Link(*edge) for edge in islice(self._edges_among(vertices), MOST_LINKS)]
         note = self._extent_note(example, vertices, links)
-        return _scene(self._nodes(vertices, links, ["plain"] * len(vertices)), links, note)
+        return _diagram(self._nodes(vertices, links, ["plain"] * len(vertices)), links, note)
 
-    def place(self, shape: Shape, instance: Fields) -> Place:
+    def place(self, shape: Shape, instance: Fields) -> Occurrence:
         graph, example = self.graph, instance["example"]
         labels, edges = shape.own(instance)
         ids = [*dict.fromkeys(instance.get("input_vertices", instance["vertices"]))]
@@ -146,7 +146,7 @@ class Surroundings:
         if instance.get("cost"):
             title += f", with {counted(instance['cost'], 'edit')}"
         listed = [(node.label, id_) for node, id_ in zip(nodes, at, strict=False)]
-        return Place(title, _scene(nodes, links, " ".join(filter(None, notes))), listed)
+        return Occurrence(title, _diagram(nodes, links, " ".join(filter(None, notes))), listed)
 
     def _extent(self, example: int) -> tuple[range, int]:
         """An example's vertices, and the number of its edges."""
