@@ -6,6 +6,9 @@ from .analysis.matching.finding import Finding as Finding
 from .api.descriptions import cluster as cluster
 from .api.descriptions import grammar as grammar
 from .api.discovery import discover as discover
+from .api.drawing import draw as draw
+from .api.drawing import write_html as write_html
+from .api.drawing import write_json as write_json
 from .api.frequent import frequent_subgraphs as frequent_subgraphs
 from .api.matching import find as find
 from .api.matching import match as match
@@ -29,6 +32,3 @@ from .model.pattern import Pattern as Pattern
 from .model.result import Discovery as Discovery
 from .model.substructure import Instance as Instance
 from .model.substructure import Substructure as Substructure
-from .report.drawing import draw as draw
-from .report.drawing import write_html as write_html
-from .report.drawing import write_json as write_json

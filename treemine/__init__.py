@@ -5,4 +5,15 @@ Names are imported on first use, so that the command line starts without Numba.
 
 import lazy_loader
 
+from subdue_dist.common.notebook import SVG_MAKERS
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def _notebook_svg(subject: object) -> str:
+    from treemine.api.drawing import DRAWING
+
+    return DRAWING.svg(subject)
+
+
+SVG_MAKERS[__name__] = _notebook_svg

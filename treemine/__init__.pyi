@@ -1,3 +1,6 @@
+from .api.drawing import draw as draw
+from .api.drawing import write_html as write_html
+from .api.drawing import write_json as write_json
 from .api.errors import InputError as InputError
 from .api.errors import InputWarning as InputWarning
 from .api.errors import MiningError as MiningError
@@ -14,5 +17,3 @@ from .model.forest import Forest as Forest
 from .model.pattern import Occurrence as Occurrence
 from .model.pattern import Pattern as Pattern
 from .model.statistics import Statistics as Statistics
-from .report.drawing import draw as draw
-from .report.drawing import write_html as write_html

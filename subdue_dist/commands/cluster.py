@@ -14,6 +14,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(job: Job, args: Namespace) -> None:
     from subdue_dist.discovery.hierarchy.clustering import Clustering
-    from subdue_dist.report.descriptions import clustering_lines
 
-    describe(job, args, Clustering, clustering_lines)
+    describe(job, args, Clustering)

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from subdue_dist.commands.page import Page
+from subdue_dist.commands.outputs import GraphOutputs
 from subdue_dist.commands.searching import add_search_arguments
-from subdue_dist.commands.writing import check_outputs, write_result
 from subdue_dist.common.cli.flags import add_flag, given, heading
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
@@ -40,20 +39,17 @@ def run(job: Job, args: Namespace) -> None:
     if args.compress and args.graph == "-":
         raise UsageError("--compress writes GRAPH.cmp, so the graph cannot be standard input")
     compressed = f"{Path(args.graph)}.cmp" if args.compress else None
-    check_outputs(job, args, compressed)
-    page = Page(job, args)
+    outputs = GraphOutputs(job, args, compressed)
 
     from subdue_dist.discovery.run import run_discovery
     from subdue_dist.formats.text.subdue_writer import write_graph, write_patterns
-    from subdue_dist.report.text import discovery_lines
 
     background = given(args, Background)
-    discovery = run_discovery(job, page.source, given(args, ReadOptions), settings, background)
+    discovery = run_discovery(job, outputs.source, given(args, ReadOptions), settings, background)
     if job.ranks.is_master:
         if args.out:
             bests = (best for each in discovery.iterations for best in each.substructures[:1])
             write_patterns([best.pattern for best in bests], args.out)
         if compressed and discovery.compressed:
             write_graph(discovery.compressed, compressed, job.note)
-        write_result(args, discovery, discovery_lines(discovery, args.output))
-        page.write(discovery)
+        outputs.write(discovery, detail=args.output)

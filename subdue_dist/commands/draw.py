@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.formats.options import DrawOptions
+from subdue_dist.report.options import DrawOptions
 
 SERIAL = True
 
@@ -17,6 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from subdue_dist.report.drawing import draw
+    from subdue_dist.api.drawing import draw
 
     draw(args.input, args.output, note=job.note, **vars(given(args, DrawOptions)))

@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.commands.page import Page, add_html_argument
-from subdue_dist.commands.writing import add_json_argument, check_outputs, write_result
+from subdue_dist.commands.outputs import GraphOutputs
 from subdue_dist.common.cli.flags import add_options, given
+from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.settings import MatchOptions, Settings
+from subdue_dist.report.options import InstanceListOptions
 
 
 def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = MatchOptions) -> None:
@@ -15,18 +16,16 @@ def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = MatchOpt
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     parser.set_defaults(eval="setcover")
     add_options(parser, options, ReadOptions)
-    add_html_argument(add_json_argument(parser))
+    add_outputs(parser)
+    if options is MatchOptions:
+        add_options(parser, InstanceListOptions)
 
 
 def run(job: Job, args: Namespace) -> None:
-    settings = given(args, Settings)
-    check_outputs(job, args)
-    page = Page(job, args)
+    settings, listing = given(args, Settings), given(args, InstanceListOptions)
+    outputs = GraphOutputs(job, args)
 
     from subdue_dist.analysis.matching.running import run_matching
-    from subdue_dist.report.matching import finding_lines
 
-    finding = run_matching(job, args.pattern, page.source, given(args, ReadOptions), settings)
-    if job.ranks.is_master:
-        write_result(args, finding, finding_lines(finding))
-        page.write(finding)
+    finding = run_matching(job, args.pattern, outputs.source, given(args, ReadOptions), settings)
+    outputs.write(finding, top=listing.most(is_saved=bool(args.json)))

@@ -14,6 +14,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(job: Job, args: Namespace) -> None:
     from subdue_dist.discovery.hierarchy.grammar import Grammar
-    from subdue_dist.report.descriptions import grammar_lines
 
-    describe(job, args, Grammar, grammar_lines)
+    describe(job, args, Grammar)

@@ -3,9 +3,8 @@
 from argparse import SUPPRESS, Action, ArgumentParser
 from typing import Any
 
-from subdue_dist.commands.page import add_html_argument
-from subdue_dist.commands.writing import add_json_argument
 from subdue_dist.common.cli.flags import add_options
+from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.formats.background import Background
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.settings import SearchOptions
@@ -14,7 +13,7 @@ from subdue_dist.model.settings import SearchOptions
 def add_search_arguments(parser: ArgumentParser, options: type[SearchOptions]) -> None:
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     add_options(parser, options, Background, ReadOptions)
-    add_html_argument(add_json_argument(parser))
+    add_outputs(parser)
     for name in ("inc", "variables", "relations"):
         flags = [f"-{name}"] if hasattr(options, name) else [f"-{name}", f"--{name}"]
         parser.add_argument(*flags, action=_Refuse, nargs=0, default=SUPPRESS, help=SUPPRESS)

@@ -1,15 +1,16 @@
-"""Lets a notebook show a pattern or a result as a drawing."""
+"""Lets a notebook show a graph, a pattern or a result as a drawing."""
 
-from importlib import import_module
+from collections.abc import Callable
 from importlib.util import find_spec
+from typing import Any
+
+SVG_MAKERS: dict[str, Callable[[Any], str]] = {}
+"""By package. Each package's `__init__` adds its own, since drawing lies above the data types."""
 
 
 class Drawn:
-    """The drawing code lies above the data types, so it is looked up only when a notebook asks."""
-
     def _repr_svg_(self) -> str | None:
         """None, without Graphviz, makes the notebook show the text."""
-        if find_spec("pygraphviz") is None:
-            return None
-        package = type(self).__module__.partition(".")[0]
-        return import_module(f"{package}.report.drawing").notebook_svg(self)
+        packages = (each.__module__.partition(".")[0] for each in type(self).__mro__)
+        make = next(filter(None, map(SVG_MAKERS.get, packages)))
+        return make(self) if find_spec("pygraphviz") else None

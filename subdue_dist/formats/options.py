@@ -6,7 +6,6 @@ from os import PathLike
 from typing import Any, Literal, TypeAlias
 
 from subdue_dist.common.options import Options, option
-from subdue_dist.common.pictures.options import PictureOptions
 from subdue_dist.formats.catalog import FORMATS
 from subdue_dist.model.reading import Reading
 
@@ -113,10 +112,3 @@ class ConvertOptions(ReadOptions):
         flag="--drop-label",
         repeats=True,
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class DrawOptions(PictureOptions, ReadOptions):
-    title = "output"
-
-    example: int | None = option(None, "draw only this example, counted from 1")

@@ -84,7 +84,8 @@ class Run:
                 remarks += (why_empty(job, self._arcs, self._query),)
             top = tuple(self._located(*entry[1:], query.top) for entry in ranking.best[: query.top])
         by_edges = dict(sorted(ranking.by_edges.items()))
-        return Summary(query, self._graph.example_count, by_edges, top, remarks, job.stopped)
+        count, names = self._graph.example_count, self._graph.example_names
+        return Summary(query, count, by_edges, top, remarks, job.stopped, names)
 
     def _settled(self, query: Query) -> tuple[Query, tuple[str, ...], str | None]:
         if query.min_support is not None or not self._job.ranks.is_master:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
 from subdue_dist.frequent.query import Query
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Instance
@@ -52,7 +53,9 @@ class FrequentSubgraph(Drawn):
 
 
 @dataclass(frozen=True)
-class Summary(Drawn):
+class Summary(Result):
+    kind = "frequent"
+
     query: Query
     """With the threshold as a count, and any bound that was chosen with it."""
     examples: int
@@ -63,6 +66,8 @@ class Summary(Drawn):
     remarks: tuple[str, ...]
     """How the threshold was chosen, and why nothing was found."""
     stopped: str | None
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, if it has them."""
 
     @property
     def count(self) -> int:
@@ -70,8 +75,7 @@ class Summary(Drawn):
 
     def to_fields(self) -> dict[str, Any]:
         return {
-            "format": 1,
-            "stopped": self.stopped,
+            **self.header(),
             "options": asdict(self.query),
             "examples": self.examples,
             "subgraphs": self.count,

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
 from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
 from subdue_dist.model.substructure import Substructure
-
-FORMAT = 1
 
 
 class Extent(NamedTuple):
@@ -58,7 +56,9 @@ class Iteration:
 
 
 @dataclass(frozen=True, eq=False)
-class Discovery(Drawn):
+class Discovery(Result):
+    kind = "discovery"
+
     iterations: tuple[Iteration, ...]
     settings: Settings
     stopped: str | None
@@ -67,6 +67,8 @@ class Discovery(Drawn):
     """How the graph was compressed, if it was."""
     ended: str | None = None
     """Why there were no more iterations, if more were asked for."""
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, if it has them."""
 
     @property
     def compressed(self) -> Graph | None:
@@ -97,8 +99,7 @@ class Discovery(Drawn):
 
     def to_fields(self) -> dict[str, Any]:
         document = {
-            "format": FORMAT,
-            "stopped": self.stopped,
+            **self.header(),
             "settings": vars(self.settings),
             "iterations": [iteration.to_fields() for iteration in self.iterations],
         }

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.io.json_file import LongList
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.model.embeddings import Copies, Variable
 from subdue_dist.model.pattern import Pattern
@@ -120,7 +121,11 @@ class Substructure(Drawn):
         if not self.positive.all():
             counts = self.instance_count(positive=False), self.example_count(positive=False)
             fields["negative"] = dict(zip(("instances", "examples"), counts, strict=True))
-        return fields | {"instances": self.details()}
+        fields["counts"] = {
+            "instances": len(self.first_copies),
+            "examples": len(np.unique(self.examples)),
+        }
+        return fields | {"instances": LongList(self.details())}
 
     def details(self) -> Iterator[dict[str, Any]]:
         """Each instance as the JSON result gives it."""

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
+from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Occurrence, spread
+from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.report.diagrams import Fields, Shape, Surroundings, lone_place, pattern_diagram
+from subdue_dist.report.diagrams import Locate, Shape, pattern_diagram
 from subdue_dist.report.text import AT_LIMIT
 
 _KEPT = 64
+_MOST_SAMPLED = 20_000
+"""Of a pattern whose counts are known, only the first instances are read."""
 
 
 class InstanceSample:
@@ -29,42 +34,49 @@ class InstanceSample:
 
 
 def substructure_card(
-    name: str, fields: Fields, around: Surroundings | None, remarks: Sequence[str] = ()
+    name: str, fields: Fields, locate: Locate, remarks: Sequence[str] = ()
 ) -> Card:
-    sample = InstanceSample(fields["instances"])
+    counts = fields.get("counts")
+    sample = InstanceSample(islice(fields["instances"], _MOST_SAMPLED if counts else None))
+    counts = counts or {"instances": sample.count, "examples": len(sample.examples)}
     measures = {"value": float(fields["value"])}
     if negative := fields.get("negative"):
-        measures["positive examples"] = len(sample.examples) - negative["examples"]
+        measures["positive examples"] = counts["examples"] - negative["examples"]
         measures["negative examples"] = negative["examples"]
-    elif sample.examples - {0}:
-        measures["examples"] = len(sample.examples)
-    measures["occurrences"] = sample.count
+    elif counts["examples"] > 1 or sample.examples - {0}:
+        measures["examples"] = counts["examples"]
+    measures["occurrences"] = counts["instances"]
     if fields.get("link") is not None:
         remarks = [*remarks, f"Repeats in chains, joined by “{fields['link']}” edges."]
     if not fields.get("maximal", True):
         remarks = [*remarks, AT_LIMIT]
-    return replace(pattern_card(name, fields, sample, around), measures=measures, remarks=remarks)
+    card = pattern_card(name, fields, sample, locate)
+    return replace(card, measures=measures, remarks=remarks, occurrences=counts["instances"])
 
 
-def subgraph_card(name: str, fields: Fields, around: Surroundings | None) -> Card:
-    card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), around)
+def level_cards(document: Fields, locate: Locate, shown: list[Fields]) -> list[Card]:
+    """A card for each level, with the vertices' labels as `shown` has them."""
+    levels = document["derivation"]["levels"][:MOST_CARDS]
+    return [
+        substructure_card(level["label"], {**level, "shown": fields["vertices"]}, locate)
+        for level, fields in zip(levels, shown, strict=False)
+    ]
+
+
+def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
+    card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), locate)
     measures = {"support": fields["support"], "edges": len(fields["edges"])}
     return replace(card, measures=measures, exhaustive=fields.get("complete", True))
 
 
-def pattern_card(
-    name: str, fields: Fields, sample: InstanceSample, around: Surroundings | None
-) -> Card:
+def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Locate) -> Card:
     """The vertices are drawn with the labels under `shown`, where `fields` has that."""
     pattern = Pattern.from_fields(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
-    shape, place = (
-        Shape(pattern, variables, fields.get("link")),
-        around.place if around else lone_place,
-    )
+    shape = Shape(pattern, variables, fields.get("link"))
 
     def places(most: int) -> list[Occurrence]:
-        return [place(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]
+        return [locate(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)

@@ -10,27 +10,31 @@ from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.pictures.diagram import Link, Panel, Panels
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Overview, Report, changed_options, first_of
+from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import Fields, Surroundings
+from subdue_dist.report.diagrams import locator
 
 _CLASSES_LISTED = 4
+_SECONDS_TO_FIND = 2
+"""The page shows only a few occurrences, so the search for them need not finish."""
 _TERMS = {
     "examples asked": "those that reach this test on their way down the tree.",
     "answered yes": "those of them that pass it. One occurrence in each is shown.",
 }
 
 
-def classifier_report(document: Fields, around: Surroundings | None) -> Report:
+def classifier_report(document: Fields, graph: Graph | None) -> Report:
     fields = document.get("classifier", document)
     classifier = Classifier(tuple(fields["classes"]), tuple(map(Node.from_fields, fields["nodes"])))
-    met = _met(_decisions(classifier, around.graph)) if around else {}
+    met = passing_instances(_decisions(classifier, graph)) if graph else {}
+    locate = locator(document, graph)
     tests = [*classifier.names.items()][:MOST_CARDS]
     cards = [
         replace(
             pattern_card(
-                name, fields["nodes"][index]["test"], InstanceSample(met.get(name, ())), around
+                name, fields["nodes"][index]["test"], InstanceSample(met.get(name, ())), locate
             ),
             measures=_measures(classifier, index),
             remarks=_times(classifier.nodes[index].least),
@@ -60,37 +64,15 @@ def classifier_report(document: Fields, around: Surroundings | None) -> Report:
     )
 
 
-def classification_report(document: Fields, around: Surroundings | None) -> Report:
-    met, tests = _met(document["examples"]), document["substructures"]
-    cards = [
-        pattern_card(name, test, InstanceSample(met.get(name, ())), around)
-        for name, test in [*tests.items()][:MOST_CARDS]
-    ]
-    accuracy = document["accuracy"]
-    return Report(
-        "subdue classify",
-        title="A classifier's tests",
-        introduction="The classifier decided each example by asking for these patterns.",
-        cards=[
-            replace(card, measures={"answered yes": card.occurrences}, exhaustive=False)
-            for card in cards
-        ],
-        total=len(tests),
-        ranking="as the classifier asks for them",
-        unit="vertices",
-        terms={"answered yes": "the examples that were asked for the pattern, and passed."},
-        facts={} if accuracy is None else {"Accuracy": f"{accuracy:.1%}"},
-    )
-
-
 def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
     from subdue_dist.analysis.classifiers.deciding import run_classification
 
-    result = run_classification(Job(Execution()), classifier, graph, ReadOptions())
+    job = Job(Execution(time_limit=_SECONDS_TO_FIND))
+    result = run_classification(job, classifier, graph, ReadOptions())
     return result.to_fields()["examples"] if result else ()
 
 
-def _met(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:
+def passing_instances(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:
     """For each test, an instance in every example that answered yes."""
     met: dict[str, list[Fields]] = defaultdict(list)
     for decision in decisions:

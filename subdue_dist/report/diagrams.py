@@ -1,9 +1,9 @@
 """Patterns, instances and parts of a graph, as diagrams to draw."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Role
+from subdue_dist.common.pictures.diagram import Diagram, Figure, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
-from subdue_dist.common.pictures.report import Occurrence
+from subdue_dist.common.pictures.report import Occurrence, first_of
+from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable, Variant, upright
+from subdue_dist.model.examples import ExampleNames, example_name
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
 
-Fields = Mapping[str, Any]
 NamedEdge = tuple[Any, Any, str, bool]
 
 _NO_LABEL = "edge"
@@ -71,7 +72,25 @@ class Shape:
         return labels, edges
 
 
-def lone_place(shape: Shape, instance: Fields) -> Occurrence:
+Locate = Callable[[Shape, Fields], Occurrence]
+"""Draws one instance of a shape."""
+
+
+def locator(document: Fields | None = None, graph: Graph | None = None) -> Locate:
+    """Given the graph that a result is of, its instances are drawn in their surroundings."""
+    names = (document or {}).get("example_names")
+    return Surroundings(graph, names).place if graph else partial(_lone_place, names)
+
+
+def graph_figure(graph: Graph, top: int) -> Figure:
+    around, count = Surroundings(graph), graph.example_count
+    if count == 1:
+        return around.example_diagram(0)
+    panels = [Panel([around.title(i)], around.example_diagram(i)) for i in range(min(top, count))]
+    return Panels(panels, note=first_of(top, count, "examples"))
+
+
+def _lone_place(names: ExampleNames, shape: Shape, instance: Fields) -> Occurrence:
     """An instance without its surroundings, for when the graph is not at hand."""
     labels, edges = shape.own(instance)
     members = [(label, id_) for id_, label in islice(labels.items(), MOST_NODES)]
@@ -79,7 +98,7 @@ def lone_place(shape: Shape, instance: Fields) -> Occurrence:
     nodes = [Node(label, _caption(id_), "hit") for label, id_ in members]
     links = [Link(*edge, "hit") for edge in _numbered(edges, at)]
     diagram = _diagram(nodes, links[:MOST_LINKS], "The graph around it was not given.")
-    return Occurrence(f"example {instance['example'] + 1}", diagram, members)
+    return Occurrence(f"example {example_name(names, instance['example'])}", diagram, members)
 
 
 def _numbered(edges: list[NamedEdge], at: dict[Any, int]) -> list[Edge]:
@@ -98,17 +117,17 @@ def _caption(id_: Any, hidden: int = 0) -> str:
 class Surroundings:
     """Cuts small diagrams out of a graph of any size."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, names: ExampleNames = None) -> None:
+        self.graph, self._names = graph, names or graph.example_names
         self._is_chosen = np.zeros(graph.vertex_count, bool)
         self._by_name: dict[int, dict[Any, int]] = {}
 
     def title(self, example: int) -> str:
-        graph = self.graph
+        graph, title = self.graph, f"example {example_name(self._names, example)}"
         if graph.classes:
-            return f"example {example + 1} (class {graph.classes[example]})"
+            return f"{title} (class {graph.classes[example]})"
         sign = "positive" if graph.positive[example] else "negative"
-        return f"example {example + 1}" + ("" if graph.positive.all() else f" ({sign})")
+        return title + ("" if graph.positive.all() else f" ({sign})")
 
     def example_diagram(self, example: int) -> Diagram:
         """The whole example, or else its first vertices in breadth-first order."""
@@ -170,7 +189,7 @@ class Surroundings:
                 position = self._by_name[example] = {name: i for i, name in enumerate(names)}
             return [first + position[id_] for id_ in ids]
         except (KeyError, ValueError):
-            cause = f"example {example + 1} lacks one of the vertices {ids[:5]}"
+            cause = f"example {example + 1} (from 1) lacks one of the vertices {ids[:5]}"
             raise UsageError(f"this is not the graph that the result is of: {cause}") from None
 
     def _around(self, example: int, members: list[int]) -> tuple[list[int], int]:

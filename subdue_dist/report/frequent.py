@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.frequent.result import FrequentSubgraph, Summary
-from subdue_dist.report.text import pattern_lines
+from subdue_dist.model.examples import ExampleNames
+from subdue_dist.report.text import example_text, numbering_lines, pattern_lines
 
 _LISTED_OCCURRENCES = 3
 
@@ -20,12 +21,18 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield from ("", f"The best {len(summary.top)}, by edges x support:")
     for rank, subgraph in enumerate(summary.top, 1):
         yield ""
-        yield from _subgraph_lines(rank, subgraph, _LISTED_OCCURRENCES * query.occurrences)
+        yield from _subgraph_lines(
+            rank, subgraph, _LISTED_OCCURRENCES * query.occurrences, summary.example_names
+        )
+    if summary.top and query.occurrences:
+        yield from numbering_lines(summary.example_names)
     if summary.stopped:
         yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
 
 
-def _subgraph_lines(rank: int, subgraph: FrequentSubgraph, listed: int) -> Iterator[str]:
+def _subgraph_lines(
+    rank: int, subgraph: FrequentSubgraph, listed: int, names: ExampleNames
+) -> Iterator[str]:
     found = subgraph.occurrences
     assert found is not None
     times = f"{len(found.instances):,}"
@@ -34,4 +41,4 @@ def _subgraph_lines(rank: int, subgraph: FrequentSubgraph, listed: int) -> Itera
     yield f"({rank}) Subgraph: support = {subgraph.support:,}, occurrences = {times}"
     yield from pattern_lines(subgraph.pattern)
     for example, ids in found.instances[:listed]:
-        yield f"  in example {example + 1}: {', '.join(map(str, ids))}"
+        yield f"  in {example_text(names, example)}: {', '.join(map(str, ids))}"

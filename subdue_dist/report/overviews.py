@@ -7,8 +7,9 @@ from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Pane
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Card, Overview, first_of
+from subdue_dist.common.results.result import Fields
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.report.diagrams import Fields, pattern_diagram
+from subdue_dist.report.diagrams import pattern_diagram
 
 _MOST_START_VERTICES = 30
 

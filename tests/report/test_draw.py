@@ -88,7 +88,7 @@ def test_trees_and_their_saved_patterns_can_be_drawn(name, out, tmp_path):
         ("v 1 a\n", ["input", "--to", "dot"], "would overwrite"),
         ('{"format": 1, "iterations": [{"subs', ["a.svg"], "not a complete result"),
         ('{"format": 2}', ["a.svg"], "has format 2"),
-        ('{"format": 1, "cost": 2}', ["a.svg"], "no pattern to draw"),
+        ('{"format": 1, "cost": 2}', ["a.svg"], "not a complete result"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(contents, arguments, cause, tmp_path, monkeypatch, capsys):

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.mpi.job import Job
-from treemine import formats
 from treemine.formats.options import DrawOptions
 
 SERIAL = True
@@ -19,7 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(job: Job, args: Namespace) -> None:
-    from treemine.report.drawing import draw, pattern_of
+    from treemine.api.drawing import draw
+    from treemine.report.saved import parsed_pattern
 
-    subject = pattern_of(formats.parse_pattern(args.input)) if args.pattern else args.input
+    subject = parsed_pattern(args.input) if args.pattern else args.input
     draw(subject, args.output, note=job.note, **vars(given(args, DrawOptions)))

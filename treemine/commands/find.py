@@ -7,6 +7,7 @@ from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands import common
+from treemine.commands.outputs import TreeOutputs
 from treemine.formats.options import ReadOptions
 from treemine.model.options import RuleOptions, is_ordered
 
@@ -35,8 +36,8 @@ def run(job: Job, args: Namespace) -> None:
 
     check_whole("top", args.top, 0)
     ordered, sought = is_ordered(args.match, args.ordered), formats.parse_pattern(args.pattern)
-    common.check_out(args)
-    forest = common.read_forest(job, args)
+    outputs = TreeOutputs(job, args)
+    forest = outputs.forest()
     matcher = Matcher(forest, args.match, ordered, job.stop_reason)
     try:
         with job.phase("searching"):
@@ -47,8 +48,8 @@ def run(job: Job, args: Namespace) -> None:
                     pattern, forest, Output(args.out, common.out_style(args), True), matcher
                 )
     except Interrupted:
-        common.show(f"Stopped early ({job.stopped}), so the search is incomplete.", args)
+        outputs.show([f"Stopped early ({job.stopped}), so the search is incomplete."])
         return
-    common.show(found_text(pattern, listed), args)
+    outputs.show(found_text(pattern, listed).split("\n"))
     if not pattern.support:
-        common.show(why_absent(pattern, forest, args.match, ordered), args)
+        outputs.show(why_absent(pattern, forest, args.match, ordered).split("\n"))

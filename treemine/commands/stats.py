@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.mpi.job import Job
 from treemine.commands import common
+from treemine.commands.outputs import TreeOutputs
 from treemine.formats.options import ReadOptions
 
 SERIAL = True
@@ -19,4 +20,4 @@ def run(job: Job, args: Namespace) -> None:
     from treemine.model.statistics import measure
     from treemine.report.text import statistics_text
 
-    print(statistics_text(measure(common.read_forest(job, args))))
+    print(statistics_text(measure(TreeOutputs(job, args).forest())))

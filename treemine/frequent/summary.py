@@ -1,15 +1,18 @@
 """The result of a search, short of the patterns themselves."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.model.query import Query
 
 
 @dataclass(frozen=True, repr=False)
-class Summary(Drawn):
+class Summary(Result):
+    kind = "subtrees"
+
     forest: Forest
     query: Query
     choice: str | None
@@ -30,6 +33,19 @@ class Summary(Drawn):
     @property
     def complete(self) -> bool:
         return self.stopped is None
+
+    def to_fields(self) -> dict[str, Any]:
+        names = "labels", "parents", "support", "root_support", "closed", "maximal"
+        return {
+            **self.header(),
+            "options": asdict(self.query),
+            "choice": self.choice,
+            "trees": self.forest.n_trees,
+            "subtrees": self.count,
+            "by_size": {str(size): count for size, count in self.by_size.items()},
+            "marked": self.marked,
+            "top": [{name: getattr(pattern, name) for name in names} for pattern in self.top],
+        }
 
     def __repr__(self) -> str:
         return f"Summary(count={self.count}, complete={self.complete}, query={self.query})"

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Role
+from subdue_dist.common.pictures.diagram import Diagram, Figure, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.limits import MOST_NODES
-from subdue_dist.common.pictures.report import Occurrence
+from subdue_dist.common.pictures.report import Occurrence, first_of
 from treemine.model.forest import Forest
 
 _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
@@ -31,6 +31,15 @@ def tree_diagram(forest: Forest, tree: int) -> Diagram:
     each = MOST_NODES if end - root <= MOST_NODES else _CHILDREN_OF_A_SAMPLE
     _grow(forest, chosen, MOST_NODES, each, "plain")
     return _diagram(forest, chosen)._replace(note=_part_note(len(chosen), end - root))
+
+
+def forest_figure(forest: Forest, top: int) -> Figure:
+    count = forest.n_trees
+    if count == 1:
+        return tree_diagram(forest, 0)
+    shown = range(min(top, count))
+    panels = [Panel([f"tree {forest.tree_id(i)}"], tree_diagram(forest, i)) for i in shown]
+    return Panels(panels, note=first_of(top, count, "trees"))
 
 
 def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occurrence:

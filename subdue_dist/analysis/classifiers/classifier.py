@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import read_bytes
-from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
 from subdue_dist.formats.background import pattern_fault
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
@@ -51,7 +51,9 @@ class Node(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classifier(Drawn):
+class Classifier(Result):
+    kind = "classifier"
+
     classes: tuple[str, ...]
     nodes: tuple[Node, ...]
     """The root comes first."""
@@ -90,13 +92,13 @@ class Classifier(Drawn):
 
     def to_fields(self) -> dict[str, Any]:
         nodes = [node.to_fields() for node in self.nodes]
-        facts = {"classes": list(self.classes), "positive": self.positive, "stopped": self.stopped}
-        return facts | {"nodes": nodes}
+        facts = {"classes": list(self.classes), "positive": self.positive}
+        return self.header() | facts | {"nodes": nodes}
 
     def save(self, path: str | PathLike[str]) -> None:
         from subdue_dist.common.io.json_file import write_json
 
-        write_json({"format": FORMAT, "classifier": self.to_fields()}, path)
+        write_json({"format": FORMAT, "kind": self.kind, "classifier": self.to_fields()}, path)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

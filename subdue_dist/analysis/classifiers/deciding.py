@@ -53,7 +53,7 @@ def run_classification(
         return None
     if actual := classifier.actual_classes(graph):
         decisions = [each._replace(actual=actual[each.example]) for each in decisions]
-    return Classification(classifier, tuple(decisions), stopped)
+    return Classification(classifier, tuple(decisions), stopped, graph.example_names)
 
 
 def _read_model(model: ModelSource, reading: ReadOptions) -> Classifier:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from subdue_dist.analysis.classifiers.classifier import FORMAT, Classifier
+from subdue_dist.analysis.classifiers.classifier import Classifier
 from subdue_dist.analysis.classifiers.options import LearnSettings
-from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
+from subdue_dist.model.examples import example_name
 
 Confusion = dict[str, dict[str, int]]
 """For each actual class, how many examples were given each class."""
@@ -34,10 +35,15 @@ class Decision(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classification(Drawn):
+class Classification(Result):
+    kind = "classification"
+    columns = ("example", "example_name", "predicted", "actual")
+
     classifier: Classifier
     decisions: tuple[Decision, ...]
     stopped: str | None = None
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, if it has them."""
 
     @property
     def predicted(self) -> list[str | None]:
@@ -55,13 +61,16 @@ class Classification(Drawn):
 
     def rows(self) -> list[dict[str, Any]]:
         """One row an example, for `pandas.DataFrame`."""
-        return [decision._asdict() for decision in self.decisions]
+        names = self.example_names
+        return [
+            decision._asdict() | {"example_name": example_name(names, decision.example)}
+            for decision in self.decisions
+        ]
 
     def to_fields(self) -> dict[str, Any]:
         named = self.classifier.substructures
         return {
-            "format": FORMAT,
-            "stopped": self.stopped,
+            **self.header(),
             "accuracy": self.accuracy,
             "confusion": self.confusion,
             "substructures": {name: pattern.to_fields() for name, pattern in named.items()},
@@ -93,7 +102,9 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Training(Drawn):
+class Training(Result):
+    kind = "training"
+
     classifier: Classifier
     """Learned from all of the examples."""
     settings: LearnSettings
@@ -122,8 +133,7 @@ class Training(Drawn):
 
     def to_fields(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
-            "stopped": self.stopped,
+            **self.header(),
             "settings": vars(self.settings),
             "accuracy": self.accuracy,
             "training_accuracy": self.training_accuracy,

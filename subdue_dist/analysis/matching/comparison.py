@@ -6,20 +6,22 @@ from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.results.result import Result
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.assemble import as_patterns
 from subdue_dist.isomorphism.inexact.edit_distance import edit_distance
 from subdue_dist.model.embeddings import Edit
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import FORMAT
 from subdue_dist.model.settings import LARGEST_PATTERN
 
 MOST_EDGES = 10_000
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Result):
     """The cheapest way found to turn the first graph into the second."""
+
+    kind = "match"
 
     first: Pattern
     mapping: list[tuple[Any, Any]]
@@ -40,9 +42,9 @@ class Match:
         return self.cost == self.lower_bound
 
     def to_fields(self) -> dict[str, Any]:
-        names = "stopped", "cost", "proven", "lower_bound", "mapping", "edits"
+        names = "cost", "proven", "lower_bound", "mapping", "edits"
         fields = {name: getattr(self, name) for name in names}
-        return {"format": FORMAT, **fields, "first": self.first.to_fields()}
+        return {**self.header(), **fields, "first": self.first.to_fields()}
 
 
 def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOptions) -> Any:

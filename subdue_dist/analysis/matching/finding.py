@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from subdue_dist.common.notebook import Drawn
-from subdue_dist.model.result import FORMAT
+from subdue_dist.common.results.result import Result
 from subdue_dist.model.substructure import Instance, Substructure
 
 
@@ -20,8 +19,10 @@ class Lengths(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Finding(Drawn):
+class Finding(Result):
     """The instances of some given patterns, each in its own order of vertices."""
+
+    kind = "finding"
 
     substructures: tuple[Substructure, ...]
     """One for each pattern. A run that was stopped may lack the last ones."""
@@ -30,6 +31,8 @@ class Finding(Drawn):
     eval: str
     """The measure of the substructures' values."""
     stopped: str | None
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, if it has them."""
 
     @property
     def instances(self) -> list[Instance]:
@@ -46,8 +49,7 @@ class Finding(Drawn):
         for fields, lengths in zip(found, self.lengths, strict=False):
             fields["lengths"] = lengths._asdict()
         return {
-            "format": FORMAT,
-            "stopped": self.stopped,
+            **self.header(),
             "eval": self.eval,
             "substructures": found,
         }

@@ -5,7 +5,7 @@ import math
 import re
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from numbers import Real
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+) ?([smhd]?)", re.IGNORECASE)
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_LEAST_WRITING_SECONDS, _WRITING_SHARE = 2, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +74,22 @@ class Job:
         is_late = time.monotonic() >= self._deadline
         self.stopped = self.stopped or signalled or ("time limit" if is_late else None)
         return self.stopped
+
+    def writing_limit(self) -> Callable[[], str | None]:
+        """Like `stop_reason`, for the writing of results that begins now.
+
+        A search that used up its time still gets a tenth of the limit, or two seconds, to write.
+        """
+        share = _WRITING_SHARE * _seconds(self.execution.time_limit)
+        end = max(self._deadline, time.monotonic() + max(_LEAST_WRITING_SECONDS, share))
+
+        def stop_reason() -> str | None:
+            if time.monotonic() < end:
+                return None
+            self.stopped = self.stopped or "time limit"
+            return self.stopped
+
+        return stop_reason
 
     def agreed_stop(self) -> str | None:
         """Like `stop_reason`, but all ranks call it together and get one answer."""

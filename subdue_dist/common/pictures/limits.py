@@ -1,6 +1,5 @@
 """How much is drawn. This module is light: the command line imports it to print its help."""
 
-HTML_HELP = "write a page with drawings of the patterns and of where they occur"
 FORMATS = ("svg", "png", "dot")
 
 CARDS = 100

@@ -1,8 +1,7 @@
 """A report as one HTML page that needs nothing else."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from subdue_dist.common.errors import UsageError
@@ -20,7 +19,7 @@ from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
 from subdue_dist.common.pictures.report import Card, Occurrence, Report, number
 
 _MOST_PLACES = 24
-_FAVOURED = 10
+_LEADING = 10
 """So many of the best patterns get more than their share of occurrences."""
 _NODES_ON_A_PAGE = 8_000
 
@@ -40,7 +39,11 @@ def file_name(path: PathName) -> str:
 
 
 def save_page(
-    report: Report, path: PathName, name: str | None, options: Mapping[str, object]
+    report: Report,
+    path: PathName,
+    name: str | None,
+    options: Mapping[str, object],
+    stop_reason: Callable[[], str | None] = lambda: None,
 ) -> None:
     """`name` is the input's, and `options` are those that the result does not know."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -53,23 +56,42 @@ def save_page(
         lstrip_blocks=True,
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
-    report = replace(report, cards=report.cards[:MOST_CARDS])
+    cards = report.cards[:MOST_CARDS]
+    drawings = list(_drawings(cards, stop_reason))
+    if len(drawings) < len(cards):
+        report = replace(report, stopped=report.stopped or stop_reason())
+    report = replace(report, cards=cards[: len(drawings)])
     pieces = environment.get_template("page.html").generate(
         report=report,
         name=name,
         panels=PANELS,
         options=_spelled({**report.options, **options}),
-        places_of=partial(_places, report.cards),
+        drawings=drawings,
         measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),
     )
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
 
 
+def _drawings(
+    cards: Sequence[Card], stop_reason: Callable[[], str | None]
+) -> Iterator[tuple[str, list[tuple[Occurrence, str]]]]:
+    """The SVG of each pattern and of its occurrences. A late run keeps those of the overview."""
+    for rank, card in enumerate(cards):
+        if rank >= PANELS and stop_reason():
+            return
+        drawn: list[tuple[Occurrence, str]] = []
+        for place in _places(cards, rank):
+            drawn.append((place, svg(place.diagram._replace(note=""))))
+            if stop_reason():
+                break
+        yield svg(card.diagram._replace(note="")), drawn
+
+
 def _places(cards: Sequence[Card], rank: int) -> list[Occurrence]:
     """As many occurrences as fit in the card's share of the page, going by its first."""
     first = cards[rank].places(1)
-    share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _FAVOURED else 1)
+    share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _LEADING else 1)
     most = min(_MOST_PLACES, share // len(first[0].diagram.nodes)) if first else 0
     return cards[rank].places(most) if most > 1 else first
 

@@ -66,6 +66,8 @@ class Report:
     options: Mapping[str, object] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     overview: Overview | None = None
+    tells_status: bool = True
+    """False if it is not known whether the run finished."""
 
     def figure(self, top: int = PANELS) -> Panels:
         """The result in one picture."""

@@ -7,18 +7,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from subdue_dist.common.errors import InputError, MiningError
 from subdue_dist.common.io.files import STANDARD_STREAM, PathName, open_binary, read_bytes
-from subdue_dist.common.pictures.diagram import Panels
-from subdue_dist.common.pictures.report import Card, gallery
+from subdue_dist.common.pictures.report import Card
 
 _MOST_LINES = 200_000
 _ENOUGH_TO_TELL = 1 << 16
 
 
+class Listed(NamedTuple):
+    """A pattern in the file that `--out` wrote."""
+
+    score: int
+    card: Callable[[str], Card]
+    """Makes its card, with this name."""
+
+
 def first_bytes(path: PathName) -> bytes:
-    """Enough to tell a result from an input, and nothing where a look would use the input up."""
+    """Enough to tell a result from an input. Nothing, for a named pipe, which is read only once."""
     if path == STANDARD_STREAM:
         # A peek at a pipe may give a single byte, so it is read, and then put back for the reader.
         data = read_bytes(path)
@@ -40,17 +48,21 @@ def reading_result(path: PathName) -> Iterator[None]:
         raise InputError(f"not a complete result ({error!r:.200})", path) from error
 
 
-def best_of_lines(
-    path: PathName, top: int, score: Callable[[bytes], int], card: Callable[[str, bytes], Card]
-) -> Panels:
-    """The patterns that score highest in a file of one a line, or in the start of a long one."""
+def numbered_lines(path: PathName) -> Iterator[tuple[int, bytes]]:
     with open_binary(path) as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
-        scored = [(score(line), -number, line) for number, line in islice(lines, _MOST_LINES)]
-        is_whole = next(lines, None) is None
-    best = heapq.nlargest(top, scored)
-    figure = gallery([card(f"Line {-number:,}", line) for _, number, line in best], len(best))
-    among = f"{len(scored):,}" if is_whole else f"the file's first {len(scored):,}"
-    return figure._replace(
-        note=f"Shows the best {top} of {among} patterns." * (len(best) < len(scored))
-    )
+        yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
+
+
+def best_listed(patterns: Iterator[tuple[int, Listed]], top: int) -> tuple[list[Card], int, bool]:
+    """The cards of the best patterns in a listing, or in the start of a long one.
+
+    `patterns` come with their line numbers. Also gives how many were read, and if that was all.
+    """
+    best: list[tuple[int, int, Listed]] = []
+    count = 0
+    for number, pattern in islice(patterns, _MOST_LINES):
+        count += 1
+        keep = heapq.heappush if len(best) < top else heapq.heappushpop
+        keep(best, (pattern.score, -number, pattern))
+    cards = [pattern.card(f"Line {-number:,}") for _, number, pattern in sorted(best, reverse=True)]
+    return cards, count, next(patterns, None) is None

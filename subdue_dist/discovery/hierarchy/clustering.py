@@ -30,6 +30,8 @@ class Concept:
 
 
 class Clustering(Description):
+    kind = "clustering"
+
     @property
     def concepts(self) -> list[Concept]:
         """Each comes after its parents."""

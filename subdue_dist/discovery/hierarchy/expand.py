@@ -15,11 +15,11 @@ import numpy as np
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.jit.lists import starts
+from subdue_dist.common.results.result import FORMAT
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble, id_array
 from subdue_dist.model.embeddings import Variable, Variant, upright
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.model.result import FORMAT
 
 Fields = Mapping[str, Any]
 

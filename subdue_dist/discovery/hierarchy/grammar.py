@@ -40,6 +40,8 @@ class Production:
 
 
 class Grammar(Description):
+    kind = "grammar"
+
     @property
     def productions(self) -> list[Production]:
         """Each uses only those before it."""

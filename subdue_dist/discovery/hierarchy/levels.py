@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.notebook import Drawn
+from subdue_dist.common.results.result import Result
 from subdue_dist.discovery.distributed.checkpoint import Logbook
 from subdue_dist.discovery.distributed.evaluator import Judge, detailed_scorer
 from subdue_dist.discovery.distributed.protocol import Search, with_measure
@@ -23,7 +23,7 @@ from subdue_dist.formats.background import Background, Knowledge
 from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.result import FORMAT, Discovery, Iteration
+from subdue_dist.model.result import Discovery, Iteration
 from subdue_dist.model.settings import Settings
 
 NOTHING_FOUND = "no substructure was found"
@@ -51,7 +51,7 @@ def run_hierarchy(
 
 
 @dataclass(frozen=True, eq=False)
-class Description(Drawn):
+class Description(Result):
     """A graph told as the substructures that compress it, and what they leave."""
 
     derivation: Derivation
@@ -60,6 +60,8 @@ class Description(Drawn):
     """Why the run was cut short, if it was."""
     ended: str | None
     """Why there were no more iterations, if more were asked for."""
+    example_names: tuple[str, ...] | None = None
+    """The input's own name for each example, if it has them."""
 
     @classmethod
     def build(
@@ -77,10 +79,10 @@ class Description(Drawn):
         found = run_hierarchy(job, source, reading, settings, background)
         if found.derivation is None:
             return None
-        return cls(found.derivation, settings, found.stopped, found.ended)
+        return cls(found.derivation, settings, found.stopped, found.ended, found.example_names)
 
     def _document(self, **fields: Any) -> dict[str, Any]:
-        facts = {"format": FORMAT, "stopped": self.stopped, "settings": vars(self.settings)}
+        facts = {**self.header(), "settings": vars(self.settings)}
         return facts | fields | {"ended": self.ended, "derivation": self.derivation.to_fields()}
 
 

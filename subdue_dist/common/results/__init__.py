@@ -1,0 +1,1 @@
+"""What the results of both programs have in common, and the registry of their kinds."""

@@ -1,0 +1,9 @@
+from . import classification as classification
+from . import classifier as classifier
+from . import clustering as clustering
+from . import discovery as discovery
+from . import finding as finding
+from . import frequent as frequent
+from . import grammar as grammar
+from . import match as match
+from . import training as training

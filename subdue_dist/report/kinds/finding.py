@@ -1,0 +1,78 @@
+"""The result of `find` and `mdl`. Its text keeps the lines that C SUBDUE's tools print."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from subdue_dist.analysis.matching.finding import Finding, Lengths
+from subdue_dist.common.pictures.limits import MOST_CARDS
+from subdue_dist.common.pictures.report import Card, Report
+from subdue_dist.common.results.result import Fields
+from subdue_dist.model.graph import Graph
+from subdue_dist.report.cards import substructure_card
+from subdue_dist.report.diagrams import locator
+from subdue_dist.report.search_page import search_report
+from subdue_dist.report.text import AT_LIMIT, instance_lines, numbering_lines, stop_lines
+
+
+def text(finding: Finding, top: int) -> Iterator[str]:
+    """Lists up to `top` instances, shared equally among the patterns."""
+    found, names = finding.substructures, finding.example_names
+    each = 0 if finding.lengths else top // max(1, len(found))
+    for index, substructure in enumerate(found):
+        count = f"Found {len(substructure.ids)} instances."
+        if len(found) > 1 and not each and not finding.lengths:
+            count = f"Pattern {index + 1}: {count}"
+        elif len(found) > 1:
+            yield from ("", f"----- Pattern {index + 1} -----")
+        if each:
+            yield from (*instance_lines(substructure, names, each), "")
+        yield count
+        if not substructure.maximal and not finding.stopped:
+            yield AT_LIMIT
+        if finding.lengths:
+            yield from _length_lines(finding.lengths[index], finding.eval)
+            yield f"Value = {substructure.value:f}"
+    most = max((len(substructure.ids) for substructure in found), default=0)
+    if most > each and not finding.lengths:
+        yield "Not every instance is listed here: --top lists more, and --json writes them all."
+    if most and each:
+        yield from numbering_lines(names)
+    yield from stop_lines(finding.stopped)
+
+
+def page(document: Fields, graph: Graph | None) -> Report:
+    locate = locator(document, graph)
+    found = document["substructures"]
+    cards = [
+        substructure_card(f"Pattern {number}", fields, locate)
+        for number, fields in enumerate(found[:MOST_CARDS], 1)
+    ]
+    if not any("lengths" in fields for fields in found):
+        cards = [_without_value(card) for card in cards]
+    return search_report(
+        document,
+        "subdue find",
+        cards,
+        title="Given patterns",
+        introduction="These patterns were given, and the graph was searched for them.",
+        total=len(found),
+        ranking="as they were given",
+    )
+
+
+def _without_value(card: Card) -> Card:
+    return replace(card, measures={k: v for k, v in card.measures.items() if k != "value"})
+
+
+def _length_lines(lengths: Lengths, measure: str) -> Iterator[str]:
+    unit, digits = ("DL", 6) if measure == "mdl" else ("Size", 0)
+    rows = {
+        "graph": lengths.graph,
+        "substructure": lengths.pattern,
+        "compressed graph": lengths.compressed,
+    }
+    if lengths.negative_graph:
+        rows["negative graph"] = lengths.negative_graph
+        rows["compressed negative graph"] = lengths.negative_compressed
+    yield ""
+    yield from (f"{unit} of {name} = {length:.{digits}f}" for name, length in rows.items())

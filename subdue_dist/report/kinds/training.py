@@ -1,0 +1,38 @@
+"""The result of `subdue learn`."""
+
+from collections.abc import Iterator
+
+from subdue_dist.analysis.classifiers.outcomes import Training
+from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.results.result import Fields
+from subdue_dist.model.graph import Graph
+from subdue_dist.report.classifier_page import classifier_report
+from subdue_dist.report.learning import (
+    class_counts,
+    confusion_lines,
+    substructure_lines,
+    tree_lines,
+)
+from subdue_dist.report.text import stop_lines
+
+
+def text(training: Training) -> Iterator[str]:
+    classifier = training.classifier
+    root = classifier.nodes[0]
+    yield from (f"{sum(root.counts)} examples: {class_counts(classifier, root)}", "")
+    yield from (*tree_lines(classifier), "")
+    if not classifier.names and not training.stopped and training.settings.eval == "gain":
+        yield from ("No substructure pays for itself as a test. A lower --penalty asks less.", "")
+    yield from substructure_lines(classifier)
+    yield f"Accuracy on the training examples: {training.training_accuracy:.1%}"
+    for fold in training.folds:
+        sizes = f"{len(fold.decisions)} examples, {len(fold.classifier.names)} tests"
+        yield f"  fold {fold.number}: {fold.accuracy:.1%} ({sizes})"
+    if training.accuracy is not None:
+        yield f"Accuracy in {len(training.folds)}-fold cross-validation: {training.accuracy:.1%}"
+        yield from confusion_lines(training.confusion)
+    yield from stop_lines(training.stopped)
+
+
+def page(document: Fields, graph: Graph | None) -> Report:
+    return classifier_report(document, graph)

@@ -1,0 +1,57 @@
+"""Telling the files that `subdue` wrote from its inputs, and reading them back."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from subdue_dist.common.io.files import PathName
+from subdue_dist.common.pictures.saved import Listed, numbered_lines
+from subdue_dist.report.cards import subgraph_card
+from subdue_dist.report.diagrams import locator
+
+# The other keys come first where a tool has sorted them.
+_RESULT = re.compile(
+    rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy|by_edges|classifier|concepts|derivation'
+    rb'|eval|example_names)"\s*:)'
+)
+_SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
+_KIND_BY_KEY = {
+    "folds": "training",
+    "classifier": "classifier",
+    "confusion": "classification",
+    "concepts": "clustering",
+    "productions": "grammar",
+    "iterations": "discovery",
+    "substructures": "finding",
+    "top": "frequent",
+    "mapping": "match",
+}
+
+
+def is_result(start: bytes) -> bool:
+    return bool(_RESULT.match(start))
+
+
+def with_kind(document: dict[str, Any]) -> dict[str, Any]:
+    """The first release did not write `kind`. The first of these keys that it has tells it."""
+    if "kind" in document:
+        return document
+    for key, kind in _KIND_BY_KEY.items():
+        if key in document:
+            return document | {"kind": kind}
+    raise KeyError("kind")
+
+
+def listing(path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+    """The subgraphs that `subdue frequent --out` wrote, or None for any other file."""
+    if _SUBGRAPH_LINES.match(start):
+        return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
+    return None
+
+
+def _listed(fields: dict[str, Any]) -> Listed:
+    names = dict(zip(fields.get("examples", ()), fields.get("example_names", ()), strict=False))
+    card = partial(subgraph_card, fields=fields, locate=locator({"example_names": names}))
+    return Listed(len(fields["edges"]) * fields["support"], card)

@@ -1,0 +1,35 @@
+"""What the pages of the beam search, and of all that is built on it, have in common."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from subdue_dist.common.pictures.report import Card, Report, changed_options
+from subdue_dist.common.results.result import Fields
+from subdue_dist.model.settings import Settings
+
+_COMPRESSION = (
+    "how many times {} the graph gets when each occurrence is replaced by one vertex, "
+    "counting the pattern itself. Above 1, the pattern pays for itself."
+)
+_VALUES = {
+    "mdl": _COMPRESSION.format("shorter, in bits,"),
+    "size": _COMPRESSION.format("smaller, in vertices and edges,"),
+    "setcover": "the share of examples that it gets right, by being in the positive ones and "
+    "not in the negative ones. 1 is perfect.",
+}
+_OCCURRENCES = "the separate places where it was found. They share no vertex, unless by --overlap."
+
+
+def search_report(document: Fields, command: str, cards: Sequence[Card], **fields: Any) -> Report:
+    settings = dict(document.get("settings", {}))
+    measure = settings.get("eval") or document.get("eval", "mdl")
+    settings.pop("compress", None)
+    options = changed_options(settings, Settings, ("eval", "beam", "nsubs"))
+    if ended := document.get("ended"):
+        fields["remarks"] = [f"There were no more rounds: {ended}."]
+    fields.setdefault("total", len(cards))
+    terms = {
+        "value": _VALUES.get(measure, f"by the measure {measure}."),
+        "occurrences": _OCCURRENCES,
+    }
+    return Report(command, cards=cards, unit="vertices", terms=terms, options=options, **fields)

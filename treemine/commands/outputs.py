@@ -1,0 +1,42 @@
+"""The outputs of a command that reads trees."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from subdue_dist.common.cli.flags import given
+from subdue_dist.common.cli.outputs import Outputs
+from treemine import formats
+from treemine.formats.options import ReadOptions
+from treemine.report.registry import KINDS
+
+if TYPE_CHECKING:
+    from treemine.model.forest import Forest
+
+
+class TreeOutputs(Outputs):
+    kinds = KINDS
+
+    def forest(self) -> "Forest":
+        """The input, which the master reads once, for both the search and the page."""
+        return self._forest
+
+    @cached_property
+    def _forest(self) -> "Forest":
+        with self.job.phase("reading"):
+            self.job.progress("Reading")
+            reading = given(self.args, ReadOptions)
+            return formats.load_forest(self.args.inputs, reading, self.job.note)
+
+    def input_paths(self) -> list[str | None]:
+        return [*self.args.inputs]
+
+    def is_read_from_folders(self, path: str) -> bool:
+        """Trees are read from files of any name."""
+        return True
+
+    def page_input(self) -> tuple[Any, str, dict[str, object]]:
+        from subdue_dist.common.pictures.page import file_name
+
+        first, *others = self.args.inputs
+        name = file_name(first) + (f" and {len(others):,} more" if others else "")
+        return self.forest(), name, vars(given(self.args, ReadOptions))

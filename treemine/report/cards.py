@@ -1,0 +1,29 @@
+"""A tree pattern, as a card of the page."""
+
+from dataclasses import replace
+
+from subdue_dist.common.pictures.report import Card, Occurrence, spread
+from treemine.isomorphism.matcher import Matcher
+from treemine.model.forest import Forest
+from treemine.model.pattern import Pattern
+from treemine.report.diagrams import pattern_diagram, place
+
+_MOST_MAPPED = 200_000
+"""Images worked out for one pattern, from which a few occurrences are drawn."""
+
+
+def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:
+    diagram = pattern_diagram(pattern.labels, pattern.parents, dashed)
+    measures = {"support": pattern.support, "root support": pattern.root_support}
+    marks = ["Maximal."] if pattern.maximal else ["Closed."] if pattern.closed else []
+    return Card(name, diagram, pattern.size, set(pattern.labels), measures, marks)
+
+
+def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: Matcher) -> Card:
+    def places(most: int) -> list[Occurrence]:
+        limit = max(most, _MOST_MAPPED // pattern.size)
+        rows = matcher.mappings(pattern.labels, pattern.parents, limit)
+        chosen = rows[spread(len(rows), most)].tolist()
+        return [place(forest, pattern.parents, images) for images in chosen]
+
+    return replace(card, occurrences=pattern.root_support, places=places)

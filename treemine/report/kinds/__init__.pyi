@@ -1,0 +1,1 @@
+from . import subtrees as subtrees
