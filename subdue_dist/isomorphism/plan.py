@@ -58,7 +58,7 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
     if contacts is None:
         return None
     symmetry = Symmetry(pattern)
-    orbits = symmetry.roles()
+    orbits = symmetry.orbits()
     # A root of low degree lies on the pattern's rim, so instances pack against each other.
     *_, root_type, root = min(
         (
@@ -79,7 +79,7 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
         )
         for vertex in order
     ]
-    program = _program(contacts, symmetry.followers(order), catalogue)
+    program = _program(contacts, symmetry.conditions(order), catalogue)
     orbits = [orbits[vertex] for vertex in order]
     return Plan(_renumbered(pattern, level), order, orbits, contacts, root_type, program, pattern)
 

@@ -1,6 +1,9 @@
 """A small labelled graph: the shape of a substructure."""
 
+import json
 from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import cached_property, total_ordering
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from subdue_dist.common.notebook import Drawn
@@ -16,11 +19,47 @@ class Edge(NamedTuple):
     directed: bool
 
 
-@dataclass(frozen=True, order=True)
+Numbered = tuple[tuple[str, ...], tuple[Edge, ...]]
+
+
+@total_ordering
+@dataclass(frozen=True, eq=False)
 class Pattern(Drawn):
+    """Patterns are equal if they are isomorphic, however their vertices and edges are ordered."""
+
     vertices: tuple[str, ...]
     """The label of each vertex. An edge's ends index this tuple."""
     edges: tuple[Edge, ...]
+
+    @property
+    def numbered(self) -> Numbered:
+        """What to compare, or to use as a key, where the order of the vertices matters."""
+        return self.vertices, self.edges
+
+    @cached_property
+    def canonical_form(self) -> str:
+        """A text that isomorphic patterns share, and no others."""
+        # Imported late, as it loads Numba.
+        from subdue_dist.model.canonical import certificate, coded
+
+        labels, colours, arcs = coded(*self.numbered)
+        colours, arcs = certificate(colours, arcs)
+        return json.dumps([labels, colours, [arc for arc in arcs if arc[0] <= arc[1]]])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if self.size != other.size:
+            return False
+        return self.numbered == other.numbered or self.canonical_form == other.canonical_form
+
+    def __hash__(self) -> int:
+        return hash(self.canonical_form)
+
+    def __lt__(self, other: "Pattern") -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return (self.size, self.canonical_form) < (other.size, other.canonical_form)
 
     @property
     def size(self) -> int:
@@ -46,9 +85,9 @@ class Pattern(Drawn):
         return ", ".join(edges) or ", ".join(names)
 
     def to_networkx(self) -> "networkx.Graph":
-        from subdue_dist.formats.attributed.networkx_graphs import to_networkx
-
-        return to_networkx(self)
+        """A MultiDiGraph if any edge is directed, else a MultiGraph, with `label` attributes."""
+        nodes = ((vertex, {"label": label}) for vertex, label in enumerate(self.vertices))
+        return networkx_graph(nodes, self.edges, any(edge.directed for edge in self.edges))
 
     def to_fields(self) -> dict[str, Any]:
         return {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}
@@ -56,3 +95,19 @@ class Pattern(Drawn):
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         return cls(tuple(fields["vertices"]), tuple(Edge(**edge) for edge in fields["edges"]))
+
+
+def networkx_graph(
+    nodes: Iterable[tuple[Any, dict[str, Any]]],
+    edges: Iterable[tuple[Any, Any, str, bool]],
+    any_directed: bool,
+) -> "networkx.MultiGraph":
+    """Where directions are mixed, each undirected edge has `directed=False`."""
+    import networkx
+
+    graph = networkx.MultiDiGraph() if any_directed else networkx.MultiGraph()
+    graph.add_nodes_from(nodes)
+    for source, target, label, directed in edges:
+        exception = {} if directed == any_directed else {"directed": False}
+        graph.add_edge(source, target, label=label, **exception)
+    return graph

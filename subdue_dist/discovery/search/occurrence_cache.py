@@ -24,7 +24,7 @@ from subdue_dist.discovery.search.extend import (
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
-from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.pattern import Numbered, Pattern
 from subdue_dist.model.symmetry import identity
 
 EMPTY = Pattern((), ())
@@ -67,10 +67,10 @@ class OccurrenceCache:
         self._extender = Extender(scorer, seed=0)
         self._example = self._part.piece.vertices.example
         self._degrees = self._part.piece.adjacency.degrees
-        self._support_sets: dict[Pattern, SupportSet] = {}
-        self._planned: dict[Pattern, SupportSet] = {}
-        self._tables: dict[tuple[Pattern, bool], ExtensionCounts] = {}
-        self._numbers: dict[tuple[Pattern, int], NDArray[np.intp] | None] = {}
+        self._support_sets: dict[Numbered, SupportSet] = {}
+        self._planned: dict[Numbered, SupportSet] = {}
+        self._tables: dict[tuple[Numbered, bool], ExtensionCounts] = {}
+        self._numbers: dict[tuple[Numbered, int], NDArray[np.intp] | None] = {}
         self._bytes = 0
 
     @cached_property
@@ -96,13 +96,13 @@ class OccurrenceCache:
 
     def support_set(self, pattern: Pattern) -> SupportSet | None:
         """None if interrupted. A pattern that is too hard to match is in no example."""
-        if known := self._support_sets.get(pattern):
+        if known := self._support_sets.get(pattern.numbered):
             return known
         scorer = self.scorer
         plan = scorer.plan(pattern)
         if plan is None:
             return SupportSet(pattern, "", self._example[:0], 0)
-        if not (support_set := self._planned.get(plan.pattern)):
+        if not (support_set := self._planned.get(plan.pattern.numbered)):
             cover = scorer.cover(plan, scorer.matcher.most_steps)
             if scorer.matcher.interrupted:
                 return None
@@ -110,27 +110,27 @@ class OccurrenceCache:
             steps = cover.steps + _STEPS_TO_PLAN * pattern.size
             support_set = SupportSet(plan.pattern, identity(pattern), examples, steps)
         self._make_room(support_set.examples.nbytes + _BYTES_OF_A_PLAN * pattern.size)
-        self._support_sets[pattern] = self._planned[plan.pattern] = support_set
+        self._support_sets[pattern.numbered] = self._planned[plan.pattern.numbered] = support_set
         return support_set
 
     def extensions(self, pattern: Pattern, may_add_vertex: bool) -> ExtensionCounts | None:
         """None if interrupted. The first item, with the key -1, is the pattern itself."""
-        if known := self._tables.get((pattern, may_add_vertex)):
+        if known := self._tables.get((pattern.numbered, may_add_vertex)):
             return known
         table = self._counted(pattern, may_add_vertex) if pattern.edges else self.single_edges
         if self.scorer.matcher.interrupted:
             return None
         self._make_room(sum(column.nbytes for column in table[1:5]))
-        self._tables[pattern, may_add_vertex] = table
+        self._tables[pattern.numbered, may_add_vertex] = table
         return table
 
     def numbers(self, pattern: Pattern, most: int) -> NDArray[np.intp] | None:
         """Each example's instances, which may overlap, up to `most`. None if too hard to count."""
-        if (pattern, most) not in self._numbers:
+        if (pattern.numbered, most) not in self._numbers:
             numbers = self._count_instances(pattern, most)
             self._make_room(0 if numbers is None else numbers.nbytes)
-            self._numbers[pattern, most] = numbers
-        return self._numbers[pattern, most]
+            self._numbers[pattern.numbered, most] = numbers
+        return self._numbers[pattern.numbered, most]
 
     def _count_instances(self, pattern: Pattern, most: int) -> NDArray[np.intp] | None:
         matcher, plan = self.scorer.matcher, self.scorer.plan(pattern)
