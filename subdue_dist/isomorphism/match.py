@@ -85,7 +85,7 @@ class Matcher:
         most_instances: int = UNLIMITED,
         most_steps: int = UNLIMITED,
     ) -> Matches:
-        """Every instance at these roots. One of a highly regular pattern may come twice."""
+        """Every instance at these roots, once."""
         return self._run(plan, roots, per_root, most_instances, most_steps)
 
     def _run(

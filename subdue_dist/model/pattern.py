@@ -1,8 +1,8 @@
 """A small labelled graph: the shape of a substructure."""
 
 import json
-from dataclasses import dataclass
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, total_ordering
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -84,7 +84,7 @@ class Pattern(Drawn):
         )
         return ", ".join(edges) or ", ".join(names)
 
-    def to_networkx(self) -> "networkx.Graph":
+    def to_networkx(self) -> "networkx.MultiGraph":
         """A MultiDiGraph if any edge is directed, else a MultiGraph, with `label` attributes."""
         nodes = ((vertex, {"label": label}) for vertex, label in enumerate(self.vertices))
         return networkx_graph(nodes, self.edges, any(edge.directed for edge in self.edges))

@@ -100,7 +100,7 @@ def _occurrences(search: Search, part: Part, given: Pattern) -> tuple[Substructu
         none = Substructure(given, 0.0, rows, rows, examples, np.empty(0, bool))
         return none, Evidence(examples)
     found, evidence = assessed
-    if plan is None or found.pattern == given:
+    if plan is None or found.pattern.numbered == given.numbered:
         return found, evidence
     columns = np.argsort(plan.order)
     ids, positions, copies = found.ids[:, columns], found.positions[:, columns], found.copies

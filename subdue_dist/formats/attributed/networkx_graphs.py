@@ -5,12 +5,11 @@ from collections.abc import Iterable
 import networkx as nx
 
 from subdue_dist.common.io.notes import Note
-from subdue_dist.formats.assemble import pattern_graph
 from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
 from subdue_dist.formats.flat import Flat, flatten
 from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.pattern import Pattern, networkx_graph
 
 
 def from_networkx(graphs: Iterable[nx.Graph], options: ReadOptions, note: Note) -> Graph:
@@ -38,15 +37,8 @@ def to_networkx(graph: Graph | Pattern) -> nx.MultiGraph:
     are its positions, and those of a graph its ids. With several examples they are numbered
     instead, and carry `subdue_example` and `subdue_id`.
     """
-    graph = pattern_graph(graph) if isinstance(graph, Pattern) else graph
-    return build(graph, flatten(graph))
+    return graph.to_networkx() if isinstance(graph, Pattern) else build(graph, flatten(graph))
 
 
 def build(graph: Graph, flat: Flat) -> nx.MultiGraph:
-    any_directed = bool(graph.directed.any())
-    result = nx.MultiDiGraph() if any_directed else nx.MultiGraph()
-    result.add_nodes_from(flat.vertices())
-    for source, target, label, directed in flat.edges(graph):
-        exception = {} if directed == any_directed else {"directed": False}
-        result.add_edge(source, target, label=label, **exception)
-    return result
+    return networkx_graph(flat.vertices(), flat.edges(graph), bool(graph.directed.any()))
