@@ -135,7 +135,8 @@ def _children(refiner: Refiner, colouring: Colouring) -> list[Colouring]:
     if len(candidates) > 8:
         Random(0).shuffle(candidates)
     orbit = {vertex: {vertex} for vertex in candidates}
-    children, tried = [], set()
+    children: list[Colouring] = []
+    tried: set[int] = set()
     leaves: dict[bytes, list[int]] = {}
     for vertex in candidates:
         if not orbit[vertex].isdisjoint(tried):
