@@ -10,8 +10,8 @@ from .api.matching import find as find
 from .api.matching import stats as stats
 from .api.mining import Mining as Mining
 from .api.mining import mine as mine
+from .api.reading import load_forest as load_forest
 from .formats import convert as convert
-from .formats import load_forest as load_forest
 from .frequent.summary import Summary as Summary
 from .model.forest import Forest as Forest
 from .model.pattern import Occurrence as Occurrence

@@ -6,9 +6,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-import treemine
 from benchmarking.harness import Bench, Timing, installed
-from treemine.formats.options import ReadOptions
+from treemine.formats import ReadOptions, load_forest
 
 PEERS = ("freqt", "cmtreeminer-ordered", "cmtreeminer-unordered", "sleuth", "treeminerd")
 
@@ -158,7 +157,7 @@ def _run_peer(bench: Bench, row: _Row) -> Timing:
 def _trees(bench: Bench, name: str) -> Iterator[tuple[list[int], list[int]]]:
     """Each tree's labels and parents. Labels start at 1, since CMTreeMiner misreads 0."""
     reading = ReadOptions(drop_leaves=name == "gum")
-    forest = treemine.load_forest(str(_source(bench, name)), reading)
+    forest = load_forest(str(_source(bench, name)), reading)
     for start, stop in pairwise(forest.tree_start):
         yield (forest.label[start:stop] + 1).tolist(), (forest.parent[start:stop] - start).tolist()
 

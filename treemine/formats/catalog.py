@@ -28,12 +28,16 @@ FORMATS = {
     "zaki": Format("Zaki's format", "text.zaki", (".zaki", ".asc"), writable=True),
     "cctree": Format("CCTreeMiner's strings", "text.cctree", (".cct", ".cctree"), writable=True),
     "brackets": Format("Penn brackets", "text.brackets", (".ptb", ".mrg", ".penn"), writable=True),
-    "newick": Format("Newick", "text.newick", (".nwk", ".newick", ".nhx"), writable=True),
-    "xml": Format("XML", "markup.xml", (".xml", ".svg", ".xsd", ".rss"), _MARKUP, writable=True),
-    "html": Format("HTML", "markup.html", (".html", ".htm", ".xhtml"), _MARKUP),
+    "newick": Format(
+        "Newick", "text.newick", (".nwk", ".newick", ".nhx"), ("inner_numbers",), writable=True
+    ),
+    "xml": Format(
+        "XML", "markup.xml", (".xml", ".svg", ".xsd", ".rss", ".xhtml"), _MARKUP, writable=True
+    ),
+    "html": Format("HTML", "markup.html", (".html", ".htm"), _MARKUP),
     "json": Format("JSON", "records.json", (".json",), ("text",), writable=True),
     "jsonl": Format("JSON Lines", "records.jsonl", (".jsonl", ".ndjson"), ("text",), writable=True),
-    "conllu": Format("CoNLL-U", "text.conllu", (".conllu", ".conll"), ("label",)),
+    "conllu": Format("CoNLL-U", "text.conllu", (".conllu", ".conllup", ".conll"), ("label",)),
     "python": Format("Python source", "text.python", (".py", ".pyi", ".pyw"), ("text",)),
 }
 WRITABLE = [name for name, format in FORMATS.items() if format.writable]
@@ -43,9 +47,10 @@ SAMPLE_BYTES = 1 << 16
 # The first match decides. A line of CCTreeMiner's or Zaki's may start with any character, so their
 # signs are sought on every line, and before the looser signs of the others.
 _SIGNS = (
-    ("html", rb"(?i)\A\s*+(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html[\s>])"),
+    ("html", rb"(?i)\A\s*+(<!--.*?-->\s*)?<(!doctype\s+html|html[\s>])"),
     ("xml", rb"\A\s*+<[?!]|\A(\xff\xfe<\x00|\xfe\xff\x00<)"),
     ("json", rb'\A\s*+(\{\s*+["}]|\[\s*+[\[{"])'),
+    ("conllu", rb"\A\s*+#\s*+global\.columns"),
     ("conllu", rb"(?<![^\r\n])1(\t[^\t\r\n]*+){5}\t\d++\t"),
     ("cctree", rb"\A\s*+//|,[ \t]*+\^[ \t,]*+([\r\n]|\Z)"),
     ("xml", rb"\A\s*+<"),

@@ -14,6 +14,8 @@ class Document:
     data: bytes
     options: ReadOptions = field(default_factory=ReadOptions)
     note: Note = unasked
+    is_guessed: bool = False
+    """Whether only the content suggested the format."""
 
     def text(self) -> str:
         data = self.data.removeprefix(BOM_UTF8)

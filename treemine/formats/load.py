@@ -31,6 +31,7 @@ _APPLIES_TO = {
     "label": "CoNLL-U files and networkx graphs",
     "attributes": "XML and HTML",
     "text": "XML, HTML, JSON and Python source",
+    "inner_numbers": "Newick",
 }
 
 
@@ -47,9 +48,18 @@ def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = u
         trees, forest = forest.n_trees, transforms.drop_leaves(forest)
         if lost := trees - forest.n_trees:
             note(f"--drop-leaves removed each tree that was a single node: {lost:,} of {trees:,}")
-    if options.split_at is not None:
-        forest = transforms.split_at(forest, options.split_at)
+    if cuts := _as_labels(options.split_at):
+        whole, forest = forest, transforms.split_at(forest, cuts)
+        for label in (label for label in cuts if label not in whole.labels):
+            note(Caution(transforms.no_such_label(whole, label)))
     return forest
+
+
+def _as_labels(given: Any) -> list[str]:
+    if given is None:
+        return []
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return [str(label) for label in (given if is_several else [given])]
 
 
 @dataclass
@@ -91,7 +101,7 @@ class _Loader:
             raise InputError(f"the input has more than {MAX_NODES:,} nodes")
         for option, inputs in _APPLIES_TO.items():
             if getattr(self.options, option) and option not in self.heeded:
-                raise UsageError(f"--{option} applies only to {inputs}")
+                raise UsageError(f"--{option.replace('_', '-')} applies only to {inputs}")
         is_single = len(self.parts) == 1 and not self.has_folder
         forest = self.parts[0] if is_single else transforms.join(self.parts, self.files)
         return without_namespaces(forest, self.parts, self.note)
@@ -118,7 +128,7 @@ class _Loader:
 
     def _read(self, path: str) -> Forest:
         stated = self.options.format or catalog.format_by_name(path)
-        document = Document(path, _contents(path, stated), self.options, self.note)
+        document = Document(path, _contents(path, stated), self.options, self.note, not stated)
         format = catalog.named(stated or _detect(document))
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)

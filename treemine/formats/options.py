@@ -1,7 +1,8 @@
 """How to read a forest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.options import Options, option
@@ -24,8 +25,11 @@ class ReadOptions(Options):
     drop_leaves: bool = option(
         False, "remove the input's leaves first, such as the words of parse trees"
     )
-    split_at: str | None = option(
-        None, "make a forest of the outermost subtrees with this label", "LABEL"
+    split_at: str | Sequence[str] | None = option(
+        None,
+        "make a forest of the outermost subtrees with this label; may be repeated",
+        "LABEL",
+        repeats=True,
     )
     label: str | None = option(
         None,
@@ -35,6 +39,9 @@ class ReadOptions(Options):
     attributes: bool = option(False, "make nodes of XML and HTML attributes")
     text: bool = option(
         False, "make leaves of XML and HTML text, JSON values, and Python names and constants"
+    )
+    inner_numbers: Literal["support", "label"] | None = option(
+        None, "what numbers on Newick's inner nodes are; by default support values, left out"
     )
 
 

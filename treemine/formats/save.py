@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.csv_file import csv_lines
 from subdue_dist.common.io.files import PathName, check_apart, check_writable, output_file
 from subdue_dist.common.io.notes import Note, unasked
 from subdue_dist.common.options import public
@@ -11,7 +12,6 @@ from treemine.formats import catalog
 from treemine.formats.load import load_forest
 from treemine.formats.options import ConvertOptions, ReadOptions, Source
 from treemine.model.forest import Forest, label_table
-from treemine.model.quoting import quote_label
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ def convert(call: _Convert) -> None:
         save_forest(forest, destination, to, note)
         return
     with output_file(label_table) as table:
-        rows = (f"{n},{quote_label(label)}\n" for n, label in enumerate(forest.labels, 1))
-        table.write(("number,label\n" + "".join(rows)).encode())
+        lines = csv_lines(("number", "label"), enumerate(forest.labels, 1))
+        table.write("".join(lines).encode())
         save_forest(_numbered(forest), destination, to, note)
 
 
@@ -64,4 +64,4 @@ def _writable_format(path: PathName, name: str | None) -> catalog.Format:
 
 def _numbered(forest: Forest) -> Forest:
     numbers = [str(number) for number in range(1, len(forest.labels) + 1)]
-    return Forest(*label_table(numbers, forest.label), forest.parent, forest.origin)
+    return Forest.unchecked(*label_table(numbers, forest.label), forest.parent, forest.origin)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subdue_dist.common.errors import InputError
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.notebook import Drawn
 
 Name = str | int
@@ -26,6 +27,13 @@ class Origin:
     def node_object(self, forest: "Forest", node: int) -> Any:
         return self.node_id(forest, node)
 
+    def sort_keys(self) -> dict[str, str]:
+        """The labels whose order in the input means nothing, such as JSON's keys.
+
+        The reader put them before their other siblings, sorted by the value given here.
+        """
+        return {}
+
 
 @dataclass(frozen=True, eq=False)
 class Forest(Drawn):
@@ -38,24 +46,49 @@ class Forest(Drawn):
     """-1 for a root."""
     origin: Origin = field(default=Origin(), repr=False)
 
+    def __post_init__(self) -> None:
+        """Kernels trust these arrays, and would crash on bad ones."""
+        labels = tuple(self.labels)
+        if not all(isinstance(name, str) for name in labels) or any(
+            first >= second for first, second in pairwise(labels)
+        ):
+            raise UsageError("a forest's labels must be distinct strings, in sorted order")
+        size = np.size(self.parent)
+        try:
+            label = _one_each(self.label, size, "label")
+            parent = _checked_parents(self.parent, size)
+        except InputError as fault:
+            raise UsageError(fault.cause) from None
+        if size and not 0 <= label.min() <= label.max() < len(labels):
+            raise UsageError(f"each node's label must be an index into the {len(labels):,} labels")
+        vars(self).update(labels=labels, label=np.require(label, np.int32, "CW"), parent=parent)
+
+    @staticmethod
+    def unchecked(
+        labels: tuple[str, ...],
+        label: NDArray[np.int32],
+        parent: NDArray[np.int32],
+        origin: Origin | None = None,
+    ) -> "Forest":
+        """Build from arrays that are known to be right, at no cost."""
+        forest = object.__new__(Forest)
+        vars(forest).update(labels=labels, label=label, parent=parent, origin=origin or Origin())
+        return forest
+
     @staticmethod
     def from_depths(names: Sequence[str], codes: ArrayLike, depth: ArrayLike) -> "Forest":
         """Build from each node's index into `names` and its depth, in preorder."""
         table, label = label_table(names, codes)
         depth = _one_each(depth, len(label), "depth")
         _check_preorder((depth >= 0) & (np.diff(depth, prepend=-1) <= 1), depth, "depth")
-        return Forest(table, label, _parents(depth.astype(np.int32, copy=False)))
+        return Forest.unchecked(table, label, _parents(depth.astype(np.int32, copy=False)))
 
     @staticmethod
     def from_parents(labels: Sequence[str], parents: ArrayLike) -> "Forest":
         """Build from each node's label and the number of its parent, in preorder."""
         names, codes = number_labels(labels)
-        parent = _one_each(parents, len(codes), "parent")
-        _check_preorder((parent >= -1) & (parent < np.arange(len(parent))), parent, "parent")
-        forest = Forest(*label_table(list(map(str, names)), codes), parent.astype(np.int32))
-        # Whatever the parents, these depths are those of some forest in preorder.
-        _check_preorder(_parents(forest.depth) == parent, parent, "parent")
-        return forest
+        parent = _checked_parents(parents, len(codes))
+        return Forest.unchecked(*label_table(list(map(str, names)), codes), parent)
 
     @property
     def n_nodes(self) -> int:
@@ -106,7 +139,7 @@ class Forest(Drawn):
 
     def named(self, origin: Origin) -> "Forest":
         """The same trees under other ids."""
-        return Forest(self.labels, self.label, self.parent, origin)
+        return Forest.unchecked(self.labels, self.label, self.parent, origin)
 
     def anonymous(self) -> "Forest":
         """The same trees without the input's ids and objects, to send to another process."""
@@ -140,6 +173,16 @@ def _one_each(numbers: ArrayLike, n_nodes: int, what: str) -> NDArray[np.signedi
     if array.shape != (n_nodes,) or (n_nodes and array.dtype.kind not in "iu"):
         raise InputError(f"each of the {n_nodes:,} nodes needs one {what}, as a whole number")
     return array if array.dtype.kind == "i" else array.astype(np.int64)
+
+
+def _checked_parents(parents: ArrayLike, n_nodes: int) -> NDArray[np.int32]:
+    given = _one_each(parents, n_nodes, "parent")
+    _check_preorder((given >= -1) & (given < np.arange(n_nodes)), given, "parent")
+    parent = given.astype(np.int32)
+    # Whatever the parents, these depths are those of some forest in preorder.
+    depth = Forest.unchecked((), parent, parent).depth
+    _check_preorder(_parents(depth) == parent, parent, "parent")
+    return parent
 
 
 def _check_preorder(fits: NDArray[np.bool_], values: NDArray[np.signedinteger], what: str) -> None:

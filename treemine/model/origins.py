@@ -51,6 +51,9 @@ class Selected(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         return self.whole.node_object(self.kept[node])
 
+    def sort_keys(self) -> dict[str, str]:
+        return self.whole.origin.sort_keys()
+
 
 @dataclass(frozen=True, eq=False)
 class Joined(Origin):
@@ -75,6 +78,9 @@ class Joined(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         index, inside = self._place(node)
         return self.parts[index].node_object(inside)
+
+    def sort_keys(self) -> dict[str, str]:
+        return dict(pair for part in self.parts for pair in part.origin.sort_keys().items())
 
     def _place(self, node: int) -> tuple[int, int]:
         index = bisect_right(self.starts, node) - 1

@@ -1,6 +1,6 @@
 """Forests made from other forests, whose nodes keep the input's names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -20,13 +20,32 @@ def drop_leaves(forest: Forest) -> Forest:
     return _select(forest, is_parent)
 
 
-def split_at(forest: Forest, label: str) -> Forest:
-    """Keep the outermost subtrees whose root has this label, each as a tree."""
-    if label not in forest.labels:
-        raise UsageError(f"--split-at: no node is labelled {label!r}; {_hint(forest, label)}")
-    matches = forest.label == forest.labels.index(label)
+def split_at(forest: Forest, labels: Sequence[str]) -> Forest:
+    """Keep the outermost subtrees whose root has one of these labels, each as a tree."""
+    codes = [forest.labels.index(label) for label in labels if label in forest.labels]
+    if not codes:
+        raise UsageError(no_such_label(forest, labels[0]))
+    matches = np.isin(forest.label, codes)
     reach = np.maximum.accumulate(np.where(matches, forest.end, 0))
     return _select(forest, np.arange(forest.n_nodes) < reach)
+
+
+def no_such_label(forest: Forest, label: str) -> str:
+    return f"--split-at: no node is labelled {label!r}; {_hint(forest, label)}"
+
+
+def sort_siblings(tree: Forest, keys: Mapping[str, str]) -> Forest:
+    """Put the siblings whose labels have a sort key first, in its order. The rest keep theirs."""
+    labels = [tree.labels[label] for label in tree.label.tolist()]
+    children: list[list[int]] = [[] for _ in range(tree.n_nodes + 1)]
+    rank = [(label not in keys, keys.get(label, "")) for label in labels]
+    for node in sorted(range(tree.n_nodes), key=rank.__getitem__):
+        children[tree.parent[node]].append(node)
+    order, pending = [], children[-1][::-1]
+    while pending:
+        order.append(node := pending.pop())
+        pending += children[node][::-1]
+    return Forest.from_depths(tree.labels, tree.label[order], tree.depth[order])
 
 
 def join(parts: Sequence[Forest], files: Sequence[str | None]) -> Forest:
@@ -39,7 +58,7 @@ def join(parts: Sequence[Forest], files: Sequence[str | None]) -> Forest:
         parents.append(np.where(part.parent < 0, part.parent, part.parent + start))
         names += part.labels
     table = label_table(names, np.concatenate(codes))
-    return Forest(*table, np.concatenate(parents), Joined(parts, files, starts))
+    return Forest.unchecked(*table, np.concatenate(parents), Joined(parts, files, starts))
 
 
 def _select(forest: Forest, keep: NDArray[np.bool_]) -> Forest:
@@ -49,7 +68,7 @@ def _select(forest: Forest, keep: NDArray[np.bool_]) -> Forest:
     renumbered = np.full(forest.n_nodes + 1, -1, np.int32)
     renumbered[kept] = np.arange(len(kept))
     table = label_table(forest.labels, forest.label[kept])
-    return Forest(*table, renumbered[forest.parent[kept]], Selected(forest, kept))
+    return Forest.unchecked(*table, renumbered[forest.parent[kept]], Selected(forest, kept))
 
 
 def _hint(forest: Forest, wanted: str) -> str:

@@ -21,7 +21,7 @@ _BACK = -1
 
 
 class Elements:
-    """An lxml parser's target that records the walk: a label's number to go down, _BACK to go up.
+    """A parser's target that records the walk: a label's number to go down, _BACK to go up.
 
     No document is built, so libxml2's limit on depth does not apply.
     """
@@ -40,18 +40,12 @@ class Elements:
     def close(self) -> None:
         """lxml calls this at the end of the document, after an error too."""
 
-    def depths(self, since: int = 0) -> NDArray[np.int32]:
-        """The depth after each step from `since` on, counted from the depth before them."""
-        return _depths(np.array(self.steps[since:], np.int32))
-
-    def forest(self, owners: Sequence[Any] | None = None, one_root: bool = False) -> Forest:
-        """`owners` has an object for each step. With `one_root`, the first root replaces all."""
+    def forest(self, owners: Sequence[Any] | None = None) -> Forest:
+        """`owners` has an object for each step."""
         steps = np.array(self.steps, np.int32)
-        depth = _depths(steps) - 1
+        depth = np.cumsum(1 - 2 * (steps == _BACK).astype(np.int32), dtype=np.int32) - 1
         is_node, is_text = steps != _BACK, np.zeros(len(steps), bool)
         is_text[self.text_steps] = True
-        if one_root:
-            is_node[1:] &= depth[1:] > 0
         nodes = np.flatnonzero(is_node)
         forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
         objects = None if owners is None else list(compress(owners, is_node.tolist()))
@@ -59,11 +53,11 @@ class Elements:
 
 
 class Details(Elements):
-    """Also records attributes and text if asked to, and closes `empty` elements at once."""
+    """Also records attributes and text if asked to."""
 
-    def __init__(self, options: ReadOptions, empty: frozenset[str] = frozenset()) -> None:
+    def __init__(self, options: ReadOptions) -> None:
         super().__init__()
-        self._options, self._empty = options, empty
+        self._options = options
         self._pieces: list[str] = []
         if options.text:
             # lxml reports text only to a target that has this method.
@@ -75,14 +69,11 @@ class Details(Elements):
         self.steps.append(self.numbers[tag])
         if self._options.attributes:
             self._add_attributes(attributes)
-        if tag in self._empty:
-            self.steps.append(_BACK)
 
     def end(self, tag: str) -> None:
-        if tag not in self._empty:
-            if self._pieces:
-                self.end_text()
-            self.steps.append(_BACK)
+        if self._pieces:
+            self.end_text()
+        self.steps.append(_BACK)
 
     def add_data(self, text: str | None) -> None:
         if text and self._options.text:
@@ -113,10 +104,6 @@ def note_unused(options: ReadOptions, note: Note) -> None:
         note("text is not used; --text makes leaves of it")
 
 
-def _depths(steps: NDArray[np.int32]) -> NDArray[np.int32]:
-    return np.cumsum(1 - 2 * (steps == _BACK).astype(np.int32), dtype=np.int32)
-
-
 @dataclass(frozen=True, eq=False)
 class Paths(Origin):
     """Paths as XPath writes them: `/site/people/person[3]/@id`."""
@@ -137,6 +124,11 @@ class Paths(Origin):
 
     def node_object(self, forest: Forest, node: int) -> Any:
         return self.node_id(forest, node) if self.objects is None else self.objects[node]
+
+    def sort_keys(self) -> dict[str, str]:
+        attributes = {name for name in self.names() if name.startswith("@")}
+        short = short_names(attributes)
+        return {label: name for name in attributes for label in (name, short.get(name, name))}
 
     def names(self) -> set[str]:
         """The labels of elements and attributes."""
@@ -175,4 +167,4 @@ def without_namespaces(forest: Forest, parts: Sequence[Forest], note: Note) -> F
         return forest
     note("labels leave out the namespace, unless two namespaces share a name")
     table = label_table([short.get(label, label) for label in forest.labels], forest.label)
-    return Forest(*table, forest.parent, forest.origin)
+    return Forest.unchecked(*table, forest.parent, forest.origin)

@@ -1,41 +1,89 @@
-"""HTML, through lxml's forgiving parser. It adds `html` and `body` where a page lacks them."""
+"""HTML, parsed as the HTML Standard tells browsers to, by Lexbor."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
+from collections.abc import Iterator
 
-from lxml import etree
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
+from subdue_dist.common.io.tokens import line_at
 from treemine.formats.document import Document
 from treemine.formats.markup.elements import Details, note_unused
 from treemine.model.forest import Forest
 
 MAX_DEPTH = 10_000
-"""libxml2 searches all the open elements for each end tag that closes nothing."""
+"""The Standard's algorithm searches the open elements at each tag, so its time is quadratic."""
 
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset", re.IGNORECASE)
-_CHUNK_BYTES = 1 << 16
-# libxml2 knows only HTML 4's empty elements, and would put what follows these inside them.
-_NEWER_EMPTY_ELEMENTS = frozenset({"embed", "keygen", "source", "track", "wbr"})
+# Tags, but for the common ones that need no end tag.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|p|li|d[dt]|t[dhr]|option)[\s/>])([a-z][^\s/<>]*+)",
+    re.IGNORECASE,
+)
 
 
 def read(document: Document) -> Forest:
-    data, target = document.data, Details(document.options, _NEWER_EMPTY_ELEMENTS)
-    # Left to itself, libxml2 takes a page that names no encoding for Latin-1.
-    names_encoding = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or _CHARSET.search(data, 0, 4096)
-    encoding = None if names_encoding else "utf-8"
-    parser = etree.HTMLParser(target=target, encoding=encoding, no_network=True, huge_tree=True)
-    data = data if names_encoding else document.text().encode()
-    open_elements = 0
-    for start in range(0, len(data) + 1, _CHUNK_BYTES):
-        known = len(target.steps)
-        parser.feed(data[start : start + _CHUNK_BYTES])
-        if len(depths := open_elements + target.depths(known)):
-            open_elements = depths[-1]
-            if depths.max() > MAX_DEPTH:
-                raise document.error(f"elements are nested more than {MAX_DEPTH:,} deep")
-    parser.close()
-    for entry in parser.feed_error_log.filter_from_fatals():
-        raise document.error(f"cannot read the HTML: {entry.message.strip()}", entry.line)
+    # Unlike selectolax's own decoding, this knows that browsers read Latin-1 as Windows-1252.
+    encoding, text = html_to_unicode(None, document.data)
+    for end in _deep_places(text):
+        _parse(document, text[:end])
+    forest = _parse(document, text).forest()
+    if any("\ufffd" in label for label in forest.labels):
+        _check_encoding(document, encoding)
     note_unused(document.options, document.note)
-    # libxml2 starts a second `html` for what follows `</html>`. A browser keeps it inside.
-    return target.forest(one_root=True)
+    return forest
+
+
+def _parse(document: Document, text: str) -> Details:
+    page = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+    builder, options = Details(document.options), document.options
+    node = page.root
+    open_elements: list[LexborNode] = []
+    while node is not None or open_elements:
+        if node is None:
+            builder.end("")
+            node = open_elements.pop().next
+        elif node.is_element_node:
+            if len(open_elements) == MAX_DEPTH:
+                raise document.error(f"elements are nested more than {MAX_DEPTH:,} deep")
+            tag, attributes = node.tag or "", node.attributes if options.attributes else {}
+            builder.start(tag, {name: value or "" for name, value in attributes.items()})
+            open_elements.append(node)
+            node = (_content(node) if tag == "template" else node).first_child
+        else:
+            if options.text:
+                builder.add_data(node.text_content)
+            node = node.next
+    return builder
+
+
+def _content(template: LexborNode) -> LexborNode:
+    """A browser keeps it apart from the page. In SVG, `template` is an ordinary element."""
+    is_ordinary = template.first_child is not None
+    return template if is_ordinary else next(iter(template.template_fragments()), template)
+
+
+def _deep_places(text: str) -> Iterator[int]:
+    """Offsets at which the page may already be too deep, to judge by its unclosed tags.
+
+    Lexbor cannot be stopped, so parsing up to each of them is what makes a refusal quick.
+    """
+    unclosed: Counter[str] = Counter()
+    total, threshold = 0, 2 * MAX_DEPTH
+    for tag in _NESTING_TAG.finditer(text) if text.count("<") > threshold else ():
+        name, change = tag[2].lower(), -1 if tag[1] else 1
+        if unclosed[name] + change >= 0:
+            unclosed[name] += change
+            total += change
+        if total == threshold:
+            yield tag.start()
+            threshold *= 2
+
+
+def _check_encoding(document: Document, encoding: str) -> None:
+    """A browser shows one sign for all bad bytes, which here would make distinct labels equal."""
+    try:
+        document.data.decode(encoding)
+    except UnicodeDecodeError as fault:
+        cause = f"the text is not {encoding.upper()}; name its encoding with <meta charset>"
+        raise document.error(cause, line_at(document.data, fault.start)) from None

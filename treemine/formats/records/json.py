@@ -40,6 +40,9 @@ class _Pointers(Origin):
         escaped = (str(s).replace("~", "~0").replace("/", "~1") for s in steps if s is not None)
         return "".join(f"/{step}" for step in escaped)
 
+    def sort_keys(self) -> dict[str, str]:
+        return {step: step for step in set(self.steps) if isinstance(step, str)}
+
 
 def read(document: Document) -> Forest:
     """A tree for each value in the file, or for each item if the file is one array."""

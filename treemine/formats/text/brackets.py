@@ -24,13 +24,15 @@ def read(document: Document) -> Forest:
     if (header := _HEADER.match(data)) and header.end():
         document.note("the comment lines before the first tree are not used")
         data = re.sub(rb"[^\r\n]", b" ", header[0]) + data[header.end() :]
+    data = _hide_escapes(data)
     words = split_words(data, SPACE + b"()")
+    names = [name.replace("\0<", "(").replace("\0>", ")") for name in words.names]
     brackets = _Brackets(document, data, words.starts)
     if (outside := brackets.depth_at_word == 0).any():
-        word = words.names[words.codes[outside.argmax()]]
+        word = names[words.codes[outside.argmax()]]
         brackets.fail(f"{excerpt(word)} is outside any bracket", words.starts[outside.argmax()])
     depth = brackets.depth_at_word - brackets.is_label
-    names, codes = words.names, words.codes
+    codes = words.codes
     if len(unlabelled := brackets.unlabelled_roots()):
         codes, depth = _resolve_outer_brackets(codes, depth, unlabelled, blank=len(names))
     return Forest.from_depths([*names, ""], codes, depth)
@@ -39,8 +41,26 @@ def read(document: Document) -> Forest:
 def write(forest: Forest, note: Note) -> Iterator[str]:
     refuse_labels(forest, r"[() \t\n\r\f\v\0]|\A\Z", "brackets")
     note_lost_ids(forest, note)
-    for walk in walks(forest, by_node(forest, [f" ({label}" for label in forest.labels]), ")"):
+    # A space keeps a last backslash from escaping the bracket after it.
+    openings = [f" ({label}" + " " * label.endswith("\\") for label in forest.labels]
+    for walk in walks(forest, by_node(forest, openings), ")"):
         yield "".join(walk)[1:] + "\n"
+
+
+def _hide_escapes(data: bytes) -> bytes:
+    """Respell each bracket that follows a backslash with a zero byte, which no text holds.
+
+    Treebanks that escape nothing have the backslash as a word, and balance only if it is one.
+    """
+    if b"\\" not in data:
+        return data
+    hidden = data.replace(b"\\(", b"\0<").replace(b"\\)", b"\0>")
+    is_word = _balances(data) and not _balances(hidden)
+    return data if is_word else hidden
+
+
+def _balances(data: bytes) -> bool:
+    return data.count(b"(") == data.count(b")")
 
 
 class _Brackets:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.io.notes import Note, excerpt
 from treemine.formats.document import Document
@@ -19,20 +20,23 @@ _STEP = re.compile(
     rf"{_GAP}('(?>(?:[^']++|'')*)'|{_WORD}(?:(?: ++|'){_WORD})*|){_GAP}"
     rf"(:{_GAP}{_NUMBER}{_GAP}|)([(),;]?)"
 )
+# One number, or several from different tests, as IQ-TREE writes them.
+_SUPPORT = re.compile(rf"{_NUMBER}%?(?:/{_NUMBER}%?)*")
+_QUOTED_OR_COMMENT = re.compile(r"(?<![^\s(),;\]])'(?>(?:[^']++|'')*)'|\[")
+_BRACKET = re.compile(r"[\[\]]")
 
 
 def read(document: Document) -> Forest:
     text = document.text()
     if text.lstrip()[:6].upper() == "#NEXUS":
         raise document.error("this is a NEXUS file; export its trees as plain Newick", 1)
-    names, depths, has_lengths = _nodes(document, text)
+    names, depths, has_lengths = _nodes(document, _flatten_comments(text))
     if has_lengths:
         document.note("branch lengths are not used")
     spellings, codes = number_labels(names)
-    forest = Forest.from_depths([_unquoted(name) for name in spellings], codes, depths)
-    if _names_look_like_support(forest):
-        document.note("numbers on inner nodes are taken as labels, though they may be supports")
-    return forest
+    if document.options.inner_numbers != "label":
+        codes[_support_values(document, spellings, codes, np.array(depths))] = len(spellings)
+    return Forest.from_depths([*map(_unquoted, spellings), ""], codes, depths)
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
@@ -43,7 +47,9 @@ def write(forest: Forest, note: Note) -> Iterator[str]:
     follows_sibling = (forest.parent >= 0) & (forest.parent != node - 1)
     entering = np.array(["", "(", ",", ",("], object)[is_inner + 2 * follows_sibling]
     leaving = by_node(forest, [_quoted(label) for label in forest.labels])
-    leaving[is_inner] = ")" + leaving[is_inner]
+    # Quotes tell an inner node's label from a support value.
+    closings = [f")'{x}'" if _SUPPORT.fullmatch(x) else f"){_quoted(x)}" for x in forest.labels]
+    leaving[is_inner] = by_node(forest, closings)[is_inner]
     for walk in walks(forest, entering, leaving):
         yield ("".join(walk) or "''") + ";\n"
 
@@ -86,11 +92,49 @@ def _unexpected(text: str, offset: int, depth: int) -> str:
     return f"expected {expected}, but found {excerpt(found) if found else 'the end of the file'}"
 
 
-def _names_look_like_support(forest: Forest) -> bool:
-    is_number = np.array([bool(re.fullmatch(r"[0-9./]+", name)) for name in forest.labels], bool)
-    numbered = is_number[forest.label]
-    is_inner = forest.end > np.arange(forest.n_nodes) + 1
-    return bool(numbered[is_inner].any() and not numbered[~is_inner].any())
+def _flatten_comments(text: str) -> str:
+    """Blank the brackets of comments within comments, which a regular expression cannot pair."""
+    if not re.search(r"\[[^\[\]]*+\[", text):
+        return text
+    pieces, done = [], 0
+    while found := _QUOTED_OR_COMMENT.search(text, done):
+        pieces.append(text[done : found.end()])
+        done = found.end()
+        if found[0] == "[":
+            if (end := _comment_end(text, done)) is None:
+                break
+            pieces.append(_BRACKET.sub(" ", text[done:end]))
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def _comment_end(text: str, start: int) -> int | None:
+    depth = 1
+    for bracket in _BRACKET.finditer(text, start):
+        depth += 1 if bracket[0] == "[" else -1
+        if not depth:
+            return bracket.start()
+    return None
+
+
+def _support_values(
+    document: Document, spellings: list[str], codes: NDArray[np.int32], depth: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """The inner nodes that have a number without quotes in place of a name."""
+    is_number = np.array([bool(_SUPPORT.fullmatch(name)) for name in spellings], bool)[codes]
+    is_support = is_number & (np.diff(depth, append=0) > 0)
+    if not is_support.any():
+        return is_support
+    if document.options.inner_numbers is None:
+        roots = np.flatnonzero(depth == 0)
+        is_whole = np.array([name.isdigit() for name in spellings], bool)[codes]
+        if (numbered := np.logical_and.reduceat(is_whole, roots) & is_support[roots]).any():
+            raise document.error(
+                f"every node of tree {numbered.argmax()} has a number, so those of its inner nodes "
+                "may be labels or support values: give --inner-numbers label or support"
+            )
+    document.note("support values are not used; --inner-numbers label makes labels of them")
+    return is_support
 
 
 def _quoted(label: str) -> str:

@@ -45,6 +45,9 @@ def read(document: Document) -> Forest:
     if not len(lines.first):
         return Forest.from_parents([], [])
     prefix = _choose_prefix(document, lines)
+    # Any table with a constant column has lines that seem to state their length.
+    if document.is_guessed and prefix and not _is_marked(lines, prefix):
+        raise document.error("the lines neither repeat an id nor close their nodes with -1", 1)
     in_tree = np.ones(len(lines.is_back), bool)
     in_tree[lines.first[:, None] + np.arange(prefix)] = False
     is_back, starts = lines.is_back[in_tree], lines.first - prefix * np.arange(len(lines.first))
@@ -118,6 +121,11 @@ def _fits(lines: _Lines, prefix: int) -> NDArray[np.bool_]:
     stated = np.array([int(name) if re.fullmatch("[0-9]{1,18}", name) else 0 for name in names])
     fits = (stated[which] == lines.length - prefix) & (lines.length > prefix)
     return fits & _repeats_id(lines, prefix) if prefix == 4 else fits
+
+
+def _is_marked(lines: _Lines, prefix: int) -> bool:
+    closes = lines.is_back.any() and (lines.left_open - prefix <= 1).all()
+    return bool(closes or (prefix > 2 and _repeats_id(lines, prefix).all()))
 
 
 def _repeats_id(lines: _Lines, prefix: int) -> NDArray[np.bool_]:
