@@ -7,7 +7,8 @@ from pathlib import Path
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import open_binary
 from subdue_dist.common.io.notes import Caution, Note
-from treemine.formats import catalog
+from treemine.formats.catalog import FORMATS
+from treemine.formats.detect import SAMPLE_BYTES, format_by_content
 
 
 def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
@@ -15,13 +16,13 @@ def files_to_read(folder: str, format: str | None, note: Note) -> list[str]:
     files, passed_over = _walk(folder)
     if not files:
         raise InputError("the folder holds no files, or only hidden ones", folder)
-    kind_of = {file: catalog.format_by_name(file) or catalog.extension(file) for file in files}
+    kind_of = {file: FORMATS.by_extension(file) or _extension(file) for file in files}
     kind = _choose_kind(kind_of, format)
-    others = Counter(catalog.extension(file) for file in files if kind_of[file] != kind)
+    others = Counter(_extension(file) for file in files if kind_of[file] != kind)
     if others:
         listing = [f"{count:,} {end or 'without extension'}" for end, count in others.most_common()]
         line = f"{folder}: files of other kinds are not read (see --format): {_some(listing)}"
-        hold_trees = format is None and (set(kind_of.values()) - {kind}) & catalog.FORMATS.keys()
+        hold_trees = format is None and (set(kind_of.values()) - {kind}) & FORMATS.keys()
         note(Caution(line) if hold_trees else line)
     if passed_over:
         note(
@@ -34,16 +35,20 @@ def _choose_kind(kind_of: dict[str, str], format: str | None) -> str:
     """A file's kind is the format that its name implies, or else its extension."""
     counts = Counter(kind_of.values())
     if format:
-        return max(counts, key=lambda k: (k == format, k not in catalog.FORMATS, counts[k]))
+        return max(counts, key=lambda k: (k == format, k not in FORMATS, counts[k]))
     example = {kind: file for file, kind in kind_of.items()}
-    kinds = sorted(counts, key=lambda kind: (-counts[kind], kind not in catalog.FORMATS))
-    readable = (k for k in kinds if k in catalog.FORMATS or _starts_like_trees(example[k]))
+    kinds = sorted(counts, key=lambda kind: (-counts[kind], kind not in FORMATS))
+    readable = (k for k in kinds if k in FORMATS or _starts_like_trees(example[k]))
     return next(readable, kinds[0])
+
+
+def _extension(path: str) -> str:
+    return Path(path.lower().removesuffix(".gz")).suffix
 
 
 def _starts_like_trees(path: str) -> bool:
     with open_binary(path) as file:
-        return catalog.format_by_content(file.read(catalog.SAMPLE_BYTES)) is not None
+        return format_by_content(file.read(SAMPLE_BYTES)) is not None
 
 
 def _walk(folder: str) -> tuple[list[str], list[str]]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from io import IOBase
 from itertools import groupby
@@ -12,7 +12,9 @@ from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.files import open_binary, read_at_most
 from subdue_dist.common.io.notes import Caution, Note, excerpt, unasked
-from treemine.formats import catalog, objects
+from treemine.formats import objects
+from treemine.formats.catalog import FORMATS
+from treemine.formats.detect import format_by_content
 from treemine.formats.document import Document
 from treemine.formats.folders import files_to_read
 from treemine.formats.markup.elements import without_namespaces
@@ -38,7 +40,7 @@ _APPLIES_TO = {
 def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = unasked) -> Forest:
     """Read paths, folders, nested tuples, XML elements, networkx trees, or a list of these."""
     if options.format is not None:
-        catalog.named(options.format)
+        options = replace(options, format=FORMATS.named(options.format).name)
     # A folder of files would repeat each note, so every distinct one is passed on once.
     loader = _Loader(options, cache(note))
     for adapter, items in groupby(_items(source), _adapter):
@@ -122,20 +124,23 @@ class _Loader:
                 self._add(self._read(path), file=path)
             except InputError as fault:
                 # Source trees hold templates and broken test cases on purpose. Data sets do not.
-                if (self.options.format or catalog.format_by_name(path)) != "python":
+                if (self.options.format or FORMATS.by_extension(path)) != "python":
                     raise
                 self.note(Caution(f"not read: {fault}"))
 
     def _read(self, path: str) -> Forest:
-        stated = self.options.format or catalog.format_by_name(path)
+        stated = self.options.format or FORMATS.by_extension(path)
         document = Document(path, _contents(path, stated), self.options, self.note, not stated)
-        format = catalog.named(stated or _detect(document))
+        format = FORMATS[stated or _detect(document)]
         self.note(f"read as {format.title}")
         self.heeded.update(format.options)
         try:
             with collector_paused():
-                forest: Forest = format.code().read(document)
+                forest: Forest = format.reader()(document)
         except InputError as fault:
+            if not stated and format.name == "zaki":  # its signs are common in other files
+                cause = f"{_unknown_format()}. It is not {format.title}: {fault.cause}"
+                raise document.error(cause, fault.line) from None
             guess = "" if stated else f" (read as {format.title}; --format chooses another)"
             raise document.error(fault.cause + guess, fault.line) from None
         if not forest.n_nodes:
@@ -151,12 +156,15 @@ def _contents(path: str, format: str | None) -> bytes:
 
 
 def _detect(document: Document) -> str:
-    if name := catalog.format_by_content(document.data):
+    if name := format_by_content(document.data):
         return name
     if not document.text().strip():
         raise document.error("the file holds no trees")
-    choices = ", ".join(catalog.FORMATS)
-    raise document.error(f"cannot tell the format; give --format with one of {choices}", 1)
+    raise document.error(_unknown_format(), 1)
+
+
+def _unknown_format() -> str:
+    return f"cannot tell the format; give --format with one of {', '.join(FORMATS)}"
 
 
 def _items(source: Source) -> Iterable[Any]:

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.options import Options, option
 from subdue_dist.common.pictures.options import PictureOptions
-from treemine.formats.catalog import FORMATS, WRITABLE
+from treemine.formats.catalog import FORMATS
 
 Source: TypeAlias = Any
 """A path, a Forest, nested tuples, an XML element, a networkx tree, or a list of these."""
@@ -50,7 +50,7 @@ class ConvertOptions(ReadOptions):
     title = "output"
 
     to: str | None = option(
-        None, f"{', '.join(WRITABLE)}; by default from the output's name", "FORMAT"
+        None, f"{', '.join(FORMATS.writable)}; by default from the output's name", "FORMAT"
     )
     label_table: PathName | None = option(
         None,

@@ -6,7 +6,7 @@ from typing import Any
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import excerpt
 from subdue_dist.common.io.quotes import unquoted
-from treemine.formats import catalog
+from treemine.formats.catalog import FORMATS
 from treemine.formats.document import Document
 from treemine.formats.load import load_forest
 from treemine.formats.text import cctree
@@ -32,10 +32,10 @@ def _parse(text: str) -> Forest:
     data = text.encode(errors="surrogatepass")
     unquoted = re.sub(QUOTED, "", text)
     if re.match(r'\{\s*"', text):
-        return catalog.named("jsonl").code().read(Document("", data))
+        return FORMATS["jsonl"].reader()(Document("", data))
     if not re.search(r",\s*\^\s*(,|\Z)", unquoted):
         if text.startswith("("):
-            return catalog.named("brackets").code().read(Document("", data))
+            return FORMATS["brackets"].reader()(Document("", data))
         if "(" in unquoted or ")" in unquoted:
             return _parse_calls(text)
     # An id of our own keeps the first word of a label such as "Windows 10" from passing for one.

@@ -1,6 +1,5 @@
 """Writing a forest, in full or not at all."""
 
-import os
 from dataclasses import dataclass, field
 
 from subdue_dist.common.errors import UsageError
@@ -8,7 +7,7 @@ from subdue_dist.common.io.csv_file import csv_lines
 from subdue_dist.common.io.files import PathName, check_apart, check_writable, output_file
 from subdue_dist.common.io.notes import Note, unasked
 from subdue_dist.common.options import public
-from treemine.formats import catalog
+from treemine.formats.catalog import FORMATS
 from treemine.formats.load import load_forest
 from treemine.formats.options import ConvertOptions, ReadOptions, Source
 from treemine.model.forest import Forest, label_table
@@ -46,20 +45,20 @@ def save_forest(
     forest: Forest, path: PathName, format: str | None = None, note: Note = unasked
 ) -> None:
     """Write the labels and the shape exactly, or refuse. `note` hears of ids that are lost."""
-    pieces = _writable_format(path, format).code().write(forest, note)
+    pieces = FORMATS.writer(_writable_format(path, format))(forest, note)
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
     note(f"wrote {path}: trees {forest.n_trees:,}, nodes {forest.n_nodes:,}")
 
 
-def _writable_format(path: PathName, name: str | None) -> catalog.Format:
-    name = name or catalog.format_by_name(os.fspath(path))
-    choices = ", ".join(catalog.WRITABLE)
+def _writable_format(path: PathName, name: str | None) -> str:
+    name = name.lower() if name else FORMATS.by_extension(path)
+    choices = ", ".join(FORMATS.writable)
     if name is None:
         raise UsageError(f"{path}: the name implies no format; give --to with one of {choices}")
-    if name not in catalog.WRITABLE:
+    if name not in FORMATS.writable:
         raise UsageError(f"{path}: {name} cannot be written; choose from {choices}")
-    return catalog.named(name)
+    return name
 
 
 def _numbered(forest: Forest) -> Forest:

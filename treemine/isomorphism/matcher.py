@@ -36,7 +36,7 @@ class Matcher:
     def __init__(
         self, forest: Forest, match: Match, ordered: bool, should_stop: Callable[[], Any] = bool
     ) -> None:
-        self._forest, self._match, self._ordered = forest, match, ordered
+        self._forest, self.match, self._ordered = forest, match, ordered
         self._should_stop = should_stop
         self._shapes: dict[tuple[str, int, tuple[int, ...]], _Shape] = {}
         self._remembered = 0
@@ -103,7 +103,7 @@ class Matcher:
         """A quick first cut of the nodes that may have this branch."""
         if not len(nodes) or not len(branch.roots):
             return nodes[:0]
-        if self._match != "induced":
+        if self.match != "induced":
             return nodes[: nodes.searchsorted(branch.roots[-1])]
         parents = (self._keys(branch) >> 32).astype(np.int32)
         parents = parents[np.diff(parents, prepend=-1) > 0]
@@ -112,7 +112,7 @@ class Matcher:
     def _keys(self, shape: _Shape) -> Numbers:
         if shape.keys is None:
             roots = shape.roots.astype(np.int64)
-            if self._match == "induced":
+            if self.match == "induced":
                 shape.keys = np.sort(self._forest.parent[roots].astype(np.int64) << 32 | roots)
             else:
                 # Of two nested places the lower is never worse, and those left do not overlap.
@@ -141,16 +141,16 @@ class Matcher:
             kind=np.array([kinds[shape] for shape in shapes], np.int64),
             start=np.cumsum([0, *map(len, keys)]),
             keys=np.concatenate(keys),
-            parent_weight=2**32 if self._match == "induced" else 0,
-            may_overlap=self._match == "homomorphic",
+            parent_weight=2**32 if self.match == "induced" else 0,
+            may_overlap=self.match == "homomorphic",
             end=self._forest.end,
         )
 
     def _method(self, branches: Branches) -> tuple[Callable[..., int], Any]:
         n_kinds, n_branches = len(branches.start) - 1, len(branches.kind)
-        if self._ordered or self._match == "homomorphic" or n_kinds == 1:
+        if self._ordered or self.match == "homomorphic" or n_kinds == 1:
             return placing.place_leftmost, 0
-        if self._match == "induced":
+        if self.match == "induced":
             scratch = np.full((4, n_kinds), -1, np.int64)
             return placing.match_children, placing.Matching(self._no_owners, *scratch)
         wanted = np.bincount(branches.kind)

@@ -42,7 +42,7 @@ Examples = NDArray[np.intp]
 PRESENT, ABSENT = "+", "-"
 
 _BITS_FOR_AN_EDGE = 1.0
-_BITS_OF_AN_AMPLE_SET = 64.0
+_BITS_FOR_FULL_COSTS = 64.0
 """With fewer bits in its classes, no test could pay in full. Costs then shrink in proportion."""
 _EDGES_SHARED = 20_000
 """Up to this size one census serves every node. Beyond it, each node indexes its own examples."""
@@ -50,7 +50,7 @@ _SECONDS_OF_A_SLICE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     graph: Graph
     names: tuple[str, ...]
     classes: NDArray[np.intp]
@@ -58,14 +58,14 @@ class Lesson:
     fold: NDArray[np.intp]
     """For each example, the tree that may not learn from it. Tree 0 learns from all."""
 
-    def training_set(self, tree: int) -> Examples:
+    def examples_for(self, tree: int) -> Examples:
         return np.flatnonzero((self.fold != tree) | (tree == 0))
 
     def counts(self, examples: Examples) -> NDArray[np.intp]:
         return np.bincount(self.classes[examples], minlength=len(self.names))
 
 
-class Bud(NamedTuple):
+class OpenNode(NamedTuple):
     """A node that may yet get a test."""
 
     tree: int
@@ -73,7 +73,7 @@ class Bud(NamedTuple):
     """The answers that lead to it."""
     examples: Examples
     state: dict[str, Any] | None = None
-    """Of its search, if that has begun."""
+    """The state of its search, if that has begun."""
 
 
 class Split(NamedTuple):
@@ -84,7 +84,7 @@ class Split(NamedTuple):
     least: int = 1
     present: tuple[int, ...] = ()
     """How many of the node's examples of each class pass the test."""
-    buds: int = 0
+    open_nodes: int = 0
     """How many of the two nodes below it are to be searched."""
 
 
@@ -96,8 +96,8 @@ class _Test(NamedTuple):
     """As the census numbers its examples."""
 
 
-class _Search(NamedTuple):
-    bud: Bud
+class _NodeSearch(NamedTuple):
+    node: OpenNode
     beam: ContrastBeam
     measure: Separation
     census: OccurrenceCache
@@ -106,104 +106,111 @@ class _Search(NamedTuple):
     to_beat: float
 
 
-class Grower:
-    """A miner for `distribute`, whose tasks are buds and whose summaries are splits."""
+class TreeGrower:
+    """A miner for `distribute`, whose tasks are open nodes and whose summaries are splits."""
 
-    def __init__(self, lesson: Lesson, settings: LearnSettings) -> None:
-        self._lesson, self._settings = lesson, settings
-        self._covers = settings.eval == "setcover"
-        self._buds: list[Bud] = []
-        self._search: _Search | None = None
-        is_small = lesson.graph.edge_count <= _EDGES_SHARED
-        self._shared = _census_of(lesson.graph) if is_small else None
+    def __init__(self, training_set: TrainingSet, settings: LearnSettings) -> None:
+        self._training_set, self._settings = training_set, settings
+        self._is_set_cover = settings.eval == "setcover"
+        self._open_nodes: list[OpenNode] = []
+        self._search: _NodeSearch | None = None
+        is_small = training_set.graph.edge_count <= _EDGES_SHARED
+        self._shared = _census_of(training_set.graph) if is_small else None
 
     def start(self, task: tuple) -> None:
-        self._buds.append(Bud(*task))
+        self._open_nodes.append(OpenNode(*task))
 
     def busy(self) -> bool:
-        return bool(self._buds or self._search)
+        return bool(self._open_nodes or self._search)
 
-    def split(self) -> list[Bud]:
-        count = (len(self._buds) + bool(self._search)) // 2
-        given, self._buds = self._buds[:count], self._buds[count:]
+    def split(self) -> list[OpenNode]:
+        count = (len(self._open_nodes) + bool(self._search)) // 2
+        given, self._open_nodes = self._open_nodes[:count], self._open_nodes[count:]
         return given
 
-    def remaining(self) -> list[Bud]:
+    def remaining(self) -> list[OpenNode]:
         if not (search := self._search):
-            return list(self._buds)
-        return [search.bud._replace(state=deepcopy(search.beam.state.to_data())), *self._buds]
+            return list(self._open_nodes)
+        return [
+            search.node._replace(state=deepcopy(search.beam.state.to_data())),
+            *self._open_nodes,
+        ]
 
     def advance(self) -> Piece:
-        search = self._search = self._search or self._begin(self._buds.pop())
+        search = self._search = self._search or self._begin(self._open_nodes.pop())
         end = time.monotonic() + _SECONDS_OF_A_SLICE
         while not search.beam.state.ended:
             search.beam.advance()
             if time.monotonic() > end:
                 return Piece(b"")
         self._search = None
-        return Piece(b"", self._conclude(search))
+        return Piece(b"", self._best_split(search))
 
-    def _begin(self, bud: Bud) -> _Search:
-        lesson, searched = self._lesson, bud.examples
-        if self._covers:  # only the positive examples leave when they are covered
-            training = lesson.training_set(bud.tree)
-            searched = np.union1d(searched, training[lesson.classes[training] != 0])
-        census = self._shared or _census_of(select_examples(lesson.graph, searched))
-        indexed = np.arange(len(lesson.classes)) if self._shared else searched
+    def _begin(self, node: OpenNode) -> _NodeSearch:
+        training_set, searched = self._training_set, node.examples
+        if self._is_set_cover:  # only the positive examples leave when they are covered
+            training = training_set.examples_for(node.tree)
+            searched = np.union1d(searched, training[training_set.classes[training] != 0])
+        census = self._shared or _census_of(select_examples(training_set.graph, searched))
+        indexed = np.arange(len(training_set.classes)) if self._shared else searched
         # Only the classes that are here get a number, so that many classes cost little.
-        here, numbers = np.unique(lesson.classes[searched], return_inverse=True)
-        count = 2 if self._covers else len(here)
+        here, numbers = np.unique(training_set.classes[searched], return_inverse=True)
+        count = 2 if self._is_set_cover else len(here)
         classes = np.full(len(indexed), count)
         classes[np.searchsorted(indexed, searched)] = numbers
-        if self._covers:
+        if self._is_set_cover:
             measure, to_beat = Separation(classes, count, set_cover), -np.inf
         else:
-            edge_cost, to_beat = self._costs(bud, census, classes < count, count)
+            edge_cost, to_beat = self._costs(node, census, classes < count, count)
             measure = Separation(classes, count, information_gain, edge_cost)
-        state = State.from_data(bud.state) if bud.state else State()
+        state = State.from_data(node.state) if node.state else State()
         beam = ContrastBeam(census, measure, self._settings.of_search(), 1, state)
-        if not bud.state:
+        if not node.state:
             beam.start(())
-        return _Search(bud, beam, measure, census, indexed, to_beat)
+        return _NodeSearch(node, beam, measure, census, indexed, to_beat)
 
     def _costs(
-        self, bud: Bud, census: OccurrenceCache, counted: NDArray[np.bool_], classes: int
+        self, node: OpenNode, census: OccurrenceCache, counted: NDArray[np.bool_], classes: int
     ) -> tuple[float, float]:
         """The bits for each edge of a test, and those for where it starts and for a new leaf."""
         starts = 0
         for table in (census.lone_vertices, census.single_edges):
             starts += len(distinct(table.item[counted[table.example]]))
-        fixed = log2(max(starts, 1)) + (classes - 1) / 2 * log2(len(bud.examples))
-        whole = float(class_bits(self._lesson.counts(self._lesson.training_set(bud.tree))))
-        scale = self._settings.penalty * min(whole / _BITS_OF_AN_AMPLE_SET, 1)
+        fixed = log2(max(starts, 1)) + (classes - 1) / 2 * log2(len(node.examples))
+        whole = float(
+            class_bits(self._training_set.counts(self._training_set.examples_for(node.tree)))
+        )
+        scale = self._settings.penalty * min(whole / _BITS_FOR_FULL_COSTS, 1)
         return scale * _BITS_FOR_AN_EDGE, scale * fixed + 1e-9
 
-    def _conclude(self, search: _Search) -> Split:
-        bud = search.bud
+    def _best_split(self, search: _NodeSearch) -> Split:
+        node = search.node
         best = max(self._tests(search), key=lambda test: test.value, default=None)
         if not best or best.value <= search.to_beat:
-            return Split(bud.tree, bud.path, None)
-        holds = np.isin(bud.examples, search.indexed[best.passed])
-        counts = self._lesson.counts(bud.examples[holds])
-        if self._covers and not counts[0]:
-            return Split(bud.tree, bud.path, None)
+            return Split(node.tree, node.path, None)
+        holds = np.isin(node.examples, search.indexed[best.passed])
+        counts = self._training_set.counts(node.examples[holds])
+        # Rounding can show a gain for a test that divides nothing, and it would recur for ever.
+        is_useful = counts[0] > 0 if self._is_set_cover else holds.any() and not holds.all()
+        if not is_useful:
+            return Split(node.tree, node.path, None)
         below = [
-            Bud(bud.tree, bud.path + ABSENT, bud.examples[~holds]),
-            Bud(bud.tree, bud.path + PRESENT, bud.examples[holds]),
+            OpenNode(node.tree, node.path + ABSENT, node.examples[~holds]),
+            OpenNode(node.tree, node.path + PRESENT, node.examples[holds]),
         ]
-        buds = [each for each in below if self._is_open(each)]
-        self._buds += buds
+        open_nodes = [each for each in below if self._is_open(each)]
+        self._open_nodes += open_nodes
         test = best.pattern.to_fields(), best.least
-        return Split(bud.tree, bud.path, *test, tuple(counts.tolist()), len(buds))
+        return Split(node.tree, node.path, *test, tuple(counts.tolist()), len(open_nodes))
 
-    def _tests(self, search: _Search) -> Iterator[_Test]:
+    def _tests(self, search: _NodeSearch) -> Iterator[_Test]:
         """Of two that are as good, the simpler comes first."""
         state = search.beam.state
         for best in state.best:
             sighting = search.census.support_set(best.pattern)
             assert sighting is not None
             yield _Test(best.value, best.pattern, 1, sighting.examples)
-        if self._covers:
+        if self._is_set_cover:
             return
         passed = [each.pattern for each in (*state.trail, *state.best)]
         labels = sorted({label for pattern in passed for label in pattern.vertices})
@@ -211,18 +218,20 @@ class Grower:
             if len(pattern.vertices) >= self._settings.minsize:
                 numbers = search.census.numbers(pattern, MOST_COUNTED)
                 if numbers is not None:
-                    yield from _with_number(pattern, numbers, search.measure)
+                    yield from _best_count_test(pattern, numbers, search.measure)
 
-    def _is_open(self, bud: Bud) -> bool:
-        counts = self._lesson.counts(bud.examples)
-        if len(bud.path) == self._settings.depth:
+    def _is_open(self, node: OpenNode) -> bool:
+        counts = self._training_set.counts(node.examples)
+        if len(node.path) == self._settings.depth:
             return False
-        if self._covers:
-            return bud.path.endswith(ABSENT) and counts[0] > 0
+        if self._is_set_cover:
+            return node.path.endswith(ABSENT) and counts[0] > 0
         return bool(np.count_nonzero(counts) > 1)
 
 
-def _with_number(pattern: Pattern, numbers: NDArray[np.intp], measure: Separation) -> list[_Test]:
+def _best_count_test(
+    pattern: Pattern, numbers: NDArray[np.intp], measure: Separation
+) -> list[_Test]:
     """The best test that asks for more than one instance. It pays for naming the number."""
     width = measure.class_count + 1
     cells = np.bincount(numbers * width + measure.classes, minlength=(MOST_COUNTED + 1) * width)

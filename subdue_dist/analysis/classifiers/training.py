@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 
 from subdue_dist.analysis.classifiers.classifier import SIGNS, Classifier, Node
 from subdue_dist.analysis.classifiers.deciding import decide
-from subdue_dist.analysis.classifiers.growing import ABSENT, PRESENT, Bud, Grower, Lesson, Split
+from subdue_dist.analysis.classifiers.growing import (
+    ABSENT,
+    PRESENT,
+    OpenNode,
+    Split,
+    TrainingSet,
+    TreeGrower,
+)
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.analysis.classifiers.outcomes import Fold, Training
 from subdue_dist.common.errors import InputError, UsageError
@@ -27,26 +34,30 @@ def run_training(
 ) -> Training | None:
     """Collective. Only the master needs the `source`, and gets the result."""
     with job.phase("reading"):
-        lesson = job.ranks.broadcast(
-            _lesson(job, source, reading, settings) if job.ranks.is_master else None
+        training_set = job.ranks.broadcast(
+            _read_training_set(job, source, reading, settings) if job.ranks.is_master else None
         )
-    splits, finished = _grow(job, lesson, settings)
+    splits, finished = _grow(job, training_set, settings)
     if not job.ranks.is_master:
         return None
     positive = None if reading.positive is None else str(reading.positive)
 
     def classifier(tree: int) -> Classifier:
-        nodes = _nodes(lesson, tree, splits[tree], covers=settings.eval == "setcover")
-        return Classifier(lesson.names, nodes, positive, None if tree in finished else job.stopped)
+        nodes = _nodes(training_set, tree, splits[tree], covers=settings.eval == "setcover")
+        return Classifier(
+            training_set.names, nodes, positive, None if tree in finished else job.stopped
+        )
 
     with job.phase("evaluating"):
         numbers = [tree for tree in finished if tree]
-        part = Part.whole(lesson.graph) if numbers else None
-        folds = tuple(_fold(lesson, part, tree, classifier(tree)) for tree in numbers if part)
+        part = Part.whole(training_set.graph) if numbers else None
+        folds = tuple(_fold(training_set, part, tree, classifier(tree)) for tree in numbers if part)
     return Training(classifier(0), settings, folds, job.stopped)
 
 
-def _lesson(job: Job, source: GraphSource, reading: ReadOptions, settings: LearnSettings) -> Lesson:
+def _read_training_set(
+    job: Job, source: GraphSource, reading: ReadOptions, settings: LearnSettings
+) -> TrainingSet:
     graph = load_graph(source, reading, job.note)
     names, classes = _classes(graph, by_sign=reading.positive is not None)
     count = len(np.unique(classes))
@@ -63,7 +74,9 @@ def _lesson(job: Job, source: GraphSource, reading: ReadOptions, settings: Learn
         job.note(f"covering the class {names[0]!r}; --positive chooses another")
     if (settings.folds or 0) > graph.example_count:
         raise UsageError(f"{settings.folds} folds need as many examples, not {graph.example_count}")
-    return Lesson(graph, names, classes, _stratified(classes, settings.folds or 1, settings.seed))
+    return TrainingSet(
+        graph, names, classes, _stratified(classes, settings.folds or 1, settings.seed)
+    )
 
 
 def _classes(graph: Graph, by_sign: bool) -> tuple[tuple[str, ...], NDArray[np.intp]]:
@@ -80,42 +93,39 @@ def _stratified(classes: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.
 
 
 def _grow(
-    job: Job, lesson: Lesson, settings: LearnSettings
+    job: Job, training_set: TrainingSet, settings: LearnSettings
 ) -> tuple[dict[int, dict[str, Split]], list[int]]:
     """Each tree's splits by their paths, and the trees that are finished."""
     trees = range(1 + (settings.folds or 0))
     saves = job.execution.checkpoint is not None and job.ranks.is_master
-    digest = lesson.graph.fingerprint() if saves else None
-    checkpoint = job.checkpoint(vars(settings) | {"input": digest, "classes": lesson.names})
-    roots = (Bud(tree, "", lesson.training_set(tree)) for tree in trees)
+    digest = training_set.graph.fingerprint() if saves else None
+    checkpoint = job.checkpoint(vars(settings) | {"input": digest, "classes": training_set.names})
+    roots = (OpenNode(tree, "", training_set.examples_for(tree)) for tree in trees)
     splits: dict[int, dict[str, Split]] = defaultdict(dict)
-    open_buds, done = Counter(trees), 0
-    for piece in distribute(job, Grower(lesson, settings), roots, checkpoint):
+    open_nodes, done = Counter(trees), 0
+    for piece in distribute(job, TreeGrower(training_set, settings), roots, checkpoint):
         if piece.summary is not None:
             split = Split(*piece.summary)
             splits[split.tree][split.path] = split
-            open_buds[split.tree] += split.buds - 1
-            done += not open_buds[split.tree]
+            open_nodes[split.tree] += split.open_nodes - 1
+            done += not open_nodes[split.tree]
         job.progress("growing trees", done, len(trees))
-    return splits, [tree for tree in trees if not open_buds[tree]]
+    return splits, [tree for tree in trees if not open_nodes[tree]]
 
 
-def _nodes(lesson: Lesson, tree: int, splits: dict[str, Split], covers: bool) -> tuple[Node, ...]:
-    """In preorder. A test below which every leaf says the same is left out."""
-    nodes, pending = {}, [("", lesson.counts(lesson.training_set(tree)))]
+def _nodes(
+    training_set: TrainingSet, tree: int, splits: dict[str, Split], covers: bool
+) -> tuple[Node, ...]:
+    """In preorder. A test stays even if both sides have one majority: it may find a rare class."""
+    nodes, pending = {}, [("", training_set.counts(training_set.examples_for(tree)))]
     tests = {path: split.test for path, split in splits.items() if split.test}
     while pending:
         path, counts = pending.pop()
-        label = lesson.names[not path.endswith(PRESENT) if covers else int(counts.argmax())]
+        label = training_set.names[not path.endswith(PRESENT) if covers else int(counts.argmax())]
         nodes[path] = Node(label, tuple(counts.tolist()))
         if path in tests:
             present = np.array(splits[path].present)
             pending += [(path + ABSENT, counts - present), (path + PRESENT, present)]
-    for path in sorted(tests, key=len, reverse=True):
-        one, other = path + PRESENT, path + ABSENT
-        if one not in tests and other not in tests and nodes[one].label == nodes[other].label:
-            nodes[path] = nodes[path]._replace(label=nodes[one].label)
-            del tests[path], nodes[one], nodes[other]
     place = {path: index for index, path in enumerate(nodes)}
     for path, test in tests.items():
         branches = place[path + PRESENT], place[path + ABSENT]
@@ -124,9 +134,10 @@ def _nodes(lesson: Lesson, tree: int, splits: dict[str, Split], covers: bool) ->
     return tuple(nodes.values())
 
 
-def _fold(lesson: Lesson, part: Part, number: int, classifier: Classifier) -> Fold:
-    decisions = decide(classifier, part, np.flatnonzero(lesson.fold == number), lambda: False)
+def _fold(training_set: TrainingSet, part: Part, number: int, classifier: Classifier) -> Fold:
+    decisions = decide(classifier, part, np.flatnonzero(training_set.fold == number), lambda: False)
     graded = (
-        each._replace(actual=lesson.names[lesson.classes[each.example]]) for each in decisions
+        each._replace(actual=training_set.names[training_set.classes[each.example]])
+        for each in decisions
     )
     return Fold(number, classifier, tuple(graded))

@@ -8,7 +8,7 @@ import pytest
 from subdue_dist.common.errors import UsageError
 from tests.trees.formats.support import forest_of, nested, random_trees, shown, tree_ids
 from treemine.formats import ReadOptions, convert, load_forest, save_forest
-from treemine.formats.catalog import FORMATS, WRITABLE
+from treemine.formats.catalog import FORMATS
 
 ODD_LABELS = [
     *("", " ", "a b", "1 x", "^", "-1", "0", "007", "é", "😀", "\u00a0", "\u2028", "x\x0c"),
@@ -18,7 +18,7 @@ ODD_LABELS = [
 ]
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", FORMATS.writable)
 def test_one_forest_saved_in_each_format_is_the_same_forest(tmp_path, format):
     rng = random.Random(3)
     for name in ("trees" + FORMATS[format].extensions[0] + ".gz", "no-extension"):
@@ -31,7 +31,7 @@ def test_one_forest_saved_in_each_format_is_the_same_forest(tmp_path, format):
             assert again.parent.tolist() == forest.parent.tolist()
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", FORMATS.writable)
 def test_any_label_comes_back_or_is_refused(tmp_path, format):
     path, refused = tmp_path / "trees", set()
     for label in ODD_LABELS:
@@ -48,7 +48,7 @@ def test_any_label_comes_back_or_is_refused(tmp_path, format):
         assert refused <= {"\0", "a\n\ufeffb"}
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", FORMATS.writable)
 @pytest.mark.parametrize("ids", [["001", "7"], ["a b", "x"]])
 def test_tree_ids_are_kept_or_their_loss_is_noted(read, format, ids):
     source = read.save("in.cct", "".join(f'"{name}" A,^\n' for name in ids))

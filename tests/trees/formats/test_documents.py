@@ -85,23 +85,52 @@ def test_html_is_read_as_people_write_it(read):
     assert shown(read("page", text, text=True, attributes=True)) == expected
 
 
-def test_html_empty_elements_and_content_after_the_end(read):
-    text = "<video><source><source>a<wbr>b</video></body></html>d<i>c</i>"
-    forest = read("a.html", text, text=True)
-    assert shown(forest) == "html(body(video(source source a wbr b)) d i(c))"
-    assert forest.node_id(forest.n_nodes - 1) == "/html/i/text()"
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<title>t</title><nav>a</nav><main>", "head(title(t)) body(nav(a) main)"),
+        ("<p>a<article>b</article>", "head body(p(a) article(b))"),
+        ("<table><tr><td>a", "head body(table(tbody(tr(td(a)))))"),
+        ("<b><p>a</b>c", "head body(b p(b(a) c))"),
+        ("<video><source>a<wbr></video></html>d<i>", "head body(video(source a wbr) d i)"),
+        ("<template><i>a</i></template><p>", "head(template(i(a))) body(p)"),
+        ("<svg><template><g/></template><template/>", "head body(svg(template(g) template))"),
+        ("<p>a <!-- <i> --> b</html><!-- c -->", "head body(p(a b))"),
+    ],
+)
+def test_html_has_the_tree_that_a_browser_builds(read, text, expected):
+    assert shown(read("a.html", text, text=True)) == f"html({expected})"
 
 
-@pytest.mark.parametrize("shift", range(12))
-def test_html_is_the_same_wherever_a_chunk_ends(read, shift):
-    rows = "<p>é&amp;<!-- <i> --><script>'<b>'</script>" * 2000
-    forest = read("a.html", "<body>" + " " * 4 * shift + rows, text=True)
-    assert (forest.n_nodes, forest.labels) == (8002, ("'<b>'", "body", "html", "p", "script", "é&"))
+def test_html_nodes_are_named_by_their_paths(read):
+    assert node_ids(read("a.html", "<p><p>a", text=True))[-1] == "/html/body/p[2]/text()"
 
 
-def test_html_may_name_its_encoding(read):
-    text = '<meta charset="windows-1252"><p>é'.encode("cp1252")
-    assert shown(read("a.html", text, text=True)) == "html(head(meta) body(p(é)))"
+@pytest.mark.parametrize(
+    ("declaration", "encoding"),
+    [
+        ("", "utf-8"),
+        ("", "utf-16"),
+        ("<meta charset=utf-8>", "utf-8"),
+        ("<!-- <meta charset=latin1> -->", "utf-8"),
+        ("<meta charset=iso-8859-1>", "cp1252"),
+        (" " * 2000 + "<meta http-equiv=Content-Type content='text/html;charset=gbk'>", "gb18030"),
+    ],
+)
+def test_html_is_decoded_as_a_browser_decodes_it(read, declaration, encoding):
+    page = f"<title>é€</title>{declaration}".encode(encoding)
+    assert "é€" in read("a.html", page, text=True).labels
+
+
+def test_html_in_an_unnamed_encoding_is_refused_only_where_that_matters(read):
+    page = "<p>\né".encode("cp1252")
+    assert shown(read("a.html", page)) == "html(head body(p))"
+    read.refuses("a.html", page, 2, "<meta charset>", text=True)
+
+
+def test_xhtml_is_xml(read):
+    page = '<html xmlns="http://www.w3.org/1999/xhtml"><head><script/></head><body/></html>'
+    assert shown(read("a.xhtml", page)) == "html(head(script) body)"
 
 
 def test_json_keys_are_labels_in_sorted_order(read):

@@ -144,9 +144,48 @@ def test_newick_nodes_without_names(read):
     assert nested(read("a.nwk", "(,(,));A;")) == [("", (leaf, ("", (leaf, leaf)))), ("A", ())]
 
 
-def test_newick_warns_of_supports_as_labels(read):
-    assert shown(read("a.nwk", "((A,B)95,C);")) == "(95(A B) C)"
-    assert read.noted("may be supports")
+@pytest.mark.parametrize("support", ["95", "0.87", "1e-3", "80.5/100"])
+def test_newick_support_values_are_not_labels(read, support):
+    text = f"((A,B){support}:0.1,(1,2)x,(C)'7');"
+    assert shown(read("a.nwk", text)) == "((A B) x(1 2) 7(C))"
+    assert support in read("a.nwk", text, inner_numbers="label").labels
+
+
+def test_newick_with_a_number_on_every_node_is_ambiguous(read):
+    read.refuses("a.nwk", "((1,2)3,4)5;", None, "--inner-numbers")
+    assert shown(read("a.nwk", "((1,2)3,4)5;", inner_numbers="support")) == "((1 2) 4)"
+    assert shown(read("a.nwk", "((1,2)3,4)5;", inner_numbers="label")) == "5(3(1 2) 4)"
+
+
+def test_newick_comments_nest(read):
+    assert shown(read("a.nwk", "[a['b]]('[x[y]]'[c[d][e[f]],],O'C[[]])R;")) == "R([x[y]] O'C)"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"(S (N g\(a\)) (P \)))", [("N", "g(a)"), ("P", ")")]),
+        (r"(S (N a\b) (SYM \))", [("N", "a\\b"), ("SYM", "\\")]),
+    ],
+)
+def test_a_backslash_escapes_a_bracket_unless_it_is_a_word(read, text, expected):
+    ((_, children),) = nested(read("a.ptb", text))
+    assert [(tag, leaf) for tag, ((leaf, _),) in children] == expected
+
+
+def test_conllu_plus_names_its_columns(read):
+    text = "# global.columns = FORM HEAD ID DEPREL UPOS X:Y\n#\t2\t1\tdep\tSYM\t*\n"
+    text += "go\t0\t2\troot\tVERB\tv\n"
+    assert shown(read("a.conllup", text)) == "root/VERB(dep/SYM)"
+    assert shown(read("no-extension", text, label="x:y")) == "v(*)"
+    with pytest.raises(UsageError, match="give --label"):
+        read("a.conllup", text.replace("UPOS", "POS"))
+
+
+def test_the_roots_of_one_sentence_stay_in_one_tree(read):
+    text = word(1, "a", "X", 0, "root") + word(2, "b", "X", 0, "root") + word(3, "c", "X", 2, "x")
+    forest = read("a.conllu", text, label="form")
+    assert (shown(forest), node_ids(forest)) == ("(a b(c))", [0, 1, 2, 3])
 
 
 @pytest.mark.parametrize(
@@ -199,7 +238,7 @@ def test_conllu_label_columns(read):
         (SENTENCE.replace("\t", " "), 3, "10 columns"),
         (SENTENCE + SENTENCE, 10, "a blank line must end"),
         (SENTENCE + word(4, "x", "X", 9, "dep"), 8, "HEAD is '9'"),
-        (SENTENCE + word(4, "x", "X", 0, "root"), 8, "one root"),
+        ("# global.columns = ID FORM\n1\tx\n", 1, "no HEAD"),
         (SENTENCE + word(4, "x", "X", 5, "a") + word(5, "x", "X", 4, "b"), 8, "circle"),
     ],
 )

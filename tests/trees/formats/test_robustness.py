@@ -10,7 +10,8 @@ from tests.trees.formats.support import forest_of, nested, shown
 from tests.trees.formats.test_line_formats import SENTENCE, word
 from treemine.formats import load as loading
 from treemine.formats import load_forest, parse_pattern, save_forest
-from treemine.formats.catalog import FORMATS, WRITABLE, format_by_content
+from treemine.formats.catalog import FORMATS
+from treemine.formats.detect import format_by_content
 from treemine.formats.document import Document
 from treemine.formats.markup import html
 from treemine.formats.records import json
@@ -57,8 +58,19 @@ def test_other_encodings_are_refused_by_name(read, format):
     read.refuses("a", text.encode("utf-16"), 1, "UTF-16")
 
 
-def test_an_unknown_format_is_not_guessed(read):
-    read.refuses("a.txt", "source,target\na,b\n", 1, "give --format")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\na,b\n",
+        "5 9 1 1200\n6 9 1 1300\n",
+        "1 2 1\n2 3 -1\n",
+        "int f() {\n  return -1 ;\n}\n",
+        "1 -1 2 3 -1 -2\n",
+    ],
+)
+def test_an_unknown_format_is_not_guessed(read, text):
+    with pytest.raises(InputError, match="cannot tell the format; give --format"):
+        read("a.txt", text)
 
 
 def mutations(data, count):
@@ -78,7 +90,7 @@ def test_a_damaged_file_gives_a_forest_or_a_located_error(format):
     for data in mutations(SAMPLES[format].encode(), 1000):
         assert format_by_content(data) in (None, *FORMATS)
         try:
-            forest = FORMATS[format].code().read(Document("file", data))
+            forest = FORMATS[format].reader()(Document("file", data))
         except InputError as error:
             assert error.path == "file" and "\n" not in error.cause, data
             assert 1 <= error.line <= len(data.splitlines()) + 1, data
@@ -100,7 +112,7 @@ SHAPES = {"chain": list(range(-1, DEEP - 1)), "star": [-1] + [0] * DEEP}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", FORMATS.writable)
 def test_deep_and_wide_trees_are_written_and_read(tmp_path, format, shape):
     parents = SHAPES[shape]
     save_forest(Forest.from_parents(["a"] * len(parents), parents), tmp_path / "trees", format)
@@ -129,6 +141,8 @@ def test_the_limit_on_json_nesting(read):
 def test_the_limit_on_html_nesting(read):
     assert read("a.html", "<section>" * (html.MAX_DEPTH - 2)).depth.max() == html.MAX_DEPTH - 1
     read.refuses("a.html", "<section>" * (html.MAX_DEPTH - 1), None, "more than 10,000 deep")
+    read.refuses("a.html", "<div></i>" * 1_000_000, None, "more than 10,000 deep")
+    assert read("a.html", "<table>" + "<tr><td><b>" * 3 * html.MAX_DEPTH).depth.max() == 6
 
 
 def test_the_limit_on_python_nesting(read):

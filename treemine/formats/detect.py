@@ -1,0 +1,28 @@
+"""How a file's first lines tell its format, where its name does not."""
+
+import re
+from codecs import BOM_UTF8
+
+SAMPLE_BYTES = 1 << 16
+# The first match decides. A line of CCTreeMiner's or Zaki's may start with any character, so their
+# signs are sought on every line, and before the looser signs of the others.
+_SIGNS = (
+    ("html", rb"(?i)\A\s*+(<!--.*?-->\s*)?<(!doctype\s+html|html[\s>])"),
+    ("xml", rb"\A\s*+<[?!]|\A(\xff\xfe<\x00|\xfe\xff\x00<)"),
+    ("json", rb'\A\s*+(\{\s*+["}]|\[\s*+[\[{"])'),
+    ("conllu", rb"\A\s*+#\s*+global\.columns"),
+    ("conllu", rb"(?<![^\r\n])1(\t[^\t\r\n]*+){5}\t\d++\t"),
+    ("cctree", rb"\A\s*+//|,[ \t]*+\^[ \t,]*+([\r\n]|\Z)"),
+    ("xml", rb"\A\s*+<"),
+    ("newick", rb"\A\s*+(\[[^\]]*+\]\s*+)*\(.*;\s*+\Z"),
+    ("newick", rb"\A[\s(]*\([^\s(),]++,[^\s)]"),
+    ("brackets", rb"\A(\s*+(\*x\*|#)[^\r\n]*+)*\s*+\("),
+    ("zaki", rb"[ \t]-1(\s|\Z)|\A\s*+\d++([ \t]++\d++){3}"),
+)
+
+
+def format_by_content(data: bytes) -> str | None:
+    data = data.removeprefix(BOM_UTF8)
+    # The end tells Newick from brackets, and a long first line may close only there.
+    sample = data if len(data) <= 2 * SAMPLE_BYTES else data[:SAMPLE_BYTES] + data[-SAMPLE_BYTES:]
+    return next((name for name, sign in _SIGNS if re.search(sign, sample, re.DOTALL)), None)
