@@ -52,6 +52,12 @@ def test_the_counts_in_a_tree_are_those_of_its_decisions(method):
     assert classify(training, graph).accuracy == training.training_accuracy > 0.7
 
 
+def test_a_test_that_finds_a_rare_class_is_kept_though_it_changes_no_majority():
+    examples = [labelled.cycle(labels) for labels in ["aab"] * 25 + ["aaa"] * 100]
+    training = train(plain.make_graph(examples, [True] * 10 + [False] * 115))
+    assert [node.counts for node in training.classifier.nodes] == [(10, 115), (10, 15), (0, 100)]
+
+
 def test_set_cover_covers_every_positive_in_turn():
     examples = [labelled.cycle(labels) for labels in ["aab"] * 3 + ["ccc"] * 2 + ["aabb", "cccc"]]
     training = train(plain.make_graph(examples, [True] * 5 + [False] * 2), eval="setcover")

@@ -88,7 +88,7 @@ def test_nodes_keep_their_ids_through_transforms_and_pickling(read):
         (ReadOptions(split_at="item"), "did you mean 'Item'"),
         (ReadOptions(split_at="z"), "commonest labels are 'Item'"),
         (ReadOptions(text=True), "--text applies only to"),
-        (ReadOptions(format="yaml"), "unknown format 'yaml'"),
+        (ReadOptions(format="yaml"), "not 'yaml'"),
     ],
 )
 def test_options_that_cannot_apply_are_refused(options, message):
