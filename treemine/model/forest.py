@@ -61,7 +61,9 @@ class Forest(Drawn):
             raise UsageError(fault.cause) from None
         if size and not 0 <= label.min() <= label.max() < len(labels):
             raise UsageError(f"each node's label must be an index into the {len(labels):,} labels")
-        vars(self).update(labels=labels, label=np.require(label, np.int32, "CW"), parent=parent)
+        vars(self).update(
+            labels=labels, label=np.require(label, np.int32, ["C", "W"]), parent=parent
+        )
 
     @staticmethod
     def unchecked(

@@ -42,7 +42,7 @@ def test_split_at_takes_several_labels():
         assert shown(treemine.load_forest(tree, split_at=["Z", "C"])) == "C"
 
 
-@pytest.mark.parametrize("keys", permutations(["a", "c(y,x)", "b"]))
+@pytest.mark.parametrize("keys", list(permutations(["a", "c(y,x)", "b"])))
 def test_a_typed_pattern_finds_json_keys_in_any_order(read, keys):
     read.save("1.json", '{"c": {"x": 1, "y": 1}, "a": 1, "b": 1}')
     read.save("2.json", '{"b": 1, "a": 1, "c": {"y": 1, "x": 1}}')
