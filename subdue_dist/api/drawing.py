@@ -11,7 +11,7 @@ from subdue_dist.common.options import public
 from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.drawing import Drawing
 from subdue_dist.common.pictures.drawing import write_json as write_json
-from subdue_dist.common.pictures.report import gallery
+from subdue_dist.common.pictures.report import Report, gallery
 from subdue_dist.common.pictures.saved import Listed
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
@@ -94,6 +94,9 @@ class _GraphDrawing(Drawing):
 
     def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
         return saved.listing(path, start)
+
+    def given_patterns(self, path: PathName) -> Report:
+        return saved.patterns_report(path)
 
     def kept_input(self, subject: Any, document: Fields) -> Graph | None:
         if "derivation" not in document:

@@ -18,7 +18,7 @@ _MOST_SAMPLED = 20_000
 
 
 class InstanceSample:
-    """Counts instances that may be millions, and keeps every second, fourth, ... of them."""
+    """Counts instances, and keeps a few at even intervals without knowing their number."""
 
     def __init__(self, instances: Iterable[Fields]) -> None:
         self.kept: list[Fields] = []

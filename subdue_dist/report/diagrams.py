@@ -26,7 +26,7 @@ NamedEdge = tuple[Any, Any, str, bool]
 _NO_LABEL = "edge"
 _SMALL_EXAMPLE = 36
 """An example with no more vertices or edges than this is drawn whole."""
-_VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _RINGS = 10, 14, 3, 2
+_VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _DEPTH = 10, 14, 3, 2
 _HIDDEN = "(+n) counts a vertex's edges that are not drawn."
 
 
@@ -198,23 +198,25 @@ class Surroundings:
         chosen = dict.fromkeys(members)
         if max(len(vertices), edges) <= _SMALL_EXAMPLE:
             return list(chosen | dict.fromkeys(vertices)), edges
-        self._grow(chosen, members, len(members) + _VERTICES_AROUND, _RINGS, _NEIGHBOURS)
+        self._grow(chosen, members, len(members) + _VERTICES_AROUND, _DEPTH, _NEIGHBOURS)
         return list(chosen), _EDGES_AROUND
 
     def _grow(
-        self, chosen: dict[int, None], ring: list[int], most: int, rings: int, each: int = 0
+        self, chosen: dict[int, None], frontier: list[int], most: int, depth: int, each: int = 0
     ) -> None:
-        """Breadth first. The vertices of a ring take turns, so that a hub crowds none out."""
-        for _ in range(rings):
-            offers = []
-            for vertex in ring:
+        """Add neighbours breadth first, one of each vertex in turn, so no hub uses up `most`."""
+        for _ in range(depth):
+            unvisited = []
+            for vertex in frontier:
                 neighbours = self._incident(vertex, 4 * most)[1].tolist()
-                offers.append(
+                unvisited.append(
                     [other for other in neighbours if other not in chosen][: each or most]
                 )
-            turns = (other for turn in zip_longest(*offers) for other in turn if other is not None)
-            ring = [*dict.fromkeys(turns)][: most - len(chosen)]
-            chosen |= dict.fromkeys(ring)
+            turns = (
+                other for turn in zip_longest(*unvisited) for other in turn if other is not None
+            )
+            frontier = [*dict.fromkeys(turns)][: most - len(chosen)]
+            chosen |= dict.fromkeys(frontier)
 
     def _links(
         self, vertices: list[int], members: int, own: list[Edge] | None, chain: str | None
@@ -229,10 +231,10 @@ class Surroundings:
                 hits.append(edge)
             else:
                 others.append(edge)
-        # Each vertex's first edge toward the instance goes first, so that none is left adrift.
+        # Each vertex's first edge toward the instance comes first, so a cut list still joins all.
         others.sort(key=lambda edge: min(edge[:2]))
-        ties = {max(edge[:2]): index for index, edge in reversed([*enumerate(others)])}
-        order = dict.fromkeys([*ties.values(), *range(len(others))])
+        joining = {max(edge[:2]): index for index, edge in reversed([*enumerate(others)])}
+        order = dict.fromkeys([*joining.values(), *range(len(others))])
         return [Link(*edge, "hit") for edge in hits], [Link(*others[i], "around") for i in order]
 
     def _nodes(self, vertices: list[int], links: list[Link], roles: list[Role]) -> list[Node]:

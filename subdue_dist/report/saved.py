@@ -7,8 +7,12 @@ from functools import partial
 from typing import Any
 
 from subdue_dist.common.io.files import PathName
-from subdue_dist.common.pictures.saved import Listed, numbered_lines
-from subdue_dist.report.cards import subgraph_card
+from subdue_dist.common.pictures.limits import CARDS
+from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.pictures.saved import Listed, numbered_lines, numbered_rows
+from subdue_dist.formats.background import read_substructures
+from subdue_dist.formats.options import ReadOptions
+from subdue_dist.report.cards import InstanceSample, pattern_card, subgraph_card
 from subdue_dist.report.diagrams import locator
 
 # The other keys come first where a tool has sorted them.
@@ -17,6 +21,7 @@ _RESULT = re.compile(
     rb'|eval|example_names)"\s*:)'
 )
 _SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
+_SUBGRAPH_TABLE = re.compile(rb"\W*vertices,edges,support,")
 _KIND_BY_KEY = {
     "folds": "training",
     "classifier": "classifier",
@@ -48,7 +53,30 @@ def listing(path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None
     """The subgraphs that `subdue frequent --out` wrote, or None for any other file."""
     if _SUBGRAPH_LINES.match(start):
         return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
+    if _SUBGRAPH_TABLE.match(start):
+        return (
+            (number, _listed({name: json.loads(cell) for name, cell in row.items()}))
+            for number, row in numbered_rows(path)
+        )
     return None
+
+
+def patterns_report(path: PathName) -> Report:
+    """The page of patterns that were saved as graphs, as by `subdue discover --out`."""
+    patterns = read_substructures(path, ReadOptions())
+    return Report(
+        "subdue",
+        title="Saved patterns",
+        introduction="These patterns were saved without their occurrences.",
+        cards=[
+            pattern_card(f"Pattern {number}", each.to_fields(), InstanceSample(()), locator())
+            for number, each in enumerate(patterns[:CARDS], 1)
+        ],
+        total=len(patterns),
+        ranking="as the file has them",
+        unit="vertices",
+        tells_status=False,
+    )
 
 
 def _listed(fields: dict[str, Any]) -> Listed:

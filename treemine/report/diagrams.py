@@ -12,7 +12,7 @@ from subdue_dist.common.pictures.report import Occurrence, first_of
 from treemine.model.forest import Forest
 
 _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
-_LONGEST_WAY = 4
+_LONGEST_PATH = 4
 """Nodes drawn between the two ends of one pattern edge."""
 _CHILDREN_OF_A_SAMPLE = 8
 
@@ -67,7 +67,7 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occu
 
 class _Choice(NamedTuple):
     role: Role
-    is_on_way: bool = False
+    is_on_path: bool = False
     """Whether it lies between the ends of a pattern edge."""
 
 
@@ -92,11 +92,11 @@ def _children(forest: Forest, node: int) -> Iterator[int]:
 
 
 def _connect(forest: Forest, chosen: dict[int, _Choice], upper: int, lower: int) -> None:
-    """Add the way between two nodes. A long one is left out, and its link says so."""
+    """Add the path between two nodes. A long one is left out, and its link says so."""
     between = int(forest.depth[lower] - forest.depth[upper]) - 1
-    if between <= _LONGEST_WAY and len(chosen) < 2 * MOST_NODES:
+    if between <= _LONGEST_PATH and len(chosen) < 2 * MOST_NODES:
         for node in islice(_ancestors(forest, lower), between):
-            chosen.setdefault(node, _Choice("around", is_on_way=True))
+            chosen.setdefault(node, _Choice("around", is_on_path=True))
 
 
 def _grow(forest: Forest, chosen: dict[int, _Choice], most: int, each: int, role: Role) -> None:
@@ -110,7 +110,7 @@ def _grow(forest: Forest, chosen: dict[int, _Choice], most: int, each: int, role
 
 
 def _diagram(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -> Diagram:
-    """Each node hangs from its nearest ancestor that is drawn."""
+    """Each node is linked to its nearest ancestor that is drawn."""
     order = sorted(chosen)
     nodes: list[Node] = []
     links: list[Link] = []
@@ -118,10 +118,10 @@ def _diagram(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -
     for index, node in enumerate(order):
         while path and forest.end[order[path[-1]]] <= node:
             path.pop()
-        role, is_on_way = chosen[node]
+        role, is_on_path = chosen[node]
         if path:
             skipped = int(forest.depth[node] - forest.depth[order[path[-1]]]) - 1
-            is_marked = is_on_way or (role == "hit" and node != marks_from)
+            is_marked = is_on_path or (role == "hit" and node != marks_from)
             link_role: Role = "hit" if is_marked else "plain" if role == "plain" else "around"
             label = f"{skipped + 1:,} levels" if skipped else ""
             links.append(Link(path[-1], index, label, role=link_role, dashed=skipped > 0))

@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from subdue_dist.common.io.csv_file import csv_text
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.report import Card
-from subdue_dist.common.pictures.saved import Listed, numbered_lines
+from subdue_dist.common.pictures.saved import Listed, numbered_lines, numbered_rows
 from treemine.formats import parse_pattern
 from treemine.model.pattern import Pattern
 from treemine.report.cards import pattern_card
 
 _RESULT_LINES = re.compile(rb'\d+\t\d+\t.*,\^(\t|\r?\n|\Z)|\{"labels": .*"root_support": ')
+_RESULT_TABLE = re.compile(rb"\W*support,root_support,pattern\b")
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
 
 
@@ -20,6 +22,8 @@ def listing(path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None
     """None for any other file."""
     if _RESULT_LINES.match(start):
         return ((number, _from_line(line)) for number, line in numbered_lines(path))
+    if _RESULT_TABLE.match(start):
+        return ((number, _from_row(row)) for number, row in numbered_rows(path))
     return None
 
 
@@ -36,6 +40,11 @@ def _from_line(line: bytes) -> Listed:
         return _listed(line, fields["support"], fields["root_support"], len(fields["labels"]))
     support, root_support, preorder = line.split(b"\t", 2)
     return _listed(line, int(support), int(root_support), preorder.count(b",^"))
+
+
+def _from_row(row: dict[str, str]) -> Listed:
+    preorder = csv_text(row["pattern"]).encode()
+    return _listed(preorder, int(row["support"]), int(row["root_support"]), preorder.count(b",^"))
 
 
 def _listed(text: bytes, support: int, root_support: int, size: int) -> Listed:

@@ -111,6 +111,7 @@ class Training(Result):
     folds: tuple[Fold, ...] = ()
     """Those that were finished."""
     stopped: str | None = None
+    example_names: tuple[str, ...] | None = None
 
     @property
     def accuracy(self) -> float | None:

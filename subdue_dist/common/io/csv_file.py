@@ -42,3 +42,8 @@ def csv_cell(value: object) -> str:
     if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
         text = f"'{text}"
     return quoted(text) if _NEEDS_QUOTES.search(text) else text
+
+
+def csv_text(cell: str) -> str:
+    """The text that `csv_cell` was given, from a cell whose quotes have been taken off."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Role = Literal["plain", "hit", "around"]
-"""Part of an occurrence is a `hit`, and its surroundings are `around`."""
+"""The nodes and links of an occurrence are `hit`, and those that surround it are `around`."""
 
 
 class Node(NamedTuple):

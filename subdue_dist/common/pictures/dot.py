@@ -68,12 +68,12 @@ def statements(
     for index, node in enumerate(diagram.nodes):
         yield statement(f"{prefix}n{index}", _node(node) | places.get(f"n{index}", {}))
     degree = Counter(end for link in diagram.links for end in link[:2])
-    has_springs = not _is_layered(diagram)
+    is_force_directed = not _is_layered(diagram)
     tail, head = "ew" if _is_sideways(diagram) else "sn"
     ports = {"tailport": tail, "headport": head} if diagram.is_tree else {}
     for index, link in enumerate(diagram.links):
         attributes = link_attributes(link, index) | ports | places.get(f"e{index}", {})
-        if has_springs:
+        if is_force_directed:
             attributes["len"] = _length(
                 diagram, link, max(degree[link.source], degree[link.target])
             )
@@ -122,7 +122,7 @@ def _breadth(node: Node) -> int:
 
 
 def _length(diagram: Diagram, link: Link, degree: int) -> float:
-    """In inches: room for the label and both ends, and for the spokes of a hub to fan out."""
+    """In inches: room for the label and both ends, and for a hub's many links to spread out."""
     ends = [diagram.nodes[link.source], diagram.nodes[link.target]]
     letters = sum(map(_breadth, ends)) / 2 + _columns(link.label[:_LINK_LETTERS]) / 2
     captions = 0.15 * any(end.caption for end in ends)
@@ -132,14 +132,14 @@ def _length(diagram: Diagram, link: Link, degree: int) -> float:
 def _is_layered(diagram: Diagram) -> bool:
     """Layers show direction and make room for words on the links, but are slow for many links.
 
-    The alternative, springs, keeps the rings of a molecule round.
+    The alternative, a force-directed layout, keeps the rings of a molecule round.
     """
     has_words = any(link.directed or len(link.label) > 2 for link in diagram.links)
     return diagram.is_tree or (has_words and len(diagram.links) <= _MOST_LAYERED_LINKS)
 
 
 def _is_sideways(diagram: Diagram) -> bool:
-    """Whether the ends of the links would make too wide a row."""
+    """Whether the leaves would make too wide a row."""
     inner = {link.source for link in diagram.links}
     ends = sum(_breadth(node) + 4 for index, node in enumerate(diagram.nodes) if index not in inner)
     return ends > _WIDEST_ROW

@@ -51,6 +51,10 @@ class Drawing(ABC):
     def kept_input(self, subject: Any, document: Fields) -> Any:
         """The data that was searched, if the result keeps it."""
 
+    def given_patterns(self, path: PathName) -> Report | None:
+        """The page of a file of patterns in an input format, if the program writes such files."""
+        return None
+
     def is_saved_result(self, start: bytes) -> bool:
         return bool((found := _SAVED_RESULT.match(start)) and found[1].decode() in self.kinds)
 
@@ -97,6 +101,8 @@ class Drawing(ABC):
                 report = self.kinds.page(document, data or self.kept_input(subject, document))
             elif start and (patterns := self.listing(subject, start)):
                 report = self._listing_report(patterns, CARDS)
+            elif start and (given := self.given_patterns(subject)):
+                report = given
             else:
                 what = subject if _is_path(subject) else f"a {type(subject).__name__}"
                 raise UsageError(

@@ -19,7 +19,7 @@ class Occurrence(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """One pattern."""
+    """One pattern, as the page lists it."""
 
     name: str
     diagram: Diagram

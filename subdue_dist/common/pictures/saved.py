@@ -1,5 +1,6 @@
 """Reading a saved result in order to draw it."""
 
+import csv
 import heapq
 import io
 import sys
@@ -44,13 +45,21 @@ def reading_result(path: PathName) -> Iterator[None]:
         yield
     except MiningError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, csv.Error) as error:
         raise InputError(f"not a complete result ({error!r:.200})", path) from error
 
 
 def numbered_lines(path: PathName) -> Iterator[tuple[int, bytes]]:
     with open_binary(path) as file:
         yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
+
+
+def numbered_rows(path: PathName) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows of a CSV file with a header."""
+    csv.field_size_limit(sys.maxsize)  # one cell lists all of a pattern's occurrences
+    with open_binary(path) as file:
+        rows = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", newline=""))
+        yield from ((rows.line_num, row) for row in rows)
 
 
 def best_listed(patterns: Iterator[tuple[int, Listed]], top: int) -> tuple[list[Card], int, bool]:

@@ -7,6 +7,7 @@ level that touches it. So the input is all that the levels and the last graph sa
 import json
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Protocol
 
@@ -45,7 +46,8 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
             raise InputError(f"the result has format {document['format']}, not {FORMAT}", path)
         if "derivation" not in document:
             raise InputError("the result has no derivation: the graph was not compressed", path)
-        return _Expansion(document["derivation"]).graph()
+        graph, names = _Expansion(document["derivation"]).graph(), document.get("example_names")
+        return replace(graph, example_names=tuple(names)) if names else graph
     except InputError:
         raise
     except (ValueError, LookupError, TypeError) as error:

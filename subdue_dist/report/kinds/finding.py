@@ -47,11 +47,12 @@ def page(document: Fields, graph: Graph | None) -> Report:
         substructure_card(f"Pattern {number}", fields, locate)
         for number, fields in enumerate(found[:MOST_CARDS], 1)
     ]
-    if not any("lengths" in fields for fields in found):
+    is_valued = any("lengths" in fields for fields in found)
+    if not is_valued:
         cards = [_without_value(card) for card in cards]
     return search_report(
         document,
-        "subdue find",
+        "subdue mdl" if is_valued else "subdue find",
         cards,
         title="Given patterns",
         introduction="These patterns were given, and the graph was searched for them.",
