@@ -10,6 +10,7 @@ from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.common.options import public
 from subdue_dist.formats.background import PatternSource
 from subdue_dist.formats.options import GraphSource, ReadOptions
+from subdue_dist.model.measures import SetCover
 from subdue_dist.model.settings import MatchOptions, MdlOptions, Settings
 
 
@@ -38,7 +39,7 @@ def find(call: _Find) -> Finding:
     >>> find(networkx.cycle_graph(3), networkx.complete_graph("abcd"), overlap=True).substructures
     (<Substructure: value 1, 3 vertices, 3 edges, 4 instances>,)
     """
-    return _matching(call, replace(call.only(Settings), eval="setcover"))
+    return _matching(call, replace(call.only(Settings), eval=SetCover.name))
 
 
 @public(_Mdl)

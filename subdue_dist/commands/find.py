@@ -7,6 +7,7 @@ from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
+from subdue_dist.model.measures import SetCover
 from subdue_dist.model.settings import MatchOptions, Settings
 from subdue_dist.report.options import InstanceListOptions
 
@@ -14,7 +15,7 @@ from subdue_dist.report.options import InstanceListOptions
 def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = MatchOptions) -> None:
     parser.add_argument("pattern", help="a file of one or more connected patterns")
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
-    parser.set_defaults(eval="setcover")
+    parser.set_defaults(eval=SetCover.name)
     add_options(parser, options, ReadOptions)
     add_outputs(parser)
     if options is MatchOptions:

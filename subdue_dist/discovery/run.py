@@ -1,10 +1,10 @@
 """Discovery from start to end, as every rank runs it: read, partition, search."""
 
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.checkpoint import Logbook
-from subdue_dist.discovery.distributed.protocol import Search, with_measure
+from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
+from subdue_dist.discovery.distributed.protocol import run_iteration
 from subdue_dist.discovery.hierarchy.levels import run_hierarchy
-from subdue_dist.discovery.scoring.measure import named_measure
+from subdue_dist.discovery.scoring.measure import with_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import NO_BACKGROUND, Background
@@ -29,10 +29,13 @@ def run_discovery(
         return run_hierarchy(job, source, reading, settings, background)
     with job.phase("reading"):
         loaded = load_input(job, source, reading, keep_shards=settings.parts is None)
-        knowledge = background.shared(job, reading)
-        logbook = Logbook(job, vars(settings) | knowledge.identity(), loaded.fingerprint)
+        knowledge = background.shared(job, loaded.pattern_reading(reading))
+        checkpoint = SearchCheckpoint(
+            job, vars(settings) | knowledge.identity(), loaded.fingerprint
+        )
         part = loaded.part(settings)
+        names = loaded.example_names
         del loaded
         settings = with_measure(settings, part.catalogue.positive)
-        search = Search(job, part, named_measure(settings.eval, part.catalogue))
-    return Discovery((search.run(settings, logbook, knowledge.primers),), settings, job.stopped)
+    iteration = run_iteration(job, part, settings, checkpoint, knowledge.primers)
+    return Discovery((iteration,), settings, job.stopped, example_names=names)

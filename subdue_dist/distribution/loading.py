@@ -37,7 +37,21 @@ class Input:
 
     def fingerprint(self) -> str | None:
         """The master's digest of the input, for a checkpoint."""
-        return self.shards.digest if self.shards else self.graph and self.graph.fingerprint()
+        if self.shards:
+            return self.shards.digest
+        return self.graph.fingerprint() if self.graph else None
+
+    @property
+    def example_names(self) -> tuple[str, ...] | None:
+        """The master's."""
+        whole = self.shards or self.graph
+        return whole.example_names if whole else None
+
+    def pattern_reading(self, given: ReadOptions) -> ReadOptions:
+        """On the master, how to read patterns so that they get their labels as the graph did."""
+        if self.shards:
+            return given.like(self.shards.reading, self.shards.catalogue.labels)
+        return given.like(self.graph.reading, self.graph.labels) if self.graph else given
 
 
 def load_input(

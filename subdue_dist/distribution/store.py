@@ -42,9 +42,11 @@ def store_partition(
     with job.phase("reading"):
         graph = load_graph(source, reading, job.note)
         digest, whole = graph.fingerprint(), Part.whole(graph)
+        names, resolved = graph.example_names, graph.reading
         del graph
         job.progress("partitioning")
         owner = assign(whole, parts, parts, settings.seed)
         pieces = measured(split(whole, owner, parts))
-        write_shards(folder, whole.catalogue, pieces, fingerprint(digest, owner))
+        digest = fingerprint(digest, owner)
+        write_shards(folder, whole.catalogue, pieces, digest, example_names=names, reading=resolved)
     return sizes

@@ -6,6 +6,7 @@ the format's version, then one checksummed record, which names the partition tha
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,12 @@ from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.adjacency import Adjacency
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Catalogue, Part, Piece, Vertices
+from subdue_dist.model.reading import Reading
 
 _SIGNATURE = b"subdue-dist shard "
-_VERSION = b"1\n"
+_VERSION = b"2\n"
+_READABLE = (b"1\n", _VERSION)
+"""Version 1 lacks the examples' names and the reading."""
 _OWN_FILE = re.compile(r"(catalogue|\d+)\.shard(\.partial)?")
 _FACTS = {
     "labels": "labels",
@@ -41,6 +45,9 @@ class Shards:
         self._folder = folder
         self.digest, self.count, facts = _read(folder / SHARD_CATALOGUE)
         self.catalogue = Catalogue(**{name: facts[key] for key, name in _FACTS.items()})
+        names = facts.get("example_names")
+        self.example_names: tuple[str, ...] | None = None if names is None else tuple(names)
+        self.reading = Reading.from_fields(facts.get("reading", {}))
 
     def part(self, rank: int, ranks: int) -> Part:
         """A rank's run of shards, merged. A spare rank gets an empty part."""
@@ -66,7 +73,9 @@ class Shards:
 
 def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
     """The whole graph, for a command that needs it in one place."""
-    return Shards(folder).part(0, 1).to_graph()
+    shards = Shards(folder)
+    graph = shards.part(0, 1).to_graph()
+    return replace(graph, example_names=shards.example_names, reading=shards.reading)
 
 
 def prepare_folder(folder: Path) -> None:
@@ -80,7 +89,15 @@ def prepare_folder(folder: Path) -> None:
     check_writable(folder / SHARD_CATALOGUE)
 
 
-def write_shards(folder: Path, catalogue: Catalogue, pieces: Iterable[Piece], digest: str) -> None:
+def write_shards(
+    folder: Path,
+    catalogue: Catalogue,
+    pieces: Iterable[Piece],
+    digest: str,
+    *,
+    example_names: tuple[str, ...] | None,
+    reading: Reading,
+) -> None:
     """The catalogue goes last, so that a folder cut short is never taken for a partition."""
     for file in sorted(folder.iterdir(), reverse=True):
         file.unlink()
@@ -92,6 +109,7 @@ def write_shards(folder: Path, catalogue: Catalogue, pieces: Iterable[Piece], di
         _write(folder / f"{count}.shard", (digest, count, columns, piece.adjacency))
         count += 1
     facts = {key: getattr(catalogue, name) for key, name in _FACTS.items()}
+    facts |= {"example_names": example_names, "reading": reading.to_fields()}
     _write(folder / SHARD_CATALOGUE, (digest, count, facts))
 
 
@@ -105,7 +123,7 @@ def _read(path: Path) -> tuple:
     with open_binary(path) as file:
         if file.read(len(_SIGNATURE)) != _SIGNATURE:
             raise InputError("this is not a shard", path)
-        if file.read(len(_VERSION)) != _VERSION:
+        if file.read(len(_VERSION)) not in _READABLE:
             raise InputError("this shard was written by a later version of subdue", path)
         try:
             return read_record(file)

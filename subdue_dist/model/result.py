@@ -34,15 +34,12 @@ class Iteration:
     """Why the search ended."""
     trail: tuple[tuple[Pattern, float], ...] = ()
     """Each level's beam in the first part, with the values there."""
+    break_even: float = float("-inf")
+    """The value of changing nothing, under a measure of compression."""
 
-    def pays(self, measure: str | None) -> bool:
-        """Under `mdl` or `size`, whether the best substructure is better than none."""
-        positive, negative = (
-            extent.bits if measure == "mdl" else extent.vertices + extent.edges
-            for extent in (self.positive, self.negative)
-        )
-        # Negative examples raise every value, that of changing nothing too.
-        return self.substructures[0].value * positive > positive + negative
+    def pays(self) -> bool:
+        """Whether the best substructure is better than none."""
+        return self.substructures[0].value > self.break_even
 
     def to_fields(self) -> dict[str, Any]:
         return {

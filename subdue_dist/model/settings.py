@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.options import Options, option
+from subdue_dist.model.measures import LENGTH_MEASURES, MEASURES, Mdl, SetCover, Size
 
-MeasureName = Literal["mdl", "size", "setcover"]
-MEASURES = ("mdl", "size", "setcover")
 LARGEST_PATTERN = 1000
 """Vertices in a substructure, whether discovered or given."""
 
@@ -19,7 +18,8 @@ def classic(name: str, default: Any, help: str, metavar: str | None = None, **de
 
 
 def _measure_numbered(text: str) -> str:
-    return dict(zip("123", MEASURES, strict=False)).get(text, text)
+    """C SUBDUE knows its measures by number."""
+    return {"1": Mdl.name, "2": Size.name, "3": SetCover.name}.get(text, text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +71,9 @@ class MatchOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class MdlOptions(MatchOptions):
-    eval: Literal["mdl", "size"] = option("mdl", "measure in bits, or in vertices and edges")
+    eval: str = option(
+        Mdl.name, "the measure: mdl is in bits, size in vertices and edges", choices=LENGTH_MEASURES
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +81,11 @@ class SearchOptions(MatchOptions, BeamOptions):
     title = "search"
 
     nsubs: int = classic("nsubs", 3, "substructures to report", least=1)
-    eval: MeasureName | None = classic(
+    eval: str | None = classic(
         "eval",
         None,
         "the measure, or 1, 2, 3; by default mdl, or setcover if there are negative examples",
+        choices=MEASURES,
         parse=_measure_numbered,
     )
     iterations: int = classic(

@@ -7,16 +7,6 @@ from subdue_dist.common.pictures.report import Card, Report, changed_options
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.settings import Settings
 
-_COMPRESSION = (
-    "how many times {} the graph gets when each occurrence is replaced by one vertex, "
-    "counting the pattern itself. Above 1, the pattern pays for itself."
-)
-_VALUES = {
-    "mdl": _COMPRESSION.format("shorter, in bits,"),
-    "size": _COMPRESSION.format("smaller, in vertices and edges,"),
-    "setcover": "the share of examples that it gets right, by being in the positive ones and "
-    "not in the negative ones. 1 is perfect.",
-}
 _OCCURRENCES = "the separate places where it was found. They share no vertex, unless by --overlap."
 
 

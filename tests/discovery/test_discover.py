@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from subdue_dist import Edge, Pattern, UsageError, discover, find
-from subdue_dist.discovery.distributed import protocol
+from subdue_dist.discovery.distributed import evaluation
 from subdue_dist.discovery.search import beam
 from subdue_dist.isomorphism import match
 from tests import definitions as plain
@@ -163,7 +163,7 @@ def test_numpy_scalars_are_options_like_any_other(tmp_path):
 
 @pytest.mark.parametrize("options", [{}, {"recursion": True}])
 def test_a_finalist_that_cannot_be_evaluated_is_owned_up_to(monkeypatch, options):
-    monkeypatch.setattr(protocol, "_FINALIST_EFFORT", 0)
+    monkeypatch.setattr(evaluation, "_FINALIST_EFFORT", 0)
     (iteration,) = discover(planted(), **options).iterations
     assert not iteration.substructures
     assert "of its finalists had too many matches" in iteration.ended
@@ -171,7 +171,7 @@ def test_a_finalist_that_cannot_be_evaluated_is_owned_up_to(monkeypatch, options
 
 @pytest.mark.parametrize("options", [{}, {"overlap": True}])
 def test_instances_cut_short_by_a_stop_are_marked(monkeypatch, options):
-    monkeypatch.setattr(protocol, "_SECONDS_OF_GRACE", -1)
+    monkeypatch.setattr(evaluation, "_SECONDS_OF_GRACE", -1)
     monkeypatch.setattr(match, "_SLICE", 100)
     (found,) = find(MOTIF, planted(), time_limit=0, **options).substructures
     assert 0 < len(found.instances) < 40 and found.to_fields()["maximal"] is False

@@ -27,7 +27,6 @@ from subdue_dist.discovery.scoring.measure import (
     Separation,
     class_bits,
     information_gain,
-    set_cover,
 )
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search.beam import State
@@ -35,6 +34,7 @@ from subdue_dist.discovery.search.discriminative import ContrastBeam
 from subdue_dist.discovery.search.occurrence_cache import OccurrenceCache
 from subdue_dist.formats.assemble import select_examples
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.measures import SetCover
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
@@ -159,7 +159,7 @@ class TreeGrower:
         classes = np.full(len(indexed), count)
         classes[np.searchsorted(indexed, searched)] = numbers
         if self._is_set_cover:
-            measure, to_beat = Separation(classes, count, set_cover), -np.inf
+            measure, to_beat = Separation(classes, count, SetCover().score), -np.inf
         else:
             edge_cost, to_beat = self._costs(node, census, classes < count, count)
             measure = Separation(classes, count, information_gain, edge_cost)

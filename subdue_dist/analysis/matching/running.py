@@ -1,31 +1,37 @@
 """The instances of given patterns and what they compress, as every rank runs it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.evaluator import Judge
-from subdue_dist.discovery.distributed.protocol import Finalist, Search
-from subdue_dist.discovery.scoring.counts import tally_pattern
-from subdue_dist.discovery.scoring.detailed import without_repeats
+from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
+from subdue_dist.discovery.distributed.evaluation import (
+    DistributedScorer,
+    Evaluator,
+    PlainEvaluator,
+)
+from subdue_dist.discovery.scoring.detailed import DetailedScorer, Found
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure, named_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.match import UNLIMITED
-from subdue_dist.isomorphism.plan import plan_match
-from subdue_dist.model.embeddings import Copies
+from subdue_dist.isomorphism.plan import Plan, plan_match
+from subdue_dist.model.description_length import tally_pattern
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
 from subdue_dist.model.substructure import Substructure
 
 MOST_LISTED = 20_000_000
-"""Vertices in all the overlapping instances that one rank lists."""
+"""Vertices in the overlapping instances of one pattern that one rank lists."""
+MOST_LISTED_IN_ALL = 100_000_000
+"""The same for all patterns together. Beyond it, each gets an equal share of `MOST_LISTED`."""
 
 
 def run_matching(
@@ -40,14 +46,18 @@ def run_matching(
     with job.phase("reading"):
         keep_shards = not settings.extended and settings.parts is None
         loaded = load_input(job, source, reading, keep_shards)
-        patterns = ranks.broadcast(ranks.is_master and read_substructures(pattern, reading))
+        patterns = ranks.broadcast(
+            ranks.is_master and read_substructures(pattern, loaded.pattern_reading(reading))
+        )
         if not patterns:
             raise UsageError("no pattern was given")
         # Cutting an example takes longer than matching a few patterns in it.
         part = loaded.part(settings, may_cut=bool(settings.parts) and not settings.extended)
+        names = loaded.example_names
         del loaded
         measure = named_measure(settings.eval, part.catalogue)
-        search = _search(job, part, measure, settings)
+        evaluator = _evaluator(job, part, measure, settings, len(patterns))
+        baseline = evaluator.scorer.baseline
     substructures: list[Substructure] = []
     lengths = []
     with job.phase("searching"):
@@ -55,51 +65,64 @@ def run_matching(
             if done and job.agreed_stop():
                 break
             job.progress("matching", done, len(patterns))
-            found, evidence = _occurrences(search, part, given)
+            found, evidence = _occurrences(evaluator, given)
             # The description length of a pattern depends on the order of its vertices.
-            value = measure.value(given, evidence, search.baseline)
+            value = measure.value(given, evidence, baseline)
             substructures.append(replace(found, value=value))
             if isinstance(measure, Compression):
-                lengths.append(_lengths(measure, given, evidence, search.baseline))
-    return Finding(tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop())
+                lengths.append(_lengths(measure, given, evidence, baseline))
+    return Finding(
+        tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop(), names
+    )
 
 
-def _search(job: Job, part: Part, measure: Measure, settings: Settings) -> Search:
-    search: Search
+def _evaluator(
+    job: Job, part: Part, measure: Measure, settings: Settings, pattern_count: int
+) -> Evaluator:
+    if not settings.extended:
+        return PlainEvaluator(DistributedScorer(job, part, measure), UNLIMITED)
+    make = detailed_scorer(settings)
     if settings.overlap and measure.counts_examples:
-        search = _Lister(job, part, measure, settings)
-    elif settings.extended:
-        search = Judge(job, part, measure, settings)
-    else:
-        search = Search(job, part, measure)
-    search.most_steps = UNLIMITED
-    return search
+        make = partial(_ListingScorer, settings=settings, pattern_count=pattern_count)
+    return DetailedEvaluator(DistributedScorer(job, part, measure, make), UNLIMITED)
 
 
-class _Lister(Judge):
+class _ListingScorer(DetailedScorer):
     """Lists overlapping instances even where they are too many to compress."""
 
-    def _evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
-        scorer = self._scorer
-        if plan := scorer.plan(pattern):
-            roots, room = scorer.matcher.roots(plan), MOST_LISTED // len(pattern.vertices)
-            rows, complete, _ = scorer.matcher.overlapping(plan, roots, most_instances=room)
-            copies = Copies(plan.pattern, without_repeats(plan, rows), maximal=complete)
-            yield from filter(None, [self._valued(scorer.in_order(copies))])
+    def __init__(
+        self,
+        part: Part,
+        measure: Measure,
+        should_stop: Callable[[], object],
+        settings: Settings,
+        pattern_count: int,
+    ) -> None:
+        super().__init__(part, measure, should_stop, settings)
+        self._room, self._least_room = MOST_LISTED_IN_ALL, MOST_LISTED // pattern_count
+
+    def find(self, plan: Plan, most_steps: int) -> Found:
+        """A list that is cut short is marked, and counts as it is."""
+        room = max(min(self._room, MOST_LISTED), self._least_room)
+        copies, complete, steps = self.overlapping(plan, room // len(plan.order), most_steps)
+        self._room -= copies.members.size
+        return Found(replace(copies, maximal=complete), True, steps)
 
 
-def _occurrences(search: Search, part: Part, given: Pattern) -> tuple[Substructure, Evidence]:
-    assessed, plan = search.assess(given), plan_match(given, part.catalogue)
-    if assessed is None and plan is not None:
+def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Evidence]:
+    """The instances, with their columns in the order of the `given` pattern's vertices."""
+    finalist = next(iter(evaluator.evaluate(given)), None)
+    if evaluator.given_up:
         raise UsageError(
             "the instances overlap too much to be compressed, and the graph could only grow; "
             "`find` with overlap lists them"
         )
-    if assessed is None:
+    if finalist is None:
         rows, examples = np.empty((0, len(given.vertices)), np.int32), np.empty(0, np.int32)
         none = Substructure(given, 0.0, rows, rows, examples, np.empty(0, bool))
         return none, Evidence(examples)
-    found, evidence = assessed
+    found, evidence = finalist.collect(), finalist.evidence
+    plan = plan_match(given, evaluator.scorer.part.catalogue)
     if plan is None or found.pattern.numbered == given.numbered:
         return found, evidence
     columns = np.argsort(plan.order)

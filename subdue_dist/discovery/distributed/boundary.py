@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.discovery.scoring.counts import Tally
 from subdue_dist.discovery.scoring.incremental import Indices, least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
 from subdue_dist.isomorphism.match import UNLIMITED, Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
+from subdue_dist.model.description_length import Tally
 from subdue_dist.model.part import Piece, Vertices
 from subdue_dist.model.pattern import Pattern
 
@@ -38,7 +38,7 @@ class _Crossing(NamedTuple):
     keys: Indices
 
 
-class Seam:
+class Boundary:
     """Every method is collective."""
 
     def __init__(self, ranks: Ranks, scorer: Scorer, should_stop: Callable[[], object]) -> None:

@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
         return [each.to_fields() for each in self.finalists], self.ended
 
 
-class Logbook:
+class SearchCheckpoint:
     """Every method but `due` is collective."""
 
     def __init__(self, job: Job, options: dict[str, Any], digest: Callable[[], str | None]) -> None:

@@ -4,24 +4,26 @@ The master keeps the whole graph, and spreads each level's over the ranks.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any, Self
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.results.result import Result
-from subdue_dist.discovery.distributed.checkpoint import Logbook
-from subdue_dist.discovery.distributed.evaluator import Judge, detailed_scorer
-from subdue_dist.discovery.distributed.protocol import Search, with_measure
+from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
+from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
+from subdue_dist.discovery.distributed.evaluation import DistributedScorer, best_finalists
+from subdue_dist.discovery.distributed.protocol import run_iteration
 from subdue_dist.discovery.hierarchy.compress import Compressor
-from subdue_dist.discovery.scoring.measure import named_measure
-from subdue_dist.discovery.scoring.scorer import Scorer
+from subdue_dist.discovery.scoring.measure import named_measure, with_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.distribution.partition import spread
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import Background, Knowledge
 from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.measures import LENGTH_MEASURES, Mdl
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.result import Discovery, Iteration
 from subdue_dist.model.settings import Settings
@@ -42,12 +44,15 @@ def run_hierarchy(
 ) -> Discovery:
     with job.phase("reading"):
         loaded = load_input(job, source, reading)
-        graph, knowledge = loaded.graph, background.shared(job, reading)
-        logbook = Logbook(job, vars(settings) | knowledge.identity(), loaded.fingerprint)
+        graph, knowledge = loaded.graph, background.shared(job, loaded.pattern_reading(reading))
+        checkpoint = SearchCheckpoint(
+            job, vars(settings) | knowledge.identity(), loaded.fingerprint
+        )
         settings = job.ranks.broadcast(graph and with_measure(settings, graph.positive))
-    hierarchy = _Hierarchy(job, graph, settings, logbook)
+    hierarchy = _Hierarchy(job, graph, settings, checkpoint)
+    names = loaded.example_names
     del loaded, graph
-    return hierarchy.build(knowledge)
+    return replace(hierarchy.build(knowledge), example_names=names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +78,10 @@ class Description(Result):
         background: Background,
     ) -> Self | None:
         """Collective. Only the master gets the result."""
-        if settings.eval == "setcover":
-            raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be mdl or size")
-        settings = replace(settings, eval=settings.eval or "mdl", compress=True)
+        settings = replace(settings, eval=settings.eval or Mdl.name, compress=True)
+        if settings.eval not in LENGTH_MEASURES:
+            names = " or ".join(LENGTH_MEASURES)
+            raise UsageError(f"a {cls.__name__.lower()} compresses, so eval must be {names}")
         found = run_hierarchy(job, source, reading, settings, background)
         if found.derivation is None:
             return None
@@ -87,11 +93,15 @@ class Description(Result):
 
 
 class _Hierarchy:
-    """Every method is collective, but those that take the compressor, which only the master has."""
+    """Only the master has the compressor. The methods that do not take it are collective."""
 
-    def __init__(self, job: Job, graph: Graph | None, settings: Settings, logbook: Logbook) -> None:
-        self._job, self._settings, self._logbook = job, settings, logbook
+    def __init__(
+        self, job: Job, graph: Graph | None, settings: Settings, checkpoint: SearchCheckpoint
+    ) -> None:
+        self._job, self._settings, self._checkpoint = job, settings, checkpoint
         self._compressor = Compressor(graph) if graph else None
+        self._compresses = settings.eval in LENGTH_MEASURES
+        """If not, an iteration removes the positive examples that it covers."""
         self._iterations: list[Iteration] = []
 
     @property
@@ -129,33 +139,22 @@ class _Hierarchy:
         job, settings = self._job, replace(self._settings, recursion=False, variables=False)
         with job.phase("evaluating"):
             part = spread(job.ranks, self._graph, settings, may_cut=False)
-            measure = named_measure("size" if settings.eval == "size" else "mdl", part.catalogue)
-            judge = Judge(job, part, measure, settings)
-            found = judge.evaluate([pattern], 1)
+            measure = named_measure(settings.eval if self._compresses else Mdl.name, part.catalogue)
+            scorer = DistributedScorer(job, part, measure, detailed_scorer(settings))
+            evaluator = DetailedEvaluator(scorer)
+            found = [finalist.collect() for _, finalist in best_finalists(evaluator, [pattern], 1)]
             if self._compressor and found and len(found[0].ids):
                 self._compressor.compress(self._compressor.in_input_terms(found[0]), number)
             elif not job.stopped:
-                why = "has too many matches" if judge.given_up else "has no instance"
+                why = "has too many matches" if evaluator.given_up else "has no instance"
                 job.note(f"predefined substructure {number} {why}, and compresses nothing")
 
     def _search(self, primers: list[Pattern]) -> Iteration:
-        job, settings, logbook = self._job, self._settings, self._logbook
+        job, settings = self._job, self._settings
         with job.phase("searching"):
             part = spread(job.ranks, self._graph, settings)
-            measure = named_measure(settings.eval, part.catalogue)
-            scorer = detailed_scorer(settings) if settings.threshold else Scorer
-            search = judge = Search(job, part, measure, scorer)
-            if settings.extended:
-                cut = search.is_cut
-                uncut = spread(job.ranks, self._graph, settings, may_cut=False) if cut else part
-                judge = Judge(job, uncut, measure, settings)
-        outcome = search.nominate(settings, logbook, primers)
-        # A search with overlap alone can miss the best, whose fragments may overlap at every hub.
-        # Under set cover it is not needed, as overlap puts a substructure in no more examples.
-        if settings.overlap and not measure.counts_examples and not job.agreed_stop():
-            search = Search(job, part, measure, detailed_scorer(settings))
-            outcome = search.nominate(settings, logbook, primers).joined(outcome)
-        return search.conclude(outcome, settings, logbook, judge)
+        uncut_part = partial(spread, job.ranks, self._graph, settings, may_cut=False)
+        return run_iteration(job, part, settings, self._checkpoint, primers, uncut_part)
 
     def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:
         """Record the iteration and apply its best substructure. Returns why not to go on."""
@@ -165,7 +164,7 @@ class _Hierarchy:
             self._iterations.append(replace(iteration, substructures=found))
         if useless:
             return useless
-        if self._settings.eval == "setcover":
+        if not self._compresses:
             compressor.remove_covered(found[0])
             return None if compressor.graph.positive.any() else ALL_COVERED
         compressor.compress(found[0])
@@ -176,6 +175,6 @@ class _Hierarchy:
         if not iteration.substructures or not len(iteration.substructures[0].ids):
             return NOTHING_FOUND
         best, settings = iteration.substructures[0], self._settings
-        if settings.eval == "setcover":
+        if not self._compresses:
             return None if best.positive.any() else NOTHING_COVERED
-        return None if settings.iterations or iteration.pays(settings.eval) else NO_GAIN
+        return None if settings.iterations or iteration.pays() else NO_GAIN

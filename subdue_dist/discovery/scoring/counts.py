@@ -1,94 +1,18 @@
-"""The counts that a description length is made of. Unlike bits, they add up across ranks.
+"""Counts the widths and depths of rows of the adjacency matrix (see `model/description_length.py`).
 
-An edge lies in a *cell* of the adjacency matrix, packed as its row's key above its column's. A
-row's *width* is its number of non-empty cells, and its *depth* the most edges in one of them.
+A cell is packed into one integer: its row's key above its column's.
 """
 
-from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from math import lgamma, log, log2
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
-from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.description_length import Tally
 
 ROW_SHIFT = 32
 _COLUMN_MASK = (1 << ROW_SHIFT) - 1
-
-
-@dataclass(frozen=True)
-class Tally:
-    """Of a graph, or of a change to one."""
-
-    vertices: int = 0
-    edges: int = 0
-    new_ends: int = 0
-    """Edge ends on vertices that stand for an instance."""
-    widths: dict[int, int] = field(default_factory=dict)
-    """How many rows have each width."""
-    depths: dict[int, int] = field(default_factory=dict)
-    extra_bits: float = 0.0
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.vertices + other.vertices,
-            self.edges + other.edges,
-            self.new_ends + other.new_ends,
-            _added(self.widths, other.widths),
-            _added(self.depths, other.depths),
-            self.extra_bits + other.extra_bits,
-        )
-
-    @property
-    def size(self) -> int:
-        return self.vertices + self.edges
-
-    def bits(self, label_count: int) -> float:
-        """The description length of the graph."""
-        vertices, label_bits = self.vertices, lg(label_count)
-        cells, row_bits = self._cells_and_row_bits
-        return (
-            lg(vertices)
-            + vertices * label_bits
-            + (vertices + 1) * lg(max(self.widths, default=0) + 1)
-            + row_bits
-            + self.edges * (1 + label_bits)
-            + (cells + 1) * lg(max(self.depths, default=0))
-            + self.extra_bits
-        )
-
-    @cached_property
-    def _cells_and_row_bits(self) -> tuple[int, float]:
-        cells, row_bits = 0, 0.0
-        # Sorted, so that rounding does not depend on the order in which tallies were added.
-        for width, rows in sorted(self.widths.items()):
-            cells += rows * width
-            row_bits += rows * _lg_choose(self.vertices, width)
-        return cells, row_bits
-
-
-def lg(number: float) -> float:
-    return log2(number) if number > 0 else 0.0
-
-
-@lru_cache(1 << 14)
-def _lg_choose(total: int, chosen: int) -> float:
-    total = max(total, chosen)  # in a part's own estimate, a row may reach beyond the part
-    return (lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)) / log(2)
-
-
-def _added(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
-    if not (one and other):
-        return one or other
-    sums = dict(one)
-    for key, count in other.items():
-        if total := sums.pop(key, 0) + count:
-            sums[key] = total
-    return sums
 
 
 class Rows(NamedTuple):
@@ -134,13 +58,3 @@ def _count_rows(cells: NDArray[np.int64], instance_keys: int, own_edges: int, ou
         out.key[rows], out.width[rows], out.depth[rows] = row, width, depth
         rows += 1
     return rows
-
-
-def tally_pattern(pattern: Pattern) -> Tally:
-    cells = Counter(
-        (source, target) if directed or source < target else (target, source)
-        for source, target, _, directed in pattern.edges
-    )
-    widths = Counter(Counter(row for row, _ in cells).values())
-    deepest = {max(cells.values()): 1} if cells else {}
-    return Tally(len(pattern.vertices), len(pattern.edges), widths=widths, depths=deepest)

@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.scoring.contraction import EdgeTable, Folding
-from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Tally, count_rows, lg
+from subdue_dist.discovery.scoring.counts import ROW_SHIFT, count_rows
 from subdue_dist.discovery.scoring.incremental import least_in_rows
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure
+from subdue_dist.discovery.scoring.repeats import without_repeats
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
-from subdue_dist.isomorphism.match import Instances
+from subdue_dist.isomorphism.match import Instances, Matches
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
+from subdue_dist.model.description_length import Tally, lg
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.settings import Settings
@@ -38,22 +40,32 @@ class DetailedScorer(Scorer):
         self, part: Part, measure: Measure, should_stop: Callable[[], object], settings: Settings
     ) -> None:
         super().__init__(part, measure, should_stop)
-        self.settings = settings
+        self.settings, self.should_stop = settings, should_stop
 
     def find(self, plan: Plan, most_steps: int) -> Found:
         matcher = self.matcher
         if self.settings.overlap:
-            roots, room = matcher.roots(plan), self.most_copies(plan)
-            rows, complete, steps = matcher.overlapping(
-                plan, roots, most_instances=room, most_steps=most_steps
-            )
+            rows, complete, steps = self._overlapping_rows(plan, self.most_copies(plan), most_steps)
             if complete or matcher.interrupted:
-                return Found(Copies(plan.pattern, without_repeats(plan, rows)), complete, steps)
+                return self._distinct(plan, rows, complete, steps)
             if not self.measure.counts_examples:
                 return Found(Copies(plan.pattern, rows[:0]), False, steps)
-        # Disjoint instances are in just the same examples, where there are too many to list.
+        # Where overlapping instances are too many to list, disjoint ones show the same examples.
         rows, complete, steps = matcher.disjoint(plan, most_steps)
         return Found(Copies(plan.pattern, rows), complete, steps)
+
+    def overlapping(self, plan: Plan, room: int, most_steps: int) -> Found:
+        """Every embedding once, or as many as there is `room` for."""
+        return self._distinct(plan, *self._overlapping_rows(plan, room, most_steps))
+
+    def _overlapping_rows(self, plan: Plan, room: int, most_steps: int) -> Matches:
+        roots = self.matcher.roots(plan)
+        return self.matcher.overlapping(plan, roots, most_instances=room, most_steps=most_steps)
+
+    def _distinct(self, plan: Plan, rows: Instances, complete: bool, steps: int) -> Found:
+        rows, checked_all = without_repeats(plan, rows, self.should_stop)
+        self.matcher.interrupted |= not checked_all
+        return Found(Copies(plan.pattern, rows), complete and checked_all, steps)
 
     def most_copies(self, plan: Plan) -> int:
         """With more overlapping copies than this, the graph could only grow."""
@@ -68,7 +80,7 @@ class DetailedScorer(Scorer):
     def cover(self, plan: Plan, most_steps: int) -> Cover:
         copies, complete, steps = self.find(plan, most_steps)
         copies = self.in_order(copies)
-        evidence = self.weigh(copies)
+        evidence = self.evidence(copies)
         if evidence is None:
             copies, complete = copies.take(np.arange(0)), False
             evidence = Evidence(self.part.examples[:0])
@@ -81,7 +93,7 @@ class DetailedScorer(Scorer):
         first = least_in_rows(self.part.piece.vertices.position[members])
         return copies.take(np.argsort(first, kind="stable"))
 
-    def weigh(self, copies: Copies) -> Evidence | None:
+    def evidence(self, copies: Copies) -> Evidence | None:
         """None if sharing would repeat more edges than the part has, so that it could only grow."""
         examples = distinct(self.part.piece.vertices.example[copies.anchors])
         if self.measure.counts_examples:
@@ -100,9 +112,10 @@ class DetailedScorer(Scorer):
         return evidence
 
     def charge(self, bits: float, items: int) -> Tally:
-        """The cost of describing something: in bits, or under `size` as so many more edges."""
-        in_bits = isinstance(self.measure, Compression) and self.measure.in_bits
-        return Tally(extra_bits=bits) if in_bits else Tally(edges=items)
+        """The cost of describing `items` edits or labels, which take these `bits`."""
+        if isinstance(self.measure, Compression):
+            return self.measure.definition.detail_cost(bits, items)
+        return Tally()
 
     def _details_cost(self, copies: Copies) -> Tally:
         edits, count = int(copies.costs.sum()), len(copies)
@@ -161,23 +174,3 @@ class DetailedScorer(Scorer):
     def _entries_by_side(self) -> NDArray[np.intp]:
         sides = self.part.piece.adjacency.entry >> TYPE_SHIFT
         return np.bincount(sides, minlength=len(self.part.catalogue.vertices_per_type))
-
-
-def without_repeats(plan: Plan, rows: Instances) -> Instances:
-    """The matcher breaks every symmetry of a tree, but may miss one of a highly regular pattern."""
-    pattern = plan.pattern
-    if len(pattern.edges) < len(pattern.vertices) or len(set(plan.orbits)) == len(plan.orbits):
-        return rows
-    labels = sorted({edge.label for edge in pattern.edges})
-    source, target, label, directed = np.array(
-        [
-            (edge.source, edge.target, labels.index(edge.label), edge.directed)
-            for edge in pattern.edges
-        ]
-    ).T
-    ends = EdgeTable(rows[:, source], rows[:, target], label, directed.astype(bool)).upright()
-    cells = ends.source.astype(np.int64) << ROW_SHIFT | ends.target
-    kind = 2 * label + directed
-    edge_sets = np.hstack([np.sort(cells[:, kind == each]) for each in distinct(kind)])
-    as_bytes = np.ascontiguousarray(edge_sets).view(f"V{8 * len(kind)}").ravel()
-    return rows[np.sort(np.unique(as_bytes, return_index=True)[1])]

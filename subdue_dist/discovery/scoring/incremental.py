@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
-from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, Tally, count_rows
+from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, count_rows
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
+from subdue_dist.model.description_length import Tally
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 

@@ -49,7 +49,6 @@ class InexactScorer(DetailedScorer):
         self, part: Part, measure: Measure, should_stop: Callable[[], object], settings: Settings
     ) -> None:
         super().__init__(part, measure, should_stop, settings)
-        self._should_stop = should_stop
         self._index = NearIndex(part)
 
     def plan(self, pattern: Pattern) -> Plan:
@@ -60,7 +59,7 @@ class InexactScorer(DetailedScorer):
         exact, complete, steps = self.matcher.disjoint(plan, most_steps)
         exact = exact[:, np.argsort(plan.order)]
         near = NearPattern(plan.given, self._index)
-        hunt = _Hunt(self._index, near, exact, self._effort(most_steps), self._should_stop)
+        hunt = _Hunt(self._index, near, exact, self._effort(most_steps), self.should_stop)
         if complete:
             hunt.run(edit_budget(plan.pattern.size, self.settings.threshold))
         self.matcher.interrupted |= hunt.interrupted

@@ -1,7 +1,7 @@
-"""What a substructure is worth: by the compression it gives, or by the examples it tells apart."""
+"""A measure applied to one graph: values, and the estimates and bounds that guide the search."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
 
@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
-from subdue_dist.discovery.scoring.counts import Tally, lg, tally_pattern
+from subdue_dist.common.errors import UsageError
+from subdue_dist.model.description_length import Tally, tally_pattern
+from subdue_dist.model.measures import MEASURES, Mdl, SetCover
+from subdue_dist.model.measures.definition import LengthMeasure
 from subdue_dist.model.part import Catalogue
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.settings import MeasureName
+from subdue_dist.model.settings import Settings
 
 Counts = NDArray[np.floating] | NDArray[np.integer]
 """The last axis runs over the classes."""
@@ -64,11 +67,11 @@ class Measure(Protocol):
 
 @dataclass(frozen=True)
 class Compression:
-    """`mdl` and `size`: how much shorter the positive examples become, and not the negative."""
+    """How much shorter the positive examples become. Compressing negative ones counts against."""
 
     classes: NDArray[np.integer]
     label_count: int
-    in_bits: bool
+    definition: LengthMeasure
     class_count = 2
     counts_examples = False
 
@@ -83,14 +86,15 @@ class Compression:
         return (positive + negative) / cost
 
     def length(self, tally: Tally) -> float:
-        return tally.bits(self.label_count) if self.in_bits else tally.size
+        return self.definition.length(tally, self.label_count)
 
     def compressed_length(self, tally: Tally, pattern: Pattern, new_labels: int) -> float:
-        if not self.in_bits:
-            return tally.size
-        return tally.bits(self.label_count + new_labels) + tally.new_ends * lg(
-            len(pattern.vertices)
-        )
+        return self.definition.compressed_length(tally, self.label_count + new_labels, pattern)
+
+    def break_even(self, baseline: Evidence) -> float:
+        """The value of changing nothing: 1, or more where there are negative examples."""
+        positive, negative = map(self.length, baseline.tallies)
+        return (positive + negative) / positive if positive else np.inf
 
     def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
         return (counts[..., 0] - counts[..., 1] - 1.0) * edges
@@ -123,7 +127,7 @@ class Separation:
         return self.score(counts, totals) - self.edge_cost * edges
 
     def ceiling(self, counts: Counts, totals: Counts) -> Scores:
-        """The best that shedding every class but one, or just one, could give.
+        """The best score of an extension that stays in one class only, or leaves one class only.
 
         That is a true bound for up to three classes, and an estimate for more.
         """
@@ -139,10 +143,6 @@ def by_class(measure: Measure, examples: NDArray[np.integer]) -> NDArray[np.intp
     return np.bincount(measure.classes[examples], minlength=measure.class_count + 1)[:-1]
 
 
-def set_cover(counts: Counts, totals: Counts) -> Scores:
-    return (counts[..., 0] + totals[1] - counts[..., 1]) / max(totals.sum(), 1)
-
-
 def information_gain(counts: Counts, totals: Counts) -> Scores:
     """The bits saved in naming every example's class, by knowing which hold an instance."""
     return class_bits(totals) - class_bits(counts) - class_bits(totals - counts)
@@ -154,13 +154,16 @@ def class_bits(counts: Counts) -> Scores:
     return (counts * np.log2(shares)).sum(axis=-1)
 
 
-def measure_name(name: MeasureName | None, positive: NDArray[np.bool_]) -> MeasureName:
-    return name or ("mdl" if positive.all() else "setcover")
+def with_measure(settings: Settings, positive: NDArray[np.bool_]) -> Settings:
+    """The settings for a search of these examples, with the default measure filled in."""
+    if not positive.any():
+        raise UsageError("every example is negative, and a search needs a positive one")
+    return replace(settings, eval=settings.eval or (Mdl if positive.all() else SetCover).name)
 
 
-def named_measure(name: MeasureName | None, catalogue: Catalogue) -> Measure:
-    name = measure_name(name, catalogue.positive)
-    classes = (~catalogue.positive).astype(np.int32)
-    if name == "setcover":
-        return Separation(classes, 2, set_cover)
-    return Compression(classes, len(catalogue.labels), in_bits=name == "mdl")
+def named_measure(name: str | None, catalogue: Catalogue) -> Measure:
+    """A registered measure, applied to this graph."""
+    definition, classes = MEASURES[name or Mdl.name], (~catalogue.positive).astype(np.int32)
+    if isinstance(definition, LengthMeasure):
+        return Compression(classes, len(catalogue.labels), definition)
+    return Separation(classes, 2, definition.score)

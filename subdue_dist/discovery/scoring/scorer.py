@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
-from subdue_dist.discovery.scoring.counts import Tally
 from subdue_dist.discovery.scoring.incremental import Ledger
 from subdue_dist.discovery.scoring.measure import Evidence, Measure, by_class
 from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan, plan_match
+from subdue_dist.model.description_length import Tally
 from subdue_dist.model.embeddings import Copies
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern

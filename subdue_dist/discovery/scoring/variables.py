@@ -13,6 +13,7 @@ from subdue_dist.common.arrays import distinct, number_rows, spans
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
+from subdue_dist.discovery.scoring.repeats import scrambled
 from subdue_dist.model.embeddings import Copies, Variable
 from subdue_dist.model.pattern import Edge, Pattern
 
@@ -45,7 +46,7 @@ class Neighbours:
         self._codes = code[np.argsort(pair, kind="stable")]
         self._start = starts(np.bincount(pair, minlength=len(firsts)))
         self._digest = np.zeros(len(firsts), np.uint64)
-        np.add.at(self._digest, pair, _scrambled(code))
+        np.add.at(self._digest, pair, scrambled(code))
 
     def counts(self) -> Counter[Attachment]:
         """The commonest attachments, each with the most copies that it could extend."""
@@ -60,7 +61,7 @@ class Neighbours:
     def attach(self, attachment: Attachment) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The rows of the copies that get a neighbour of their own in this way, and those."""
         codes = np.sort([self._code(edge) for edge in attachment])
-        alike = self._digest == _scrambled(codes).sum()
+        alike = self._digest == scrambled(codes).sum()
         pairs = np.flatnonzero(alike & (np.diff(self._start) == len(codes)))
         actual = self._codes[spans(self._start, pairs)[0]].reshape(-1, len(codes))
         pairs = pairs[(np.sort(actual) == codes).all(axis=1)]
@@ -104,12 +105,6 @@ def with_vertex(
     values = np.column_stack([value] if copies.values is None else [copies.values, value])
     variables = (*copies.variables, Variable(len(old.vertices), labels))
     return replace(grown, variables=variables, values=values.astype(np.int32))
-
-
-def _scrambled(codes: NDArray[np.int64]) -> NDArray[np.uint64]:
-    """So that a sum tells sets of codes apart."""
-    bits = (codes + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
 
 
 @kernel

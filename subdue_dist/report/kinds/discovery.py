@@ -122,8 +122,7 @@ def _iteration_lines(iteration: Iteration, discovery: Discovery, detail: int) ->
     if not substructures:
         yield f"No substructures found: {_why_none(iteration, discovery)}."
         return
-    measure = discovery.settings.eval
-    if measure != "setcover" and not discovery.stopped and not iteration.pays(measure):
+    if not discovery.stopped and not iteration.pays():
         yield from ("Nothing that was found compresses the graph.", "")
     yield from (f"Best {len(substructures)} substructures:", "")
     for rank, substructure in enumerate(substructures, 1):

@@ -8,6 +8,7 @@ from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.measures import LENGTH_MEASURES
 from subdue_dist.report.cards import substructure_card
 from subdue_dist.report.diagrams import locator
 from subdue_dist.report.search_page import search_report
@@ -66,7 +67,7 @@ def _without_value(card: Card) -> Card:
 
 
 def _length_lines(lengths: Lengths, measure: str) -> Iterator[str]:
-    unit, digits = ("DL", 6) if measure == "mdl" else ("Size", 0)
+    unit, digits = LENGTH_MEASURES[measure].unit, LENGTH_MEASURES[measure].digits
     rows = {
         "graph": lengths.graph,
         "substructure": lengths.pattern,

@@ -9,20 +9,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.protocol import Finalist, MakeScorer, Search
+from subdue_dist.discovery.distributed.evaluation import DistributedScorer, Finalist, MakeScorer
 from subdue_dist.discovery.scoring.chains import Joints
-from subdue_dist.discovery.scoring.counts import Tally, lg
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
-from subdue_dist.discovery.scoring.measure import Evidence, Measure
+from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with_vertex
+from subdue_dist.model.description_length import Tally, lg
 from subdue_dist.model.embeddings import Copies
-from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
 from subdue_dist.model.substructure import Substructure
@@ -39,80 +37,90 @@ def detailed_scorer(settings: Settings) -> MakeScorer:
     return partial(DetailedScorer, settings=settings)
 
 
-class Judge(Search):
+class _Valued(NamedTuple):
+    copies: Copies
+    """This rank's."""
+    value: float
+    evidence: Evidence
+
+
+class DetailedEvaluator:
     """Every method is collective."""
 
-    _scorer: DetailedScorer
+    def __init__(self, scorer: DistributedScorer, most_steps: int | None = None) -> None:
+        assert isinstance(scorer.local, DetailedScorer) and not scorer.is_cut
+        self.scorer, self.given_up = scorer, 0
+        self._most_steps = most_steps or scorer.finalist_steps
+        self._local, self._settings = scorer.local, scorer.local.settings
+        self._ranks, self._part = scorer.job.ranks, scorer.part
 
-    def __init__(self, job: Job, part: Part, measure: Measure, settings: Settings) -> None:
-        super().__init__(job, part, measure, detailed_scorer(settings))
-        self._settings = settings
-
-    def _evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
-        scorer = self._scorer
-        plan = scorer.plan(pattern)
+    def evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
+        plan = self._local.plan(pattern)
         if plan is None:
             return
-        copies, complete, _ = scorer.find(plan, self.most_steps)
+        copies, complete, _ = self._local.find(plan, self._most_steps)
         if not all(self._ranks.allgather(complete)):
-            if not self._job.agreed_stop():
+            if not self.scorer.job.agreed_stop():
                 self.given_up += 1
                 return
             copies = replace(copies, maximal=False)
-        copies = scorer.in_order(copies)
-        if not (plain := self._valued(copies)):
+        if not (plain := self._valued(self._local.in_order(copies))):
             self.given_up += 1
             return
-        yield plain
-        # Neither chains nor variables put a substructure in any more examples.
-        if scorer.measure.counts_examples:
-            return
-        forms = [plain]
-        if self._settings.variables and copies.variant is None:
-            forms += list(self._with_variables(plain))[-1:]
-        yield from forms[1:]
-        if self._settings.recursion:
-            for form in forms:
-                yield from self._best_chain(form)
+        for form in (plain, *self._refinements(plain)):
+            yield Finalist(form.value, form.evidence, partial(self._collect, form))
 
-    def _valued(self, copies: Copies) -> Finalist | None:
-        scorer, pattern = self._scorer, copies.pattern
-        shares = self._ranks.allgather(scorer.weigh(copies))
+    def _refinements(self, plain: _Valued) -> list[_Valued]:
+        # Neither chains nor variables put a substructure in any more examples.
+        if self.scorer.measure.counts_examples:
+            return []
+        forms = []
+        if self._settings.variables and plain.copies.variant is None:
+            forms += self._with_variables(plain)
+        if self._settings.recursion:
+            forms += [chain for form in (plain, *forms) for chain in self._best_chain(form)]
+        return forms
+
+    def _valued(self, copies: Copies) -> _Valued | None:
+        pattern = copies.pattern
+        shares = self._ranks.allgather(self._local.evidence(copies))
         if None in shares:
             return None
         labels = sum(len(variable.labels) for variable in copies.variables)
-        listing = scorer.charge(labels * lg(len(self._part.catalogue.labels)), labels)
+        listing = self._local.charge(labels * lg(len(self._part.catalogue.labels)), labels)
         evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, Tally())))
         if copies.link is not None:
             pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, copies.link, True)))
-        value = scorer.measure.value(pattern, evidence, self.baseline)
-        return Finalist(copies.pattern, value, copies.members, [], evidence, copies)
+        value = self.scorer.measure.value(pattern, evidence, self.scorer.baseline)
+        return _Valued(copies, value, evidence)
 
     def _summed(self, counts: Counter[Any]) -> Counter[Any]:
         return sum(self._ranks.allgather(counts), Counter())
 
-    def _best_chain(self, finalist: Finalist) -> list[Finalist]:
-        assert finalist.copies is not None
-        joints = Joints(self._scorer, finalist.copies)
+    def _best_chain(self, form: _Valued) -> list[_Valued]:
+        if self.scorer.agreed_stop():
+            return []
+        joints = Joints(self._local, form.copies)
         links = self._summed(joints.counts()).most_common(_LINKS_TRIED)
         return _best(self._valued(joints.chained(link)) for link, _ in links)
 
-    def _with_variables(self, finalist: Finalist) -> Iterator[Finalist]:
+    def _with_variables(self, plain: _Valued) -> list[_Valued]:
         """Add one vertex after another, for as long as each raises the value."""
-        while len(finalist.pattern.vertices) < (self._settings.maxsize or LARGEST_PATTERN):
-            assert finalist.copies is not None
-            copies, edges = finalist.copies, len(finalist.pattern.edges)
-            neighbours = Neighbours(self._scorer, copies)
+        form, largest = plain, self._settings.maxsize or LARGEST_PATTERN
+        while len(form.copies.pattern.vertices) < largest and not self.scorer.agreed_stop():
+            copies, edges = form.copies, len(form.copies.pattern.edges)
+            neighbours = Neighbours(self._local, copies)
             counts = self._summed(neighbours.counts())
-            promise = Counter({each: (n - 1) * (edges + len(each)) for each, n in counts.items()})
+            estimates = Counter({each: (n - 1) * (edges + len(each)) for each, n in counts.items()})
             grown = _best(
                 self._valued(self._attached(copies, neighbours, attachment))
-                for attachment, _ in (+promise).most_common(_ATTACHMENTS_TRIED)
+                for attachment, estimate in estimates.most_common(_ATTACHMENTS_TRIED)
+                if estimate > 0
             )
-            if not grown or grown[0].value <= finalist.value:
-                return
-            finalist = grown[0]
-            yield finalist
+            if not grown or grown[0].value <= form.value:
+                break
+            form = grown[0]
+        return [] if form is plain else [form]
 
     def _attached(self, copies: Copies, neighbours: Neighbours, attachment: Attachment) -> Copies:
         rows, vertices = neighbours.attach(attachment)
@@ -121,11 +129,10 @@ class Judge(Search):
         labels = tuple(self._part.catalogue.labels[each] for each in used.tolist())
         value = np.searchsorted(used, label)
         grown = with_vertex(copies.take(rows), attachment, vertices, labels, value)
-        return self._scorer.in_order(grown)
+        return self._local.in_order(grown)
 
-    def _collect(self, finalist: Finalist) -> Substructure:
-        assert finalist.copies is not None
-        own, local = self._part.piece.vertices, finalist.copies
+    def _collect(self, form: _Valued) -> Substructure:
+        own, local = self._part.piece.vertices, form.copies
         share = local.renumbered(own.position), own.id[local.members], own.example[local.anchors]
         shares, id_shares, example_shares = zip(
             *(self._ranks.gather(share) or [share]), strict=True
@@ -142,9 +149,9 @@ class Judge(Search):
             ids[absent] = None
         positive = self._part.catalogue.positive[examples]
         return Substructure(
-            copies.pattern, finalist.value, ids, copies.members, examples, positive, copies
+            copies.pattern, form.value, ids, copies.members, examples, positive, copies
         )
 
 
-def _best(finalists: Iterable[Finalist | None]) -> list[Finalist]:
-    return sorted(filter(None, finalists), key=lambda each: -each.value)[:1]
+def _best(forms: Iterable[_Valued | None]) -> list[_Valued]:
+    return sorted(filter(None, forms), key=lambda each: -each.value)[:1]

@@ -1,0 +1,155 @@
+"""Values patterns on the whole graph: each rank matches in its part, and the counts are added up.
+
+Every method and function here is collective. Only the master's results hold all the instances.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from operator import add
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.discovery.distributed.boundary import Boundary
+from subdue_dist.discovery.scoring.incremental import least_in_rows
+from subdue_dist.discovery.scoring.measure import Evidence, Measure
+from subdue_dist.discovery.scoring.scorer import Scorer
+from subdue_dist.isomorphism.match import Instances
+from subdue_dist.model.part import Part, Vertices
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.substructure import Substructure
+
+_SECONDS_OF_GRACE = 0.7
+"""After a stop, the finalists get this long to be evaluated."""
+_FINALIST_EFFORT = 4
+"""How many times the search's limit on steps a finalist's matching may take."""
+
+MakeScorer = Callable[[Part, Measure, Callable[[], object]], Scorer]
+
+
+class StopCheck:
+    """Tells a scorer when to stop: at once in a search, and after a grace period in evaluating."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._deadline: float | None = 0.0
+
+    def allow_grace(self) -> None:
+        """The period begins when the stop is next noticed."""
+        self._deadline = None
+
+    def __call__(self) -> bool:
+        if not self._job.stop_reason():
+            return False
+        if self._deadline is None:
+            self._deadline = time.monotonic() + _SECONDS_OF_GRACE
+        return time.monotonic() > self._deadline
+
+
+class DistributedScorer:
+    """This rank's scorer, with what the ranks know together of the whole graph."""
+
+    def __init__(self, job: Job, part: Part, measure: Measure, make: MakeScorer = Scorer) -> None:
+        self.job, self.part, self.measure = job, part, measure
+        self.should_stop = StopCheck(job)
+        self.local = make(part, measure, self.should_stop)
+        self.finalist_steps = _FINALIST_EFFORT * self.local.matcher.most_steps
+        shares = job.ranks.allgather((self.local.baseline, part.piece.owned, part.piece.size))
+        self.baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
+        self.part_count = sum(owned > 0 for _, owned, _ in shares)
+        self.is_cut = any(owned < size for _, owned, size in shares)
+
+    def agreed_stop(self) -> bool:
+        """Whether any rank has stopped, and used up its grace period."""
+        return any(self.job.ranks.allgather(self.should_stop()))
+
+
+class Finalist(NamedTuple):
+    value: float
+    evidence: Evidence
+    collect: Callable[[], Substructure]
+    """Gathers the instances on the master, which is worth doing for the best only."""
+
+
+class Evaluator(Protocol):
+    scorer: DistributedScorer
+    given_up: int
+    """How many patterns had too many matches to be evaluated."""
+
+    def evaluate(self, pattern: Pattern) -> Iterable[Finalist]:
+        """The pattern as it is, then any refinements of it. Nothing if it cannot be valued."""
+
+
+def best_finalists(
+    evaluator: Evaluator, patterns: Sequence[Pattern], kept: int
+) -> list[tuple[int, Finalist]]:
+    """The best first, each with the index of the pattern that it came from."""
+    scorer = evaluator.scorer
+    scorer.should_stop.allow_grace()
+    best: list[tuple[int, Finalist]] = []
+    for done, pattern in enumerate(patterns):
+        if best and scorer.agreed_stop():
+            break
+        scorer.job.progress("evaluating the finalists", done, len(patterns))
+        best += [(done, finalist) for finalist in evaluator.evaluate(pattern)]
+        best = sorted(best, key=lambda each: -each[1].value)[:kept]
+    return best
+
+
+class PlainEvaluator:
+    """For exact instances that share no vertex. The parts may cut examples."""
+
+    def __init__(self, scorer: DistributedScorer, most_steps: int | None = None) -> None:
+        self.scorer, self.given_up = scorer, 0
+        self._most_steps = most_steps or scorer.finalist_steps
+        self._ranks = ranks = scorer.job.ranks
+        self._boundary = (
+            Boundary(ranks, scorer.local, scorer.should_stop) if scorer.is_cut else None
+        )
+
+    def evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
+        scorer = self.scorer
+        plan = scorer.local.plan(pattern)
+        if plan is None:
+            return
+        crossing = None
+        if self._boundary:
+            cover, crossing = self._boundary.cover(plan, self._most_steps)
+        else:
+            cover = scorer.local.cover(plan, self._most_steps)
+        shares, ended = zip(*self._ranks.allgather((cover.evidence, cover.complete)), strict=True)
+        complete = all(ended)
+        if not complete and not scorer.job.agreed_stop():
+            self.given_up += 1
+            return
+        evidence = reduce(add, shares)
+        value = scorer.measure.value(plan.pattern, evidence, scorer.baseline)
+        collect = partial(self._collect, plan.pattern, value, cover.instances, crossing, complete)
+        yield Finalist(value, evidence, collect)
+
+    def _collect(
+        self,
+        pattern: Pattern,
+        value: float,
+        inside: Instances,
+        crossing: Vertices | None,
+        complete: bool,
+    ) -> Substructure:
+        part = self.scorer.part
+
+        def gathered(column: str, width: int | None = None) -> NDArray:
+            """A column at a time, which keeps the master's peak memory down."""
+            own = getattr(part.piece.vertices, column)[inside[:, :width]]
+            if crossing is not None:
+                own = np.concatenate([own, getattr(crossing, column)[:, :width]])
+            return np.concatenate(self._ranks.gather(own) or [own])
+
+        positions = gathered("position")
+        order = np.argsort(least_in_rows(positions), kind="stable")
+        positions, ids = positions[order], gathered("id")[order]
+        examples = gathered("example", width=1)[order, 0]
+        positive = part.catalogue.positive[examples]
+        return Substructure(pattern, value, ids, positions, examples, positive, complete=complete)

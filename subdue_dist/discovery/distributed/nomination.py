@@ -1,0 +1,107 @@
+"""Each rank runs the beam search on its own part, and the parts vote for the finalists."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from subdue_dist.discovery.distributed.checkpoint import Outcome, SearchCheckpoint
+from subdue_dist.discovery.distributed.evaluation import DistributedScorer
+from subdue_dist.discovery.distributed.overlooked import overlooked_edges
+from subdue_dist.discovery.search.beam import Beam, Candidate, State
+from subdue_dist.discovery.search.discriminative import beam_for
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.settings import Settings
+from subdue_dist.model.symmetry import identity
+
+_SECONDS_BETWEEN_SYNCS = 0.25
+_SPARE_FINALISTS = 2
+_MOST_REFINED = 24
+"""How many of the substructures that were extended are tried as chains or with variables."""
+
+
+class Nomination:
+    """Every method is collective."""
+
+    def __init__(
+        self, scorer: DistributedScorer, settings: Settings, checkpoint: SearchCheckpoint
+    ) -> None:
+        self._scorer, self._settings, self._checkpoint = scorer, settings, checkpoint
+        self._job, self._ranks = scorer.job, scorer.job.ranks
+        self.trail: list[Candidate] = []
+        """Every level's beam in this rank's last search."""
+
+    def run(self, primers: Sequence[Pattern]) -> Outcome:
+        scorer, checkpoint = self._scorer, self._checkpoint
+        outcome = checkpoint.next_outcome() or self._search(primers)
+        if scorer.part_count == 1 or scorer.measure.counts_examples:
+            return outcome
+        seeds = overlooked_edges(self._ranks, scorer.part, self._settings.beam)
+        if not seeds or self._job.agreed_stop():
+            return outcome
+        start = State(queue=[*map(Candidate, seeds)], level=1)
+        return outcome.joined(checkpoint.next_outcome() or self._search((), start))
+
+    def _search(self, primers: Sequence[Pattern], start: State | None = None) -> Outcome:
+        """The search begins with the primers and every edge, unless it has another `start`."""
+        scorer, settings = self._scorer, self._settings
+        kept = settings.nsubs + _SPARE_FINALISTS * (scorer.part_count > 1)
+        state = self._checkpoint.resumed_state() or start
+        beam = beam_for(scorer.local, settings, kept, state or State())
+        if state is None:
+            beam.start(primers)
+        stopped = self._advance(beam)
+        reports = self._ranks.allgather(
+            (beam.state.best, beam.state.ended, scorer.part.piece.owned)
+        )
+        finalists = _by_votes([best for best, _, _ in reports])[: 3 * kept]
+        endings = dict.fromkeys(str(ended) for _, ended, owned in reports if owned)
+        self.trail = beam.state.trail
+        if settings.refines:
+            finalists = self._with_parents(finalists)
+        outcome = Outcome(finalists, stopped or "; ".join(endings))
+        if not stopped:
+            self._checkpoint.record(outcome)
+        return outcome
+
+    def _with_parents(self, finalists: list[Pattern]) -> list[Pattern]:
+        """Add the best that were extended: one may win as a chain, or with a variable."""
+        trail = [each for trail in self._ranks.allgather(self.trail) for each in trail]
+        patterns = {identity(pattern): pattern for pattern in finalists}
+        for each in sorted(trail, key=lambda each: -each.value):
+            if (
+                len(patterns) < len(finalists) + _MOST_REFINED
+                and len(each.pattern.vertices) >= self._settings.minsize
+            ):
+                patterns.setdefault(identity(each.pattern), each.pattern)
+        return list(patterns.values())
+
+    def _advance(self, beam: Beam) -> str | None:
+        """Search until every rank has ended; or return why they stopped."""
+        job, state, checkpoint = self._job, beam.state, self._checkpoint
+        while True:
+            # Before the end, ranks synchronise only to save their states together.
+            sync = time.monotonic() + (_SECONDS_BETWEEN_SYNCS if checkpoint.enabled else np.inf)
+            while not state.ended and time.monotonic() < sync and not job.stop_reason():
+                beam.advance()
+                if state.best:
+                    job.progress(f"level {state.level}, best value {state.best[0].value:.5f}")
+            ended, due = zip(*self._ranks.allgather((state.ended, checkpoint.due())), strict=True)
+            if all(ended):
+                return None
+            stopped = job.agreed_stop()
+            if stopped or any(due):
+                checkpoint.save(state)
+            if stopped:
+                return stopped
+
+
+def _by_votes(best_lists: list[list[Candidate]]) -> list[Pattern]:
+    """A part gives its nth best 1/n of a vote. So more parts need no more finalists."""
+    patterns: dict[str, Pattern] = {}
+    votes: dict[str, float] = {}
+    for best in best_lists:
+        for place, candidate in enumerate(best, 1):
+            patterns.setdefault(name := identity(candidate.pattern), candidate.pattern)
+            votes[name] = votes.get(name, 0) + 1 / place
+    return [patterns[name] for name in sorted(votes, key=lambda name: -votes[name])]
