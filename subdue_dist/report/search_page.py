@@ -5,6 +5,7 @@ from typing import Any
 
 from subdue_dist.common.pictures.report import Card, Report, changed_options
 from subdue_dist.common.results.result import Fields
+from subdue_dist.model.measures import MEASURES
 from subdue_dist.model.settings import Settings
 
 _OCCURRENCES = "the separate places where it was found. They share no vertex, unless by --overlap."
@@ -19,7 +20,7 @@ def search_report(document: Fields, command: str, cards: Sequence[Card], **field
         fields["remarks"] = [f"There were no more rounds: {ended}."]
     fields.setdefault("total", len(cards))
     terms = {
-        "value": _VALUES.get(measure, f"by the measure {measure}."),
+        "value": MEASURES[measure].meaning if measure in MEASURES else f"by the measure {measure}.",
         "occurrences": _OCCURRENCES,
     }
     return Report(command, cards=cards, unit="vertices", terms=terms, options=options, **fields)

@@ -1,10 +1,11 @@
 import json
 from dataclasses import replace
 
+import networkx
 import numpy as np
 import pytest
 
-from subdue_dist import InputError, discover
+from subdue_dist import InputError, cluster, discover, find
 from subdue_dist.cli import main
 from subdue_dist.formats import load_graph, save_graph
 from tests import definitions as plain
@@ -55,6 +56,34 @@ def test_text_ids_survive(tmp_path, capsys):
     }
 
 
+def test_shards_keep_the_names_of_the_examples(tmp_path):
+    path, folder = tmp_path / "graphs.gspan", tmp_path / "shards"
+    path.write_text("".join(f"t # {name}\nv 0 a\nv 1 b\ne 0 1 x\n" for name in (0, 10, 4)))
+    assert main(["partition", str(path), "--parts", "2", "--out", str(folder)]) == 0
+    for source in (path, folder):
+        found = discover(source)
+        results = (
+            load_graph(source),
+            found,
+            cluster(source),
+            find(found.substructures[0].pattern, source),
+        )
+        assert [each.example_names for each in results] == [("0", "10", "4")] * 4
+
+
+def test_patterns_are_read_as_the_graph_of_the_shards_was(tmp_path):
+    graph, pattern, folder = (tmp_path / name for name in ("g.graphml", "p.graphml", "shards"))
+    bond = networkx.Graph([(0, 1)])
+    networkx.set_node_attributes(bond, {0: "C", 1: "O"}, "element")
+    networkx.set_node_attributes(bond, {0: "red", 1: "blue"}, "colour")
+    networkx.write_graphml(bond, pattern)
+    networkx.write_graphml(networkx.disjoint_union_all([bond] * 6), graph)
+    options = ["--vertex-label", "element", "--parts", "2", "--out", str(folder)]
+    assert main(["partition", str(graph), *options]) == 0
+    assert len(find(pattern, folder).instances) == 6
+    assert len(discover(folder, ps=pattern).derivation.levels[0].new_ids) == 6
+
+
 def test_a_damaged_missing_or_foreign_shard_is_refused(partition):
     graph = planted(10)
     _, other = partition(replace(graph, directed=~graph.directed), 2, "other")
@@ -63,7 +92,7 @@ def test_a_damaged_missing_or_foreign_shard_is_refused(partition):
     for content, cause in [
         (shard.read_bytes()[:-9], "damaged"),
         ((other / "1.shard").read_bytes(), "another partition"),
-        (shard.read_bytes().replace(b"shard 1\n", b"shard 2\n"), "later version"),
+        (shard.read_bytes().replace(b"shard 2\n", b"shard 3\n"), "later version"),
     ]:
         shard.write_bytes(content)
         with pytest.raises(InputError, match=cause):
