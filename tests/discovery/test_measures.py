@@ -66,5 +66,6 @@ def test_reports_and_the_help_know_a_new_measure(tmp_path, capsys):
     assert Weighted.meaning in (tmp_path / "page.html").read_text()
     assert main(["mdl", best, graph, "--eval", "weighted"]) == 0
     assert "Weight of compressed graph = " in capsys.readouterr().out
-    main(["discover", "--help"])
+    with pytest.raises(SystemExit):
+        main(["discover", "--help"])
     assert "{mdl,size,setcover,weighted,margin}" in capsys.readouterr().out

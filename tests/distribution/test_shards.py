@@ -7,7 +7,10 @@ import pytest
 
 from subdue_dist import InputError, cluster, discover, find
 from subdue_dist.cli import main
-from subdue_dist.formats import load_graph, save_graph
+from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.distribution.store import store_partition
+from subdue_dist.formats import ReadOptions, load_graph, save_graph
+from subdue_dist.model.settings import Settings
 from tests import definitions as plain
 from tests.discovery.test_discover import planted
 
@@ -57,10 +60,9 @@ def test_text_ids_survive(tmp_path, capsys):
 
 
 def test_shards_keep_the_names_of_the_examples(tmp_path):
-    path, folder = tmp_path / "graphs.gspan", tmp_path / "shards"
-    path.write_text("".join(f"t # {name}\nv 0 a\nv 1 b\ne 0 1 x\n" for name in (0, 10, 4)))
-    assert main(["partition", str(path), "--parts", "2", "--out", str(folder)]) == 0
-    for source in (path, folder):
+    graph = replace(load_graph([networkx.cycle_graph(3)] * 3), example_names=("0", "10", "4"))
+    store_partition(Job(Execution()), graph, ReadOptions(), Settings(parts=2), tmp_path)
+    for source in (graph, tmp_path):
         found = discover(source)
         results = (
             load_graph(source),

@@ -50,5 +50,6 @@ class CoverageMeasure(MeasureDefinition, ABC):
 def compression_meaning(change: str) -> str:
     return (
         f"how many times {change} the graph gets when each occurrence is replaced by one vertex, "
-        "counting the pattern itself. Above 1, the pattern pays for itself."
+        "counting the pattern itself. "
+        "Without negative examples, a pattern above 1 pays for itself."
     )
