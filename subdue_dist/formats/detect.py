@@ -3,24 +3,18 @@
 import glob
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.formats.catalog import FORMATS
+from subdue_dist.formats.foreign import ADVICE, foreign_format
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.source import Source
 
 SHARD_CATALOGUE = "catalogue.shard"
-_BY_SUFFIX = {
-    ".g": "subdue",
-    ".gspan": "gspan",
-    ".lg": "gspan",
-    ".data": "gspan",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".graphml": "graphml",
-    ".gml": "gml",
-    ".json": "subdue-json",
-}
+_TOLD_BY_CONTENT = ("subdue", "gspan")
+"""Files of either format go by the extensions of both."""
 _COMMENTS = re.compile(r"(?>(\s+|(%|//|#)[^\r\n]*)*)")
 _OPENINGS = (
     (r"t[ \t]+#", "gspan"),
@@ -32,20 +26,8 @@ _OPENINGS = (
 )
 _EDGE_WITH_DICTIONARY = re.compile(r"[^\r\n{]* \{(\}|'[^\r\n]*\})([\r\n]|$)")
 _RECORD = re.compile(r"v[ \t]|[deu][ \t]+\S+[ \t]+\S+[ \t]+\S")
-_ADVICE = "save the graph as GraphML or as a CSV edge list"
-# Each would otherwise be taken for an edge list.
-_FOREIGN = {
-    rb"PK\x03\x04": "a zip archive or a workbook; unpack it, or save its sheets as CSV",
-    rb"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
-    rb"BZh91AY": "packed with bzip2; unpack it, or use gzip",
-    rb"[^\0]\0[^\0]\0": "UTF-16 or not text; save it as UTF-8",
-    rb"\x80[\x02-\x05]": f"a Python pickle; {_ADVICE}",
-    rb"PAR1\x15": f"Parquet; {_ADVICE}",
-    rb"%%MatrixMarket": f"a Matrix Market matrix; {_ADVICE}",
-    rb"(?i)\*(vertices|network) ": f"in Pajek's format; {_ADVICE}",
-    rb"(strict )?(di)?graph( [^\r\n{]{0,99})?\{": f"in the DOT language; {_ADVICE}",
-    rb"#.*\r?\n# GMT ": f"an adjacency list; {_ADVICE}",
-}
+_QUOTED = re.compile(r'"[^"]*"')
+_SAMPLE_LINES = 100
 
 
 def plain_name(path: FilePath) -> Path:
@@ -53,19 +35,13 @@ def plain_name(path: FilePath) -> Path:
     return Path(Path(path).name.lower().removesuffix(".gz"))
 
 
-def format_by_name(path: FilePath) -> str | None:
-    name = plain_name(path)
-    return "node-link" if name.name.endswith(".node-link.json") else _BY_SUFFIX.get(name.suffix)
-
-
 def file_format(source: Source) -> str:
     if source.head.startswith(b"SQLite format 3\0"):
         return "sqlite"
-    for opening_bytes, cause in _FOREIGN.items():
-        if re.match(opening_bytes, source.head):
-            raise source.error(f"the file is {cause}")
-    named = format_by_name(source.path)
-    if named in ("csv", "tsv", "graphml", "gml", "subdue-json", "node-link"):
+    if cause := foreign_format(source.head, plain_name(source.path).suffix):
+        raise source.error(f"the file is {cause}")
+    named = FORMATS.by_extension(source.path)
+    if named and named not in _TOLD_BY_CONTENT:
         return named
     opening = _COMMENTS.sub("", source.head.decode("utf-8-sig", "replace"), count=1)
     for pattern, format in _OPENINGS:
@@ -73,7 +49,23 @@ def file_format(source: Source) -> str:
             return format
     if not named and _EDGE_WITH_DICTIONARY.match(opening):
         return "edgelist"
-    return named or ("subdue" if _RECORD.match(opening) or not opening else "csv")
+    if named or _RECORD.match(opening) or not opening:
+        return named or "subdue"
+    if not _is_table(opening):
+        cause = f"the file is in no known format, and its lines are no table; {ADVICE}"
+        raise source.error(f"{cause}, or name its format with --format")
+    return "csv"
+
+
+def _is_table(text: str) -> bool:
+    """Whether some delimiter cuts most of the first lines into equally many cells."""
+    lines = [line for line in text.splitlines()[:_SAMPLE_LINES] if not _COMMENTS.fullmatch(line)]
+    lines = [_QUOTED.sub("cell", line) for line in lines]
+    for delimiter in ("\t", ";", ",", "|", None):
+        widths = Counter(len(line.rstrip(" \t;,|").split(delimiter)) for line in lines)
+        if any(width > 1 and 3 * count > 2 * len(lines) for width, count in widths.items()):
+            return True
+    return False
 
 
 def holds_shards(path: FilePath) -> bool:

@@ -1,5 +1,6 @@
 """Vertex ids as numbers, and the way from an id to the position of its vertex."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,9 +38,13 @@ class Names:
         ids[~is_text] = keys[~is_text].astype(str)
         return ids
 
+    def keys_of(self, names: Sequence[str]) -> Keys:
+        encoded = [name.encode() for name in names]
+        bounds = np.cumsum([0, *map(len, encoded)])
+        return self.keys(as_text(b"".join(encoded)), bounds[:-1], bounds[1:])
+
     def key(self, name: str) -> int:
-        text = as_text(name.encode())
-        return int(self.keys(text, np.array([0]), np.array([len(text)]))[0])
+        return int(self.keys_of([name])[0])
 
     def spell(self, key: int) -> str:
         return str(self.ids(np.array([key]))[0])

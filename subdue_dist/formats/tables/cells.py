@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.io.tokens import Offsets, Text
 from subdue_dist.common.jit.compile import inner, kernel
 
-DONE, OPEN_QUOTE, TEXT_AFTER_QUOTE, TOO_FEW, TOO_MANY = range(5)
+DONE, OPEN_QUOTE, TEXT_AFTER_QUOTE, TOO_FEW, TOO_MANY, QUOTED_ROWS = range(6)
 _STARTS_FORMULA = np.isin(np.arange(256), list(b"=+-@\t\r"))
 _NEWLINE, _SPACE, _TAB, _QUOTE, _APOSTROPHE = b"\n \t\"'"
 
@@ -36,14 +36,18 @@ class Stop(NamedTuple):
     line: int
 
 
-def scan(data: bytes, lines: range, delimiter: str, width: int) -> tuple[Rows, Stop]:
+def scan(
+    data: bytes, lines: range, delimiter: str, width: int, quotes: bool | None
+) -> tuple[Rows, Stop]:
     """Split whole lines into rows of `width` cells. Rows of empty cells are passed over.
 
-    A space as the delimiter stands for any run of spaces and tabs.
+    A space as the delimiter stands for any run of spaces and tabs. `quotes` says whether
+    quotation marks enclose cells. If it is None they do, but not around what could be rows.
     """
     text = np.frombuffer(bytearray(data), np.uint8)
     table = np.empty((2 * width + 1, min(len(lines), len(data) // width) + 1), np.int64)
-    count, *stop = _scan(text, ord(delimiter), table, (0, lines.start))
+    quoting = (quotes is not False, quotes is None)
+    count, *stop = _scan(text, ord(delimiter), table, (0, lines.start), quoting)
     return Rows(text, table[:, :count]), Stop(*stop)
 
 
@@ -72,6 +76,18 @@ def _closing_quote(text: Text, opening: int) -> int:
 
 
 @inner
+def _could_be_rows(cell: Text, delimiter: int, width: int) -> bool:
+    """Whether the cell's lines would be whole rows, were its quotation marks mere text."""
+    delimiters = line_breaks = 0
+    for at in range(len(cell)):
+        delimiters += cell[at] == delimiter
+        line_breaks += cell[at] == _NEWLINE and (at == 0 or cell[at - 1] != _NEWLINE)
+    # CSV has a standard, which allows such a cell, so it takes more lines to raise a doubt.
+    fewest = 1 if delimiter == _TAB else 3
+    return line_breaks >= fewest and delimiters == line_breaks * (width - 1)
+
+
+@inner
 def _undouble_quotes(text: Text, start: int, end: int) -> tuple[int, int]:
     """Close up the text in place. Return its new end, and the number of its line breaks."""
     written, line_breaks = start, 0
@@ -94,16 +110,21 @@ def _skip_formula_guard(text: Text, start: int, end: int) -> int:
 
 @kernel
 def _scan(
-    text: Text, delimiter: int, table: NDArray[np.int64], place: tuple[int, int]
+    text: Text,
+    delimiter: int,
+    table: NDArray[np.int64],
+    place: tuple[int, int],
+    quoting: tuple[bool, bool],
 ) -> tuple[int, int, int, int]:
     """Return the number of rows, then the fields of a Stop."""
     at, line = place
+    has_quotes, doubts_quotes = quoting
     width, row = len(table) // 2, 0
     while at < len(text):
         row_start, row_line, cells, filled = at, line, 0, 0
         while True:
             start = end = at = _skip_padding(text, at, delimiter)
-            if text[at] == _QUOTE:
+            if text[at] == _QUOTE and has_quotes:
                 closing = _closing_quote(text, at)
                 if closing < 0:
                     return row, OPEN_QUOTE, row_start, row_line
@@ -114,6 +135,8 @@ def _scan(
                 )
                 if _ends_cell(text[after], delimiter):
                     start, at = at + 1, after
+                    if doubts_quotes and _could_be_rows(text[start:closing], delimiter, width):
+                        return row, QUOTED_ROWS, row_start, row_line
                     end, line_breaks = _undouble_quotes(text, start, closing)
                     line += line_breaks
                 elif delimiter != _TAB:  # tab-separated files often quote nothing

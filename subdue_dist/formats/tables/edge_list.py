@@ -2,13 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import InputError, UsageError
-from subdue_dist.common.io.notes import Caution, Note, excerpt
+from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
     UNLABELLED_VERTEX,
@@ -18,15 +19,27 @@ from subdue_dist.formats.assemble import (
     assemble,
 )
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten, vertices_path
+from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
 from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.formats.source import Column, Source, open_source
-from subdue_dist.formats.tables.headers import DIRECTIONS, Layout, edge_layout, vertex_layout
-from subdue_dist.formats.tables.sheet import Sheet, TextColumn
+from subdue_dist.formats.tables.columns import Layout
+from subdue_dist.formats.tables.layouts import edge_layout, vertex_layout
+from subdue_dist.formats.tables.preamble import Preamble, read_preamble
+from subdue_dist.formats.tables.sheet import Sheet, TextColumn, is_no_id
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.reading import Reading
+
+_DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
+_DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
+_SIDES = ("left", "right")
+_MOST_CHECKED_IDS = 1000
+_Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
-class _Table(NamedTuple):
+class _Entries(NamedTuple):
+    """The rows of a table of edges or of vertices."""
+
     path: FilePath
     lines: NDArray[np.int32]
     keys: list[Keys]
@@ -38,23 +51,47 @@ class _Table(NamedTuple):
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
-    names = Names()
-    sheet = Sheet(source, "\t" if options.format == "tsv" else None)
-    edges = _read_table(sheet, edge_layout(sheet, options, note), names, note)
+    names, earlier = Names(), options.earlier.tables or {}
+    preamble = read_preamble(source, options.columns is not None)
+    sheet = Sheet(source, "\t" if options.format == "tsv" else None, options.quotes)
+    layout = edge_layout(sheet, preamble, options, earlier.get("edges"), note)
+    edges = _read_entries(sheet, layout, names, note)
+    choices = {"edges": layout.choices()}
+    if preamble.is_bipartite:
+        edges = _with_sides_apart(edges, names)
+    if (path := _vertices_file(source, options, note)) is None:
+        _check_numbering(edges, names)
+        vertices, ends = _implied_vertices(edges, names, preamble)
+        graph = assemble(vertices, _edges(edges, ends, preamble))
+    else:
+
+        def is_vertex(name: str) -> bool:
+            return any((keys == names.key(name)).any() for keys in edges.keys)
+
+        with open_source(path) as vertex_source:
+            sheet = Sheet(vertex_source, quotes=options.quotes)
+            layout = vertex_layout(sheet, is_vertex, options, earlier.get("vertices"), note)
+            declared = _read_entries(sheet, layout, names, note)
+        choices["vertices"] = layout.choices()
+        graph = _with_declared_vertices(declared, edges, names, preamble)
+    return replace(graph, reading=Reading(tables=choices))
+
+
+def _vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath | None:
     if options.vertices is not None:
-        with open_source(options.vertices) as vertex_source:
-            sheet = Sheet(vertex_source)
-            vertices = _read_table(sheet, vertex_layout(sheet, options, note), names, note)
-        return _with_declared_vertices(vertices, edges, names)
-    if options.vertex_label is not None:
+        return options.vertices
+    beside = vertices_path(source.path)
+    if (options.earlier.tables or {}).get("vertices", {}).get("labels"):
+        cause = "the vertices need labels, as those of the graph that this file goes with have"
+        raise source.error(f"{cause}; give them in {beside}")
+    if options.vertex_label:
         raise UsageError("--vertex-label names a column of the table given with --vertices")
-    if (beside := vertices_path(source.path)).is_file():
+    if beside.is_file():
         note(f"all vertices share one label; --vertices {beside} would give them their own")
-    _check_numbering(edges, names, note)
-    return _with_implied_vertices(edges, names)
+    return None
 
 
-def _read_table(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _Table:
+def _read_entries(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _Entries:
     lines, keys = Column(np.int32), {number: Column(np.int64) for number in layout.ids}
     texts = {number: TextColumn() for number in (*layout.labels, *layout.extras.values())}
     for rows in sheet.rows(layout.first_line, len(layout.names)):
@@ -73,7 +110,7 @@ def _read_table(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _Tabl
     if layout.labels and "" in labels.names:
         count = np.count_nonzero(labels.codes == labels.names.index(""))
         note(f"{sheet.source.path}: rows without a label get {unlabelled!r}: {count:,}")
-    table = _Table(
+    table = _Entries(
         sheet.source.path,
         row_lines,
         [keys[number].take() for number in layout.ids],
@@ -90,7 +127,7 @@ def _combined(columns: list[Labels], count: int) -> Labels:
     return columns[0] if columns else Labels.same("", count)
 
 
-def _refuse_second_header(table: _Table, layout: Layout, names: Names) -> None:
+def _refuse_second_header(table: _Entries, layout: Layout, names: Names) -> None:
     """Tables that were pasted together would otherwise gain an edge from `source` to `target`."""
     header = [layout.names[number] for number in layout.ids]
     if len(header) == 2 and not header[0].isdigit():
@@ -100,18 +137,30 @@ def _refuse_second_header(table: _Table, layout: Layout, names: Names) -> None:
             raise table.error("the header is repeated; keep the first one only", repeats[0])
 
 
-def _directions(edges: _Table) -> NDArray[np.bool_] | bool:
+def _with_sides_apart(edges: _Entries, names: Names) -> _Entries:
+    """The ids `left:1` and `right:1`, where each side counts from 1."""
+    columns = []
+    for side, keys in zip(_SIDES, edges.keys, strict=True):
+        distinct, places = np.unique(keys, return_inverse=True)
+        ids = [f"{side}:{name}" for name in names.ids(distinct).tolist()]
+        columns.append(names.keys_of(ids)[places])
+    return edges._replace(keys=columns)
+
+
+def _edges(edges: _Entries, ends: _Ends, preamble: Preamble) -> Edges:
     if "directed" not in edges.extras:
-        return True
+        found = Edges(*ends, edges.labels, preamble.directed is not False)
+        return without_mirror_images(found) if preamble.directed is False else found
     words, codes = edges.extras["directed"]
     for code, word in enumerate(words):
-        if word.lower() not in DIRECTIONS:
+        if word.lower() not in _DIRECTIONS:
             cause = f"directed must be true or false, not {excerpt(word)}"
             raise edges.error(cause, np.argmax(codes == code))
-    return np.array([DIRECTIONS[word.lower()] for word in words], bool)[codes]
+    directed = np.array([_DIRECTIONS[word.lower()] for word in words], bool)[codes]
+    return Edges(*ends, edges.labels, directed)
 
 
-def _with_declared_vertices(vertices: _Table, edges: _Table, names: Names) -> Graph:
+def _with_declared_vertices(vertices: _Entries, edges: _Entries, names: Names, preamble: Preamble) -> Graph:
     keys = vertices.keys[0]
     index = VertexIndex(keys)
     if index.repeated is not None:
@@ -123,8 +172,7 @@ def _with_declared_vertices(vertices: _Table, edges: _Table, names: Names) -> Gr
         name = excerpt(names.spell(edges.keys[int(source[row] >= 0)][row]))
         raise edges.error(f"the edge names vertex {name}, which is not in {vertices.path}", row)
     graph = assemble(
-        Vertices(names.ids(keys), vertices.labels),
-        Edges(source, target, edges.labels, _directions(edges)),
+        Vertices(names.ids(keys), vertices.labels), _edges(edges, (source, target), preamble)
     )
     if EXAMPLE not in vertices.extras:
         return graph
@@ -133,31 +181,36 @@ def _with_declared_vertices(vertices: _Table, edges: _Table, names: Names) -> Gr
     return unflatten(graph, marks, edges.path)
 
 
-def _check_numbering(edges: _Table, names: Names, note: Note) -> None:
-    """Text among numbered ids is usually a total, a unit, NaN, or 1.0 for 1, and no new vertex."""
+def _check_numbering(edges: _Entries, names: Names) -> None:
+    """Refuse text among numbered ids that is a gap, a total, a row of units, or 1.0 for 1."""
     is_text = [keys >= FIRST_TEXT_KEY for keys in edges.keys]
     rows = np.flatnonzero(is_text[0] | is_text[1])
     if not len(rows) or all(column.all() for column in is_text):
         return
-    first = names.spell(max(keys[rows[0]] for keys in edges.keys))
-    if re.fullmatch(r"[0-9]+\.0+", first):
-        whole = first.partition(".")[0]
-        if any((keys == names.key(whole)).any() for keys in edges.keys):
-            cause = f"the ids {first} and {whole} would be two vertices; write all ids one way"
-            raise edges.error(cause, rows[0])
-    if not first.isdigit():
-        cause = f"{excerpt(first)} is taken as an id, though others are whole numbers"
-        note(Caution(edges.error(cause, rows[0])))
+    keys = np.column_stack(edges.keys)[rows].ravel()
+    numbers = None
+    for place in np.sort(np.unique(keys, return_index=True)[1])[:_MOST_CHECKED_IDS].tolist():
+        name, row = names.spell(keys[place]), rows[place // 2]
+        if re.fullmatch(r"[0-9]+\.0+", name):
+            whole = name.partition(".")[0]
+            numbers = numbers or set(np.concatenate(edges.keys).tolist())
+            if names.key(whole) in numbers:
+                cause = f"the ids {name} and {whole} would be two vertices; write all ids one way"
+                raise edges.error(cause, row)
+        is_only_text = len(rows) == 1 < len(edges.lines) - 1 and keys.min() >= FIRST_TEXT_KEY
+        if is_no_id(name) or (is_only_text and not name.isdigit()):
+            cause = f"{excerpt(name)} stands among ids that are whole numbers; remove the row"
+            raise edges.error(f"{cause}, or list every vertex with --vertices", row)
 
 
-def _with_implied_vertices(edges: _Table, names: Names) -> Graph:
+def _implied_vertices(edges: _Entries, names: Names, preamble: Preamble) -> tuple[Vertices, _Ends]:
     """Vertices come in the order of their numbers if they have any, else of first mention."""
     keys = np.concatenate(edges.keys)
     keys.sort()
     keys = keys[np.diff(keys, prepend=keys[:1] - 1) != 0]
     ids = names.ids(keys)
     source, target = map(VertexIndex(keys).positions, edges.keys)
-    if ids.dtype == object:
+    if ids.dtype == object and not preamble.is_bipartite:
         ranks = _numbers_in(ids.tolist())
         if ranks is None:
             ranks = _first_mentions(source, target, len(ids))
@@ -165,10 +218,10 @@ def _with_implied_vertices(edges: _Table, names: Names) -> Graph:
         position = np.empty(len(order), np.int32)
         position[order] = np.arange(len(order))
         ids, source, target = ids[order], position[source], position[target]
-    return assemble(
-        Vertices(ids, Labels.same(UNLABELLED_VERTEX, len(ids))),
-        Edges(source, target, edges.labels, _directions(edges)),
-    )
+    labels = Labels.same(UNLABELLED_VERTEX, len(ids))
+    if preamble.is_bipartite:
+        labels = Labels.of(name.partition(":")[0] for name in ids)
+    return Vertices(ids, labels), (source, target)
 
 
 def _numbers_in(ids: list[str]) -> NDArray[np.int64] | None:

@@ -1,7 +1,6 @@
 """Tables as a graph: a row is a vertex, its values hang off it, and a foreign key is an edge."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count, repeat
 from typing import NamedTuple
@@ -9,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Caution, Note, excerpt
 from subdue_dist.common.io.quotes import quoted
 from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble
+from subdue_dist.formats.tables.bins import Ranges, binned, obstacle
 from subdue_dist.model.graph import Graph
 
-NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 Positions = NDArray[np.int64]
 
 
@@ -22,6 +22,8 @@ class ForeignKey(NamedTuple):
     columns: tuple[str, ...]
     table: str
     referenced: tuple[str, ...]
+    spellings: Mapping[str, str] | None = None
+    """The key that a value stands for, where the database holds them equal and the text differs."""
 
     @property
     def name(self) -> str:
@@ -29,20 +31,29 @@ class ForeignKey(NamedTuple):
 
 
 @dataclass
-class Table:
+class Relation:
+    """A table of a database, and how it maps to the graph."""
+
     name: str
     row_count: int
     columns: dict[str, Labels]
     """Each as text. An absent value is empty, and no other name is listed twice."""
     key: tuple[str, ...] = ()
     foreign_keys: list[ForeignKey] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)
+    """The columns that give no labels, though they are no keys."""
+    is_link: bool = False
+    """Whether each row is an edge between the rows that its two foreign keys name."""
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+    gaps: dict[str, list[str]] = field(default_factory=dict)
+    """For each column of a CSV file, the marks that exporting it with gaps has left."""
 
     def values(self, columns: Sequence[str]) -> Labels:
         """The columns as one, which is absent where any part is."""
         if len(columns) == 1:
             return self.columns[columns[0]]
         rows = zip(*(self.columns[column].texts() for column in columns), strict=True)
-        return Labels.of(",".join(map(_part, row)) if all(row) else "" for row in rows)
+        return Labels.of(joined_key(row) if all(row) else "" for row in rows)
 
     def is_unique(self, columns: Sequence[str]) -> bool:
         names = self.values(columns).names
@@ -51,7 +62,7 @@ class Table:
     def value_columns(self) -> list[str]:
         keys = {column for foreign in self.foreign_keys for column in foreign.columns}
         keys.update(self.key if len(self.key) == 1 else ())
-        return [column for column in self.columns if column not in keys]
+        return [column for column in self.columns if column not in keys | self.left_out]
 
 
 def whole(key: str) -> str:
@@ -59,31 +70,29 @@ def whole(key: str) -> str:
     return key.removesuffix(".0")
 
 
-def _part(text: str) -> str:
-    return quoted(text) if "," in text or '"' in text else text
+def joined_key(parts: Sequence[str]) -> str:
+    if len(parts) == 1:
+        return parts[0]
+    return ",".join(quoted(text) if "," in text or '"' in text else text for text in parts)
 
 
-def tables_as_graph(tables: Sequence[Table], bins: int | None, note: Note) -> Graph:
+def tables_as_graph(tables: Sequence[Relation], note: Note) -> Graph:
     """All rows come first, table by table in the order of their names, and then all values."""
     tables = sorted(tables, key=lambda table: table.name)
-    referenced = {foreign.table for table in tables for foreign in table.foreign_keys}
-    links = {
-        table.name for table in tables if len(table.foreign_keys) == 2 and not table.value_columns()
-    } - referenced
     builder = _Builder({table.name: table for table in tables}, note)
     for table in tables:
-        if table.name not in links:
+        if not table.is_link:
             builder.add_rows(table)
     for table in tables:
-        if table.name in links:
+        if table.is_link:
             builder.add_links(table)
         else:
-            builder.add_columns(table, bins)
+            builder.add_columns(table)
     return builder.graph()
 
 
 class _Builder:
-    def __init__(self, tables: dict[str, Table], note: Note) -> None:
+    def __init__(self, tables: dict[str, Relation], note: Note) -> None:
         self._tables, self._note = tables, note
         self._first_vertex: dict[str, int] = {}
         self._ids: list[str] = []
@@ -100,7 +109,7 @@ class _Builder:
             Edges(*ends, Labels.joined(self._edge_labels), directed=True),
         )
 
-    def add_rows(self, table: Table) -> None:
+    def add_rows(self, table: Relation) -> None:
         self._first_vertex[table.name] = len(self._ids)
         keyed = table.key and table.is_unique(table.key)
         names = (
@@ -110,7 +119,7 @@ class _Builder:
         self._ids += [prefix + name for name in names]
         self._vertex_labels.append(Labels.same(table.name, table.row_count))
 
-    def add_columns(self, table: Table, bins: int | None) -> None:
+    def add_columns(self, table: Relation) -> None:
         rows = self._first_vertex[table.name] + np.arange(table.row_count)
         parts = [f"{table.row_count:,} rows as vertices"]
         if table.key:
@@ -120,15 +129,17 @@ class _Builder:
             parts.append(f"{foreign.name} -> {foreign.table}")
         described = []
         for column in table.value_columns():
-            binned = _binned(table.columns[column], bins) if bins else None
-            self._add_values(rows, binned or table.columns[column], column)
-            remark = bins and _obstacle(table.columns[column])
-            described.append(f"{column} (binned)" if binned else f"{column}{remark or ''}")
+            values, ranges = table.columns[column], table.ranges.get(column)
+            self._add_values(rows, binned(values, ranges or ()), column)
+            remark = "" if ranges is None else " (binned)" if ranges else obstacle(values)
+            described.append(column + remark)
         if described:
             parts.append(f"values {', '.join(described)}")
         self._note(f"table {table.name}: {'; '.join(parts)}")
 
-    def add_links(self, table: Table) -> None:
+    def add_links(self, table: Relation) -> None:
+        if len(table.foreign_keys) != 2:  # a part of a database may lack the table at one end
+            return
         first, second = table.foreign_keys
         ends = self._referenced_vertices(table, first), self._referenced_vertices(table, second)
         added = self._add_edges(*ends, table.name)
@@ -152,21 +163,23 @@ class _Builder:
         self._edge_labels.append(Labels.same(label, len(self._sources[-1])))
         return len(self._sources[-1])
 
-    def _referenced_vertices(self, table: Table, foreign: ForeignKey) -> Positions:
+    def _referenced_vertices(self, table: Relation, foreign: ForeignKey) -> Positions:
         """For each row the vertex that it refers to, or -1."""
         keys = self._tables[foreign.table].values(foreign.referenced).texts()
         vertex_of = dict(zip(keys, count(self._first_vertex[foreign.table])))
         vertex_of.pop("", None)
         subject = f"table {table.name}: {foreign.name}"
         if len(vertex_of) < len(keys) - keys.count(""):
-            self._note(
-                f"{subject} refers to values that repeat in {foreign.table}; the last is taken"
+            raise InputError(
+                f"{subject} refers to values that repeat in {foreign.table}, so it names no one "
+                f"row; --foreign-key {table.name}.{foreign.columns[0]}= leaves it out"
             )
         names, codes = table.values(foreign.columns)
         vertices = np.fromiter(map(vertex_of.get, names, repeat(-1)), np.int64)
         dangling = np.zeros(len(names), bool)
         for code in np.flatnonzero(vertices < 0).tolist():
-            vertices[code] = vertex_of.get(whole(names[code]), -1)
+            key = (foreign.spellings or {}).get(names[code], whole(names[code]))
+            vertices[code] = vertex_of.get(key, -1)
             dangling[code] = names[code] != "" and vertices[code] < 0
         if dangling.any():
             line = (
@@ -175,34 +188,3 @@ class _Builder:
             )
             self._note(Caution(line))
         return vertices[codes]
-
-
-def _obstacle(column: Labels) -> str:
-    """Why a column that looks numeric has no ranges."""
-    numeric = [name for name in column.names if re.fullmatch(r"[+-]?\d[\d.,\s]*", name)]
-    others = [name for name in column.names if name and not NUMBER.fullmatch(name)]
-    if others and 2 * len(numeric) > len(column.names):
-        return f" (not binned: {excerpt(others[0])} is no plain number)"
-    return ""
-
-
-def _binned(column: Labels, bins: int) -> Labels | None:
-    """Ranges `LOW..HIGH` of about equal count, if the column has more numbers than that.
-
-    A leading zero marks a code, not a quantity.
-    """
-    names = [name for name in column.names if name]
-    if len(names) <= bins or not all(map(NUMBER.fullmatch, names)):
-        return None
-    names.sort(key=float)
-    count_of = dict(zip(column.names, np.bincount(column.codes).tolist(), strict=True))
-    counts = np.array([count_of[name] for name in names])
-    middles = np.cumsum(counts) - counts / 2
-    numbers = np.array(list(map(float, names)))
-    places = (middles * bins // counts.sum())[np.searchsorted(numbers, numbers)]
-    range_of = {"": ""}
-    for group in np.split(np.array(names, object), np.flatnonzero(np.diff(places)) + 1):
-        range_of |= dict.fromkeys(
-            group, group[0] if len(group) == 1 else f"{group[0]}..{group[-1]}"
-        )
-    return Labels([range_of[name] for name in column.names], column.codes)

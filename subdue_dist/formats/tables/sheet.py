@@ -19,9 +19,13 @@ from subdue_dist.formats.tables import cells
 MAX_COLUMNS = 2000
 _SAMPLE_LINES = 500
 _COMMENT = re.compile(r"(#+|%+|//)(\s|$)")
+is_no_id = re.compile(r"(?i)na|n/a|nan|<na>|null|none|\\N|(grand )?total|sum|[#%].*").fullmatch
+"""Matches what exports put among numbered ids for a gap, a total or a comment."""
 _FAULTS = {
-    cells.OPEN_QUOTE: "a quotation mark is left open",
-    cells.TEXT_AFTER_QUOTE: "text follows a closing quotation mark",
+    cells.OPEN_QUOTE: "a quotation mark is left open (--no-quotes takes it as text)",
+    cells.QUOTED_ROWS: "a quotation mark opens a cell whose lines could be rows "
+    "(--quotes takes them as one cell, and --no-quotes as rows)",
+    cells.TEXT_AFTER_QUOTE: "text follows a closing quotation mark (--no-quotes takes it as text)",
     cells.TOO_FEW: "the row has fewer than the table's {width} cells",
     cells.TOO_MANY: "the row has more than the table's {width} cells "
     "(a cell with {delimiter!r} in it needs quotation marks)",
@@ -34,10 +38,15 @@ class Row(NamedTuple):
     cells: list[str]
     """Up to the last that is not empty."""
 
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
 
 class Sheet:
-    def __init__(self, source: Source, delimiter: str | None = None) -> None:
-        self.source = source
+    def __init__(
+        self, source: Source, delimiter: str | None = None, quotes: bool | None = None
+    ) -> None:
+        self.source, self._quotes = source, quotes
         self._blocks = source.blocks()
         self._first = next(self._blocks, Block(b"", range(1, 1)))
         self._lines = [
@@ -52,15 +61,19 @@ class Sheet:
         widths = Counter(len(row.cells) for row in self.sample)
         fewest = 2 if widths.total() > 2 * widths[1] else 1
         for place, row in enumerate(self.sample):
-            if sum(map(bool, row.cells)) >= fewest and not _COMMENT.match(
-                self._lines[row.line - 1]
-            ):
+            if sum(map(bool, row.cells)) >= fewest and not self.is_comment(row):
                 return self.sample[place:]
         raise self.source.error("the file holds no table")
 
+    def text_of(self, row: Row) -> str:
+        return self._lines[row.line - 1].strip()
+
+    def is_comment(self, row: Row) -> bool:
+        return bool(_COMMENT.match(self._lines[row.line - 1]))
+
     def note_title(self, first: Row, note: Note) -> None:
         if first.line > (top := self.sample[0]).line:
-            title = excerpt(self._lines[top.line - 1].strip())
+            title = excerpt(self.text_of(top))
             note(f"{self.source.path}: the table starts on line {first.line}, below {title}")
 
     def rows(self, first_line: int, width: int) -> Iterator[cells.Rows]:
@@ -71,7 +84,8 @@ class Sheet:
         unfinished, line = b"", first_line
         for block in chain([body], self._blocks):
             data = unfinished + block.data
-            rows, stop = cells.scan(data, range(line, block.lines.stop), self.delimiter, width)
+            lines = range(line, block.lines.stop)
+            rows, stop = cells.scan(data, lines, self.delimiter, width, self._quotes)
             yield rows
             unfinished, line = data[stop.offset :], stop.line
             if stop.reason not in (cells.DONE, cells.OPEN_QUOTE) or len(unfinished) > MAX_LINE:
@@ -94,13 +108,16 @@ class Sheet:
         lines = (
             [line.replace("\t", " ") for line in self._lines] if delimiter == " " else self._lines
         )
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        quote = None if self._quotes is False else '"'
+        reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
         rows, line = [], 1
         with suppress(csv.Error):  # a huge cell ends the sample; the scanner judges it
             for found in reader:
                 texts = [cell.strip() for cell in found]
                 while texts and not texts[-1]:
                     texts.pop()
+                if delimiter == " " and len(texts) > 1 and _COMMENT.fullmatch(texts[0]):
+                    del texts[0]  # the mark before a header such as `# from to` is no column
                 if texts:
                     rows.append(Row(line, reader.line_num + 1, texts))
                 line = reader.line_num + 1
@@ -111,7 +128,7 @@ class Sheet:
 
         def rows_split(delimiter: str) -> int:
             rows = self._parse(delimiter)
-            return sum(len(row.cells) > 1 and not _COMMENT.match(row.cells[0]) for row in rows)
+            return sum(len(row.cells) > 1 and not self.is_comment(row) for row in rows)
 
         counts = {delimiter: rows_split(delimiter) for delimiter in "\t;,| "}
         spaced = counts.pop(" ")

@@ -1,9 +1,8 @@
 """Reads the tables of an SQLite database, which it never changes."""
 
+import re
 import sqlite3
-from contextlib import closing
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,37 +12,29 @@ from subdue_dist.common.io.quotes import quoted
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
-from subdue_dist.formats.tables.keys import infer_keys
-from subdue_dist.formats.tables.relational import ForeignKey, Table, tables_as_graph
+from subdue_dist.formats.tables.database import choose_mapping, database_graph
+from subdue_dist.formats.tables.relational import ForeignKey, Relation, joined_key
+from subdue_dist.formats.tables.sqlite_file import open_database
 from subdue_dist.model.graph import Graph
+
+# The shadow tables in which SQLite's own modules keep a virtual table's data.
+_SHADOW_SUFFIXES = {
+    r"fts[34]": ("content", "segments", "segdir", "docsize", "stat"),
+    r"fts5": ("content", "data", "idx", "docsize", "config"),
+    r"rtree|geopoly": ("node", "parent", "rowid"),
+}
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     try:
-        with closing(_connect(source)) as database:
-            database.execute("PRAGMA trusted_schema = OFF")
-            database.execute("BEGIN")  # one snapshot, should another program be writing
+        with open_database(source) as database:
             tables = [_table(database, name, note) for name in _table_names(database, note)]
             for table in tables:
                 table.foreign_keys = _foreign_keys(database, table, tables, note)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise source.error(f"the database cannot be read: {error}") from None
-    infer_keys(tables, note)
-    return tables_as_graph(tables, options.bins, note)
-
-
-def _connect(source: Source) -> sqlite3.Connection:
-    """On the file itself where it can be, for its latest rows may be in a log beside it."""
-    path = Path(source.path)
-    if source.path != "-" and path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(source.head)) == source.head:
-                return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-    data = bytearray(source.whole())
-    data[18:20] = b"\1\1"  # SQLite cannot deserialize a database that is marked as having a log
-    database = sqlite3.connect(":memory:")
-    database.deserialize(data)
-    return database
+    choose_mapping(tables, source.path, options, note)
+    return database_graph(tables, note)
 
 
 def _table_names(database: sqlite3.Connection, note: Note) -> list[str]:
@@ -53,14 +44,25 @@ def _table_names(database: sqlite3.Connection, note: Note) -> list[str]:
     found = database.execute(query).fetchall()
     if computed := [name for name, page in found if not page]:
         note(f"views and virtual tables are left out: {', '.join(computed)}")
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND NOT rootpage"
-    storage = tuple(f"{name}_" for (name,) in database.execute(query))
-    if shadows := [name for name, page in found if page and name.startswith(storage)]:
+    if shadows := sorted(_shadow_names(database) & {name for name, _ in found}):
         note(f"the storage of virtual tables is left out: {', '.join(shadows)}")
-    return [name for name, page in found if page and not name.startswith(storage)]
+    return [name for name, page in found if page and name not in shadows]
 
 
-def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
+def _shadow_names(database: sqlite3.Connection) -> set[str]:
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND NOT rootpage"
+    return {
+        f"{name}_{suffix}"
+        for name, sql in database.execute(query)
+        for module, suffixes in _SHADOW_SUFFIXES.items()
+        if re.search(rf"(?i)\busing\W+({module})", sql)
+        for suffix in suffixes
+        # With the option `content`, the text is in a table of the user's own.
+        if suffix != "content" or not re.search(r"(?i)\bcontent\s*=", sql)
+    }
+
+
+def _table(database: sqlite3.Connection, name: str, note: Note) -> Relation:
     schema = database.execute(
         "SELECT name, pk, hidden FROM pragma_table_xinfo(?)", [name]
     ).fetchall()
@@ -78,7 +80,7 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Table:
             columns[column] = _as_text(values, types)
     if left_out := [column for column, _, _ in schema if column not in columns]:
         note(f"table {name}: binary and generated columns are left out: {', '.join(left_out)}")
-    return Table(name, len(fetched[0]), columns, key)
+    return Relation(name, len(fetched[0]), columns, key)
 
 
 def _by_column(cursor: sqlite3.Cursor) -> list[list[Any]]:
@@ -105,7 +107,7 @@ def _text(value: Any) -> str:
 
 
 def _foreign_keys(
-    database: sqlite3.Connection, table: Table, tables: list[Table], note: Note
+    database: sqlite3.Connection, table: Relation, tables: list[Relation], note: Note
 ) -> list[ForeignKey]:
     """SQLite ignores the case of names, and accepts keys to tables that do not exist."""
     query = 'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq'
@@ -118,8 +120,26 @@ def _foreign_keys(
             wanted = target.key if None in referenced else referenced
             referenced = tuple(spelled[name.lower()] for name in wanted if name.lower() in spelled)
         if target and len(referenced) == len(columns) and set(columns) <= table.columns.keys():
-            found.append(ForeignKey(columns, target.name, referenced))
+            foreign = ForeignKey(columns, target.name, referenced)
+            found.append(foreign._replace(spellings=_spellings(database, table, foreign, target)))
         else:
             line = f"table {table.name}: the foreign key to {target_name} leads to no stored column"
             note(Caution(line))
     return found
+
+
+def _spellings(
+    database: sqlite3.Connection, table: Relation, foreign: ForeignKey, target: Relation
+) -> dict[str, str]:
+    """SQLite compares a foreign key by the collation and the affinity of the key it refers to."""
+    keys = {"", *target.values(foreign.referenced).names}
+    if keys.issuperset(table.values(foreign.columns).names):
+        return {}
+    own = [f"child.{quoted(column)}" for column in foreign.columns]
+    referenced = [f"parent.{quoted(column)}" for column in foreign.referenced]
+    # The left side gives the collation, and the plus sign takes the right side's affinity away.
+    equal = " AND ".join(f"{key} = +{value}" for key, value in zip(referenced, own, strict=True))
+    query = f"""SELECT {", ".join(own + referenced)}
+        FROM {quoted(table.name)} AS child JOIN {quoted(target.name)} AS parent ON {equal}"""
+    rows = (list(map(_text, row)) for row in set(database.execute(query)))
+    return {joined_key(row[: len(own)]): joined_key(row[len(own) :]) for row in rows}

@@ -7,19 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.notes import Caution, Note, excerpt
+from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.detect import files_in, plain_name
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import open_source
 from subdue_dist.formats.tables import edge_list
-from subdue_dist.formats.tables.keys import infer_keys
-from subdue_dist.formats.tables.relational import NUMBER, Table, tables_as_graph, whole
-from subdue_dist.formats.tables.sheet import Sheet
+from subdue_dist.formats.tables.bins import NUMBER
+from subdue_dist.formats.tables.database import choose_mapping, database_graph, earlier_choices
+from subdue_dist.formats.tables.relational import Relation, whole
+from subdue_dist.formats.tables.sheet import Sheet, is_no_id
 from subdue_dist.model.graph import Graph
 
 _NULLS = {"NULL", "\\N"}
 _NULLS_AMONG_NUMBERS = {"NA", "N/A", "NaN", "nan", "null", "None"}  # elsewhere NA may be Namibia
+_NULL_WORDS = _NULLS | _NULLS_AMONG_NUMBERS
+_ADDED_ZERO = ".0"
 _WIDENED = re.compile(r"(-?[0-9]+\.0)?")
 
 
@@ -35,17 +38,17 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
         with open_source(paths.pop("edges")) as source:
             (vertices,) = paths.values()
             return edge_list.read(source, replace(options, vertices=vertices), note)
-    sheets = [(path, *_table(path, note)) for path in paths.values()]
+    sheets = [(path, *_table(path, options, note)) for path in paths.values()]
     tables = [table for _, table, _ in sheets]
-    infer_keys(tables, note)
+    choose_mapping(tables, folder, options, note)
     for path, table, lines in sheets:
-        _check_key(table, path, lines, note)
-    return tables_as_graph(tables, options.bins, note)
+        _check_key(table, path, lines)
+    return database_graph(tables, note)
 
 
-def _table(path: Path, note: Note) -> tuple[Table, Sequence[int]]:
+def _table(path: Path, options: ReadOptions, note: Note) -> tuple[Relation, Sequence[int]]:
     with open_source(path) as source:
-        sheet = Sheet(source)
+        sheet = Sheet(source, quotes=options.quotes)
         header = sheet.table_rows()[0]
         sheet.note_title(header, note)
         columns, lines = sheet.text_columns(header.next_line, len(header.cells))
@@ -57,21 +60,31 @@ def _table(path: Path, note: Note) -> tuple[Table, Sequence[int]]:
     named = dict(zip(header.cells, columns, strict=True))
     if named.pop("", None) is not None:
         note(f"{path}: columns without a name are left out")
-    named = _with_plain_gaps(named, path, note)
-    return Table(path.name[: len(plain_name(path).stem)], len(lines), named), lines
+    table = Relation(path.name[: len(plain_name(path).stem)], len(lines), named)
+    earlier = earlier_choices(options).get(table.name, {}).get("gaps", {})
+    for name, column in named.items():
+        table.gaps[name] = earlier[name] if name in earlier else _gap_marks(column.names)
+        named[name] = _with_plain_gaps(column, table.gaps[name])
+        if nulls := sorted(_NULL_WORDS.intersection(table.gaps[name], column.names)):
+            note(f"{path}: {' or '.join(nulls)} in {name} is taken as an empty cell")
+    return table, lines
 
 
-def _with_plain_gaps(columns: dict[str, Labels], path: Path, note: Note) -> dict[str, Labels]:
-    """Undo what exporting does to a column with gaps: NULL for a gap, and 34.0 for 34."""
-    restored = {}
-    for name, (texts, codes) in columns.items():
-        if nulls := _nulls(texts):
-            note(f"{path}: {' or '.join(sorted(nulls))} in {name} is taken as an empty cell")
-            texts = ["" if text in nulls else text for text in texts]
-        if "" in texts and all(map(_WIDENED.fullmatch, texts)):
-            texts = list(map(whole, texts))
-        restored[name] = Labels(texts, codes)
-    return restored
+def _gap_marks(texts: Sequence[str]) -> list[str]:
+    """What exporting does to a column with gaps: NULL for a gap, and 34.0 for 34."""
+    nulls = _nulls(texts)
+    others = set(texts) - nulls
+    is_widened = (nulls or "" in others) and all(map(_WIDENED.fullmatch, others))
+    marks = _NULLS | nulls | ({_ADDED_ZERO} if is_widened and others - {""} else set())
+    return sorted(marks)
+
+
+def _with_plain_gaps(column: Labels, marks: Sequence[str]) -> Labels:
+    nulls = _NULL_WORDS.intersection(marks)
+    texts = column.names
+    if not nulls.isdisjoint(texts):
+        texts = ["" if text in nulls else text for text in texts]
+    return Labels(list(map(whole, texts)) if _ADDED_ZERO in marks else texts, column.codes)
 
 
 def _nulls(texts: Sequence[str]) -> set[str]:
@@ -82,7 +95,7 @@ def _nulls(texts: Sequence[str]) -> set[str]:
     return _NULLS.intersection(texts) | (found if is_numeric else set())
 
 
-def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> None:
+def _check_key(table: Relation, path: Path, lines: Sequence[int]) -> None:
     keys = table.values(table.key).texts() if table.key else []
     line_of: dict[str, int] = {}
     for key, line in zip(keys, lines, strict=False):
@@ -91,7 +104,6 @@ def _check_key(table: Table, path: Path, lines: Sequence[int], note: Note) -> No
         if line_of.setdefault(key, line) != line:
             raise InputError(f"the key {excerpt(key)} is on line {line_of[key]} too", path, line)
     words = [key for key in keys if not key.isdigit()]
-    if words and 2 * len(words) < len(keys):
-        place = f"{path}:{line_of[words[0]]}"
-        doubt = f"{excerpt(words[0])} is taken as a key, though others are whole numbers"
-        note(Caution(f"{place}: {doubt}"))
+    if 2 * len(words) < len(keys) and (word := next(filter(is_no_id, words), None)):
+        cause = f"{excerpt(word)} stands among keys that are whole numbers; remove the row"
+        raise InputError(cause, path, line_of[word])

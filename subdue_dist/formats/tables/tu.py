@@ -19,6 +19,7 @@ from subdue_dist.formats.assemble import (
     assemble,
 )
 from subdue_dist.formats.detect import files_in, plain_name
+from subdue_dist.formats.mirrored import distinct_rows, one_way
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Column, open_source
 from subdue_dist.formats.tables.sheet import Sheet
@@ -41,7 +42,14 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
     classes = None
     if "graph_labels" in files:
         classes = tuple(_labels(files["graph_labels"], len(sizes), "").texts())
-    kept = slice(None) if options.directed else _one_way(source, target, edge_labels.codes)
+    # The file is a matrix, so a row that repeats is the same edge, unless its attributes differ.
+    kept = distinct_rows(source, target, edge_labels.codes)
+    if len(kept) < len(source) and "edge_attributes" in files:
+        attributes = _labels(files["edge_attributes"], len(source), "").codes
+        kept = distinct_rows(source, target, edge_labels.codes.astype(np.int64) << 32 | attributes)
+    if not options.directed:
+        kept = kept[one_way(source[kept], target[kept], edge_labels.codes[kept])]
+    names = tuple(map(str, range(1, len(sizes) + 1)))
     order = np.argsort(example, kind="stable")
     position = np.argsort(order)
     return assemble(
@@ -52,7 +60,7 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
             Labels(edge_labels.names, edge_labels.codes[kept]),
             bool(options.directed),
         ),
-        Examples(np.append(0, np.cumsum(sizes)), np.ones(len(sizes), bool), classes),
+        Examples(np.append(0, np.cumsum(sizes)), np.ones(len(sizes), bool), classes, names),
     )
 
 
@@ -97,15 +105,3 @@ def _labels(path: Path | None, count: int, default: str) -> Labels:
     if len(labels.codes) != count:
         raise InputError(f"expected {count:,} labels, one a line, not {len(labels.codes):,}", path)
     return labels
-
-
-def _one_way(source: NDArray[Any], target: NDArray[Any], label: NDArray[Any]) -> NDArray[Any]:
-    """The rows that remain when an edge and its mirror image count once."""
-    pair = np.minimum(source, target) << 32 | np.maximum(source, target)
-    order = np.lexsort((label, pair))
-    is_first = (np.diff(pair[order], prepend=-1) != 0) | (np.diff(label[order], prepend=-1) != 0)
-    group = np.cumsum(is_first) - 1
-    backward = np.bincount(group, (source > target)[order])
-    count = np.maximum(backward, np.bincount(group) - backward)
-    place = np.arange(len(order)) - np.flatnonzero(is_first)[group]
-    return np.sort(order[place < count[group]])

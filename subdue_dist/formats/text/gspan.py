@@ -7,9 +7,10 @@ import numpy as np
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.quotes import unquoted
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Examples, assemble
+from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
-from subdue_dist.formats.text.record_graph import Dialect, Header, read_records
+from subdue_dist.formats.text.record_graph import Dialect, Header, example_names, read_records
 from subdue_dist.model.graph import Graph
 
 _REMARK = re.compile(rb"^(x:|parent :).*", re.MULTILINE)
@@ -36,7 +37,12 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         example_start[[*kept, -1]],
         [True] * len(kept),
         tuple(classes) if len(classes) == len(kept) else None,
+        example_names([headers[i] for i in kept]),
     )
+    if not np.any(edges.directed):
+        listed, edges = len(edges.labels.codes), without_mirror_images(edges)
+        if len(edges.labels.codes) < listed:
+            note(f"{source.path}: every edge is listed both ways, and counts once")
     return assemble(vertices, edges, examples)
 
 

@@ -46,6 +46,12 @@ def read_records(source: Source, dialect: Dialect) -> RecordGraph:
     return reader.finish()
 
 
+def example_names(headers: list[Header]) -> tuple[str, ...] | None:
+    """The N of each `t # N`, `t N` or `XP # N`, if every example has one of its own."""
+    names = [next((word.lstrip("#") for word in h.words if word != "#"), "") for h in headers]
+    return tuple(names) if all(names) and len(set(names)) == len(names) else None
+
+
 class _Reader:
     def __init__(self, source: Source, dialect: Dialect) -> None:
         self._source, self._dialect = source, dialect

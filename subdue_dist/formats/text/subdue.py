@@ -4,7 +4,7 @@ from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Examples, assemble
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
-from subdue_dist.formats.text.record_graph import Dialect, read_records
+from subdue_dist.formats.text.record_graph import Dialect, example_names, read_records
 from subdue_dist.formats.text.records import kind
 from subdue_dist.formats.text.spelling import read_label
 from subdue_dist.model.graph import Graph
@@ -20,4 +20,5 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     vertices, edges, example_start, headers = read_records(source, dialect)
     negative = kind("XN")
     positive = [header.kind != negative for header in headers]
-    return assemble(vertices, edges, Examples(example_start, positive))
+    examples = Examples(example_start, positive, names=example_names(headers))
+    return assemble(vertices, edges, examples)

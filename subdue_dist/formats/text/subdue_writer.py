@@ -1,6 +1,7 @@
 """Writes the one-record-a-line files that C SUBDUE and gSpan read."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.common.io.rows import rows
-from subdue_dist.formats.assemble import concatenate, edges_by_example, pattern_graph
+from subdue_dist.formats.assemble import Edges, concatenate, edge_labels, edges_by_example, pattern_graph
+from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.spelling import spell_label, spell_text
 from subdue_dist.model.graph import Graph
@@ -64,7 +66,15 @@ def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     elif graph.directed.any():
         note("a gSpan file cannot mix directed and undirected edges: the difference is lost")
     suffixes = [f" {spell_text(name)}" for name in classes or ()] or [""] * graph.example_count
-    headers = [f"t # {example}{suffix}\n" for example, suffix in enumerate(suffixes)]
+    names = graph.example_names or ()
+    if not names or not all(name.isascii() and name.isdigit() for name in names):
+        names = tuple(map(str, range(graph.example_count)))
+    headers = [f"t # {name}{suffix}\n" for name, suffix in zip(names, suffixes, strict=True)]
+    # Parallel edges that ran both ways could be read as one.
+    edges = Edges(graph.source, graph.target, edge_labels(graph), graph.directed)
+    if not graph.directed.all() and without_mirror_images(edges) is not edges:
+        source, target = np.sort([graph.source, graph.target], axis=0)
+        graph = replace(graph, source=source, target=target)
     style = _Style(headers, spell_text, 0, "ee")
     _note_renumbering(graph, style, note)
     write_lines(_lines(graph, style), path)

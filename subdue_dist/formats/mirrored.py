@@ -1,0 +1,50 @@
+"""Undirected edges that a file lists in both directions."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.formats.assemble import Edges, Labels
+
+
+def without_mirror_images(edges: Edges) -> Edges:
+    """Each edge once if every edge, loops aside, is listed both ways. Otherwise all of them."""
+    source, target = np.asarray(edges.source), np.asarray(edges.target)
+    forward, backward = source < target, source > target
+    if not backward.any() or np.count_nonzero(forward) != np.count_nonzero(backward):
+        return edges
+    label = Labels.of(edges.labels.names).codes[edges.labels.codes]
+    kept = one_way(source, target, label)
+    if len(source) - len(kept) != np.count_nonzero(backward):
+        return edges
+    labels = Labels(edges.labels.names, edges.labels.codes[kept])
+    return Edges(source[kept], target[kept], labels, directed=False)
+
+
+def one_way(source: NDArray[Any], target: NDArray[Any], label: NDArray[Any]) -> NDArray[Any]:
+    """The rows that remain when an edge and its mirror image count once."""
+    pair = _packed(np.minimum(source, target), np.maximum(source, target))
+    order, is_first = _groups(pair, label)
+    group = np.cumsum(is_first) - 1
+    backward = np.bincount(group, (source > target)[order])
+    count = np.maximum(backward, np.bincount(group) - backward)
+    place = np.arange(len(order)) - np.flatnonzero(is_first)[group]
+    return np.sort(order[place < count[group]])
+
+
+def distinct_rows(source: NDArray[Any], target: NDArray[Any], label: NDArray[Any]) -> NDArray[Any]:
+    """The first of each set of equal rows."""
+    order, is_first = _groups(_packed(source, target), label)
+    return np.sort(order[is_first])
+
+
+def _packed(source: NDArray[Any], target: NDArray[Any]) -> NDArray[np.int64]:
+    return source.astype(np.int64) << 32 | target
+
+
+def _groups(pair: NDArray[Any], label: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """An order that brings equal rows together, and where each run of them starts."""
+    order = np.lexsort((label, pair))
+    is_first = (np.diff(pair[order], prepend=-1) != 0) | (np.diff(label[order], prepend=-1) != 0)
+    return order, is_first

@@ -1,0 +1,55 @@
+"""Which row of a table, if any, names its columns."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from subdue_dist.common.io.notes import excerpt
+from subdue_dist.formats.source import plain
+from subdue_dist.formats.tables.sheet import Row, Sheet
+
+is_number = re.compile(r"-?\d[\d.,]*([eE][+-]?\d+)?").fullmatch
+_DIGITS = re.compile(r"\d+")
+
+
+def named_header(sheet: Sheet, has_names: Callable[[Sequence[str]], object]) -> Row | None:
+    """The first row that has the expected names, unless it is a row of data like those above."""
+    for place, row in enumerate(sheet.sample):
+        if has_names(row.cells):
+            above = [other for other in sheet.sample[:place] if not sheet.is_comment(other)]
+            is_data = any(
+                len(other.cells) == len(row.cells) and _recurs(other, sheet.sample)
+                for other in above
+            )
+            return None if is_data else row
+    return None
+
+
+def header_with(sheet: Sheet, names: Sequence[str]) -> Row | None:
+    """The first row that has all these names."""
+    wanted = set(map(plain, names))
+    return next((row for row in sheet.sample if wanted <= set(map(plain, row.cells))), None)
+
+
+def unnamed_header(sheet: Sheet, remedy: str) -> Row | None:
+    """The first row if it is surely a header, or None if it is surely data."""
+    first, *others = rows = sheet.table_rows()
+    if not first.cells[0]:  # pandas and R leave their row numbers unnamed
+        return first
+    if not others:
+        return None
+    is_header = any(
+        not is_number(cell) and all(is_number(row.cell(column)) for row in others)
+        for column, cell in enumerate(first.cells)
+    )
+    is_data = any(map(is_number, first.cells)) or _recurs(first, rows)
+    if is_header == is_data:
+        cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
+        raise sheet.source.error(f"{cause}; {remedy}", first.line)
+    return first if is_header else None
+
+
+def _recurs(row: Row, rows: Sequence[Row]) -> bool:
+    """Whether one of the row's cells turns up in another row, if only with other digits."""
+    cells = {_DIGITS.sub("0", cell) for cell in row.cells if cell}
+    others = (other for other in rows if other.cells != row.cells)
+    return any(_DIGITS.sub("0", cell) in cells for other in others for cell in other.cells)
