@@ -127,8 +127,9 @@ def _shards() -> _Code:
 
 
 LABELS = ("vertex_label", "edge_label")
-_EDGE_LIST = ("columns", "vertices", *LABELS)
-SPECIAL_OPTIONS = (*_EDGE_LIST, "bins")
+_EDGE_LIST = ("columns", "header", "quotes", "vertices", *LABELS)
+_DATABASE = ("foreign_keys", "bins")
+SPECIAL_OPTIONS = (*_EDGE_LIST, *_DATABASE)
 
 FORMATS = Registry(
     Format("subdue", "SUBDUE's format", (".g",), _subdue, _subdue_writer, other_names=("g",)),
@@ -149,8 +150,8 @@ FORMATS = Registry(
     ),
     Format("edgelist", "networkx's edge list", (), _edge_dicts, options=("edge_label",)),
     Format("tu", "a TU folder", (), _tu),
-    Format("sqlite", "an SQLite database", (), _sqlite, options=("bins",)),
-    Format("tables", "a folder of tables", (), _tables, options=("bins",)),
+    Format("sqlite", "an SQLite database", (), _sqlite, options=_DATABASE),
+    Format("tables", "a folder of tables", (), _tables, options=(*_DATABASE, "quotes")),
     Format("shards", "a folder of shards", (), _shards),
 )
 FOLDER_FORMATS = ("tu", "tables", "shards")

@@ -38,6 +38,10 @@ class Names:
         ids[~is_text] = keys[~is_text].astype(str)
         return ids
 
+    def texts(self) -> list[str]:
+        """Every name met so far that is no plain integer."""
+        return self._tokens.texts()
+
     def keys_of(self, names: Sequence[str]) -> Keys:
         encoded = [name.encode() for name in names]
         bounds = np.cumsum([0, *map(len, encoded)])

@@ -45,6 +45,16 @@ class ReadOptions(Options):
     columns: str | Sequence[str | int] | None = option(
         None, "the columns of an edge list, by name or by number from 1", "SOURCE,TARGET[,LABEL]"
     )
+    header: bool | None = option(
+        None,
+        "take the first row of an edge list as the names of its columns",
+        opposite=("--no-header", "take it as an edge"),
+    )
+    quotes: bool | None = option(
+        None,
+        "let quotation marks enclose cells of a table, even of many lines",
+        opposite=("--no-quotes", "take them as text"),
+    )
     vertices: FilePath | None = option(
         None, "a table of id,label for the vertices of an edge list", "FILE"
     )
@@ -56,6 +66,13 @@ class ReadOptions(Options):
     )
     positive: str | int | None = option(
         None, "make the examples of every other class negative", "CLASS"
+    )
+    foreign_keys: Sequence[str] | None = option(
+        None,
+        "the table to which a column of a database refers; with none, the column is left out",
+        "TABLE.COLUMN=TABLE",
+        flag="--foreign-key",
+        repeats=True,
     )
     bins: int | None = option(
         None, "cut each numeric column of a database into N ranges of about equal count", least=1

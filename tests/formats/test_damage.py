@@ -157,7 +157,7 @@ def test_limits_apply_to_the_unpacked_size(tmp_path, monkeypatch, limit, name, m
 def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch, name):
     monkeypatch.setattr(files, "_ALWAYS_UNPACKED", 1 << 20)
     with pytest.raises(InputError, match="swells more than 300 times"):
-        read(tmp_path, name, gzip.compress(b"v 1 a\n" * 500_000))
+        read(tmp_path, name, gzip.compress((b"1,2\n" if "csv" in name else b"v 1 a\n") * 700_000))
 
 
 def test_the_limit_on_vertices(tmp_path, monkeypatch):

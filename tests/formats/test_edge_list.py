@@ -58,8 +58,14 @@ def test_other_ids_come_in_order_of_mention(tmp_path):
 
 
 def test_an_edge_between_header_words_is_an_edge(tmp_path):
-    graph, _ = read(tmp_path, "a.tsv", "head\tpart of\tbody\nhead\tfar from\ttail\nu\tnear\tv")
-    assert [edge[:2] for edge in edges(graph)] == [("head", "body"), ("head", "tail"), ("u", "v")]
+    graph, _ = read(
+        tmp_path, "a.tsv", "head\tpart of\tbody\nhead\tfar from\ttail\nu\tnear\tv\nv\tnear\thead"
+    )
+    assert [edge[:2] for edge in edges(graph)][:3] == [
+        ("head", "body"),
+        ("head", "tail"),
+        ("u", "v"),
+    ]
 
 
 @pytest.mark.parametrize("columns", ["b,a,kind", "B, A, Kind", ["b", "a", "kind"], (3, 1, 4)])
@@ -115,6 +121,9 @@ def test_faults_between_the_two_tables(tmp_path, table, message):
         (CLEAN + '4,5,"a\n4,5,b', 5, "left open"),
         (CLEAN + '4,5,"a"b', 5, "text follows"),
         (CLEAN + "2.0,1,a", 5, "ids 2.0 and 2 would be two vertices"),
+        (CLEAN + "NaN,1,a", 5, "'NaN' stands among ids"),
+        (CLEAN + "1,2,a\n2,1,a\nroot,1,a\nTotal,3,a", 8, "'Total' stands among ids"),
+        (CLEAN + "caller,callee,a", 5, "'caller' stands among ids"),
         (CLEAN + CLEAN, 5, "the header is repeated"),
         ("source,target,directed\n1,2,true\n1,2,maybe", 3, "true or false"),
         ("source,target,label,label\n1,2,a,b", 1, "two columns are named 'label'"),
@@ -146,16 +155,15 @@ def test_cells_are_those_that_the_csv_module_wrote(tmp_path, monkeypatch, delimi
 
     rows = [(cell(), cell(), cell()) for _ in range(400)]
     csv.writer(text, delimiter=delimiter).writerows([("source", "target", "label"), *rows])
-    assert edges(read(tmp_path, "a.csv", text.getvalue())[0]) == [(*row, True) for row in rows]
+    graph, _ = read(tmp_path, "a.csv", text.getvalue(), quotes=True)
+    assert edges(graph) == [(*row, True) for row in rows]
 
 
 @pytest.mark.parametrize(
     ("content", "remark"),
     [
-        (CLEAN + "NaN,1,a", "a.csv:5: 'NaN' is taken as an id"),
         ("from,to\ncaf\xe9,cafe\u0301", "look the same"),
         (CLEAN + "1,2,is\xa0née", "look the same"),
-        ("person,friend\nal,bo\nbo,cy", "line 1 is read as an edge"),
         ("Friends\n" + CLEAN, "starts on line 2, below 'Friends'"),
         (CLEAN + "1,2,", "rows without a label get 'edge': 1"),
     ],

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +10,7 @@ import pytest
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.formats import ReadOptions, load_graph
+from subdue_dist.formats.options import ReadAlike
 from tests.formats.graphs import edges, vertices
 
 TU = {
@@ -65,11 +67,10 @@ def test_tu_edges_listed_both_ways_count_once(tmp_path):
         (1, 2, "5"),
         (2, 2, "6"),
         (4, 3, "5"),
-        (3, 4, "5"),
     ]
     assert not graph.directed.any()
     assert (graph.classes, graph.positive.tolist()) == (("1", "-1"), [False, True])
-    assert loaded(tmp_path, directed=True)[0].directed.tolist() == [True] * 6
+    assert loaded(tmp_path, directed=True)[0].directed.tolist() == [True] * 5
 
 
 def test_tu_labels_are_optional_and_other_files_are_named(tmp_path):
@@ -126,13 +127,17 @@ def test_keys_are_found_by_name_and_stray_ids_are_no_labels(tmp_path):
         "staff.csv": "emp_id,paid\n1,yes\n2,no",
         "sales.csv": "main_category_id,emp_id,till_id,category\n2,1,1,1\n9,1,1,1",
     }
-    graph, notes = folder(tmp_path, files)
+    with pytest.raises(InputError, match=r"till_id could refer to Categories, staff or no table"):
+        folder(tmp_path, files)
+    linked, _ = loaded(tmp_path, foreign_keys=["sales.till_id=staff"])
+    assert ("sales:1", "staff:1", "till_id", True) in edges(linked)
+    graph, notes = loaded(tmp_path, foreign_keys=["sales.till_id="])
     assert [edge[1:3] for edge in edges(graph) if edge[0] == "sales:1"] == [
         ("Categories:2", "main_category_id"),
         ("staff:1", "emp_id"),
         ("Categories:1", "category"),
     ]
-    assert "till_id is left out" in notes
+    assert "till_id" not in graph.labels
     assert "matches no row of Categories in 1 rows, such as '9'" in notes
     assert "yes" in graph.labels
 
@@ -175,8 +180,85 @@ def test_a_folder_of_nodes_and_edges_is_an_edge_list(tmp_path):
 
 
 def test_what_spreadsheets_and_pandas_leave_in_tables(tmp_path):
-    table = "id;parent_id;price\n1;;1,5\n2;1.0;2,5\n3;1.0;3,5\nTotal;;7,5"
+    table = "id;parent_id;price\n1;;1,5\n2;1.0;2,5\n3;1.0;3,5"
     graph, notes = folder(tmp_path, {"parents.csv": table}, bins=2)
     assert ("parents:2", "parents:1", "parent_id", True) in edges(graph)
-    assert "parents.csv:5: 'Total' is taken as a key" in notes
     assert "price (not binned: '1,5' is no plain number)" in notes
+    with pytest.raises(InputError, match=":5: 'Total' stands among keys"):
+        folder(tmp_path, {"parents.csv": table + "\nTotal;;7,5"})
+
+
+def test_tu_rows_that_repeat_are_one_edge_unless_their_attributes_differ(tmp_path):
+    files = {"X_A.txt": "1, 2\n2, 1\n" * 2, "X_graph_indicator.txt": "1\n1\n"}
+    graph, _ = folder(tmp_path, files)
+    assert (graph.edge_count, graph.example_names) == (1, ("1",))
+    assert folder(tmp_path, {"X_edge_attributes.txt": "7\n7\n9\n9"})[0].edge_count == 2
+
+
+def test_only_true_shadow_tables_are_left_out(tmp_path):
+    script = """
+        CREATE VIRTUAL TABLE docs USING fts5(body);
+        CREATE TABLE docs_authors (name);
+        CREATE TABLE mail_content (body);
+        CREATE VIRTUAL TABLE mail USING fts5(body, content = mail_content);
+        INSERT INTO docs VALUES ('a');
+        INSERT INTO docs_authors VALUES ('b');
+        INSERT INTO mail_content VALUES ('c');
+    """
+    graph, _ = database(tmp_path, script)
+    assert graph.labels == ("b", "body", "c", "docs_authors", "mail_content", "name")
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "value", "linked"),
+    [
+        ("TEXT COLLATE NOCASE", "'AB'", "'ab'", True),
+        ("TEXT COLLATE RTRIM", "'ab'", "'ab  '", True),
+        ("TEXT", "'AB'", "'ab'", False),
+        ("INT", "7", "'007'", True),
+        ("REAL", "7", "7", True),
+    ],
+)
+def test_keys_are_compared_as_sqlite_compares_them(tmp_path, kind, key, value, linked):
+    script = f"""
+        CREATE TABLE p (code {kind} PRIMARY KEY);
+        CREATE TABLE c (up TEXT COLLATE NOCASE REFERENCES p);
+        INSERT INTO p VALUES ({key});
+        INSERT INTO c VALUES ({value});
+    """
+    assert database(tmp_path, script)[0].edge_count == linked
+
+
+def test_indexes_on_expressions_and_on_the_owners_functions(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a.db")) as writer:
+        writer.create_function("own", 1, len, deterministic=True)
+        writer.create_collation("sorted", lambda one, other: 0)
+        writer.executescript("""
+            CREATE TABLE t (j COLLATE sorted);
+            CREATE INDEX one ON t (json_extract(j, '$.a'));
+            CREATE INDEX two ON t (own(j));
+            INSERT INTO t VALUES ('{}');
+        """)
+    assert load_graph(tmp_path / "a.db").labels == ("j", "t", "{}")
+
+
+def test_a_write_ahead_log_is_read_and_no_file_is_left(tmp_path):
+    (tmp_path / "copy").mkdir()
+    with closing(sqlite3.connect(tmp_path / "a.db")) as writer:
+        writer.executescript("PRAGMA journal_mode = WAL;" + SHOP)
+        for name in ("a.db", "a.db-wal"):
+            shutil.copy(tmp_path / name, tmp_path / "copy")
+    before = sorted(tmp_path.rglob("*"))
+    for path in (tmp_path / "a.db", tmp_path / "copy/a.db"):
+        assert edges(load_graph(path)) == SHOP_EDGES
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_part_of_a_database_is_read_as_the_whole_was(tmp_path):
+    people = "".join(f"{n},{n * 10}.0,x\n" for n in range(1, 7))
+    files = {"people.csv": f"id,age,code\n{people}7,NA,x", "pets.csv": "id,person_id\n1,7\n2,1"}
+    graph, _ = folder(tmp_path, files, bins=2)
+    (tmp_path / "pets.csv").unlink()
+    (tmp_path / "people.csv").write_text("id,age,new\n1,20.0,a\n2,38.0,a\n3,99.0,a\n4,NA,a")
+    part = load_graph(tmp_path, ReadAlike(reading=graph.reading))
+    assert [label for _, label in vertices(part)][4:] == ["10..30", "40..60", "40..60"]

@@ -37,7 +37,9 @@ def choose_mapping(
         values = table.value_columns()
         table.is_link = len(table.foreign_keys) == 2 and not values and table.name not in referenced
         if options.bins:
-            table.ranges = {name: equal_ranges(table.columns[name], options.bins) for name in values}
+            table.ranges = {
+                name: equal_ranges(table.columns[name], options.bins) for name in values
+            }
 
 
 def database_graph(tables: Sequence[Relation], note: Note) -> Graph:

@@ -33,7 +33,7 @@ from subdue_dist.model.reading import Reading
 _DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
 _DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
 _SIDES = ("left", "right")
-_MOST_CHECKED_IDS = 1000
+_WIDENED = re.compile(r"[0-9]{1,18}\.0+")
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
@@ -160,7 +160,9 @@ def _edges(edges: _Entries, ends: _Ends, preamble: Preamble) -> Edges:
     return Edges(*ends, edges.labels, directed)
 
 
-def _with_declared_vertices(vertices: _Entries, edges: _Entries, names: Names, preamble: Preamble) -> Graph:
+def _with_declared_vertices(
+    vertices: _Entries, edges: _Entries, names: Names, preamble: Preamble
+) -> Graph:
     keys = vertices.keys[0]
     index = VertexIndex(keys)
     if index.repeated is not None:
@@ -187,20 +189,24 @@ def _check_numbering(edges: _Entries, names: Names) -> None:
     rows = np.flatnonzero(is_text[0] | is_text[1])
     if not len(rows) or all(column.all() for column in is_text):
         return
-    keys = np.column_stack(edges.keys)[rows].ravel()
+    remedy = "remove the row, or list every vertex with --vertices"
+    texts = names.texts()
+    words = [text for text in texts if not text.isdigit()]
+    is_one_row = len(rows) == 1 < len(edges.lines) - 1 and is_text[0][rows] & is_text[1][rows]
+    are_numbers = 2 * len(rows) < len(edges.lines) or 2 * len(words) < len(texts)
     numbers = None
-    for place in np.sort(np.unique(keys, return_index=True)[1])[:_MOST_CHECKED_IDS].tolist():
-        name, row = names.spell(keys[place]), rows[place // 2]
-        if re.fullmatch(r"[0-9]+\.0+", name):
-            whole = name.partition(".")[0]
+    for word in words:
+        if _WIDENED.fullmatch(word):
             numbers = numbers or set(np.concatenate(edges.keys).tolist())
-            if names.key(whole) in numbers:
-                cause = f"the ids {name} and {whole} would be two vertices; write all ids one way"
-                raise edges.error(cause, row)
-        is_only_text = len(rows) == 1 < len(edges.lines) - 1 and keys.min() >= FIRST_TEXT_KEY
-        if is_no_id(name) or (is_only_text and not name.isdigit()):
-            cause = f"{excerpt(name)} stands among ids that are whole numbers; remove the row"
-            raise edges.error(f"{cause}, or list every vertex with --vertices", row)
+            if (whole := int(word.partition(".")[0])) not in numbers:
+                continue
+            cause = f"the ids {word} and {whole} would be two vertices; write all ids one way"
+        elif is_one_row or (are_numbers and is_no_id(word)):
+            cause = f"{excerpt(word)} stands among ids that are whole numbers; {remedy}"
+        else:
+            continue
+        if (named := np.equal(edges.keys, names.key(word)).any(axis=0)).any():
+            raise edges.error(cause, named.argmax())
 
 
 def _implied_vertices(edges: _Entries, names: Names, preamble: Preamble) -> tuple[Vertices, _Ends]:

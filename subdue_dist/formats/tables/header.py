@@ -8,16 +8,17 @@ from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
 is_number = re.compile(r"-?\d[\d.,]*([eE][+-]?\d+)?").fullmatch
+_MOST_TITLE_ROWS = 30
 _DIGITS = re.compile(r"\d+")
 
 
-def named_header(sheet: Sheet, has_names: Callable[[Sequence[str]], object]) -> Row | None:
+def named_header(sheet: Sheet, has_names: Callable[[Row], bool]) -> Row | None:
     """The first row that has the expected names, unless it is a row of data like those above."""
-    for place, row in enumerate(sheet.sample):
-        if has_names(row.cells):
+    for place, row in enumerate(sheet.sample[:_MOST_TITLE_ROWS]):
+        if has_names(row):
             above = [other for other in sheet.sample[:place] if not sheet.is_comment(other)]
             is_data = any(
-                len(other.cells) == len(row.cells) and _recurs(other, sheet.sample)
+                len(other.cells) == len(row.cells) and recurs(other, sheet.sample)
                 for other in above
             )
             return None if is_data else row
@@ -35,20 +36,20 @@ def unnamed_header(sheet: Sheet, remedy: str) -> Row | None:
     first, *others = rows = sheet.table_rows()
     if not first.cells[0]:  # pandas and R leave their row numbers unnamed
         return first
-    if not others:
+    if not others or len(first.cells) < 2:
         return None
     is_header = any(
         not is_number(cell) and all(is_number(row.cell(column)) for row in others)
         for column, cell in enumerate(first.cells)
     )
-    is_data = any(map(is_number, first.cells)) or _recurs(first, rows)
+    is_data = any(map(is_number, first.cells)) or recurs(first, rows)
     if is_header == is_data:
         cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
         raise sheet.source.error(f"{cause}; {remedy}", first.line)
     return first if is_header else None
 
 
-def _recurs(row: Row, rows: Sequence[Row]) -> bool:
+def recurs(row: Row, rows: Sequence[Row]) -> bool:
     """Whether one of the row's cells turns up in another row, if only with other digits."""
     cells = {_DIGITS.sub("0", cell) for cell in row.cells if cell}
     others = (other for other in rows if other.cells != row.cells)

@@ -46,7 +46,7 @@ def _set_foreign_key(request: str, tables: Sequence[Relation], keyed: Sequence[R
     elif target := next((other for other in keyed if other.name == target_name), None):
         table.foreign_keys.append(ForeignKey((column,), target.name, target.key))
     else:
-        raise UsageError(f"--foreign-key: there is no table {target_name!r} with a key of one column")
+        raise UsageError(f"--foreign-key: no table {target_name!r} has a key of one column")
 
 
 def _add_foreign_keys(table: Relation, targets: Sequence[Relation]) -> None:
@@ -144,7 +144,9 @@ def _by_values(table: Relation, column: str, targets: Sequence[Relation]) -> Rel
     holders = [target for target in targets if _holds(target, table, column)]
     if plain(column) in ("parentid", "managerid") and any(holder is table for holder in holders):
         return table
-    is_numbered = all(whole(name).lstrip("-").isdigit() for name in table.columns[column].names if name)
+    is_numbered = all(
+        whole(name).lstrip("-").isdigit() for name in table.columns[column].names if name
+    )
     is_agent = _LOOKS_LIKE_AGENT.search(column)
     if len(holders) > 1 or (holders and is_numbered and not (is_agent and len(targets) == 1)):
         option = f"--foreign-key {table.name}.{column}="

@@ -14,14 +14,19 @@ from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.columns import Columns, Layout, names_in
-from subdue_dist.formats.tables.header import header_with, named_header, unnamed_header
+from subdue_dist.formats.tables.header import header_with, named_header, recurs, unnamed_header
 from subdue_dist.formats.tables.preamble import Preamble
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
-_END_NAMES = (
+_SURE_END_NAMES = (
     *(("source", "target"), ("source", "destination"), ("from", "to")),
-    *(("src", "dst"), ("src", "dest"), ("src", "tgt"), ("head", "tail"), ("subject", "object")),
-    *(("start", "end"), ("parent", "child"), ("node1", "node2"), ("u", "v")),
+    *(("src", "dst"), ("src", "dest"), ("src", "tgt")),
+)
+# These others could also be the two ends of an edge.
+_END_NAMES = (
+    *_SURE_END_NAMES,
+    *(("head", "tail"), ("subject", "object"), ("start", "end")),
+    *(("parent", "child"), ("node1", "node2"), ("u", "v")),
 )
 _END_SUFFIXES = ("", "id", "node", "nodeid", "nid", "vertex")
 _EDGE_LABELS = ("label", "edgelabel", "relation", "relationship", "rel", "predicate", "type")
@@ -29,6 +34,8 @@ _ID_NAMES = ("id", "nodeid", "vertexid", "node", "vertex", "key", "name")
 _VERTEX_LABELS = ("label", "vertexlabel", "nodelabel", "type", "kind")
 _SMILES = re.compile(r"(\[[^\]]+\]|Br|Cl|[BCNOPSFIbcnops])(\[[^\]]+\]|Br|Cl|[BCNOPSFIbcnops\W\d])*")
 _SMILES_CHAIN = re.compile(r"[CcNn](\(|=|1[cC])|CC[CNO]")
+_MARGIN = 4
+"""How many times more values the ends must share with each other than with the labels."""
 
 Earlier = dict[str, Any] | None
 
@@ -59,7 +66,11 @@ def edge_layout(
 
 
 def vertex_layout(
-    sheet: Sheet, is_vertex: Callable[[str], bool], options: ReadOptions, earlier: Earlier, note: Note
+    sheet: Sheet,
+    is_vertex: Callable[[str], bool],
+    options: ReadOptions,
+    earlier: Earlier,
+    note: Note,
 ) -> Layout:
     """`is_vertex` says whether an edge names this id."""
     asked = names_in(options.vertex_label)
@@ -88,7 +99,7 @@ def _edge_header(
         return None
     asked = names_in(options.columns) + names_in(options.edge_label)
     header = _header_as_asked(sheet, asked) or _header_as_earlier(sheet, earlier)
-    if header := header or named_header(sheet, _named_ends):
+    if header := header or named_header(sheet, lambda row: _names_edges(sheet, row)):
         return header
     first = sheet.table_rows()[0]
     # `type` is as often a relation as the name of a column.
@@ -115,17 +126,26 @@ def _header_as_earlier(sheet: Sheet, earlier: Earlier) -> Row | None:
     return None if any(map(str.isdigit, names)) else header_with(sheet, names)
 
 
-def _named_ends(names: Sequence[str]) -> list[int]:
+def _names_edges(sheet: Sheet, row: Row) -> bool:
+    if not _named_ends(row.cells):
+        return False
+    if _named_ends(row.cells, _SURE_END_NAMES) or set(map(plain, row.cells)) & set(_EDGE_LABELS):
+        return True
+    rows = sheet.table_rows()
+    return row.line <= rows[0].line and not recurs(row, rows)
+
+
+def _named_ends(names: Sequence[str], pairs: Sequence[tuple[str, str]] = _END_NAMES) -> list[int]:
     found = list(map(plain, names))
-    for source, target in _END_NAMES:
+    for source, target in pairs:
         for suffix in _END_SUFFIXES:
             if source + suffix in found and target + suffix in found:
                 return [found.index(source + suffix), found.index(target + suffix)]
     return []
 
 
-def _names_vertices(cells: Sequence[str]) -> bool:
-    names = list(map(plain, cells))
+def _names_vertices(row: Row) -> bool:
+    names = list(map(plain, row.cells))
     starts_with_id = names[0] == "id" or (names[0] in ("node", "vertex") and len(names) > 1)
     return starts_with_id or len({*_ID_NAMES, *_VERTEX_LABELS}.intersection(names)) >= 2
 
@@ -150,30 +170,34 @@ def _edge_columns(
 
 
 def _by_values(columns: Columns) -> tuple[list[int], list[int]]:
-    """Of three columns, the ends are the two that hold the same values."""
     used = [column for column, name in enumerate(columns.names) if name or column]
     if len(used) == 2:
         return used, []
-    for label in used if len(used) == 3 else ():
-        ends = [column for column in used if column != label]
+    if len(used) == 3 and (found := _ends_and_label(columns, used)):
+        return found
+    example = ",".join(columns.names[column] for column in used[:3])
+    shown = excerpt(columns.sheet.text_of(columns.top))
+    raise columns.error(
+        f"which of the {len(columns.names)} columns of {shown} hold the edge? "
+        f"Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}"
+    )
+
+
+def _ends_and_label(columns: Columns, three: list[int]) -> tuple[list[int], list[int]] | None:
+    """Of three columns, the ends are the two that hold the same values."""
+    readings = [([end for end in three if end != label], label) for label in three]
+    for ends, label in readings:
         if plain(columns.names[label]) in _EDGE_LABELS:
             return ends, [label]
-    if len(used) == 3 and list(map(columns.is_measurement, used)) == [False, False, True]:
-        return used[:2], []
-    for label in used if len(used) == 3 else ():
-        ends = [column for column in used if column != label]
+    if list(map(columns.is_measurement, three)) == [False, False, True]:
+        return three[:2], []
+    for ends, label in readings:
         source, target, labels = map(columns.values, [*ends, label])
-        # A number could as well be a weight, or an id that is spelled as others are.
-        is_apart = len(source & target) > 4 * len(labels & (source | target))
+        is_apart = len(source & target) > _MARGIN * len(labels & (source | target))
+        # A number could as well be a weight, or an id.
         if is_apart and not columns.is_numeric(label):
             return ends, [label]
-    if len(used) == 3 and not columns.header and _are_triples(columns):
-        return [0, 2], [1]
-    example = ",".join(columns.names[column] for column in used[:3])
-    raise columns.error(
-        f"which of the {len(columns.names)} columns of {excerpt(columns.sheet.text_of(columns.top))} "
-        f"hold the edge? Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}"
-    )
+    return ([0, 2], [1]) if not columns.header and _are_triples(columns) else None
 
 
 def _are_triples(columns: Columns) -> bool:

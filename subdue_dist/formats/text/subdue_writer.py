@@ -12,7 +12,13 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.common.io.rows import rows
-from subdue_dist.formats.assemble import Edges, concatenate, edge_labels, edges_by_example, pattern_graph
+from subdue_dist.formats.assemble import (
+    Edges,
+    concatenate,
+    edge_labels,
+    edges_by_example,
+    pattern_graph,
+)
 from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.spelling import spell_label, spell_text

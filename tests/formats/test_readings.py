@@ -1,0 +1,107 @@
+"""A file is read as it says, or in the one plausible way, or else refused."""
+
+import pytest
+
+from subdue_dist.common.errors import InputError
+from subdue_dist.formats import load_graph, save_graph
+from subdue_dist.formats.options import ReadAlike
+from tests.formats.graphs import edges, read, shape, vertices
+
+INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "settled", "first"),
+    [
+        ("person,friend\nal,bo\nbo,cy", "--header", {"header": True}, ("al", "bo", "edge")),
+        ("al,bo\ncy,di", "--no-header", {"header": False}, ("al", "bo", "edge")),
+        ("a,b,2020\n1,2,3\n2,3,4", "--header", {"columns": "a,b"}, (1, 2, "edge")),
+        ("u1,i1,buy\nu1,i2,buy\nu2,i3,see", "--columns", {"columns": "1,2,3"}, ("u1", "i1", "buy")),
+        ("1 4 46\n1 8 4\n4 8 1", "--columns", {"columns": "1,2"}, (1, 4, "edge")),
+        ("al bo 3\nbo cy 5", "--columns", {"columns": "1,2,3"}, ("al", "bo", "3")),
+        ("a,b,pays", "--columns", {"columns": "1,2,3"}, ("a", "b", "pays")),
+        ("% sym dynamic\n1 2 +1 5\n1 2 -1 6", "--columns", {"columns": "1,2,3"}, (1, 2, "+1")),
+    ],
+)
+def test_two_readings_are_refused_until_an_option_settles_them(
+    tmp_path, content, option, settled, first
+):
+    with pytest.raises(InputError, match=option):
+        read(tmp_path, "a.csv", content)
+    assert edges(read(tmp_path, "a.csv", content, **settled)[0])[0][:3] == first
+
+
+@pytest.mark.parametrize("delimiter", "\t,")
+def test_stray_quotation_marks_never_swallow_rows(tmp_path, delimiter):
+    content = ("head\trelation\ttail\n" + INCHES).replace("\t", delimiter)
+    with pytest.raises(InputError, match=r":2: .* could be rows"):
+        read(tmp_path, "a.csv", content)
+    assert read(tmp_path, "a.csv", content, quotes=False)[0].edge_count == 4
+    assert read(tmp_path, "a.csv", content, quotes=True)[0].edge_count == 1
+
+
+@pytest.mark.parametrize(
+    "content", ["go,to\nfrom,to\nto,go", "u,v\nv,w\nw,u", "# a b\n1 2\n2 3\n3 1"]
+)
+def test_no_edge_is_taken_for_a_header_or_a_title(tmp_path, content):
+    assert read(tmp_path, "a.txt", content)[0].edge_count == 3
+
+
+@pytest.mark.parametrize(
+    ("opening", "rest", "directed"),
+    [
+        ("% asym posweighted\n% 2 3 3", " 2 1700000000", True),
+        ("% sym unweighted", "", False),
+        ("% sym weighted", " 1", False),
+        ("# Undirected graph: a.txt\n# Nodes: 3 Edges: 2\n# FromNodeId ToNodeId", "", False),
+        ("# Directed graph (each unordered pair of nodes is saved once): a.txt", "", True),
+    ],
+)
+def test_konect_and_snap_are_obeyed(tmp_path, opening, rest, directed):
+    graph, _ = read(tmp_path, "out.a", f"{opening}\n1 2{rest}\n2 3{rest}\n")
+    assert edges(graph) == [(1, 2, "edge", directed), (2, 3, "edge", directed)]
+
+
+def test_the_sides_of_a_bipartite_graph_number_their_vertices_apart(tmp_path):
+    graph, _ = read(tmp_path, "out.a", "% bip unweighted\n1 1\n2 1\n")
+    assert vertices(graph) == [("left:1", "left"), ("left:2", "left"), ("right:1", "right")]
+    assert edges(graph)[0] == ("left:1", "right:1", "edge", False)
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "who,whom,how,day\nx,y,pays,1",
+        "how,who,whom\npays,x,y",
+        "x,y,pays,1",
+        "to,from,label\ny,x,pays",
+    ],
+)
+def test_a_piece_is_read_as_its_graph_was(tmp_path, piece):
+    graph, _ = read(tmp_path, "a.csv", "who,whom,how,day\na,b,pays,1", columns="who,whom,how")
+    (tmp_path / "b.csv").write_text(piece)
+    part = load_graph(tmp_path / "b.csv", ReadAlike(reading=graph.reading))
+    assert edges(part) == [("x", "y", "pays", True)]
+
+
+def test_gspan_edges_count_once_if_all_are_listed_both_ways(tmp_path):
+    content = "t # 0\nv 0 a\nv 1 a\ne 0 1 x\ne 1 0 x\ne 1 1 x\n"
+    assert read(tmp_path, "a.gspan", content)[0].edge_count == 2
+    assert read(tmp_path, "a.gspan", content, directed=True)[0].edge_count == 3
+    assert read(tmp_path, "a.gspan", content.replace("1 0 x", "1 0 y"))[0].edge_count == 3
+    parallel, _ = read(tmp_path, "a.g", "v 1 a\nv 2 a\nu 1 2 x\nu 2 1 x")
+    save_graph(parallel, tmp_path / "b.gspan")
+    assert shape(load_graph(tmp_path / "b.gspan")) == shape(parallel)
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("t # 10 active\nv 0 a\nt # 4 idle\nv 0 a\nt # -1", ("10", "4")),
+        ("XP # 7\nv 1 a\nXN #3\nv 1 a", ("7", "3")),
+        ("XP # 7\nv 1 a\nXP\nv 1 a", None),
+        ("t # 0\nv 0 a\nt # 0\nv 0 a", None),
+    ],
+)
+def test_examples_keep_their_own_names(tmp_path, content, names):
+    assert read(tmp_path, "a", content)[0].example_names == names
