@@ -10,7 +10,6 @@ import pytest
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.formats import ReadOptions, load_graph
-from subdue_dist.formats.options import ReadAlike
 from tests.formats.graphs import edges, vertices
 
 TU = {
@@ -260,5 +259,5 @@ def test_a_part_of_a_database_is_read_as_the_whole_was(tmp_path):
     graph, _ = folder(tmp_path, files, bins=2)
     (tmp_path / "pets.csv").unlink()
     (tmp_path / "people.csv").write_text("id,age,new\n1,20.0,a\n2,38.0,a\n3,99.0,a\n4,NA,a")
-    part = load_graph(tmp_path, ReadAlike(reading=graph.reading))
+    part = load_graph(tmp_path, ReadOptions().like(graph.reading, graph.labels))
     assert [label for _, label in vertices(part)][4:] == ["10..30", "40..60", "40..60"]

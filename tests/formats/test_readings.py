@@ -3,8 +3,7 @@
 import pytest
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.formats import load_graph, save_graph
-from subdue_dist.formats.options import ReadAlike
+from subdue_dist.formats import ReadOptions, load_graph, save_graph
 from tests.formats.graphs import edges, read, shape, vertices
 
 INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
@@ -80,7 +79,7 @@ def test_the_sides_of_a_bipartite_graph_number_their_vertices_apart(tmp_path):
 def test_a_piece_is_read_as_its_graph_was(tmp_path, piece):
     graph, _ = read(tmp_path, "a.csv", "who,whom,how,day\na,b,pays,1", columns="who,whom,how")
     (tmp_path / "b.csv").write_text(piece)
-    part = load_graph(tmp_path / "b.csv", ReadAlike(reading=graph.reading))
+    part = load_graph(tmp_path / "b.csv", ReadOptions().like(graph.reading, graph.labels))
     assert edges(part) == [("x", "y", "pays", True)]
 
 
