@@ -40,7 +40,7 @@ class Plan:
     order: list[int]
     """Each of those vertices' number in the pattern that was given."""
     orbits: list[int]
-    """Equal for symmetric vertices."""
+    """Equal for symmetric vertices; see `Symmetry.orbits`."""
     contacts: Contacts
     root_type: int
     """The rarest half-edge type of the first vertex; -1 for a lone vertex."""
@@ -68,7 +68,31 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
         ),
         default=(-1, 0),
     )
-    order = _match_order(contacts, orbits, root)
+    order = _match_order(contacts, orbits, root, late=set())
+    return _plan(pattern, symmetry, contacts, orbits, order, root_type)
+
+
+def plan_cycles_first(plan: Plan) -> Plan:
+    """Plan `plan.pattern` again, for a search that has already checked the trees hanging off it.
+
+    To place those early would only multiply the failures of its cycles.
+    """
+    contacts, vertices = plan.contacts, range(len(plan.order))
+    late = _outside_cycles(contacts)
+    root = min(vertices, key=lambda vertex: (vertex in late, -len(contacts[vertex])))
+    order = _match_order(contacts, plan.orbits, root, late)
+    root_type = min((half_type for _, half_type in contacts[root]), default=-1)
+    return _plan(plan.pattern, Symmetry(plan.pattern), contacts, plan.orbits, order, root_type)
+
+
+def _plan(
+    pattern: Pattern,
+    symmetry: Symmetry,
+    contacts: Contacts,
+    orbits: list[int],
+    order: list[int],
+    root_type: int,
+) -> Plan:
     level = {vertex: place for place, vertex in enumerate(order)}
     contacts = [
         Counter(
@@ -79,14 +103,14 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
         )
         for vertex in order
     ]
-    program = _program(contacts, symmetry.conditions(order), catalogue)
+    program = _program(contacts, symmetry.conditions(order))
     orbits = [orbits[vertex] for vertex in order]
     return Plan(_renumbered(pattern, level), order, orbits, contacts, root_type, program, pattern)
 
 
 def plan_nothing(pattern: Pattern, catalogue: Catalogue) -> Plan:
     """For a pattern that has no exact instance: its root needs a type past the graph's last."""
-    program = _program([Counter({(0, len(catalogue.vertices_per_type)): 1})], [-1], catalogue)
+    program = _program([Counter({(0, len(catalogue.vertices_per_type)): 1})], [-1])
     same = list(range(len(pattern.vertices)))
     return Plan(pattern, same, same, [], -1, program, pattern)
 
@@ -105,7 +129,7 @@ def _contacts(pattern: Pattern, catalogue: Catalogue) -> Contacts | None:
     return contacts
 
 
-def _match_order(contacts: Contacts, orbits: list[int], root: int) -> list[int]:
+def _match_order(contacts: Contacts, orbits: list[int], root: int, late: set[int]) -> list[int]:
     """Close cycles early and leave the leaves for last, so that a wrong start fails soon."""
     order: dict[int, None] = {}
     anchors: list[list[int]] = [[] for _ in contacts]
@@ -117,14 +141,26 @@ def _match_order(contacts: Contacts, orbits: list[int], root: int) -> list[int]:
         for other in {other for other, _ in contacts[vertex]}:
             anchors[other].append(len(order))
             is_leaf = len(contacts[other]) == 1
-            heappush(
-                queue, (-len(anchors[other]), is_leaf, anchors[other][0], orbits[other], other)
-            )
+            priority = other in late, -len(anchors[other]), is_leaf, anchors[other][0]
+            heappush(queue, (*priority, orbits[other], other))
         order[vertex] = None
     return list(order)
 
 
-def _program(contacts: Contacts, follows: list[int], catalogue: Catalogue) -> Program:
+def _outside_cycles(contacts: Contacts) -> set[int]:
+    """The vertices that go if leaves are taken off for as long as there are any."""
+    neighbours = [{other for other, _ in own} - {vertex} for vertex, own in enumerate(contacts)]
+    leaves = [vertex for vertex, own in enumerate(neighbours) if len(own) == 1]
+    for leaf in leaves:
+        if neighbours[leaf]:
+            stem = neighbours[leaf].pop()
+            neighbours[stem].remove(leaf)
+            if len(neighbours[stem]) == 1:
+                leaves.append(stem)
+    return set(leaves)
+
+
+def _program(contacts: Contacts, follows: list[int]) -> Program:
     steps = []
     checks: list[tuple[int, int, int]] = []
     for level, edges in enumerate(contacts):
@@ -141,9 +177,8 @@ def _program(contacts: Contacts, follows: list[int], catalogue: Catalogue) -> Pr
         anchor, anchor_type = -1, -1
         if links:
             anchor, half_type, count = links[0]
-            anchor_type = (
-                half_type if catalogue.edge_type_of(half_type).is_symmetric else half_type ^ 1
-            )
+            is_asymmetric = (level, half_type ^ 1) in contacts[anchor]
+            anchor_type = half_type ^ is_asymmetric
             del links[: count == 1]
         checks += [(half_type, count, other) for other, half_type, count in links]
         steps.append((anchor, anchor_type, follows[level], needs_start, links_start, len(checks)))

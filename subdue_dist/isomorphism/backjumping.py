@@ -1,0 +1,237 @@
+"""The matching kernel for all but the hardest cases: depth-first search with backjumping.
+
+Hubs are tamed by breaking symmetries, by counting a vertex's edges before entering it, and by
+jumping back to the level that caused a failure (Prosser's conflict-directed backjumping).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
+from subdue_dist.isomorphism.plan import Program
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
+
+UNLIMITED = 1 << 62
+FREE, COVERED = -1, -2
+DISJOINT = 0
+"""In place of a number of instances at each root: one, whose vertices no other may use."""
+_EVERY_LEVEL = -1
+_STEPS_EARNED = 32
+"""By each vertex of each instance found: a search that finds instances is not stuck."""
+
+PROGRESS = row_type(
+    next_root=np.int64,
+    level=np.int64,
+    found=np.int64,
+    found_at_root=np.int64,
+    steps=np.int64,
+    # For a search example by example.
+    jobs_begun=np.int64,
+    jobs_done=np.int64,
+    found_earlier=np.int64,  # in the jobs that are done
+    steps_earlier=np.int64,
+)
+JOB = row_type(
+    first_root=np.int64,
+    end_root=np.int64,
+    allowance=np.int64,  # of steps
+    count=np.int64,  # of instances
+    complete=np.bool_,
+)
+"""The search in one example."""
+
+
+class MatchState(NamedTuple):
+    """A search in progress: all that is needed to continue it."""
+
+    level_of: Ints
+    """For each vertex, the level whose image it is, or FREE or COVERED."""
+    image: Ints
+    cursor: NDArray[np.int64]
+    conflicts: NDArray[np.int64]
+    """For each level, the bits of the earlier levels to blame for its failures."""
+    progress: Table
+
+
+def initial_state(level_of: Ints, size: int) -> MatchState:
+    cursor, conflicts = np.zeros((2, size), np.int64)
+    return MatchState(level_of, np.empty(size, np.int32), cursor, conflicts, np.zeros(1, PROGRESS))
+
+
+@kernel
+def match_roots(
+    adjacency: Adjacency,
+    program: Program,
+    roots: Ints,
+    state: MatchState,
+    found: Ints,
+    per_root: int,
+    until: int,
+) -> bool:
+    """Continue until the roots run out (True), `found` is full or the steps reach `until`.
+
+    If `found` has no columns, instances are only counted.
+    """
+    return _backjump(adjacency, program, roots, state, found, per_root, until)
+
+
+@kernel
+def match_examples(
+    adjacency: Adjacency,
+    program: Program,
+    roots: Ints,
+    state: MatchState,
+    found: Ints,
+    jobs: Table,
+    limit: int,
+    until: int,
+) -> bool:
+    """Likewise, with up to `limit` instances a job. One that overruns its allowance keeps none."""
+    progress, earned = state.progress[0], _STEPS_EARNED * len(state.image)
+    while progress.jobs_done < len(jobs):
+        if progress.steps >= until or progress.found == len(found):
+            return False
+        job = jobs[progress.jobs_done]
+        if progress.jobs_begun == progress.jobs_done:
+            progress.jobs_begun += 1
+            progress.next_root = job.first_root
+            progress.found_earlier, progress.steps_earlier = progress.found, progress.steps
+        deadline = progress.steps_earlier + job.allowance
+        room = found[: progress.found_earlier + limit]
+        pause = min(until, deadline + earned * job.count)
+        ended = _backjump(adjacency, program, roots[: job.end_root], state, room, UNLIMITED, pause)
+        job.count = progress.found - progress.found_earlier
+        job.complete = ended or job.count == limit
+        if not job.complete:
+            if progress.steps < deadline + earned * job.count:
+                continue
+            job.count, progress.found = 0, progress.found_earlier
+        for level in range(progress.level):
+            state.level_of[state.image[level]] = FREE
+        progress.level = 0
+        progress.jobs_done += 1
+    return True
+
+
+@inner
+def _backjump(
+    adjacency: Adjacency,
+    program: Program,
+    roots: Ints,
+    state: MatchState,
+    found: Ints,
+    per_root: int,
+    until: int,
+) -> bool:
+    level_of, image, _, conflicts, _ = state
+    progress = state.progress[0]
+    level = progress.level
+    while progress.steps < until and progress.found < len(found):
+        progress.steps += 1
+        if level > 0:
+            vertex = _next_candidate(adjacency, program, state, level)
+        elif progress.next_root < len(roots):
+            vertex = roots[progress.next_root]
+            progress.next_root += 1
+            progress.found_at_root = 0
+        else:
+            progress.level = 0
+            return True
+
+        if vertex < 0:
+            level = _jump_back(state, level)
+        elif level_of[vertex] >= 0:
+            conflicts[level] |= _bit(level_of[vertex])
+        elif level_of[vertex] == FREE and _fits(adjacency, program, state, level, vertex):
+            image[level], level_of[vertex] = vertex, level
+            level += 1
+            if level < len(image):
+                _open_level(adjacency, program, state, level)
+            else:
+                level = _record(state, progress, found, per_root)
+    progress.level = level
+    return False
+
+
+@inner
+def _bit(level: int) -> int:
+    """Deep levels share one bit, which only makes their jumps shorter."""
+    return 1 << min(int(level), 62)
+
+
+@inner
+def _open_level(adjacency: Adjacency, program: Program, state: MatchState, level: int) -> None:
+    step = program.steps[level]
+    lowest = step.half_type << TYPE_SHIFT
+    state.conflicts[level] = _bit(step.anchor)
+    if step.follows >= 0:
+        lowest += state.image[step.follows] + 1
+        state.conflicts[level] |= _bit(step.follows)
+    state.cursor[level] = first_entry(adjacency, state.image[step.anchor], lowest)
+
+
+@inner
+def _next_candidate(adjacency: Adjacency, program: Program, state: MatchState, level: int) -> int:
+    step = program.steps[level]
+    slot, end = state.cursor[level], adjacency.start[state.image[step.anchor] + 1]
+    if slot == end or adjacency.entry[slot] >> TYPE_SHIFT != step.half_type:
+        return -1
+    entry = adjacency.entry[slot]
+    while slot < end and adjacency.entry[slot] == entry:
+        slot += 1
+    state.cursor[level] = slot
+    return entry & NEIGHBOUR_MASK
+
+
+@inner
+def _fits(adjacency: Adjacency, program: Program, state: MatchState, level: int, vertex: int) -> bool:
+    step, end = program.steps[level], adjacency.start[vertex + 1]
+    for index in range(step.needs, step.links):
+        need = program.checks[index]
+        missing = need.count
+        slot = first_entry(adjacency, vertex, need.half_type << TYPE_SHIFT)
+        while missing and slot < end and adjacency.entry[slot] >> TYPE_SHIFT == need.half_type:
+            missing -= state.level_of[adjacency.entry[slot] & NEIGHBOUR_MASK] != COVERED
+            slot += 1
+            state.progress[0].steps += 1
+        if missing:
+            return False
+    for index in range(step.links, step.end):
+        link = program.checks[index]
+        wanted = link.half_type << TYPE_SHIFT | state.image[link.level]
+        last = first_entry(adjacency, vertex, wanted) + link.count - 1
+        if last >= end or adjacency.entry[last] != wanted:
+            state.conflicts[level] |= _bit(link.level)
+            return False
+    return True
+
+
+@inner
+def _jump_back(state: MatchState, level: int) -> int:
+    blamed = state.conflicts[level]
+    while True:
+        level -= 1
+        state.level_of[state.image[level]] = FREE
+        if blamed & _bit(level):
+            state.conflicts[level] |= blamed
+            return level
+
+
+@inner
+def _record(state: MatchState, progress: Row, found: Ints, per_root: int) -> int:
+    """Keep the instance just completed, and return the level at which to go on."""
+    level_of, image, _, conflicts, _ = state
+    for level in range(found.shape[1]):
+        found[progress.found, level] = image[level]
+    progress.found += 1
+    progress.found_at_root += 1
+    if progress.found_at_root < per_root:
+        last = len(image) - 1
+        level_of[image[last]], conflicts[last] = FREE, _EVERY_LEVEL
+        return last
+    for vertex in image:
+        level_of[vertex] = COVERED if per_root == DISJOINT else FREE
+    return 0
