@@ -1,8 +1,8 @@
-"""A pattern as a DFS code: its edges, in the order in which a depth-first walk meets them.
+"""A pattern as a DFS code: its edges, in the order in which a depth-first search meets them.
 
-A step is (source, target, kind). It is *forward* if the target is a new vertex; otherwise it
+A step is (source, target, arc type). It is *forward* if the target is a new vertex; otherwise it
 *closes* a cycle from the newest vertex. Of the steps that could come next, closing ones are least,
-by target and then kind; forward ones follow, from the deepest source first, and then by kind.
+by target and then type; forward ones follow, from the deepest source first, and then by type.
 """
 
 from typing import NamedTuple
@@ -14,23 +14,23 @@ from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_typ
 from subdue_dist.frequent.arcs import INWARD, NEXT_COPY, UNDIRECTED
 from subdue_dist.model.pattern import Edge, Pattern
 
-SOURCE, TARGET, KIND = 0, 1, 2
+SOURCE, TARGET, TYPE = 0, 1, 2
 FINISHED = 2**31 - 1
-"""The floor of a vertex that the walk has left for good."""
+"""The floor of a vertex that the traversal has left for good."""
 
 VERTEX = row_type(
     label=np.int32,
     parent=np.int32,
     entry=np.int32,  # the step that brought the vertex in
-    kind_back=np.int32,  # of that step's arc to the parent
+    type_back=np.int32,  # of that step's arc to the parent
     degree=np.int32,
     last_link=np.int32,
-    floor=np.int32,  # no minimum code that starts with this one adds a lower kind here
-    # In a tally: the support that an extension here needs to matter, and the most that any has.
+    floor=np.int32,  # no minimum code that starts with this one adds a lower arc type here
+    # While counting: the support that an extension here needs to matter, and the most that any has.
     needed=np.int32,
     most=np.int32,
 )
-LINK = row_type(to=np.int32, kind=np.int32, previous=np.int32)
+LINK = row_type(to=np.int32, arc_type=np.int32, previous=np.int32)
 
 
 class Code(NamedTuple):
@@ -45,78 +45,83 @@ def empty_code(most_edges: int) -> Code:
     return Code(steps, np.zeros(most_edges + 2, VERTEX), np.zeros(2 * most_edges, LINK))
 
 
-def pattern_of(steps: Ints, kinds: Table, labels: tuple[str, ...]) -> Pattern:
-    vertices, edges = [labels[kinds[steps[0, KIND]].source_label]], []
-    for (source, target, _), kind in zip(steps.tolist(), kinds[steps[:, KIND]], strict=True):
+def pattern_of(steps: Ints, arc_types: Table, labels: tuple[str, ...]) -> Pattern:
+    vertices, edges = [labels[arc_types[steps[0, TYPE]].source_label]], []
+    for (source, target, _), arc_type in zip(
+        steps.tolist(), arc_types[steps[:, TYPE]], strict=True
+    ):
         if target == len(vertices):
-            vertices.append(labels[kind.target_label])
-        ends = (target, source) if kind.direction == INWARD else (source, target)
-        edges.append(Edge(*ends, labels[kind.label], bool(kind.direction != UNDIRECTED)))
+            vertices.append(labels[arc_type.target_label])
+        ends = (target, source) if arc_type.direction == INWARD else (source, target)
+        edges.append(Edge(*ends, labels[arc_type.label], bool(arc_type.direction != UNDIRECTED)))
     return Pattern(tuple(vertices), tuple(edges))
 
 
 @inner
-def lay_out(code: Code, depth: int, kinds: Table) -> int:
+def lay_out(code: Code, depth: int, arc_types: Table) -> int:
     """Describe the pattern of the first `depth` steps, and return its number of vertices."""
     steps, vertices, links = code
-    _begin_vertex(vertices[0], kinds[steps[0, KIND]].source_label)
+    _begin_vertex(vertices[0], arc_types[steps[0, TYPE]].source_label)
     vertices[0].parent = vertices[0].entry = NONE
     size = 1
     for step in range(depth):
-        source, target, kind = steps[step, SOURCE], steps[step, TARGET], steps[step, KIND]
+        source, target, arc_type = steps[step, SOURCE], steps[step, TARGET], steps[step, TYPE]
         if target == size:
-            _begin_vertex(vertices[size], kinds[kind].target_label)
+            _begin_vertex(vertices[size], arc_types[arc_type].target_label)
             vertices[size].parent, vertices[size].entry = source, step
-            vertices[size].kind_back = kinds[kind].reverse
+            vertices[size].type_back = arc_types[arc_type].reverse
             size += 1
-        _link(vertices[source], links, 2 * step, target, kind)
+        _link(vertices[source], links, 2 * step, target, arc_type)
         if source != target:
-            _link(vertices[target], links, 2 * step + 1, source, kinds[kind].reverse)
+            _link(vertices[target], links, 2 * step + 1, source, arc_types[arc_type].reverse)
     vertices[size].entry = depth
 
     vertex = vertices[size - 1]
-    vertex.floor = steps[0, KIND]
+    vertex.floor = steps[0, TYPE]
     while vertex.parent != NONE:
-        vertices[vertex.parent].floor = steps[vertex.entry, KIND]
+        vertices[vertex.parent].floor = steps[vertex.entry, TYPE]
         vertex = vertices[vertex.parent]
     return size
 
 
 @inner
-def adds_an_edge(code: Code, size: int, step: Row, kinds: Table) -> bool:
+def adds_an_edge(code: Code, size: int, step: Row, arc_types: Table) -> bool:
     """Whether the pattern lacks this edge, and has all its earlier copies."""
     if step.target == size:
-        return kinds[step.kind].first_copy
-    follows = kinds[step.kind].first_copy
+        return arc_types[step.arc_type].first_copy
+    follows = arc_types[step.arc_type].first_copy
     at = code.vertices[step.source].last_link
     while at != NONE:
         link = code.links[at]
         if link.to == step.target:
-            if link.kind == step.kind:
+            if link.arc_type == step.arc_type:
                 return False
-            follows |= link.kind == step.kind - NEXT_COPY
+            follows |= link.arc_type == step.arc_type - NEXT_COPY
         at = link.previous
     return follows
 
 
 @inner
-def may_follow(code: Code, depth: int, size: int, step: Row, kinds: Table) -> bool:
+def may_follow(code: Code, depth: int, size: int, step: Row, arc_types: Table) -> bool:
     """False only if no minimum code that starts with this one has the step, now or later."""
     if step.target == size:
-        return step.kind >= code.vertices[step.source].floor
-    if step.source != size - 1 or kinds[step.kind].reverse < code.vertices[step.target].floor:
+        return step.arc_type >= code.vertices[step.source].floor
+    if (
+        step.source != size - 1
+        or arc_types[step.arc_type].reverse < code.vertices[step.target].floor
+    ):
         return False
     if code.vertices[size - 1].entry == depth - 1:
         return True
-    target, kind = code.steps[depth - 1, TARGET], code.steps[depth - 1, KIND]
-    return step.target > target or (step.target == target and step.kind > kind)
+    target, arc_type = code.steps[depth - 1, TARGET], code.steps[depth - 1, TYPE]
+    return step.target > target or (step.target == target and step.arc_type > arc_type)
 
 
 @inner
 def precedence(step: Row, size: int) -> int:
     """A number that orders the steps that may come next."""
     place = step.target if step.target < size else 2 * size - step.source
-    return (np.int64(place) << 32) + step.kind
+    return (np.int64(place) << 32) + step.arc_type
 
 
 @inner
@@ -125,7 +130,7 @@ def _begin_vertex(vertex: Row, label: int) -> None:
 
 
 @inner
-def _link(vertex: Row, links: Table, at: int, to: int, kind: int) -> None:
-    links[at].to, links[at].kind, links[at].previous = to, kind, vertex.last_link
+def _link(vertex: Row, links: Table, at: int, to: int, arc_type: int) -> None:
+    links[at].to, links[at].arc_type, links[at].previous = to, arc_type, vertex.last_link
     vertex.last_link = at
     vertex.degree += 1

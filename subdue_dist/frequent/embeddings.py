@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type, table_of
-from subdue_dist.frequent.arcs import Adjacency, seek
+from subdue_dist.frequent.arcs import ArcGraph
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, first_entry
 
 COMPLETE, SAMPLED, DOUBTFUL = range(3)
 SAMPLE_ROWS = 4
@@ -44,7 +45,9 @@ def empty_embeddings(example_arcs: NDArray[np.int64], most_edges: int) -> Embedd
     return Embeddings(np.zeros(most_edges + 1, LEVEL), groups, cells, allowance)
 
 
-def plant(embeddings: Embeddings, rows: NDArray[np.int64], examples: NDArray[np.intp]) -> None:
+def fill_first_level(
+    embeddings: Embeddings, rows: NDArray[np.int64], examples: NDArray[np.intp]
+) -> None:
     """Fill level 0 with rows of one vertex each, in order of their examples."""
     example, first, count = np.unique(examples, return_index=True, return_counts=True)
     groups = table_of(GROUP, start=2 * first, rows=count, example=example)
@@ -83,7 +86,7 @@ def begin_level(levels: Table, state: Row) -> None:
 
 
 @inner
-def project(adjacency: Adjacency, embeddings: Embeddings, step: Row, state: Row, stop: int) -> bool:
+def project(graph: ArcGraph, embeddings: Embeddings, step: Row, state: Row, stop: int) -> bool:
     """Extend the parent's embeddings by the step. False if the work reached `stop` first."""
     levels, groups, cells, allowance = embeddings
     parent, level = levels[state.depth - 1], levels[state.depth]
@@ -94,7 +97,7 @@ def project(adjacency: Adjacency, embeddings: Embeddings, step: Row, state: Row,
         new.example, new.start, new.status = old.example, level.end_cell, old.status
         # A level takes about half of the room that is left, so that deeper ones get some.
         room = allowance[old.example] if 2 * new.start < parent.end_cell + len(cells) else 0
-        _extend_group(adjacency, cells, (old, new), step, state, room)
+        _extend_group(graph, cells, (old, new), step, state, room)
         if new.rows == 0 and new.status == SAMPLED:
             new.status, state.doubtful = DOUBTFUL, True
         if new.rows > 0 or new.status == DOUBTFUL:
@@ -106,10 +109,10 @@ def project(adjacency: Adjacency, embeddings: Embeddings, step: Row, state: Row,
 
 @inner
 def _extend_group(
-    adjacency: Adjacency, cells: Ints, groups: tuple[Row, Row], step: Row, state: Row, room: int
+    graph: ArcGraph, cells: Ints, groups: tuple[Row, Row], step: Row, state: Row, room: int
 ) -> None:
     """Fill the new group from the old one, until its rows weigh more than `room`."""
-    first, arcs, _ = adjacency
+    (first, entry), flags, _ = graph
     old, new = groups
     forward, width = step.source < step.target, state.vertices + 1
     old_width = width - forward
@@ -117,25 +120,26 @@ def _extend_group(
     for row in range(old.start, old.start + old.rows * old_width, old_width):
         source = cells[row + 1 + step.source]
         lowest = 0 if forward else cells[row + 1 + step.target]
-        at, took_leaf = seek(adjacency, source, step.kind, lowest), False
+        at = first_entry(graph.adjacency, source, int(step.arc_type) << TYPE_SHIFT | int(lowest))
+        took_leaf = False
         state.work += 4
-        while at < first[source + 1] and arcs[at].kind == step.kind:
-            arc = arcs[at]
+        while at < first[source + 1] and entry[at] >> TYPE_SHIFT == step.arc_type:
+            to, to_leaf = entry[at] & NEIGHBOUR_MASK, flags[at].to_leaf
             at += 1
-            if not forward and arc.to != lowest:
+            if not forward and to != lowest:
                 break
-            if took_leaf and arc.to_leaf:
+            if took_leaf and to_leaf:
                 continue
             if end + width > len(cells):
                 new.status, new.rows = SAMPLED, min(new.rows, SAMPLE_ROWS)
                 return
             state.work += width >> 1
-            if not _copy_row(cells[row : row + old_width], cells[end:], arc.to) and forward:
+            if not _copy_row(cells[row : row + old_width], cells[end:], to) and forward:
                 continue
             if forward:
-                cells[end] += first[arc.to + 1] - first[arc.to]
-                cells[end + old_width] = arc.to
-            took_leaf |= arc.to_leaf
+                cells[end] += first[to + 1] - first[to]
+                cells[end + old_width] = to
+            took_leaf |= to_leaf
             room -= cells[end]
             if new.rows >= SAMPLE_ROWS and (room < 0 or new.status == SAMPLED):
                 new.status, new.rows = SAMPLED, SAMPLE_ROWS

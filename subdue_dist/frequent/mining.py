@@ -22,7 +22,7 @@ from subdue_dist.frequent.lines import LineWriter, OccurrenceWriter, Style, numb
 from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.records import unpack
 from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, Summary
-from subdue_dist.frequent.search import Found, Search
+from subdue_dist.frequent.search import Found, SubgraphSearch
 from subdue_dist.frequent.thresholds import why_empty, with_chosen_threshold
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.substructure import Instance
@@ -50,7 +50,7 @@ class Run:
             self._arcs = Arcs(graph)
             self._query, self._remarks, job.stopped = job.ranks.broadcast(self._settled(query))
             listing = self._query.occurrences and style is not None
-            self._search = Search(self._arcs, replace(self._query, occurrences=listing))
+            self._search = SubgraphSearch(self._arcs, replace(self._query, occurrences=listing))
         self._ranking = _Ranking(query.top)
 
     def output(self) -> Generator[bytes, None, None]:
@@ -116,19 +116,21 @@ class Run:
         rows, complete = _capped(np.concatenate(slices), self._query.max_occurrences)
         ids = map(tuple, self._graph.ids[rows[:, 1:]].tolist())
         found = Occurrences(tuple(map(Instance, rows[:, 0].tolist(), ids)), complete and finished)
-        pattern = pattern_of(steps, self._arcs.kinds, self._graph.labels)
+        pattern = pattern_of(steps, self._arcs.arc_types, self._graph.labels)
         return FrequentSubgraph(pattern, tuple(examples.tolist()), found)
 
 
 class _Miner:
     """Turns what the search finds into text and a digest, on the search's own rank."""
 
-    def __init__(self, search: Search, arcs: Arcs, query: Query, style: Style | None) -> None:
+    def __init__(
+        self, search: SubgraphSearch, arcs: Arcs, query: Query, style: Style | None
+    ) -> None:
         self.start, self.busy = search.start, search.busy
         self.split, self.remaining = search.split, search.remaining
         self._search, self._query = search, query
         self._ranking = _Ranking(query.top)
-        self._lines = LineWriter(arcs.graph.labels, arcs.kinds, style) if style else None
+        self._lines = LineWriter(arcs.graph.labels, arcs.arc_types, style) if style else None
         self._places = OccurrenceWriter(arcs.graph.ids) if style and query.occurrences else None
 
     def advance(self) -> Piece:

@@ -1,4 +1,4 @@
-"""The patterns that one slice of the walk has found."""
+"""The patterns that one slice of the traversal has found."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Records(NamedTuple):
     cells: Ints
     """From each head's start: its code's steps, and then its examples."""
     limit: int
-    """The walk pauses once it has written more cells than this."""
+    """The traversal pauses once it has written more cells than this."""
 
 
 def empty_records(limit: int, most_edges: int, example_count: int) -> Records:

@@ -1,11 +1,11 @@
-"""What the walk remembers between calls."""
+"""What the traversal remembers between calls."""
 
 import numpy as np
 
 from subdue_dist.common.jit.record_arrays import row_type
 
-# The phases of a visit to one pattern. The kernel returns for its caller to do the last four.
-CHOOSE, PROJECT, TALLY, FINISH, CONFIRM, JUDGE, LOCATE, GROW = range(8)
+# The phases of a visit to one pattern. The kernel's caller does the last four.
+CHOOSE, PROJECT, COUNT, FINISH, CONFIRM, DISPLACE, LOCATE, GROW = range(8)
 FREQUENT, CLOSED, MAXIMAL = range(3)
 
 STATE = row_type(
@@ -27,7 +27,7 @@ STATE = row_type(
     examples_left=np.int64,  # from that one on
     doubtful=np.bool_,  # some example may or may not hold it
     sampled=np.bool_,  # some example's embeddings are not all stored
-    rows=np.int64,  # embeddings tallied
+    rows=np.int64,  # embeddings counted
     # How full the tables are.
     pending=np.int64,
     extensions=np.int64,

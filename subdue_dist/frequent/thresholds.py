@@ -9,7 +9,7 @@ from dataclasses import replace
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.query import Query
-from subdue_dist.frequent.search import Search
+from subdue_dist.frequent.search import SubgraphSearch
 
 ENOUGH = 100
 _BUDGET, _BUDGET_PER_EDGE = 100_000_000, 1000
@@ -79,7 +79,7 @@ def _with_edge_bound(job: Job, arcs: Arcs, query: Query) -> Query:
 def _count(job: Job, arcs: Arcs, query: Query, enough: int | None = None) -> int | None:
     """The number of subgraphs, or at least `enough`; None if the budget or the run ends first."""
     job.progress(f"Trying --min-support {query.min_support}")
-    search, found = Search(arcs, replace(query, occurrences=False)), 0
+    search, found = SubgraphSearch(arcs, replace(query, occurrences=False)), 0
     budget = _BUDGET + _BUDGET_PER_EDGE * arcs.graph.edge_count
     for task in search.roots():
         search.start(task)

@@ -187,7 +187,9 @@ def _next_candidate(adjacency: Adjacency, program: Program, state: MatchState, l
 
 
 @inner
-def _fits(adjacency: Adjacency, program: Program, state: MatchState, level: int, vertex: int) -> bool:
+def _fits(
+    adjacency: Adjacency, program: Program, state: MatchState, level: int, vertex: int
+) -> bool:
     step, end = program.steps[level], adjacency.start[vertex + 1]
     for index in range(step.needs, step.links):
         need = program.checks[index]

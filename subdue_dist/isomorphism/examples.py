@@ -131,12 +131,13 @@ class ExampleSearch:
 
     def _jobs(self, plan: Plan, roots: NDArray[np.int32], places: NDArray[np.intp]) -> Table:
         index, examples = self._index, self._examples[places]
-        is_lone = plan.root_type < 0
-        first = np.searchsorted(roots, index.start) if is_lone else index.first_with(plan.root_type)
-        sizes = index.entries[examples] + index.start[examples + 1] - index.start[examples]
-        allowance = len(plan.order) * (_ALLOWANCE + _ALLOWANCE_PER_ENTRY * sizes)
-        if not is_lone:
-            allowance = np.minimum(allowance, self._most_steps[places])
+        if plan.root_type < 0:  # a lone vertex, whose every root is an instance
+            first = np.searchsorted(roots, index.start).astype(np.int32)
+            allowance = np.int64(UNLIMITED)
+        else:
+            first = index.first_with(plan.root_type)
+            each = _ALLOWANCE + _ALLOWANCE_PER_ENTRY * index.entries[examples]
+            allowance = np.minimum(len(plan.order) * each, self._most_steps[places])
         return table_of(
             JOB, first_root=first[examples], end_root=first[examples + 1], allowance=allowance
         )

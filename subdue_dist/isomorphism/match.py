@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.isomorphism.backjumping import COVERED, DISJOINT, FREE, UNLIMITED, initial_state, match_roots
+from subdue_dist.isomorphism.backjumping import (
+    COVERED,
+    DISJOINT,
+    FREE,
+    UNLIMITED,
+    initial_state,
+    match_roots,
+)
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.part import Part
 
@@ -45,6 +52,12 @@ class Matcher:
         """Matching is NP-hard. The search gives up a pattern that needs more steps than this."""
         self._level_of = np.full(part.piece.size, COVERED, np.int32)
         self._level_of[: part.piece.owned] = FREE
+
+    def should_stop(self) -> bool:
+        """Ask the caller, and note a yes in `interrupted`."""
+        stops = bool(self._should_stop())
+        self.interrupted |= stops
+        return stops
 
     def roots(self, plan: Plan) -> NDArray[np.int32]:
         return roots_of(plan, self._part)
@@ -88,8 +101,7 @@ class Matcher:
             count, steps = int(progress.found), int(progress.steps)
             if complete or steps >= most_steps or count > room:
                 break
-            if self._should_stop():
-                self.interrupted = True
+            if self.should_stop():
                 break
             if count == len(found):
                 found = np.resize(found, (min(2 * count, room + 1), size))

@@ -72,7 +72,10 @@ def constraints(plan: Plan) -> tuple[Table, Table]:
     levels["image"] = NONE
     for level in levels[::-1]:
         lower = levels[level.follows]
-        if level.follows >= 0 and (lower.anchor, lower.half_type) == (level.anchor, level.half_type):
+        if level.follows >= 0 and (lower.anchor, lower.half_type) == (
+            level.anchor,
+            level.half_type,
+        ):
             lower.followers += 1 + level.followers
     return levels, np.array(contacts, CONTACT)
 
@@ -222,7 +225,9 @@ def _is_feasible(adjacency: Adjacency, problem: Problem, progress: Row) -> bool:
         if level.follows != NONE:
             lower = levels[level.follows]
             level.bound = lower.image if level.follows < placed else lower.bound
-        if level.image <= level.bound or not _fits(adjacency, problem, progress, index, level.image):
+        if level.image <= level.bound or not _fits(
+            adjacency, problem, progress, index, level.image
+        ):
             _release(problem, progress, level)
     for index in range(placed, len(levels)):
         if levels[index].image == NONE and not _augment(adjacency, problem, progress, index):

@@ -6,12 +6,13 @@ import pytest
 from subdue_dist import frequent_subgraphs
 from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import run
-from subdue_dist.frequent import embeddings, matcher, search
+from subdue_dist.frequent import embeddings, search
 from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.code import pattern_of
 from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import unpack
 from subdue_dist.frequent.result import FrequentSubgraph
+from subdue_dist.isomorphism import examples as matcher
 from tests.frequent.brute_force import Census, graph_of, random_examples
 from tests.frequent.programs import mine_each
 
@@ -56,7 +57,7 @@ def test_any_shortage_of_room_and_any_interruption_gives_the_same(monkeypatch, a
     monkeypatch.setattr(embeddings, "CELLS_PER_ARC", allowance // 4)
     monkeypatch.setattr(search, "FIRST_CAPACITY", 1)
     monkeypatch.setattr(search, "SLICE", 100)
-    monkeypatch.setattr(matcher, "SLICE", 300)
+    monkeypatch.setattr(matcher, "_SLICE", 300)
     for seed in SEEDS:
         graph, census = case(seed)
         for query in queries(seed):
@@ -65,7 +66,7 @@ def test_any_shortage_of_room_and_any_interruption_gives_the_same(monkeypatch, a
 
 def mine_fitfully(graph, query, rng):
     arcs = Arcs(graph)
-    miner = search.Search(arcs, query)
+    miner = search.SubgraphSearch(arcs, query)
     tasks = miner.roots()
     while tasks:
         miner.start(tasks.pop(rng.randrange(len(tasks))))
@@ -73,10 +74,10 @@ def mine_fitfully(graph, query, rng):
             found = miner.advance()
             for head in found.heads:
                 steps, examples = unpack(head, found.cells)
-                pattern = pattern_of(steps, arcs.kinds, graph.labels)
+                pattern = pattern_of(steps, arcs.arc_types, graph.labels)
                 yield FrequentSubgraph(pattern, tuple(examples.tolist()))
             if miner.busy() and rng.random() < 0.2:
                 tasks += miner.split()
             if miner.busy() and rng.random() < 0.01:
                 tasks += miner.remaining()
-                miner = search.Search(arcs, query)
+                miner = search.SubgraphSearch(arcs, query)

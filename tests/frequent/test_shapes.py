@@ -9,7 +9,7 @@ import pytest
 from subdue_dist import frequent_subgraphs
 from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.query import Query
-from subdue_dist.frequent.search import Search
+from subdue_dist.frequent.search import SubgraphSearch
 from subdue_dist.model.pattern import Edge, Pattern
 from tests.frequent.brute_force import Census, graph_of
 
@@ -86,7 +86,7 @@ def test_an_edge_beside_every_embedding_may_close_a_ring_in_one_example_only(lab
 def test_closed_mining_prunes_the_search():
     """This tree has over a billion subtrees."""
     tree = plain(map(str, range(61)), [((child - 1) // 3, child) for child in range(1, 61)])
-    search = Search(Arcs(graph_of([tree, tree])), Query(min_support=2, keep="closed"))
+    search = SubgraphSearch(Arcs(graph_of([tree, tree])), Query(min_support=2, keep="closed"))
     sizes = []
     for task in search.roots():
         search.start(task)

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
+from itertools import islice
 from os import PathLike
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +18,13 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.distribution.partition import spread
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.background import PatternSource, read_substructures
-from subdue_dist.isomorphism.match import Instances, Matcher
-from subdue_dist.isomorphism.plan import Plan, plan_match
+from subdue_dist.isomorphism.counts import bounded_search
+from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
-from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
 
 ModelSource = Classifier | Training | PatternSource
-_STEPS_FOR_AN_EXAMPLE = 200_000_000
-_STEPS_FOR_AN_ENTRY = 200
 
 
 def run_classification(
@@ -92,7 +91,7 @@ def decide(
     should_stop: Callable[[], object],
 ) -> list[Decision]:
     """The decisions on these examples of a part that cuts none, without their actual classes."""
-    seeker = _Seeker(part, should_stop)
+    indexed = ExampleIndex(part)
     steps: dict[int, list[Step]] = {example: [] for example in examples.tolist()}
     predicted: dict[int, str] = {}
     reaching = {0: list(steps)}
@@ -101,7 +100,10 @@ def decide(
         if node.test is None:
             predicted |= dict.fromkeys(here, node.label)
         elif here:
-            answers = seeker.answers(classifier.names[index], node.test, node.least, here)
+            search = bounded_search(
+                indexed, node.test, np.array(here), node.least, should_stop, listed=True
+            )
+            answers = _answers(classifier.names[index], node.least, search, indexed.vertices.id)
             for example, step in zip(here, answers, strict=True):
                 steps[example].append(step)
                 if step.present is not None:
@@ -110,32 +112,8 @@ def decide(
     return [Decision(each, predicted.get(each), None, tuple(steps[each])) for each in steps]
 
 
-class _Seeker:
-    def __init__(self, part: Part, should_stop: Callable[[], object]) -> None:
-        self._part, self._should_stop = part, should_stop
-        self._matcher = Matcher(part, should_stop)
-        self._example = part.piece.vertices.example
-        self._entries = np.bincount(self._example, part.piece.adjacency.degrees)
-
-    def answers(self, name: str, test: Pattern, least: int, examples: list[int]) -> Iterator[Step]:
-        plan = plan_match(test, self._part.catalogue)
-        if plan is None:
-            yield from (Step(name, least, False) for _ in examples)
-            return
-        roots, columns = self._matcher.roots(plan), np.argsort(plan.order)
-        roots = roots[np.argsort(self._example[roots], kind="stable")]
-        starts, ends = np.searchsorted(self._example[roots], np.add.outer([0, 1], examples))
-        for example, start, end in zip(examples, starts.tolist(), ends.tolist(), strict=True):
-            found, complete = self._find(plan, least, example, roots[start:end])
-            ids = self._part.piece.vertices.id[found[:, columns]].tolist()
-            present = True if len(ids) == least else False if complete else None
-            yield Step(name, least, present, tuple(map(tuple, ids)))
-
-    def _find(
-        self, plan: Plan, least: int, example: int, roots: NDArray[np.int32]
-    ) -> tuple[Instances, bool]:
-        """Each example has steps of its own, so that a hard one leaves no other undecided."""
-        if not len(roots) or self._should_stop():
-            return np.empty((0, len(plan.order)), np.int32), not len(roots)
-        steps = _STEPS_FOR_AN_EXAMPLE + _STEPS_FOR_AN_ENTRY * int(self._entries[example])
-        return self._matcher.overlapping(plan, roots, least, least, steps)[:2]
+def _answers(name: str, least: int, search: ExampleSearch, ids: NDArray[Any]) -> Iterator[Step]:
+    instances = map(tuple, ids[search.instances()].tolist())
+    for count, complete in zip(search.counts.tolist(), search.complete.tolist(), strict=True):
+        present = count == least if complete else None
+        yield Step(name, least, present, tuple(islice(instances, count)))

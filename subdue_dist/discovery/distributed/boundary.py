@@ -18,7 +18,8 @@ from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.scoring.incremental import Indices, least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
-from subdue_dist.isomorphism.match import UNLIMITED, Instances, Matcher
+from subdue_dist.isomorphism.backjumping import UNLIMITED
+from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.description_length import Tally

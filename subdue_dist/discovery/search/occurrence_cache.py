@@ -21,6 +21,8 @@ from subdue_dist.discovery.search.extend import (
     side_of,
     single_edge_keys,
 )
+from subdue_dist.isomorphism.counts import count_matrix
+from subdue_dist.isomorphism.examples import ExampleIndex
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
@@ -32,7 +34,6 @@ _STEPS_TO_PLAN = 500
 """For each vertex and edge."""
 _INSTANCES_LISTED = 50_000
 _MOST_AT_A_ROOT = 32
-_ROOTS_AT_ONCE = 4096
 _ENTRIES_COUNTED = 1_000_000
 _BYTES_REMEMBERED = 200_000_000
 _BYTES_OF_A_PLAN = 1_000
@@ -70,7 +71,7 @@ class OccurrenceCache:
         self._support_sets: dict[Numbered, SupportSet] = {}
         self._planned: dict[Numbered, SupportSet] = {}
         self._tables: dict[tuple[Numbered, bool], ExtensionCounts] = {}
-        self._numbers: dict[tuple[Numbered, int], NDArray[np.intp] | None] = {}
+        self._numbers: dict[tuple[Pattern, int], NDArray[np.intp] | None] = {}
         self._bytes = 0
 
     @cached_property
@@ -126,25 +127,21 @@ class OccurrenceCache:
 
     def numbers(self, pattern: Pattern, most: int) -> NDArray[np.intp] | None:
         """Each example's instances, which may overlap, up to `most`. None if too hard to count."""
-        if (pattern.numbered, most) not in self._numbers:
-            numbers = self._count_instances(pattern, most)
-            self._make_room(0 if numbers is None else numbers.nbytes)
-            self._numbers[pattern.numbered, most] = numbers
-        return self._numbers[pattern.numbered, most]
-
-    def _count_instances(self, pattern: Pattern, most: int) -> NDArray[np.intp] | None:
-        matcher, plan = self.scorer.matcher, self.scorer.plan(pattern)
-        assert plan is not None
-        numbers = np.zeros(len(self._part.catalogue.positive), np.intp)
-        roots, steps = matcher.roots(plan), matcher.most_steps
-        for first in range(0, len(roots), _ROOTS_AT_ONCE):
-            some = roots[first : first + _ROOTS_AT_ONCE]
-            matches = matcher.overlapping(plan, some, most, most_steps=steps)
-            if not matches.complete:
+        if (pattern, most) not in self._numbers:
+            matcher = self.scorer.matcher
+            counts, complete = count_matrix(
+                self._index, [pattern], most, matcher.should_stop, None, matcher.most_steps
+            )
+            if matcher.interrupted:
                 return None
-            np.add.at(numbers, self._example[matches.instances[:, 0]], 1)
-            steps -= matches.steps
-        return np.minimum(numbers, most)
+            numbers = counts[0].astype(np.intp) if complete.all() else None
+            self._make_room(0 if numbers is None else numbers.nbytes)
+            self._numbers[pattern, most] = numbers
+        return self._numbers[pattern, most]
+
+    @cached_property
+    def _index(self) -> ExampleIndex:
+        return ExampleIndex(self._part)
 
     def _make_room(self, size: int) -> None:
         self._bytes += size

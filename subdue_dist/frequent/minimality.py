@@ -1,0 +1,170 @@
+"""gSpan's test of whether a DFS code is the minimum code of its pattern.
+
+The test maps the code onto the pattern itself in every way that ties with it, and fails as soon as
+a mapping could take a lesser step. A mapping that ties to the end is a symmetry. As in McKay's
+nauty, the symmetries found so far prune later mappings, or a star would take factorial time.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.record_arrays import NONE, Row, Table, row_type
+from subdue_dist.frequent.code import TARGET, TYPE, Code, lay_out
+
+TRACE = row_type(
+    image=np.int32,  # of this vertex under the present mapping
+    preimage=np.int32,
+    orbit=np.int32,
+    # A known symmetry takes this vertex to a lower one, and moves no vertex outside this range.
+    moved_from=np.int32,
+    moved_to=np.int32,
+)
+
+_LESS, _TIED, _GREATER = -2, 0, 2
+_NO_STEP = 1 << 62
+_TYPE_RANGE: Any = np.int64(1 << 32)
+
+
+@inner
+def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> int:
+    """Lay out the first `depth` steps. Return their number of vertices, or 0 if not minimal."""
+    size = lay_out(code, depth, arc_types)
+    _begin_trace(code, size, trace)
+    position = 0
+    while position >= 0:
+        tried = trace[position].image
+        if tried != NONE:
+            trace[tried].preimage = NONE
+        image = _next_image(code, size, trace, position, tried)
+        if image == _LESS:
+            return 0
+        trace[position].image = image
+        if image == NONE:
+            position -= 1
+            continue
+        trace[image].preimage = position
+        order = _compare_closing_steps(code, trace, position)
+        if order == _LESS:
+            return 0
+        if order == _TIED:
+            position = position + 1 if position + 1 < size else _use_symmetry(trace, size)
+    return size
+
+
+@inner
+def _begin_trace(code: Code, size: int, trace: Table) -> None:
+    """Like leaves on one vertex are known to be symmetric from the start."""
+    for vertex in range(size):
+        entry = trace[vertex]
+        entry.image = entry.preimage = entry.moved_from = NONE
+        entry.orbit = vertex
+        if vertex >= 2 and _are_twins(code, code.vertices[vertex - 1], code.vertices[vertex]):
+            entry.moved_from = vertex - 1
+            entry.moved_to, entry.orbit = vertex, trace[vertex - 1].orbit
+
+
+@inner
+def _are_twins(code: Code, one: Row, other: Row) -> bool:
+    return (
+        one.parent == other.parent
+        and one.degree + other.degree == 2
+        and code.steps[one.entry, TYPE] == code.steps[other.entry, TYPE]
+    )
+
+
+@inner
+def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) -> int:
+    """The lowest vertex after `tried` that ties as this position's image; else NONE; or _LESS."""
+    steps, vertices, links = code
+    if position == 0:
+        for vertex in range(tried + 1, size):
+            if vertices[vertex].label == vertices[0].label and not _is_redundant(trace, vertex):
+                return vertex
+        return NONE
+    parent, arc_type = vertices[position].parent, steps[vertices[position].entry, TYPE]
+    image, source = size, position - 1
+    while source >= parent:
+        at = vertices[trace[source].image].last_link
+        while at != NONE:
+            link = links[at]
+            if trace[link.to].preimage == NONE:
+                if source != parent or link.arc_type < arc_type:
+                    return _LESS
+                if link.arc_type == arc_type and tried < link.to < image:
+                    image = image if _is_redundant(trace, link.to) else link.to
+            at = link.previous
+        source = vertices[source].parent
+    return image if image < size else NONE
+
+
+@inner
+def _is_redundant(trace: Table, vertex: int) -> bool:
+    """Whether a symmetry that fixes the mapping so far takes the vertex to a lower one."""
+    if trace[vertex].moved_from == NONE:
+        return False
+    moved = trace[vertex].moved_from
+    while moved <= trace[vertex].moved_to and trace[moved].preimage == NONE:
+        moved += 1
+    return moved > trace[vertex].moved_to
+
+
+@inner
+def _compare_closing_steps(code: Code, trace: Table, position: int) -> int:
+    """Compare the cycles that the position's image closes with those that the code closes there."""
+    steps, vertices, links = code
+    vertex, end = vertices[position], vertices[position + 1].entry
+    entered_by, previous = _packed(vertex.parent, vertex.type_back), NONE
+    for step in range(vertex.entry + 1, end + 1):
+        least = _NO_STEP
+        at = vertices[trace[position].image].last_link
+        while at != NONE:
+            closing = _packed(trace[links[at].to].preimage, links[at].arc_type)
+            if previous < closing < least and closing != entered_by:
+                least = closing
+            at = links[at].previous
+        expected = _packed(steps[step, TARGET], steps[step, TYPE]) if step < end else _NO_STEP
+        if least != expected:
+            return _LESS if least < expected else _GREATER
+        previous = least
+    return _TIED
+
+
+@inner
+def _packed(target: int, arc_type: int) -> int:
+    """A closing step as one number, in order. It is below NONE if the target is NONE."""
+    return target * _TYPE_RANGE + arc_type
+
+
+@inner
+def _use_symmetry(trace: Table, size: int) -> int:
+    """Note a mapping that tied to the end, and return the position at which to go on.
+
+    That is the first position that it moves: the rest of this branch mirrors one already searched.
+    """
+    low, high = 0, size - 1
+    while low < size and trace[low].image == low:
+        low += 1
+    if low == size:
+        return high
+    while trace[high].image == high:
+        high -= 1
+    for vertex in range(low, high + 1):
+        entry = trace[vertex]
+        if entry.moved_from == NONE and min(entry.image, entry.preimage) < vertex:
+            entry.moved_from, entry.moved_to = low, high
+        _join_orbits(trace, size, entry.orbit, trace[entry.image].orbit)
+    for vertex in range(low + 1, size):
+        entry = trace[vertex]
+        trace[entry.image].preimage = NONE
+        entry.image = NONE
+    return low
+
+
+@inner
+def _join_orbits(trace: Table, size: int, one: int, other: int) -> None:
+    if one != other:
+        for vertex in range(max(one, other), size):
+            if trace[vertex].orbit == max(one, other):
+                trace[vertex].orbit = min(one, other)
