@@ -20,8 +20,8 @@ from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
 _SLICE = 1 << 21
-_ALLOWANCE, _ALLOWANCE_PER_ENTRY = 500, 16
-"""Steps of backjumping in an example, for each pattern vertex."""
+_ALLOWANCE, _ALLOWANCE_PER_ENTRY = 500, 1
+"""Steps of backjumping in an example, for each pattern vertex: about what propagation costs."""
 _STEPS_TO_PLAN = 2000
 """For each pattern vertex, so that a budget of steps also bounds the time outside the kernels."""
 _FIRST_ROWS = 1024
