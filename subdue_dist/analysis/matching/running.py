@@ -20,7 +20,7 @@ from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import PatternSource, read_substructures
-from subdue_dist.isomorphism.match import UNLIMITED
+from subdue_dist.isomorphism.backjumping import UNLIMITED
 from subdue_dist.isomorphism.plan import Plan, plan_match
 from subdue_dist.model.description_length import tally_pattern
 from subdue_dist.model.part import Part
