@@ -11,10 +11,11 @@ import networkx as nx
 import pytest
 
 from subdue_dist import Classifier, InputError, Pattern, UsageError, classify, train
-from subdue_dist.analysis.classifiers import deciding, growing
+from subdue_dist.analysis.classifiers import growing
 from subdue_dist.analysis.classifiers.classifier import SIGNS, Node
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.assemble import as_patterns, select_examples
+from subdue_dist.isomorphism import counts
 from tests import definitions as plain
 from tests.analysis import labelled
 
@@ -126,7 +127,7 @@ def test_labels_unseen_in_training_are_ordinary():
 
 def test_an_unfinished_match_is_not_absence(monkeypatch):
     graphs = [nx.Graph(nx.turan_graph(18, 2).edges), nx.cycle_graph(9), nx.path_graph(9)]
-    monkeypatch.setattr(deciding, "_STEPS_FOR_AN_EXAMPLE", 0)
+    monkeypatch.setattr(counts, "_STEPS_FOR_AN_EXAMPLE", 0)
     assert classify(nx.cycle_graph(9), graphs).predicted == [None, "positive", "negative"]
     stopped = classify(nx.cycle_graph(9), graphs, time_limit=0)
     assert (stopped.predicted, stopped.stopped) == ([None] * 3, "time limit")
