@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import compress, count, pairwise
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.reading import Reading
 
 UNLABELLED_VERTEX = "vertex"
 UNLABELLED_EDGE = "edge"
@@ -142,7 +144,8 @@ def concatenate(graphs: Sequence[Graph]) -> Graph:
         classes if len(classes) == len(positive) else None,
         names if len(names) == len(positive) else None,
     )
-    return replace(assemble(vertices, edges, examples), reading=graphs[0].reading)
+    reading = reduce(Reading.completed, (graph.reading for graph in graphs))
+    return replace(assemble(vertices, edges, examples), reading=reading)
 
 
 def select_examples(graph: Graph, indices: ArrayLike) -> Graph:
@@ -165,6 +168,23 @@ def without_labels(graph: Graph, labels: Iterable[str]) -> Graph:
     dropped = set(labels)
     kept = np.array([label not in dropped for label in graph.labels])
     return _subgraph(graph, kept[graph.vertex_label], kept[graph.edge_label])
+
+
+def unlabelled(graph: Graph, kinds: Sequence[str]) -> Graph:
+    """The graph without the labels of each `vertex`, each `edge`, or both."""
+    of_vertices, of_edges = (
+        Labels.same(kind, len(labels.codes)) if kind in kinds else labels
+        for kind, labels in (
+            (UNLABELLED_VERTEX, vertex_labels(graph)),
+            (UNLABELLED_EDGE, edge_labels(graph)),
+        )
+    )
+    plain = assemble(
+        Vertices(graph.ids, of_vertices),
+        Edges(graph.source, graph.target, of_edges, graph.directed),
+        Examples(graph.example_start, graph.positive, graph.classes, graph.example_names),
+    )
+    return replace(plain, reading=graph.reading)
 
 
 def _subgraph(graph: Graph, vertices: NDArray[np.bool_], edges: NDArray[np.bool_]) -> Graph:
@@ -208,8 +228,25 @@ def as_patterns(graph: Graph) -> list[Pattern]:
 
 def pattern_graph(pattern: Pattern) -> Graph:
     """The pattern as a graph of one example, whose ids count from 0."""
-    source, target, labels, directed = ([edge[i] for edge in pattern.edges] for i in range(4))
+    return patterns_graph([pattern])
+
+
+def patterns_graph(patterns: Sequence[Pattern]) -> Graph:
+    """Each pattern as an example."""
+    sizes = [len(pattern.vertices) for pattern in patterns]
+    start = np.cumsum([0, *sizes])
+    edges = [edge for pattern in patterns for edge in pattern.edges]
+    first = np.repeat(start[:-1], [len(pattern.edges) for pattern in patterns])
     return assemble(
-        Vertices(np.arange(len(pattern.vertices)), Labels.of(pattern.vertices)),
-        Edges(np.array(source), np.array(target), Labels.of(map(str, labels)), np.array(directed)),
+        Vertices(
+            np.arange(start[-1]) - np.repeat(start[:-1], sizes),
+            Labels.of(label for pattern in patterns for label in pattern.vertices),
+        ),
+        Edges(
+            first + np.array([edge.source for edge in edges]),
+            first + np.array([edge.target for edge in edges]),
+            Labels.of(str(edge.label) for edge in edges),
+            np.array([edge.directed for edge in edges]),
+        ),
+        Examples(start, np.ones(len(patterns), bool)),
     )

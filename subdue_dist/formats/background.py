@@ -66,7 +66,7 @@ def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Patt
                 if isinstance(source, str | PathLike)
                 else UsageError(cause)
             )
-    return patterns
+    return read_patterns(patterns, reading) if reading.earlier.unlabelled else patterns
 
 
 def pattern_fault(pattern: Pattern) -> str | None:

@@ -13,7 +13,9 @@ from subdue_dist.formats.assemble import Labels, id_array, text_id_array, vertex
 from subdue_dist.formats.options import FilePath
 from subdue_dist.model.graph import Graph
 
-MARKS = EXAMPLE, ID, SIGN, CLASS = "subdue_example", "subdue_id", "subdue_sign", "subdue_class"
+EXAMPLE, ID, SIGN = "subdue_example", "subdue_id", "subdue_sign"
+CLASS, NAME = "subdue_class", "subdue_name"
+MARKS = EXAMPLE, ID, SIGN, CLASS, NAME
 
 
 class Flat(NamedTuple):
@@ -44,7 +46,15 @@ def flatten(graph: Graph) -> Flat:
         columns[SIGN] = np.where(graph.positive[examples], "XP", "XN").tolist()
     if graph.classes:
         columns[CLASS] = [graph.classes[example] for example in examples]
+    if graph.example_names:
+        columns[NAME] = [graph.example_names[example] for example in examples]
     return Flat(list(range(graph.vertex_count)), columns)
+
+
+def graph_attributes(graph: Graph) -> dict[str, str]:
+    """The name of a graph that is one example."""
+    names = graph.example_names or ()
+    return {"name": names[0]} if len(names) == 1 else {}
 
 
 def flatten_for_file(graph: Graph, note: Note) -> Flat:
@@ -74,7 +84,7 @@ def unflatten(graph: Graph, marks: Mapping[str, Sequence[Any]], path: FilePath |
     ids = graph.ids
     if all(name is not None for name in marks[ID]):
         ids = id_array(marks[ID]) if path is None else text_id_array(marks[ID])
-    classes = [marks[CLASS][first] for first in firsts]
+    classes, names = ([marks[mark][first] for first in firsts] for mark in (CLASS, NAME))
     return replace(
         graph,
         vertex_label=graph.vertex_label[order],
@@ -84,6 +94,7 @@ def unflatten(graph: Graph, marks: Mapping[str, Sequence[Any]], path: FilePath |
         positive=np.array([marks[SIGN][first] != "XN" for first in firsts]),
         ids=ids[order],
         classes=None if None in classes else tuple(map(str, classes)),
+        example_names=None if None in names else tuple(map(str, names)),
     )
 
 

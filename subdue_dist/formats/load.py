@@ -3,23 +3,27 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.notes import Note, excerpt, unasked
+from subdue_dist.formats.alike import options_for, options_for_file, with_direction, with_reading
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
-from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS, SPECIAL_OPTIONS
+from subdue_dist.formats.attributed.results import RESULTS
+from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
-from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadOptions
-from subdue_dist.formats.source import open_source
+from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadAlike, ReadOptions
+from subdue_dist.formats.source import Source, open_source
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.reading import Reading
 
 MAX_VERTICES = 2**30 - 1
 """The search packs a vertex into 30 bits of a key."""
@@ -28,17 +32,19 @@ _DEFAULTS = ReadOptions()
 
 
 def load_graph(
-    source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note = unasked
+    source: GraphSource, options: ReadOptions = _DEFAULTS, note: Note = unasked, **keywords: Any
 ) -> Graph:
     """Read a file or folder, a networkx graph, arrays, or a list of these as examples.
 
+    The fields of `ReadOptions` may also be given as keywords, such as `directed=True`.
     `note` is given each choice that was made for the user, and all that was left out.
     """
+    options = _with_keywords(options, keywords)
     if isinstance(source, KeptPath):
         source.graph = source.graph or load_graph(source.path, options, note)
         return source.graph
     with collector_paused():
-        graph = _load(source, options, note)
+        graph = with_reading(_load(source, options, note), options)
     path = source if _is_path(source) else None
     if not graph.vertex_count:
         raise InputError("the input holds no vertex", path)
@@ -48,18 +54,27 @@ def load_graph(
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
 
 
-def read_patterns(source: GraphSource, options: ReadOptions = _DEFAULTS) -> list[Pattern]:
+def read_patterns(
+    source: GraphSource, options: ReadOptions = _DEFAULTS, **keywords: Any
+) -> list[Pattern]:
     """Each example of the source as a pattern.
 
-    `options` are those of the graph that the patterns go with, so only the direction carries
-    over, and for networkx graphs the attributes that are labels.
+    To read them as a graph was read, give `ReadOptions().like(graph.reading, graph.labels)`.
     """
-    if _is_path(source):
-        return as_patterns(load_graph(source, ReadOptions(directed=options.directed)))
+    options = _with_keywords(options, keywords)
+    if not isinstance(options, ReadAlike):
+        options = options.like(Reading(), ())
     if isinstance(source, list | tuple) and not is_arrays(source):
         return [pattern for part in source for pattern in read_patterns(part, options)]
-    labels = {name: getattr(options, name) for name in LABELS if _is_networkx(source)}
-    return as_patterns(load_graph(source, ReadOptions(directed=options.directed, **labels)))
+    if isinstance(source, Pattern):
+        options = replace(options, directed=None)
+    return as_patterns(load_graph(source, options))
+
+
+def _with_keywords(options: ReadOptions, keywords: dict[str, Any]) -> ReadOptions:
+    if unknown := keywords.keys() - vars(_DEFAULTS).keys():
+        raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+    return replace(options, **keywords) if keywords else options
 
 
 def _is_path(source: GraphSource) -> bool:
@@ -76,38 +91,49 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
     if isinstance(source, Pattern):
         source = pattern_graph(source)
     if isinstance(source, Graph) or is_arrays(source):
-        _check_options(options, (), "a graph held in arrays")
+        options = options_for(options, (), "a graph held in arrays")
         graph = source if isinstance(source, Graph) else from_arrays(source)
-        return _with_direction(graph, options, note)
+        return with_direction(graph, options, note)
     parts = list(source) if isinstance(source, list | tuple) else [source]
     if parts and all(map(_is_networkx, parts)):
         from subdue_dist.formats.attributed.networkx_graphs import from_networkx
 
-        _check_options(options, LABELS, "a networkx graph")
-        return _with_direction(from_networkx(parts, options, note), options, note)
+        options = options_for(options, LABELS, "a networkx graph")
+        return with_direction(from_networkx(parts, options, note), options, note)
     is_edges = any(isinstance(part, list | tuple) and not is_arrays(part) for part in parts)
     if not parts or parts[0] is source or is_edges:
         raise UsageError(
             "a graph is a path, a networkx graph, GraphArrays or a list of these, "
             f"not {excerpt(source)}; give a table of edges as GraphArrays(None, sources, targets)"
         )
-    return concatenate([_load(part, options, note) for part in parts])
+    return concatenate(list(_load_alike(parts, options, note)))
+
+
+def _load_alike(parts: list[GraphSource], options: ReadOptions, note: Note) -> Iterator[Graph]:
+    """The inputs of a list are one set of examples, so the later ones follow the first."""
+    reading = None
+    for part in parts:
+        yield (graph := _load(part, options, note))
+        if not isinstance(options, ReadAlike) or options.role == "example":
+            reading = reading.completed(graph.reading) if reading else graph.reading
+            options = options.like(reading, graph.labels, "example")
 
 
 def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
     def read_as(format: str, opened: object) -> Graph:
-        reader, special = FORMATS[format].reader(), FORMATS[format].options
-        _check_options(options, special, f"{path}, which is read as {format}")
+        own = options_for_file(options, format, path)
         try:
-            graph = reader(opened, options, note)
+            graph = FORMATS[format].reader()(opened, own, note)
         except RecursionError:
             cause = "the file is nested too deeply; up to 100 levels can always be read"
             raise InputError(cause, path) from None
         # A database's ids are of our own making, and those of shards were checked before.
         if graph.ids.dtype == object and format not in ("sqlite", "shards"):
             _note_lookalikes(graph.ids.tolist(), "ids", note)
-        # In these two the options say what an `e` line means, and leave `d` and `u` alone.
-        return graph if format in ("subdue", "gspan") else _with_direction(graph, options, note)
+        # In the first two the options say what an `e` line means, and leave `d` and `u` alone.
+        if format not in ("subdue", "gspan") and graph.reading.format != RESULTS:
+            graph = with_direction(graph, own, note)
+        return replace(graph, reading=graph.reading._replace(format=graph.reading.format or format))
 
     if options.format in FOLDER_FORMATS:
         return read_as(options.format, Path(path))
@@ -118,13 +144,17 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
         options = replace(options, format=options.format or "subdue")
         return concatenate([_read(part, options, note) for part in parts])
     with open_source(path) as source:
-        return read_as(options.format or file_format(source), source)
+        return read_as(options.format or _detected(source, options), source)
 
 
-def _check_options(options: ReadOptions, taken: tuple[str, ...], subject: str) -> None:
-    for name in SPECIAL_OPTIONS:
-        if name not in taken and getattr(options, name) is not None:
-            raise UsageError(f"--{name.replace('_', '-')} does not apply to {subject}")
+def _detected(source: Source, options: ReadOptions) -> str:
+    """A file that does not tell its format has that of the input that it goes with."""
+    try:
+        return file_format(source)
+    except InputError:
+        if options.earlier.format in FORMATS.writable:
+            return str(options.earlier.format)
+        raise
 
 
 def _note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:
@@ -136,14 +166,6 @@ def _note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:
         if (twin := spelling.setdefault(unicodedata.normalize("NFKC", text), text)) != text:
             note(f"the {kind} {twin[:60]!a} and {text[:60]!a} look the same, but are different")
             return
-
-
-def _with_direction(graph: Graph, options: ReadOptions, note: Note) -> Graph:
-    if options.directed is False:
-        return replace(graph, directed=np.zeros(graph.edge_count, bool))
-    if options.directed and not graph.directed.all():
-        note("edges that the input calls undirected have no direction for --directed to keep")
-    return graph
 
 
 def _with_positive(graph: Graph, name: str) -> Graph:

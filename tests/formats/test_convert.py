@@ -20,6 +20,7 @@ LOSSLESS = ["a.json", "a.node-link.json", "a.csv", "a.tsv.gz", "a.graphml", "a.g
 
 def saved_and_read(graph, path, **options):
     beside = path.with_name(path.name.replace("a.", "a.vertices.", 1))
+    beside.unlink(missing_ok=True)
     if any("--vertices" in remark for remark in save_graph(graph, path)):
         options["vertices"] = beside
     return load_graph(path, ReadOptions(**options))
@@ -31,8 +32,11 @@ def test_these_formats_lose_nothing(tmp_path, name):
         graph = random_graph(random.Random(seed), text_ids=seed % 2)
         if seed % 3 == 0:
             graph = replace(graph, classes=("1", "é x", "1")[: graph.example_count])
+        if graph.example_count > 1:
+            graph = replace(graph, example_names=("10", "b é", "4")[: graph.example_count])
         back = saved_and_read(graph, tmp_path / name)
         assert shape(back) == shape(graph), seed
+        assert back.example_names == graph.example_names, seed
         assert list(map(str, back.ids)) == list(map(str, graph.ids)), seed
         assert back.classes == graph.classes
 

@@ -57,6 +57,7 @@ def test_mutated_files(tmp_path, name):
     rng, path, outcomes = random.Random(name), tmp_path / name, set()
     for round in range(ROUNDS):
         if round % 20 == 0:
+            (tmp_path / name.replace("a.", "a.vertices.")).unlink(missing_ok=True)
             save_graph(random_graph(rng), path)
             data = path.read_bytes()
         path.write_bytes(mutated(data, rng))

@@ -4,7 +4,7 @@ or some number of instances of it.
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple, Self
@@ -12,11 +12,14 @@ from typing import Any, NamedTuple, Self
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.results.result import Result
+from subdue_dist.formats.attributed.results import field_fault
 from subdue_dist.formats.background import pattern_fault
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.reading import Reading
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no reading."""
 MOST_COUNTED = 32
 """The most instances that a test may ask for."""
 SIGNS = POSITIVE, NEGATIVE = "positive", "negative"
@@ -61,6 +64,8 @@ class Classifier(Result):
     """The input's class that was made the positive one, if any was."""
     stopped: str | None = None
     """Why it was not grown to the end, if it was not."""
+    reading: Reading = field(default_factory=Reading, hash=False)
+    """How the training set was read, and so how the examples to classify are."""
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -93,7 +98,11 @@ class Classifier(Result):
     def to_fields(self) -> dict[str, Any]:
         nodes = [node.to_fields() for node in self.nodes]
         facts = {"classes": list(self.classes), "positive": self.positive}
-        return self.header() | facts | {"nodes": nodes}
+        return (
+            self.header()
+            | facts
+            | {"format": FORMAT, "reading": self.reading.to_fields(), "nodes": nodes}
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         from subdue_dist.common.io.json_file import write_json
@@ -109,11 +118,16 @@ class Classifier(Result):
     def parse(cls, data: bytes, path: str | PathLike[str]) -> Self:
         try:
             document = json.loads(data)
-            if document["format"] != FORMAT:
-                raise ValueError(f"it has format {document['format']!r}, not {FORMAT}")
+            if document["format"] not in (1, FORMAT):
+                raise ValueError(f"it has format {document['format']!r}, not 1 or {FORMAT}")
             fields = document["classifier"]
             nodes = tuple(map(Node.from_fields, fields["nodes"]))
-            classifier = cls(tuple(fields["classes"]), nodes, fields["positive"], fields["stopped"])
+            facts = (
+                fields["positive"],
+                fields["stopped"],
+                Reading.from_fields(fields.get("reading", {})),
+            )
+            classifier = cls(tuple(fields["classes"]), nodes, *facts)
             classifier._check()
         except json.JSONDecodeError as error:
             raise InputError(f"not JSON: {error.msg}", path, error.lineno) from None
@@ -131,7 +145,7 @@ class Classifier(Result):
                 raise ValueError(f"node {index} has an unknown class")
             if node.test is None:
                 continue
-            if fault := _fault(node.test):
+            if fault := field_fault(node.test) or pattern_fault(node.test):
                 raise ValueError(f"the test of node {index} {fault}")
             if type(node.least) is not int or not 1 <= node.least <= MOST_COUNTED:
                 raise ValueError(f"node {index} must ask for 1 to {MOST_COUNTED} instances")
@@ -140,14 +154,3 @@ class Classifier(Result):
         count = len(self.nodes)
         if count != 2 * len(self.names) + 1 or sorted(following) != list(range(1, count)):
             raise ValueError("the nodes do not form a tree")
-
-
-def _fault(test: Pattern) -> str | None:
-    labels = (*test.vertices, *(edge.label for edge in test.edges))
-    if not all(isinstance(label, str) for label in labels):
-        return "has a label that is not text"
-    for source, target, _, directed in test.edges:
-        ends = (type(end) is int and 0 <= end < len(test.vertices) for end in (source, target))
-        if not (all(ends) and isinstance(directed, bool)):
-            return "has an edge with a wrong end or direction"
-    return pattern_fault(test)

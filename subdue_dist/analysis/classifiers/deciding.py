@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.distribution.partition import spread
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.formats.attributed.results import lists_patterns
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
@@ -34,8 +37,7 @@ def run_classification(
     ranks, classifier, graph = job.ranks, None, None
     with job.phase("reading"):
         if ranks.is_master:
-            classifier = _read_model(model, reading)
-            graph = load_graph(source, reading, job.note)
+            classifier, graph = _read(model, source, reading, job.note)
             _check_fit(classifier, graph, job.note)
             if classifier.stopped:
                 job.note(f"the classifier is incomplete: learning stopped ({classifier.stopped})")
@@ -55,18 +57,34 @@ def run_classification(
     return Classification(classifier, tuple(decisions), stopped, graph.example_names)
 
 
-def _read_model(model: ModelSource, reading: ReadOptions) -> Classifier:
+def _read(
+    model: ModelSource, source: GraphSource, reading: ReadOptions, note: Note
+) -> tuple[Classifier, Graph]:
+    """A classifier says how to read the graph. Mere substructures are read as the graph was."""
+    if classifier := _learned(model):
+        tests = classifier.substructures.values()
+        labels = [label for test in tests for label in test.vertices]
+        labels += [edge.label for test in tests for edge in test.edges]
+        reading = reading.like(classifier.reading, labels, "classified")
+        return classifier, load_graph(source, reading, note)
+    graph = load_graph(source, reading, note)
+    patterns = read_substructures(model, reading.like(graph.reading, graph.labels))
+    return replace(Classifier.any_of(patterns), reading=graph.reading), graph
+
+
+def _learned(model: ModelSource) -> Classifier | None:
     if isinstance(model, Training):
         return model.classifier
     if isinstance(model, Classifier):
         return model
-    if isinstance(model, str | PathLike):
+    if isinstance(model, str | PathLike) and not Path(model).is_dir():
         if model == "-":
             raise UsageError("the classifier must be a file, not standard input")
         data = read_bytes(model)
-        if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):
+        text = data.decode(json.detect_encoding(data), "replace").lstrip()
+        if text.startswith("{") and not lists_patterns(text):
             return Classifier.parse(data, model)
-    return Classifier.any_of(read_substructures(model, reading))
+    return None
 
 
 def _check_fit(classifier: Classifier, graph: Graph, note: Note) -> None:

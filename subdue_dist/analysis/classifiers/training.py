@@ -44,9 +44,8 @@ def run_training(
 
     def classifier(tree: int) -> Classifier:
         nodes = _nodes(training_set, tree, splits[tree], covers=settings.eval == "setcover")
-        return Classifier(
-            training_set.names, nodes, positive, None if tree in finished else job.stopped
-        )
+        stopped = None if tree in finished else job.stopped
+        return Classifier(training_set.names, nodes, positive, stopped, training_set.graph.reading)
 
     with job.phase("evaluating"):
         numbers = [tree for tree in finished if tree]

@@ -11,6 +11,7 @@ from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.assemble import as_patterns
 from subdue_dist.isomorphism.inexact.edit_distance import edit_distance
 from subdue_dist.model.embeddings import Edit
+from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN
 
@@ -52,7 +53,10 @@ def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOp
     if not job.ranks.is_master:
         return None
     with job.phase("reading"):
-        (ours, our_ids), (theirs, their_ids) = (_read(job, it, reading) for it in (first, second))
+        one = _read(job, first, reading)
+        other = _read(job, second, reading.like(one.reading, one.labels, "compared"))
+        (ours,), (theirs,) = as_patterns(one), as_patterns(other)
+        our_ids, their_ids = one.ids.tolist(), other.ids.tolist()
     with job.phase("searching"):
         job.progress("matching")
         image, edits, lower_bound = edit_distance(ours, theirs, job.stop_reason)
@@ -62,7 +66,7 @@ def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOp
     return Match(ours, mapping, edits, lower_bound, job.stopped)
 
 
-def _read(job: Job, source: GraphSource, reading: ReadOptions) -> tuple[Pattern, list[Any]]:
+def _read(job: Job, source: GraphSource, reading: ReadOptions) -> Graph:
     graph = load_graph(source, reading, job.note)
     if graph.example_count > 1:
         cause = f"match compares single graphs, and this input holds {graph.example_count}"
@@ -73,7 +77,7 @@ def _read(job: Job, source: GraphSource, reading: ReadOptions) -> tuple[Pattern,
             f"and this graph has {graph.vertex_count} and {graph.edge_count}"
         )
         raise InputError(cause, _path_of(source))
-    return as_patterns(graph)[0], graph.ids.tolist()
+    return graph
 
 
 def _path_of(source: GraphSource) -> str | PathLike[str] | None:

@@ -5,7 +5,8 @@ from functools import cache
 from itertools import chain
 
 from subdue_dist.common.io.notes import Note, excerpt
-from subdue_dist.formats.attributed.labelling import Attributed, Attributes, EdgeColumns
+from subdue_dist.formats.attributed.choosing import Attributes
+from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.model.graph import Graph

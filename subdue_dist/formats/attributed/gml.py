@@ -1,25 +1,28 @@
 """GML, through networkx."""
 
 import re
+from dataclasses import replace
 
 import networkx as nx
 
 from subdue_dist.common.io.notes import Note
-from subdue_dist.formats.attributed.labelling import Attributed, descriptive_attributes
+from subdue_dist.formats.attributed.choosing import MANY, descriptive_attributes
+from subdue_dist.formats.attributed.labelling import Attributed
 from subdue_dist.formats.attributed.networkx_graphs import build, collect
 from subdue_dist.formats.flat import flatten_for_file
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
 
-_OPENING = re.compile(r"^[ \t]*graph\s*\[", re.M)
+_FIELD = re.compile(r'#.*|"[^"]*"|\b([A-Za-z]\w*+)(\s*+)("[^"]*"|\[|[^\s\[\]"#]+)')
+_REAL = re.compile(r"([+-]?[0-9]+)([eE][+-]?[0-9]+)|[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?\d+)?")
+_SPECIAL_REALS = {"nan": "NAN", "-nan": "NAN", "inf": "+INF", "+inf": "+INF", "-inf": "-INF"}
 _PLACE = re.compile(r" at \((\d+), \d+\)$")
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
-    # networkx refuses parallel edges unless the file announces them, which few programs do.
-    text = _OPENING.sub(r"\g<0> multigraph 1 ", source.whole_text(), count=1)
+    text = _FIELD.sub(_as_networkx_spells, source.whole_text())
     try:
         parsed = nx.parse_gml(text, label=None)
     except nx.NetworkXError as error:
@@ -30,19 +33,53 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         cause = "a graph, node or edge lacks its [ ], or an id or a string is malformed"
         raise source.error(f"not valid GML: {cause}") from None
     collected = collect([parsed], source.path)
-    if "label" not in (options.vertex_label or "").split(",") and _labels_are_names(collected):
-        note(f"{source.path}: each node's label is its own, so it is taken as the node's id")
-        collected.ids = [parsed.nodes[node].pop("label") for node in collected.ids]
-    return collected.graph(options, note)
+    if not _labels_are_names(collected, options):
+        return collected.graph(options, note)
+    note(f"{source.path}: each node's label is its own, so it is taken as the node's id")
+    collected.ids = [parsed.nodes[node].pop("label") for node in collected.ids]
+    graph = collected.graph(options, note)
+    unused = (*graph.reading.unused_vertex_attributes, "label")
+    return replace(graph, reading=graph.reading._replace(unused_vertex_attributes=unused))
 
 
-def _labels_are_names(collected: Attributed) -> bool:
+def _as_networkx_spells(field: re.Match[str]) -> str:
+    """networkx reads its own dialect. igraph's and Gephi's differ in these few points."""
+    key, space, value = field.groups()
+    if key is None:
+        return field[0]
+    if value == "[":
+        # Few programs announce their parallel edges.
+        return f"{field[0]} multigraph 1 " if key == "graph" else field[0]
+    if value.startswith('"'):
+        value = value.replace("\n", "&#10;") + "\n" * value.count("\n")
+    elif real := _REAL.fullmatch(value):
+        value = f"{real[1]}.0{real[2]}" if real[1] else value
+    elif space:
+        is_word = key in ("label", "id", "source", "target")
+        value = f'"{value}"' if is_word else _SPECIAL_REALS.get(value.lower(), f'"{value}"')
+    return f"{key}{space}{value}"
+
+
+def _labels_are_names(collected: Attributed, options: ReadOptions) -> bool:
     """networkx numbers the nodes from 0 and writes their names as `label`."""
     labels = {str(vertex["label"]) for vertex in collected.vertices if "label" in vertex}
-    if len(labels) < len(collected.ids):
+    if len(labels) < len(collected.ids) or not labels:
         return False
-    others = set(descriptive_attributes(collected.vertices)) - {"label"}
-    return bool(others) or collected.ids == list(range(len(labels)))
+    used, unused = options.earlier.attributes("vertex")
+    is_asked = "label" in (options.vertex_label or "").split(",")
+    if isinstance(options, ReadAlike):
+        if "label" in unused and not is_asked:
+            return True
+        if "label" in (used or ()) or labels & options.labels:
+            # `write_gml` puts the labels in `type`.
+            return "type" in collected.vertices[0] and "type" not in (*(used or ()), *unused)
+    if is_asked:
+        return False
+    if set(descriptive_attributes(collected.vertices)) - {"label"}:
+        return True
+    count = len(labels)
+    are_numbers = any(labels == set(map(str, range(first, first + count))) for first in (0, 1))
+    return collected.ids == list(range(count)) and (are_numbers or count >= MANY)
 
 
 def write_gml(graph: Graph, path: FilePath, note: Note) -> None:

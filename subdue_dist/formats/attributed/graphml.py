@@ -4,6 +4,7 @@ networkx's own reader would drop every graph but the first, invent undeclared ve
 mixed directions.
 """
 
+import re
 from itertools import repeat
 from typing import Any
 
@@ -12,23 +13,18 @@ from lxml import etree
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note, excerpt
-from subdue_dist.formats.attributed.labelling import Attributed, Attributes, EdgeColumns
-from subdue_dist.formats.flat import flatten_for_file
+from subdue_dist.formats.attributed.choosing import Attributes
+from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
+from subdue_dist.formats.flat import flatten_for_file, graph_attributes
 from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.model.graph import Graph
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 Element = Any
-
-
-class _Measurement(float):
-    """A float, and so no label by default, that keeps its spelling for when it is chosen."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
+# A boolean is spelled as Python spells it, so that a file and its networkx graph agree.
+_TRUTHS = {"true": "True", "1": "True", "false": "False", "0": "False"}
+_WHOLE = re.compile(r"[+-]?[0-9]{1,20}")
 
 
 def read(source: Source, options: ReadOptions, note: Note) -> Graph:
@@ -62,9 +58,7 @@ class _Reader:
         self.collected, self._source = Attributed(source.path), source
         keys = list(root.iterchildren("{*}key"))
         self._names = {key.get("id"): key.get("attr.name", key.get("id")) for key in keys}
-        self._floats = {
-            key.get("id") for key in keys if key.get("attr.type") in ("float", "double")
-        }
+        self._types = {key.get("id"): key.get("attr.type") for key in keys}
         self._defaults: dict[str, dict[str, Any]] = {"graph": {}, "node": {}, "edge": {}}
         for key in keys:
             for default in key.iterchildren("{*}default"):
@@ -73,17 +67,17 @@ class _Reader:
                         defaults[self._names[key.get("id")]] = self._value(key.get("id"), default)
 
     def add(self, graph: Element) -> None:
-        direction = graph.get("edgedefault", "undirected")
-        if direction not in ("directed", "undirected"):
-            raise self._source.error(
-                f"edgedefault cannot be {excerpt(direction)}", graph.sourceline
-            )
         nodes, edges = list(graph.iter("{*}node")), list(graph.iter("{*}edge"))
-        attributes = {graph: self._defaults["graph"].copy()}
+        attributes = {graph: {"id": graph.get("id")} | self._defaults["graph"]}
         for kind, elements in (("node", nodes), ("edge", edges)):
             copies = map(dict.copy, repeat(self._defaults[kind]))
             attributes.update(zip(elements, copies, strict=False))
         self._fill(attributes, graph)
+        for nested in graph.iterdescendants("{*}graph"):
+            if nested.get("edgedefault"):
+                is_directed = self._is_directed(nested)
+                for edge in nested.iter("{*}edge"):
+                    attributes[edge]["directed"] = is_directed
         for edge in edges:
             if (directed := edge.get("directed")) is not None:
                 attributes[edge]["directed"] = directed
@@ -95,8 +89,15 @@ class _Reader:
             self._required(nodes, "id"), others[: len(nodes)], lambda row: nodes[row].sourceline
         )
         self.collected.add_edges(
-            columns, direction == "directed", lambda row: edges[row].sourceline
+            columns, self._is_directed(graph), lambda row: edges[row].sourceline
         )
+
+    def _is_directed(self, graph: Element) -> bool:
+        direction = graph.get("edgedefault", "undirected")
+        if direction not in ("directed", "undirected"):
+            cause = f"edgedefault cannot be {excerpt(direction)}"
+            raise self._source.error(cause, graph.sourceline)
+        return bool(direction == "directed")
 
     def _required(self, elements: list[Element], name: str) -> list[str]:
         values = [element.get(name) for element in elements]
@@ -106,30 +107,41 @@ class _Reader:
         return values
 
     def _fill(self, attributes: dict[Element, dict[str, Any]], graph: Element) -> None:
-        names, floats = self._names, self._floats
+        names = self._names
         for data in graph.iter("{*}data"):
             owner, key = attributes.get(data.getparent()), data.get("key")
             if owner is None:  # a port or a nested graph
                 continue
             if not len(data):
-                value = self._value(key, data) if key in floats else data.text or ""
-                owner[names.get(key, key)] = value
+                owner[names.get(key, key)] = self._value(key, data)
             else:  # yEd keeps the label among its drawing instructions
                 for label in data.iter("{*}NodeLabel", "{*}EdgeLabel"):
-                    owner.setdefault("label", (label.text or "").strip() or None)
+                    if not owner.get("label") and (text := (label.text or "").strip()):
+                        owner["label"] = text
 
     def _value(self, key: str, element: Element) -> Any:
-        if key not in self._floats:
+        """The value as its declared type has it, so that each has one spelling."""
+        kind = self._types.get(key)
+        if kind not in ("boolean", "int", "long", "float", "double"):
             return element.text or ""
-        value = _Measurement()
-        value.text = (element.text or "").strip()
-        return value
+        if not (text := (element.text or "").strip()):
+            return None
+        if kind == "boolean":
+            return _TRUTHS.get(text.lower(), text)
+        if kind in ("int", "long"):
+            return str(int(text)) if _WHOLE.fullmatch(text) else text
+        try:
+            return float(text)
+        except ValueError:
+            cause = f"the attribute {excerpt(self._names[key])} is a number, not {excerpt(text)}"
+            raise self._source.error(cause, element.sourceline) from None
 
 
 def write_graphml(graph: Graph, path: FilePath, note: Note) -> None:
     flat = flatten_for_file(graph, note)
     default = bool(graph.directed.any())
     keys = {name: ("node", name) for name in flat.columns} | {"edge_label": ("edge", "label")}
+    keys |= {name: ("graph", name) for name in graph_attributes(graph)}
     with output_file(path) as file, etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         with xml.element("graphml", xmlns=_NAMESPACE):
@@ -138,6 +150,8 @@ def write_graphml(graph: Graph, path: FilePath, note: Note) -> None:
                 xml.write("\n", _element("key", fields, {}))
             xml.write("\n")
             with xml.element("graph", edgedefault="directed" if default else "undirected"):
+                for name in graph_attributes(graph).values():
+                    xml.write(*_element("graph", {}, {"name": name}))
                 for name, fields in flat.vertices():
                     xml.write("\n", _element("node", {"id": str(name)}, fields))
                 for source, target, label, directed in flat.edges(graph):

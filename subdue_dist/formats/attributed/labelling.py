@@ -1,12 +1,9 @@
-"""Graphs whose vertices and edges carry dictionaries: which attributes become the label."""
+"""Collects graphs whose vertices and edges carry dictionaries, and labels them."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, NamedTuple, cast
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note, excerpt
@@ -15,25 +12,20 @@ from subdue_dist.formats.assemble import (
     UNLABELLED_VERTEX,
     Edges,
     Examples,
-    Labels,
     Vertices,
     assemble,
     id_array,
     text_id_array,
 )
+from subdue_dist.formats.attributed.choosing import Attributes, Labeller
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten
 from subdue_dist.formats.options import FilePath, ReadOptions
-from subdue_dist.formats.values import is_absent, label_text
+from subdue_dist.formats.values import label_text
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.reading import Reading
 
-Attributes = Mapping[Any, Any]
 LineOf = Callable[[int], int | None]
 """The line of the file on which the n-th vertex or edge stands."""
-
-_USUAL_LABELS = ("label", "labels", "type", "kind", "relation")
-_NEVER_LABELS = frozenset(
-    {"id", "key", "directed", "weight", "x", "y", "z", "pos", "graphics", "labelgraphics", *MARKS}
-)
 
 
 class EdgeColumns(NamedTuple):
@@ -60,6 +52,7 @@ class Attributed:
     example_start: list[int] = field(default_factory=list)
     positive: list[bool] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
     _position: dict[Any, int] = field(default_factory=dict)
 
     def start_example(self, attributes: Attributes) -> None:
@@ -67,6 +60,9 @@ class Attributed:
         self.positive.append(self.truth(attributes.get("positive", True), "positive"))
         if "class" in attributes:
             self.classes.append(str(attributes["class"]))
+        names = (label_text(attributes.get(key)) for key in ("name", "id"))
+        if name := next(filter(None, names), None):
+            self.names.append(name)
 
     def add_vertices(
         self, names: Sequence[Any], attributes: Iterable[Attributes], line_of: LineOf = _no_line
@@ -102,22 +98,31 @@ class Attributed:
 
     def graph(self, options: ReadOptions, note: Note, every_attribute: bool = False) -> Graph:
         """With `every_attribute`, a label is by default the whole dictionary."""
-        vertex_labels, edge_labels = (
-            _Labeller(kind, things, self.path).labels(option, note, every_attribute)
-            for kind, things, option in (
-                (UNLABELLED_VERTEX, self.vertices, options.vertex_label),
-                (UNLABELLED_EDGE, self.edges, options.edge_label),
-            )
+        vertices, edges = (
+            Labeller(kind, things, self.path, every_attribute).labelled(options, note)
+            for kind, things in ((UNLABELLED_VERTEX, self.vertices), (UNLABELLED_EDGE, self.edges))
         )
+        # Some programs give every graph the same name.
+        is_named = len(self.names) == len(self.positive) and (
+            len(self.names) == 1 or len(set(self.names)) > 1
+        )
+        names = tuple(self.names) if is_named else None
         classes = tuple(self.classes) if len(self.classes) == len(self.positive) else None
         as_ids = id_array if self.path is None else text_id_array
         graph = assemble(
-            Vertices(as_ids(self.ids), vertex_labels),
-            Edges(self.sources, self.targets, edge_labels, self.directed),
-            Examples([*self.example_start, len(self.ids)], self.positive, classes),
+            Vertices(as_ids(self.ids), vertices.labels),
+            Edges(self.sources, self.targets, edges.labels, self.directed),
+            Examples([*self.example_start, len(self.ids)], self.positive, classes, names),
         )
+        reading = Reading(
+            vertex_attributes=vertices.used,
+            edge_attributes=edges.used,
+            unused_vertex_attributes=vertices.unused,
+            unused_edge_attributes=edges.unused,
+        )
+        graph = replace(graph, reading=reading)
         if self.path is not None:
-            self._check_unicode([*graph.labels, *self.classes, *map(str, self.ids)])
+            self._check_unicode([*graph.labels, *self.classes, *self.names, *map(str, self.ids)])
         if graph.example_count == 1 and self.vertices and EXAMPLE in self.vertices[0]:
             marks = {mark: [vertex.get(mark) for vertex in self.vertices] for mark in MARKS}
             return unflatten(graph, marks, self.path)
@@ -130,83 +135,3 @@ class Attributed:
         except UnicodeEncodeError:
             cause = "a label or id holds half of a surrogate pair, which is no character"
             raise InputError(cause, self.path) from None
-
-
-def descriptive_attributes(things: Sequence[Attributes]) -> list[Any]:
-    """The attributes that sort things into kinds: not layout, measurements or unique names."""
-    values: dict[Any, list[Any]] = {}
-    for thing in things:
-        for name, value in thing.items():
-            values.setdefault(name, []).append(value)
-    return [
-        name
-        for name, found in values.items()
-        if str(name).lower() not in _NEVER_LABELS
-        and not any(isinstance(value, float | np.floating) for value in found)
-        and (len(values) == 1 or len(set(map(str, found))) < max(len(things), 2))
-    ]
-
-
-class _Labeller(NamedTuple):
-    kind: str
-    """`vertex` or `edge`, which is also the label of one that has none."""
-    things: Sequence[Attributes]
-    path: FilePath | None
-
-    def labels(self, option: str | None, note: Note, every_attribute: bool) -> Labels:
-        present = sorted(set().union(*self.things) - {"directed", *MARKS}, key=str)
-        if option is not None:
-            names = self._asked(option, present)
-        else:
-            names = present if every_attribute else self._usual(present)
-            self._describe(names, present, note)
-        if not names:
-            return Labels.same(self.kind, len(self.things))
-        if len(names) == 1:
-            name = names[0]
-            texts = [thing.get(name) for thing in self.things]
-            if set(map(type, texts)) != {str}:
-                texts = list(map(label_text, texts))
-        else:
-            wanted = set(names)
-            texts = [_joined(thing, wanted) for thing in self.things]
-        if missing := texts.count(None):
-            note(
-                f"{self.kind} label: {missing:,} of {len(texts):,} have none and get {self.kind!r}"
-            )
-            texts = [self.kind if text is None else text for text in texts]
-        return Labels.of(cast(list[str], texts))
-
-    def _asked(self, option: str, present: list[Any]) -> list[Any]:
-        names = [option] if option in present else [name for name in option.split(",") if name]
-        for name in names:
-            if name not in present and self.things:
-                known = ", ".join(map(excerpt, present[:20])) or "none"
-                cause = f"no {self.kind} has the attribute {name!r}; those present are: {known}"
-                raise InputError(cause, self.path)
-        return names
-
-    def _usual(self, present: list[Any]) -> list[Any]:
-        by_lower_case = {str(name).lower(): name for name in present}
-        for name in _USUAL_LABELS:
-            if name in by_lower_case:
-                return [by_lower_case[name]]
-        return sorted(descriptive_attributes(self.things), key=str)
-
-    def _describe(self, names: list[Any], present: list[Any], note: Note) -> None:
-        taken = set(names)
-        unused = ", ".join([excerpt(name) for name in present if name not in taken][:20])
-        if present and present != ["label"]:
-            line = f"{self.kind} label: {', '.join(map(excerpt, names[:20])) or 'none'}"
-            note(line + (f"; not used: {unused} (see --{self.kind}-label)" if unused else ""))
-
-
-def _joined(thing: Attributes, names: set[Any]) -> str | None:
-    """`colour=red, size=3`, quoted where two different dictionaries could look the same."""
-
-    def word(value: Any) -> str:
-        text = label_text(value) or ""
-        return json.dumps(text, ensure_ascii=False) if set(text) & set(',="') else text
-
-    pairs = (pair for pair in thing.items() if pair[0] in names and not is_absent(pair[1]))
-    return ", ".join(sorted(f"{word(name)}={word(value)}" for name, value in pairs)) or None

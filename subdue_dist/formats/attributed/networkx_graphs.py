@@ -6,7 +6,7 @@ import networkx as nx
 
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
-from subdue_dist.formats.flat import Flat, flatten
+from subdue_dist.formats.flat import Flat, flatten, graph_attributes
 from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern, networkx_graph
@@ -41,4 +41,6 @@ def to_networkx(graph: Graph | Pattern) -> nx.MultiGraph:
 
 
 def build(graph: Graph, flat: Flat) -> nx.MultiGraph:
-    return networkx_graph(flat.vertices(), flat.edges(graph), bool(graph.directed.any()))
+    result = networkx_graph(flat.vertices(), flat.edges(graph), bool(graph.directed.any()))
+    result.graph.update(graph_attributes(graph))
+    return result

@@ -1,11 +1,14 @@
 """Writes an edge list, and beside it the table of vertices."""
 
+import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_cell, csv_line
+from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.rows import rows
 from subdue_dist.formats.assemble import UNLABELLED_VERTEX
@@ -36,7 +39,7 @@ def _write(graph: Graph, path: FilePath, delimiter: str, note: Note) -> None:
         header = ["id", *flat.columns]
         columns = (map(csv_cell, column) for column in flat.columns.values())
         beside = vertices_path(path)
-        write_lines(_lines(header, zip(names, *columns, strict=True), delimiter), beside)
+        _write_unnamed(_lines(header, zip(names, *columns, strict=True), delimiter), beside)
         note(f"the vertices are in a second file; read the graph with --vertices {beside}")
     labels = np.array(list(map(csv_cell, graph.labels)), object)
     edges = {
@@ -47,6 +50,16 @@ def _write(graph: Graph, path: FilePath, delimiter: str, note: Note) -> None:
     if not graph.directed.all():
         edges["directed"] = np.array(["false", "true"], object)[graph.directed.astype(np.intp)]
     write_lines(_lines(edges, rows(*edges.values()), delimiter), path)
+
+
+def _write_unnamed(lines: Iterable[str], path: Path) -> None:
+    """The user did not name this file, so one that holds anything else is not replaced."""
+    if not os.path.lexists(path):
+        write_lines(lines, path)
+    elif read_bytes(path) != "".join(lines).encode():
+        raise UsageError(
+            f"the vertices would replace {path}; remove that file, or give the output another name"
+        )
 
 
 def _needs_vertices(graph: Graph, flat: Flat) -> bool:
