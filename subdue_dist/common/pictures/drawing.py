@@ -34,6 +34,8 @@ class Drawing(ABC):
     kinds: ClassVar[Kinds]
     listing_command: ClassVar[str]
     unit: ClassVar[str]
+    newest_formats: ClassVar[dict[str, int]] = {}
+    """For each kind whose saved form has a version of its own."""
 
     @abstractmethod
     def pattern_figure(self, subject: Any) -> Figure | None:
@@ -130,8 +132,9 @@ class Drawing(ABC):
         if not self.is_saved_result(start):
             return None
         document = json.loads(read_bytes(subject))
-        if (format := document.get("format", FORMAT)) != FORMAT:
-            raise InputError(f"the result has format {format}, not {FORMAT}", subject)
+        newest = self.newest_formats.get(document.get("kind"), FORMAT)
+        if (format := document.get("format", FORMAT)) not in range(1, newest + 1):
+            raise InputError(f"the result has format {format}, not {newest}", subject)
         return self.migrated(document)
 
     def _listing_report(self, patterns: Iterator[tuple[int, Listed]], top: int) -> Report:
