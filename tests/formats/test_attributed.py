@@ -9,7 +9,14 @@ import pandas as pd
 import pytest
 
 from subdue_dist.common.errors import InputError, UsageError
-from subdue_dist.formats import GraphArrays, ReadOptions, load_graph, read_patterns, to_networkx
+from subdue_dist.formats import (
+    GraphArrays,
+    ReadOptions,
+    load_graph,
+    read_patterns,
+    save_graph,
+    to_networkx,
+)
 from subdue_dist.model.pattern import Edge, Pattern
 from tests.formats.graphs import edges, random_graph, read, shape, vertices
 
@@ -188,3 +195,72 @@ def test_gml_labels_that_repeat_are_labels_and_edges_may_be_parallel(tmp_path):
 def test_faults_are_named(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, content)
+
+
+@pytest.mark.parametrize(
+    ("body", "labels", "edge_count"),
+    [
+        ("node [ id 0 ] edge [ source 0 target 0 weight 1e-05 ]", ["edge", "vertex"], 1),
+        ("node [ id 0 size NaN ] node [ id 1 size -Inf ] node [ id 2 size 2E3 ]", ["vertex"], 0),
+        ("Creator Gephi node [ id 0 label A ] node [ id 1 label A ]", ["A"], 0),
+        ('comment "graph [\n\n#" node [ id 0 type "a\n b" ] # it\'s "odd\n', ["a\n b"], 0),
+        ("node [ id 0 ]" + " edge [ source 0 target 0 ]" * 2, ["edge", "vertex"], 2),
+    ],
+)
+def test_gml_as_igraph_and_gephi_write_it(tmp_path, body, labels, edge_count):
+    graph, _ = read(tmp_path, "a.gml", f'Creator "x" graph [ {body} ]')
+    assert (list(graph.labels), graph.edge_count) == (labels, edge_count)
+
+
+def graphml_labels(tmp_path, keys, data):
+    nodes = "".join(f'<node id="{n}">{each}</node>' for n, each in enumerate(data))
+    graph, _ = read(tmp_path, "a.graphml", GRAPHML.format(f"{keys}<graph>{nodes}</graph>"))
+    return [label for _, label in vertices(graph)]
+
+
+@pytest.mark.parametrize(
+    ("type", "texts", "labels"),
+    [
+        ("boolean", ["true", "1", "\n true ", "False"], ["True"] * 3 + ["False"]),
+        ("int", ["7", " 07", "+7", ""], ["7"] * 3 + ["vertex"]),
+        ("double", ["1.5", "1.50", "15e-1"], ["1.5"] * 3),
+        ("string", ["7", "07"], ["7", "07"]),
+    ],
+)
+def test_graphml_values_follow_their_types(tmp_path, type, texts, labels):
+    key = f'<key id="k" for="node" attr.name="type" attr.type="{type}"/>'
+    assert graphml_labels(tmp_path, key, [f'<data key="k">{t}</data>' for t in texts]) == labels
+
+
+def test_labels_of_yed_and_tinkerpop(tmp_path):
+    drawn = '<data key="d"><Shape><NodeLabel/><NodeLabel>pump<Model/></NodeLabel></Shape></data>'
+    assert graphml_labels(tmp_path, "", [drawn]) == ["pump"]
+    house = '<data key="labelV">house</data><data key="floors">2</data>'
+    assert graphml_labels(tmp_path, "", [house] * 2) == ["house"] * 2
+
+
+def test_a_nested_graph_has_its_own_direction(tmp_path):
+    edge = '<edge source="x" target="g"/>'
+    inner = f'<graph edgedefault="directed"><node id="x"/>{edge}</graph>'
+    body = f'<graph edgedefault="undirected"><node id="g">{inner}</node>{edge}</graph>'
+    assert read(tmp_path, "a.graphml", GRAPHML.format(body))[0].directed.tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("ids", "facts", "ends"),
+    [("kl", {}, ("k", "l")), ([1, 0], {}, (0, 1)), ([1, 0], [], (1, 0))],
+)
+def test_links_by_position(tmp_path, ids, facts, ends):
+    nodes, links = [{"id": id} for id in ids], [{"source": 0, "target": 1}]
+    graph, _ = read(tmp_path, "a.json", json.dumps(dict(graph=facts, nodes=nodes, links=links)))
+    assert edges(graph) == [(*ends, "edge", False)]
+
+
+def test_examples_keep_their_names(tmp_path):
+    body = '<graph id="m7"><node id="a"/></graph><graph id="m2"><node id="a"/></graph>'
+    assert read(tmp_path, "a.graphml", GRAPHML.format(body))[0].example_names == ("m7", "m2")
+    named, plain = load_graph(nx.Graph([(0, 1)], name="é")), load_graph(nx.Graph([(0, 1)]))
+    assert (plain.example_names, plain.fingerprint()) == (None, named.fingerprint())
+    for name in ("b.graphml", "b.gml", "b.node-link.json"):
+        save_graph(named, tmp_path / name)
+        assert load_graph(tmp_path / name).example_names == ("é",)
