@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
+from subdue_dist.analysis.classifiers.classifier import FORMAT as CLASSIFIER_FORMAT
+from subdue_dist.analysis.classifiers.classifier import Classifier
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, unasked
@@ -81,6 +83,7 @@ def _picked(graph: Graph, options: DrawOptions) -> Figure:
 
 class _GraphDrawing(Drawing):
     kinds, listing_command, unit = KINDS, "subdue frequent", "vertices"
+    newest_formats: ClassVar[dict[str, int]] = {Classifier.kind: CLASSIFIER_FORMAT}
 
     def pattern_figure(self, subject: Any) -> Figure | None:
         if isinstance(subject, Substructure):

@@ -1,7 +1,7 @@
 """The options that a format is given, and what a reading does to any format's graph."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from subdue_dist.formats.flat import vertices_path
 from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
 from subdue_dist.model.graph import Graph
 
+_Options = TypeVar("_Options", bound=ReadOptions)
 _EDGE_LISTS = ("csv", "tsv", "edgelist")
 
 
-def options_for(options: ReadOptions, taken: tuple[str, ...], subject: str) -> ReadOptions:
+def options_for(options: _Options, taken: tuple[str, ...], subject: str) -> _Options:
     """Less the options that the input does not take. One that was meant for it is refused."""
     is_second = isinstance(options, ReadAlike) and options.role in ("pattern", "compared")
     cleared: dict[str, Any] = {}
@@ -35,7 +36,7 @@ def options_for_file(options: ReadOptions, format: str, path: FilePath) -> ReadO
     if isinstance(options, ReadAlike):
         if options.role == "pattern" and not set(taken) <= set(LABELS):
             # What these options settled for the graph's tables is in its reading.
-            options = options_for(options, (), "")
+            options = options_for(options, ("quotes",), "")
         if options.directed is None:
             options = replace(options, directed=_implied_direction(options, format))
         if "vertices" in taken and options.vertices is None and _has_vertex_table(options, path):

@@ -27,10 +27,11 @@ class Reading(NamedTuple):
 
     def completed(self, later: Self) -> Self:
         """With the choices that arose only in a later input."""
-        return self._make(
-            theirs if ours is None or (ours == () and theirs) else ours
-            for ours, theirs in zip(self, later, strict=True)
-        )
+        fields = self._asdict()
+        for name, theirs in later._asdict().items():
+            if fields[name] is None or (fields[name] == () and theirs):
+                fields[name] = theirs
+        return type(self)(**fields)
 
     def to_fields(self) -> dict[str, Any]:
         return self._asdict()

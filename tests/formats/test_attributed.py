@@ -252,7 +252,8 @@ def test_a_nested_graph_has_its_own_direction(tmp_path):
 )
 def test_links_by_position(tmp_path, ids, facts, ends):
     nodes, links = [{"id": id} for id in ids], [{"source": 0, "target": 1}]
-    graph, _ = read(tmp_path, "a.json", json.dumps(dict(graph=facts, nodes=nodes, links=links)))
+    document = {"graph": facts, "nodes": nodes, "links": links}
+    graph, _ = read(tmp_path, "a.json", json.dumps(document))
     assert edges(graph) == [(*ends, "edge", False)]
 
 

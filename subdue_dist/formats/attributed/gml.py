@@ -46,7 +46,7 @@ def _as_networkx_spells(field: re.Match[str]) -> str:
     """networkx reads its own dialect. igraph's and Gephi's differ in these few points."""
     key, space, value = field.groups()
     if key is None:
-        return field[0]
+        return "" if field[0].startswith("#") else field[0]
     if value == "[":
         # Few programs announce their parallel edges.
         return f"{field[0]} multigraph 1 " if key == "graph" else field[0]
