@@ -57,12 +57,12 @@ def assign(whole: Part, parts: int, parts_if_cut: int, seed: int) -> NDArray[np.
     if parts_if_cut <= 1 or largest_share * parts_if_cut <= _TOLERATED_IMBALANCE * sizes.sum():
         return owner[example]
     parts = min(parts_if_cut, whole.piece.owned)
-    owner, cut_share = _slabs(whole.piece, parts)
+    owner, cut_share = _blocks(whole.piece, parts)
     return owner if cut_share <= _NEGLIGIBLE_CUT else _metis(whole.piece, parts, seed)
 
 
-def _slabs(piece: Piece, parts: int) -> tuple[NDArray[np.int32], float]:
-    """Equal stretches of the sweep, and the share of the edges that they cut."""
+def _blocks(piece: Piece, parts: int) -> tuple[NDArray[np.int32], float]:
+    """Equal blocks of the breadth-first order, and the share of the edges that they cut."""
     start, entry = piece.adjacency
     weight = start + np.arange(len(start))
     bounds = np.searchsorted(weight, np.linspace(0, weight[-1], parts + 1))

@@ -13,7 +13,7 @@ from subdue_dist.model.pattern import Pattern
 
 
 @dataclass(frozen=True)
-class Tally:
+class GraphCounts:
     """Of a graph, or of a change to one."""
 
     vertices: int = 0
@@ -25,8 +25,8 @@ class Tally:
     depths: dict[int, int] = field(default_factory=dict)
     extra_bits: float = 0.0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
+    def __add__(self, other: "GraphCounts") -> "GraphCounts":
+        return GraphCounts(
             self.vertices + other.vertices,
             self.edges + other.edges,
             self.new_ends + other.new_ends,
@@ -52,7 +52,7 @@ class Tally:
     @cached_property
     def _cells_and_row_bits(self) -> tuple[int, float]:
         cells, row_bits = 0, 0.0
-        # Sorted, so that rounding does not depend on the order in which tallies were added.
+        # Sorted, so that rounding does not depend on the order in which counts were added.
         for width, rows in sorted(self.widths.items()):
             cells += rows * width
             row_bits += rows * _lg_choose(self.vertices, width)
@@ -79,11 +79,11 @@ def _added(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
     return sums
 
 
-def tally_pattern(pattern: Pattern) -> Tally:
+def pattern_counts(pattern: Pattern) -> GraphCounts:
     cells = Counter(
         (source, target) if directed or source < target else (target, source)
         for source, target, _, directed in pattern.edges
     )
     widths = Counter(Counter(row for row, _ in cells).values())
     deepest = {max(cells.values()): 1} if cells else {}
-    return Tally(len(pattern.vertices), len(pattern.edges), widths=widths, depths=deepest)
+    return GraphCounts(len(pattern.vertices), len(pattern.edges), widths=widths, depths=deepest)

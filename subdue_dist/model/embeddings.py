@@ -1,6 +1,6 @@
 """Instances with their details: shared vertices, edits, chains and the values of variables.
 
-A *copy* is one occurrence of a pattern. An instance is one copy, or a chain of them.
+An *embedding* is one occurrence of a pattern. An instance is one embedding, or a chain of them.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ Edit = dict[str, Any]
 
 
 class Variant(NamedTuple):
-    """What a copy really is. Entry i is what became of the pattern's vertex or edge i.
+    """What an embedding really is. Entry i is what became of the pattern's vertex or edge i.
 
     None marks one that was removed, and those that were added follow the pattern's own.
     """
@@ -58,16 +58,16 @@ class Variant(NamedTuple):
                 yield {"edit": "add edge", "edge": index, **edge._asdict()}
 
     @classmethod
-    def of_copy(
-        cls, pattern: Pattern, variables: Iterable["Variable"], copy: dict[str, Any]
+    def of_embedding(
+        cls, pattern: Pattern, variables: Iterable["Variable"], embedding: dict[str, Any]
     ) -> Self:
-        """From a copy as the JSON result gives it."""
-        values = zip(variables, copy.get("values", ()), strict=True)
+        """From an embedding as the JSON result gives it."""
+        values = zip(variables, embedding.get("values", ()), strict=True)
         choices = [
             {"edit": "relabel vertex", "vertex": variable.vertex, "label": label}
             for variable, label in values
         ]
-        return cls.edited(pattern, [*choices, *copy.get("edits", ())])
+        return cls.edited(pattern, [*choices, *embedding.get("edits", ())])
 
     @classmethod
     def edited(cls, pattern: Pattern, edits: Sequence[Edit]) -> Self:
@@ -109,8 +109,8 @@ class Variable(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Copies:
-    """One row of each array a copy, in the order in which they are reported."""
+class Embeddings:
+    """One row of each array an embedding, in the order in which they are reported."""
 
     pattern: Pattern
     members: NDArray[np.int32]
@@ -119,14 +119,14 @@ class Copies:
     variant: NDArray[np.int32] | None = None
     """None unless the match was inexact."""
     link: str | None = None
-    """The label of the edges that chain copies together."""
+    """The label of the edges that chain embeddings together."""
     continues: NDArray[np.bool_] | None = None
-    """Whether a copy is in the same chain as the one before it."""
+    """Whether an embedding is in the same chain as the one before it."""
     variables: tuple[Variable, ...] = ()
     values: NDArray[np.int32] | None = None
     """For each variable, an index into its labels."""
     maximal: bool = True
-    """False if the search reached a limit, so that there may be more copies."""
+    """False if the search reached a limit, so that there may be more embeddings."""
 
     _COLUMNS = ("members", "variant", "continues", "values")
 
@@ -135,7 +135,7 @@ class Copies:
 
     @cached_property
     def instance(self) -> NDArray[np.intp]:
-        """The number of the instance that each copy is in."""
+        """The number of the instance that each embedding is in."""
         return np.arange(len(self)) if self.continues is None else np.cumsum(~self.continues) - 1
 
     @property
@@ -144,7 +144,7 @@ class Copies:
 
     @property
     def anchors(self) -> NDArray[np.int32]:
-        """One vertex of each copy."""
+        """One vertex of each embedding."""
         return self.members[:, 0] if self.variant is None else self.members.max(axis=1)
 
     @cached_property
@@ -159,21 +159,27 @@ class Copies:
         return np.array([*map(len, self.edits)], np.intp)[self.variant]
 
     def described(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-        """Given each copy's `example` and `vertices`, each instance with its details."""
-        copies = map(self._with_details, range(len(self)), rows)
+        """Given each embedding's `example` and `vertices`, each instance with its details."""
+        embeddings = map(self._with_details, range(len(self)), rows)
         if self.continues is None:
-            return copies
-        return (_chain(list(islice(copies, size))) for size in np.bincount(self.instance).tolist())
+            return embeddings
+        return (
+            _chain(list(islice(embeddings, size))) for size in np.bincount(self.instance).tolist()
+        )
 
-    def _with_details(self, row: int, copy: dict[str, Any]) -> dict[str, Any]:
+    def _with_details(self, row: int, embedding: dict[str, Any]) -> dict[str, Any]:
         if self.variant is not None:
             size = len(self.variants[self.variant[row]].vertices)
             edits = self.edits[self.variant[row]]
-            copy |= {"vertices": copy["vertices"][:size], "cost": len(edits), "edits": edits}
+            embedding |= {
+                "vertices": embedding["vertices"][:size],
+                "cost": len(edits),
+                "edits": edits,
+            }
         if self.values is not None:
             values = zip(self.variables, self.values[row].tolist(), strict=True)
-            copy["values"] = [variable.labels[value] for variable, value in values]
-        return copy
+            embedding["values"] = [variable.labels[value] for variable, value in values]
+        return embedding
 
     def take(self, rows: NDArray[Any]) -> Self:
         """These rows. A chain must be taken whole."""
@@ -185,8 +191,8 @@ class Copies:
         return replace(self, members=np.where(self.members < 0, ABSENT, number[self.members]))
 
     @staticmethod
-    def joined(shares: Sequence["Copies"]) -> "Copies":
-        """The rows of several sets of copies of one pattern."""
+    def joined(shares: Sequence["Embeddings"]) -> "Embeddings":
+        """The rows of several sets of embeddings of one pattern."""
         first, width = shares[0], max(share.members.shape[1] for share in shares)
         variants: list[Variant] = []
         aligned = []
@@ -198,16 +204,19 @@ class Copies:
             variants += share.variants
         columns: dict[str, Any] = {
             name: np.concatenate([getattr(share, name) for share in aligned])
-            for name in Copies._COLUMNS
+            for name in Embeddings._COLUMNS
             if getattr(first, name) is not None
         }
         maximal = all(share.maximal for share in shares)
         return replace(first, variants=tuple(variants), maximal=maximal, **columns)
 
 
-def _chain(copies: list[dict[str, Any]]) -> dict[str, Any]:
-    examples = [copy.pop("example") for copy in copies]
-    chain = {"example": examples[0], "vertices": [v for copy in copies for v in copy["vertices"]]}
-    if "cost" in copies[0]:
-        chain["cost"] = sum(copy["cost"] for copy in copies)
-    return chain | {"copies": copies}
+def _chain(embeddings: list[dict[str, Any]]) -> dict[str, Any]:
+    examples = [embedding.pop("example") for embedding in embeddings]
+    chain = {
+        "example": examples[0],
+        "vertices": [v for embedding in embeddings for v in embedding["vertices"]],
+    }
+    if "cost" in embeddings[0]:
+        chain["cost"] = sum(embedding["cost"] for embedding in embeddings)
+    return chain | {"copies": embeddings}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.io.json_file import LongList
 from subdue_dist.common.notebook import Drawn
-from subdue_dist.model.embeddings import Copies, Variable
+from subdue_dist.model.embeddings import Embeddings, Variable
 from subdue_dist.model.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Instance(NamedTuple):
     vertices: tuple[Any, ...]
     """The input's own ids, in the order of the substructure's vertices.
 
-    A chain lists one copy after another. A vertex that an edit removed is None.
+    A chain lists one embedding after another. A vertex that an edit removed is None.
     """
 
 
@@ -42,9 +42,9 @@ class Lists(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Substructure(Drawn):
-    """A pattern, its value, and its instances: one row of each array a copy of the pattern.
+    """A pattern, its value, and its instances: one row of each array an embedding of the pattern.
 
-    An instance is one copy, but with `recursion` it may be a chain of them.
+    An instance is one embedding, but with `recursion` it may be a chain of them.
     """
 
     pattern: Pattern
@@ -54,7 +54,7 @@ class Substructure(Drawn):
     """The vertices' places in the graph that was searched."""
     examples: NDArray[np.int32]
     positive: NDArray[np.bool_]
-    copies: Copies | None = None
+    embeddings: Embeddings | None = None
     """The details, where instances may have any."""
     origins: Lists | None = None
     """Where the graph had been compressed, the input's vertices within each instance."""
@@ -64,23 +64,23 @@ class Substructure(Drawn):
     @property
     def link(self) -> str | None:
         """The label of the edges that chain a recursive substructure to itself."""
-        return self.copies.link if self.copies is not None else None
+        return self.embeddings.link if self.embeddings is not None else None
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return self.copies.variables if self.copies is not None else ()
+        return self.embeddings.variables if self.embeddings is not None else ()
 
     @property
     def maximal(self) -> bool:
         """False if the search for instances was stopped or reached a limit: there may be more."""
-        return self.complete if self.copies is None else self.copies.maximal
+        return self.complete if self.embeddings is None else self.embeddings.maximal
 
     @property
-    def first_copies(self) -> NDArray[np.intp]:
+    def first_embeddings(self) -> NDArray[np.intp]:
         """The row at which each instance begins."""
-        if self.copies is None or self.copies.continues is None:
+        if self.embeddings is None or self.embeddings.continues is None:
             return np.arange(len(self.ids))
-        return np.flatnonzero(~self.copies.continues)
+        return np.flatnonzero(~self.embeddings.continues)
 
     @cached_property
     def instances(self) -> list[Instance]:
@@ -93,7 +93,7 @@ class Substructure(Drawn):
             yield Instance(each["example"], tuple(id_ for id_ in ids if id_ is not None))
 
     def instance_count(self, positive: bool = True) -> int:
-        return int((self.positive[self.first_copies] == positive).sum())
+        return int((self.positive[self.first_embeddings] == positive).sum())
 
     def example_count(self, positive: bool = True) -> int:
         return len(np.unique(self.examples[self.positive == positive]))
@@ -102,7 +102,7 @@ class Substructure(Drawn):
         return self.pattern.to_networkx()
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a copy, for `pandas.DataFrame`: its example, and a column a vertex."""
+        """One row an embedding, for `pandas.DataFrame`: its example, and a column a vertex."""
         columns = [f"{label}_{index}" for index, label in enumerate(self.pattern.vertices)]
         return [
             {"example": example, **dict(zip(columns, ids, strict=False))}
@@ -122,7 +122,7 @@ class Substructure(Drawn):
             counts = self.instance_count(positive=False), self.example_count(positive=False)
             fields["negative"] = dict(zip(("instances", "examples"), counts, strict=True))
         fields["counts"] = {
-            "instances": len(self.first_copies),
+            "instances": len(self.first_embeddings),
             "examples": len(np.unique(self.examples)),
         }
         return fields | {"instances": LongList(self.details())}
@@ -130,7 +130,7 @@ class Substructure(Drawn):
     def details(self) -> Iterator[dict[str, Any]]:
         """Each instance as the JSON result gives it."""
         instances = ({"example": example, "vertices": ids} for example, ids in self._rows())
-        described = instances if self.copies is None else self.copies.described(instances)
+        described = instances if self.embeddings is None else self.embeddings.described(instances)
         if self.origins is None:
             return described
         with_origins = zip(described, self.origins.each(), strict=True)
@@ -143,5 +143,5 @@ class Substructure(Drawn):
 
     def __repr__(self) -> str:
         shape = f"{len(self.pattern.vertices)} vertices, {len(self.pattern.edges)} edges"
-        count = len(self.first_copies)
+        count = len(self.first_embeddings)
         return f"<Substructure: value {self.value:.6g}, {shape}, {count} instances>"

@@ -65,7 +65,10 @@ class Shape:
         labels: dict[Any, str] = {}
         edges: list[NamedEdge] = []
         for copy in instance.get("copies", [instance])[:MOST_NODES]:
-            form, ids = Variant.of_copy(self.pattern, self.variables, dict(copy)), copy["vertices"]
+            form, ids = (
+                Variant.of_embedding(self.pattern, self.variables, dict(copy)),
+                copy["vertices"],
+            )
             named = zip(ids, form.vertices, strict=True)
             labels |= {id_: label for id_, label in named if label is not None}
             edges += [(ids[edge[0]], ids[edge[1]], *edge[2:]) for edge in form.edges if edge]

@@ -38,7 +38,7 @@ def instance_lines(
     substructure: Substructure, names: ExampleNames, most: int | None = None
 ) -> Iterator[str]:
     """`most` bounds the positive instances that are listed, and the negative ones."""
-    is_positive = substructure.positive[substructure.first_copies]
+    is_positive = substructure.positive[substructure.first_embeddings]
     for positive, sign in ((True, "Positive"), (False, "Negative")):
         if examples := substructure.example_count(positive):
             yield from ("", f"  {sign} instances, in {examples} examples:")
@@ -48,7 +48,7 @@ def instance_lines(
                 example = example_text(names, instance["example"])
                 yield from ("", f"  Instance {number} in {example}{cost}:")
                 for copy in instance.get("copies", [instance]):
-                    form = Variant.of_copy(substructure.pattern, substructure.variables, copy)
+                    form = Variant.of_embedding(substructure.pattern, substructure.variables, copy)
                     yield from _graph_lines(form, copy["vertices"])
                 if "input_vertices" in instance:
                     yield f"    % in the input: {' '.join(map(str, instance['input_vertices']))}"

@@ -41,17 +41,17 @@ def test_the_best_has_no_edge_that_it_does_not_need():
         assert "thing" not in discover(graph).substructures[0].pattern.vertices
 
 
-def test_a_census_says_which_examples_hold_each_child():
+def test_a_cache_says_which_examples_hold_each_child():
     checked = 0
     for seed in range(25):
         rng = random.Random(seed)
         examples = [plain.random_pattern(rng, 5, 7, labels=1 + seed % 2) for _ in range(4)]
         graph = plain.make_graph(examples)
         part = Part.whole(graph)
-        census = OccurrenceCache(
+        cache = OccurrenceCache(
             Scorer(part, named_measure("setcover", part.catalogue), lambda: False)
         )
-        table = census.single_edges
+        table = cache.single_edges
         for _ in range(3):
             children = [
                 extended(table.parent, key, part.catalogue) for key in table.keys[1:].tolist()
@@ -59,21 +59,21 @@ def test_a_census_says_which_examples_hold_each_child():
             for item, child in enumerate(children, 1):
                 holders = [n for n, each in enumerate(as_patterns(graph)) if holds(each, child)]
                 assert sorted(table.example[table.item == item]) == holders
-                assert census.support_set(child).examples.tolist() == holders
+                assert cache.support_set(child).examples.tolist() == holders
                 checked += 1
             if children:
-                table = census.extensions(rng.choice(children), True)
+                table = cache.extensions(rng.choice(children), True)
     assert checked > 300
 
 
-def test_a_census_counts_overlapping_instances():
+def test_a_cache_counts_overlapping_instances():
     path = Pattern(tuple("aaa"), (Edge(0, 1, "-", False), Edge(1, 2, "-", False)))
     part = Part.whole(plain.make_graph([labelled.cycle("a" * size) for size in (3, 5, 9)]))
-    census = OccurrenceCache(Scorer(part, named_measure("setcover", part.catalogue), lambda: False))
-    assert census.numbers(path, 8).tolist() == [3, 5, 8]
+    cache = OccurrenceCache(Scorer(part, named_measure("setcover", part.catalogue), lambda: False))
+    assert cache.numbers(path, 8).tolist() == [3, 5, 8]
 
 
-def test_information_gain_and_its_ceiling():
+def test_information_gain_and_its_upper_bound():
     def bits(classes):
         return sum(-n * plain.lg(n / len(classes)) for n in Counter(classes).values())
 
@@ -83,6 +83,6 @@ def test_information_gain_and_its_ceiling():
         counts, totals = (np.bincount(each, minlength=3) for each in (classes[:7], classes))
         gain = bits(classes) - bits(classes[:7]) - bits(classes[7:])
         assert information_gain(counts, totals) == pytest.approx(gain)
-        ceiling = Separation(np.array(classes), 3, information_gain).ceiling(counts, totals)
+        upper_bound = Separation(np.array(classes), 3, information_gain).upper_bound(counts, totals)
         fewer = np.array(list(np.ndindex(*(counts + 1))))
-        assert information_gain(fewer, totals).max() <= max(ceiling, gain) + 1e-9
+        assert information_gain(fewer, totals).max() <= max(upper_bound, gain) + 1e-9

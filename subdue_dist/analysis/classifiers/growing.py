@@ -240,7 +240,7 @@ def _best_count_test(
     choices = 2 + np.flatnonzero(exactly[2:].any(axis=1))
     if not len(choices):
         return []
-    values = measure.promise(at_least[choices], len(pattern.edges), at_least[0])
+    values = measure.estimate(at_least[choices], len(pattern.edges), at_least[0])
     least = int(choices[values.argmax()])
     cost = measure.edge_cost / _BITS_FOR_AN_EDGE * log2(1 + len(choices))
     return [_Test(float(values.max()) - cost, pattern, least, np.flatnonzero(numbers >= least))]

@@ -22,7 +22,7 @@ from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.backjumping import UNLIMITED
 from subdue_dist.isomorphism.plan import Plan, plan_match
-from subdue_dist.model.description_length import tally_pattern
+from subdue_dist.model.description_length import pattern_counts
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
@@ -104,9 +104,9 @@ class _ListingScorer(DetailedScorer):
     def find(self, plan: Plan, most_steps: int) -> Found:
         """A list that is cut short is marked, and counts as it is."""
         room = max(min(self._room, MOST_LISTED), self._least_room)
-        copies, complete, steps = self.overlapping(plan, room // len(plan.order), most_steps)
-        self._room -= copies.members.size
-        return Found(replace(copies, maximal=complete), True, steps)
+        embeddings, complete, steps = self.overlapping(plan, room // len(plan.order), most_steps)
+        self._room -= embeddings.members.size
+        return Found(replace(embeddings, maximal=complete), True, steps)
 
 
 def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Evidence]:
@@ -126,17 +126,23 @@ def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Ev
     if plan is None or found.pattern.numbered == given.numbered:
         return found, evidence
     columns = np.argsort(plan.order)
-    ids, positions, copies = found.ids[:, columns], found.positions[:, columns], found.copies
-    if copies is not None:
-        copies = replace(copies, pattern=given, members=positions)
-    return replace(found, pattern=given, ids=ids, positions=positions, copies=copies), evidence
+    ids, positions, embeddings = (
+        found.ids[:, columns],
+        found.positions[:, columns],
+        found.embeddings,
+    )
+    if embeddings is not None:
+        embeddings = replace(embeddings, pattern=given, members=positions)
+    return replace(
+        found, pattern=given, ids=ids, positions=positions, embeddings=embeddings
+    ), evidence
 
 
 def _lengths(
     measure: Compression, pattern: Pattern, evidence: Evidence, baseline: Evidence
 ) -> Lengths:
-    lengths = [measure.length(tally_pattern(pattern))]
-    for before, change in zip(baseline.tallies, evidence.tallies, strict=True):
+    lengths = [measure.length(pattern_counts(pattern))]
+    for before, change in zip(baseline.graph_counts, evidence.graph_counts, strict=True):
         after = measure.compressed_length(before + change, pattern, evidence.new_labels)
         lengths += [measure.length(before), after]
     return Lengths(*lengths)

@@ -1,9 +1,9 @@
 """Finds and counts the instances that cross a cut, so that values are exact for the whole graph.
 
-The ranks send the master the *seam*: their vertices near the cut, with only the kinds of edge that
-the pattern has. Where it is small enough, the seam is every such component that touches the cut,
-and the instances are then just those of a serial run. Otherwise each rank covers what it can
-first, and the seam is what is left within the pattern's reach of the cut.
+The ranks send the master the *halo*: their vertices near the cut, with only the pattern's edge
+types. Where it is small enough, the halo is every such component that touches the cut, and the
+instances are then just those of a serial run. Otherwise each rank covers what it can first, and
+the halo is the uncovered vertices that an instance could reach from the cut.
 """
 
 from collections.abc import Callable
@@ -22,21 +22,22 @@ from subdue_dist.isomorphism.backjumping import UNLIMITED
 from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
-from subdue_dist.model.description_length import Tally
+from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.part import Piece, Vertices
 from subdue_dist.model.pattern import Pattern
 
-LARGEST_WHOLE_SEAM = 1 << 20
+LARGEST_WHOLE_HALO = 1 << 20
 
 
 class _Crossing(NamedTuple):
-    """What one rank knows of the instances that were found in the seam."""
+    """What one rank knows of the instances that were found in the halo."""
 
     instances: Vertices
     """One row an instance. Only the master has any."""
     members: Indices
     """This rank's vertices in them."""
     keys: Indices
+    """For each member, its instance's key in the compressed graph."""
 
 
 class Boundary:
@@ -48,8 +49,8 @@ class Boundary:
         start, entry = piece.adjacency
         cut = np.flatnonzero(entry & NEIGHBOUR_MASK >= piece.owned)
         self._cut_vertex = (np.searchsorted(start, cut, side="right") - 1).astype(np.int32)
-        self._cut_side = (entry[cut] >> TYPE_SHIFT).astype(np.int32)
-        # Both lists are in the order of the sweep, so what one rank sends lines up on the other.
+        self._cut_type = (entry[cut] >> TYPE_SHIFT).astype(np.int32)
+        # Both lists are in breadth-first order, so what one rank sends lines up on the other.
         far_owner = piece.vertices.owner[entry[cut] & NEIGHBOUR_MASK]
         ghost_owner = piece.vertices.owner[piece.owned :]
         everyone = range(ranks.size)
@@ -59,40 +60,44 @@ class Boundary:
     def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, Vertices]:
         """This rank's share of the evidence, with its own instances; and the crossing instances."""
         scorer, size = self._scorer, len(plan.order)
-        sides = np.zeros(len(scorer.part.catalogue.vertices_per_type), bool)
-        sides[plan.half_edge_types] = True
-        border = distinct(self._cut_vertex[sides[self._cut_side]])
-        near = self._reach(border, sides, border[:0], UNLIMITED)
-        if sum(self._ranks.allgather(len(near))) <= LARGEST_WHOLE_SEAM:
+        is_wanted = np.zeros(len(scorer.part.catalogue.vertices_per_type), bool)
+        is_wanted[plan.half_edge_types] = True
+        boundary = distinct(self._cut_vertex[is_wanted[self._cut_type]])
+        near = self._reach(boundary, is_wanted, boundary[:0], UNLIMITED)
+        if sum(self._ranks.allgather(len(near))) <= LARGEST_WHOLE_HALO:
             inside = scorer.matcher.disjoint(plan, most_steps, avoided=near)
         else:
             inside = scorer.matcher.disjoint(plan, most_steps)
-            near = self._reach(border, sides, inside.instances, size - 2)
-        crossing, complete = self._match_in_seam(
-            plan, self._piece.restricted(near, sides), most_steps
+            near = self._reach(boundary, is_wanted, inside.instances, size - 2)
+        crossing, complete = self._match_in_halo(
+            plan, self._piece.restricted(near, is_wanted), most_steps
         )
         examples = [scorer.examples_of(inside.instances), crossing.instances.example[:, 0]]
-        tallies = (Tally(), Tally())
+        graph_counts = (GraphCounts(), GraphCounts())
         if not scorer.measure.counts_examples:
-            tallies = self._changes(plan.pattern, inside.instances, crossing)
-        evidence = Evidence(distinct(np.concatenate(examples)), tallies)
+            graph_counts = self._changes(plan.pattern, inside.instances, crossing)
+        evidence = Evidence(distinct(np.concatenate(examples)), graph_counts)
         return Cover(
             inside.instances, evidence, inside.complete and complete, 0
         ), crossing.instances
 
     def _reach(
-        self, border: NDArray[np.integer], sides: NDArray[np.bool_], covered: NDArray, radius: int
+        self,
+        boundary: NDArray[np.integer],
+        is_wanted: NDArray[np.bool_],
+        covered: NDArray,
+        radius: int,
     ) -> Indices:
         closed = np.arange(self._piece.size) >= self._piece.owned
         closed[covered] = True
-        border = border[~closed[border]]
-        closed[border] = True
+        boundary = boundary[~closed[boundary]]
+        closed[boundary] = True
         queue = np.empty(self._piece.owned, np.int32)
-        queue[: len(border)] = border
-        count = _reach(self._piece.adjacency, sides, closed, queue, len(border), radius)
+        queue[: len(boundary)] = boundary
+        count = _reach(self._piece.adjacency, is_wanted, closed, queue, len(boundary), radius)
         return np.sort(queue[:count])
 
-    def _match_in_seam(self, plan: Plan, near: Piece, most_steps: int) -> tuple[_Crossing, bool]:
+    def _match_in_halo(self, plan: Plan, near: Piece, most_steps: int) -> tuple[_Crossing, bool]:
         pieces = self._ranks.gather(near)
         instances, complete, shares = (
             near.vertices.take(np.empty((0, len(plan.order)), int)),
@@ -100,12 +105,12 @@ class Boundary:
             None,
         )
         if pieces:
-            seam = self._scorer.part.with_piece(Piece.merged(pieces))
-            matcher = Matcher(seam, self._should_stop)
+            halo = self._scorer.part.with_piece(Piece.merged(pieces))
+            matcher = Matcher(halo, self._should_stop)
             rows, complete, _ = matcher.disjoint(
                 plan, max(most_steps, matcher.most_steps * self._ranks.size)
             )
-            instances = seam.piece.vertices.take(rows)
+            instances = halo.piece.vertices.take(rows)
             keys = np.broadcast_to(least_in_rows(instances.position)[:, None], rows.shape)
             owned = (instances.owner == rank for rank in range(self._ranks.size))
             shares = ((instances.number[mask], keys[mask]) for mask in owned)
@@ -115,60 +120,61 @@ class Boundary:
 
     def _changes(
         self, pattern: Pattern, inside: Instances, crossing: _Crossing
-    ) -> tuple[Tally, Tally]:
-        ledger = self._scorer.ledger
-        ledger.set_keys(inside)
-        ledger.key[crossing.members] = crossing.keys
-        received = self._ranks.alltoall([ledger.key[vertices] for vertices in self._exports])
+    ) -> tuple[GraphCounts, GraphCounts]:
+        incremental = self._scorer.incremental
+        incremental.set_keys(inside)
+        incremental.key[crossing.members] = crossing.keys
+        received = self._ranks.alltoall([incremental.key[vertices] for vertices in self._exports])
         for ghosts, keys in zip(self._imports, received, strict=True):
-            ledger.key[ghosts] = keys
+            incremental.key[ghosts] = keys
         changes = (
             self._change(pattern, inside, crossing, True),
             self._change(pattern, inside, crossing, False),
         )
-        ledger.reset_keys(slice(None))
+        incremental.reset_keys(slice(None))
         return changes
 
     def _change(
         self, pattern: Pattern, inside: Instances, crossing: _Crossing, positive: bool
-    ) -> Tally:
+    ) -> GraphCounts:
         """A crossing instance's row has cells on several ranks, so the master counts it."""
-        ledger, catalogue = self._scorer.ledger, self._scorer.part.catalogue
+        incremental, catalogue = self._scorer.incremental, self._scorer.part.catalogue
 
         def of_this_sign(vertices: Indices) -> Indices:
-            return vertices[ledger.positive[vertices] == positive]
+            return vertices[incremental.positive[vertices] == positive]
 
         own, shared = of_this_sign(inside.ravel()), of_this_sign(crossing.members)
         members = np.concatenate([shared, own])
         is_member = np.zeros(self._piece.owned, bool)
         is_member[members] = True
-        border = of_this_sign(distinct(self._cut_vertex[~is_member[self._cut_vertex]]))
-        touched = ledger.touched(np.concatenate([members, border]))
-        change = ledger.removal(touched) + ledger.count(
-            ledger.cells(touched[len(shared) :]), pattern
+        boundary = of_this_sign(distinct(self._cut_vertex[~is_member[self._cut_vertex]]))
+        touched = incremental.touched(np.concatenate([members, boundary]))
+        change = incremental.removal(touched) + incremental.count(
+            incremental.cells(touched[len(shared) :]), pattern
         )
-        if cells := self._ranks.gather(ledger.cells(shared)):
-            change += ledger.count(np.concatenate(cells), pattern)
+        if cells := self._ranks.gather(incremental.cells(shared)):
+            change += incremental.count(np.concatenate(cells), pattern)
         count = len(own) // len(pattern.vertices)
         count += int((catalogue.positive[crossing.instances.example[:, 0]] == positive).sum())
-        return change + ledger.shrinkage(pattern, count, members)
+        return change + incremental.size_change(pattern, count, members)
 
 
 @kernel
 def _reach(
     adjacency: Adjacency,
-    sides: NDArray[np.bool_],
+    is_wanted: NDArray[np.bool_],
     closed: NDArray[np.bool_],
     queue: Indices,
     queued: int,
     radius: int,
 ) -> int:
+    """Breadth-first search from the queued vertices. Returns how many the queue then holds."""
     done = 0
     while done < queued and radius > 0:
         layer_end = queued
         for vertex in queue[done:layer_end]:
             for entry in adjacency.entry[adjacency.start[vertex] : adjacency.start[vertex + 1]]:
-                if sides[entry >> TYPE_SHIFT] and not closed[entry & NEIGHBOUR_MASK]:
+                if is_wanted[entry >> TYPE_SHIFT] and not closed[entry & NEIGHBOUR_MASK]:
                     closed[entry & NEIGHBOUR_MASK] = True
                     queue[queued] = entry & NEIGHBOUR_MASK
                     queued += 1

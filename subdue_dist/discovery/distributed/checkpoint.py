@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.search.beam import State
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.symmetry import identity
 
 
 class Outcome(NamedTuple):
@@ -19,10 +18,7 @@ class Outcome(NamedTuple):
 
     def joined(self, other: "Outcome") -> "Outcome":
         """With the finalists that only the `other` has, after its own."""
-        patterns: dict[str, Pattern] = {}
-        for pattern in (*self.finalists, *other.finalists):
-            patterns.setdefault(identity(pattern), pattern)
-        return self._replace(finalists=list(patterns.values()))
+        return self._replace(finalists=list(dict.fromkeys([*self.finalists, *other.finalists])))
 
     def to_data(self) -> tuple:
         return [each.to_fields() for each in self.finalists], self.ended

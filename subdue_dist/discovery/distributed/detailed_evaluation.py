@@ -15,12 +15,12 @@ import numpy as np
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.distributed.evaluation import DistributedScorer, Finalist, MakeScorer
-from subdue_dist.discovery.scoring.chains import Joints
+from subdue_dist.discovery.scoring.chains import ConnectingEdges
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
 from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with_vertex
-from subdue_dist.model.description_length import Tally, lg
-from subdue_dist.model.embeddings import Copies
+from subdue_dist.model.description_length import GraphCounts, lg
+from subdue_dist.model.embeddings import Embeddings
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
 from subdue_dist.model.substructure import Substructure
@@ -38,7 +38,7 @@ def detailed_scorer(settings: Settings) -> MakeScorer:
 
 
 class _Valued(NamedTuple):
-    copies: Copies
+    embeddings: Embeddings
     """This rank's."""
     value: float
     evidence: Evidence
@@ -58,13 +58,13 @@ class DetailedEvaluator:
         plan = self._local.plan(pattern)
         if plan is None:
             return
-        copies, complete, _ = self._local.find(plan, self._most_steps)
+        embeddings, complete, _ = self._local.find(plan, self._most_steps)
         if not all(self._ranks.allgather(complete)):
             if not self.scorer.job.agreed_stop():
                 self.given_up += 1
                 return
-            copies = replace(copies, maximal=False)
-        if not (plain := self._valued(self._local.in_order(copies))):
+            embeddings = replace(embeddings, maximal=False)
+        if not (plain := self._valued(self._local.in_order(embeddings))):
             self.given_up += 1
             return
         for form in (plain, *self._refinements(plain)):
@@ -75,24 +75,24 @@ class DetailedEvaluator:
         if self.scorer.measure.counts_examples:
             return []
         forms = []
-        if self._settings.variables and plain.copies.variant is None:
+        if self._settings.variables and plain.embeddings.variant is None:
             forms += self._with_variables(plain)
         if self._settings.recursion:
             forms += [chain for form in (plain, *forms) for chain in self._best_chain(form)]
         return forms
 
-    def _valued(self, copies: Copies) -> _Valued | None:
-        pattern = copies.pattern
-        shares = self._ranks.allgather(self._local.evidence(copies))
+    def _valued(self, embeddings: Embeddings) -> _Valued | None:
+        pattern = embeddings.pattern
+        shares = self._ranks.allgather(self._local.evidence(embeddings))
         if None in shares:
             return None
-        labels = sum(len(variable.labels) for variable in copies.variables)
+        labels = sum(len(variable.labels) for variable in embeddings.variables)
         listing = self._local.charge(labels * lg(len(self._part.catalogue.labels)), labels)
-        evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, Tally())))
-        if copies.link is not None:
-            pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, copies.link, True)))
+        evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, GraphCounts())))
+        if embeddings.link is not None:
+            pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, embeddings.link, True)))
         value = self.scorer.measure.value(pattern, evidence, self.scorer.baseline)
-        return _Valued(copies, value, evidence)
+        return _Valued(embeddings, value, evidence)
 
     def _summed(self, counts: Counter[Any]) -> Counter[Any]:
         return sum(self._ranks.allgather(counts), Counter())
@@ -100,20 +100,20 @@ class DetailedEvaluator:
     def _best_chain(self, form: _Valued) -> list[_Valued]:
         if self.scorer.agreed_stop():
             return []
-        joints = Joints(self._local, form.copies)
-        links = self._summed(joints.counts()).most_common(_LINKS_TRIED)
-        return _best(self._valued(joints.chained(link)) for link, _ in links)
+        connecting = ConnectingEdges(self._local, form.embeddings)
+        links = self._summed(connecting.counts()).most_common(_LINKS_TRIED)
+        return _best(self._valued(connecting.chained(link)) for link, _ in links)
 
     def _with_variables(self, plain: _Valued) -> list[_Valued]:
         """Add one vertex after another, for as long as each raises the value."""
         form, largest = plain, self._settings.maxsize or LARGEST_PATTERN
-        while len(form.copies.pattern.vertices) < largest and not self.scorer.agreed_stop():
-            copies, edges = form.copies, len(form.copies.pattern.edges)
-            neighbours = Neighbours(self._local, copies)
+        while len(form.embeddings.pattern.vertices) < largest and not self.scorer.agreed_stop():
+            embeddings, edges = form.embeddings, len(form.embeddings.pattern.edges)
+            neighbours = Neighbours(self._local, embeddings)
             counts = self._summed(neighbours.counts())
             estimates = Counter({each: (n - 1) * (edges + len(each)) for each, n in counts.items()})
             grown = _best(
-                self._valued(self._attached(copies, neighbours, attachment))
+                self._valued(self._attached(embeddings, neighbours, attachment))
                 for attachment, estimate in estimates.most_common(_ATTACHMENTS_TRIED)
                 if estimate > 0
             )
@@ -122,17 +122,19 @@ class DetailedEvaluator:
             form = grown[0]
         return [] if form is plain else [form]
 
-    def _attached(self, copies: Copies, neighbours: Neighbours, attachment: Attachment) -> Copies:
+    def _attached(
+        self, embeddings: Embeddings, neighbours: Neighbours, attachment: Attachment
+    ) -> Embeddings:
         rows, vertices = neighbours.attach(attachment)
         label = self._part.piece.vertices.label[vertices]
         used = distinct(np.concatenate(self._ranks.allgather(distinct(label))))
         labels = tuple(self._part.catalogue.labels[each] for each in used.tolist())
         value = np.searchsorted(used, label)
-        grown = with_vertex(copies.take(rows), attachment, vertices, labels, value)
+        grown = with_vertex(embeddings.take(rows), attachment, vertices, labels, value)
         return self._local.in_order(grown)
 
     def _collect(self, form: _Valued) -> Substructure:
-        own, local = self._part.piece.vertices, form.copies
+        own, local = self._part.piece.vertices, form.embeddings
         share = local.renumbered(own.position), own.id[local.members], own.example[local.anchors]
         shares, id_shares, example_shares = zip(
             *(self._ranks.gather(share) or [share]), strict=True
@@ -140,16 +142,16 @@ class DetailedEvaluator:
         examples = np.concatenate(example_shares)
         # An example lies on one rank, which has put its instances in order.
         order = np.argsort(examples, kind="stable")
-        copies, examples = Copies.joined(shares).take(order), examples[order]
-        width = copies.members.shape[1]
+        embeddings, examples = Embeddings.joined(shares).take(order), examples[order]
+        width = embeddings.members.shape[1]
         padded = [np.pad(ids, ((0, 0), (0, width - ids.shape[1]))) for ids in id_shares]
         ids = np.concatenate(padded)[order]
-        if (absent := copies.members < 0).any():
+        if (absent := embeddings.members < 0).any():
             ids = ids.astype(object)
             ids[absent] = None
         positive = self._part.catalogue.positive[examples]
         return Substructure(
-            copies.pattern, form.value, ids, copies.members, examples, positive, copies
+            embeddings.pattern, form.value, ids, embeddings.members, examples, positive, embeddings
         )
 
 

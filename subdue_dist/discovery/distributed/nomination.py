@@ -12,7 +12,6 @@ from subdue_dist.discovery.search.beam import Beam, Candidate, State
 from subdue_dist.discovery.search.discriminative import beam_for
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
-from subdue_dist.model.symmetry import identity
 
 _SECONDS_BETWEEN_SYNCS = 0.25
 _SPARE_FINALISTS = 2
@@ -67,14 +66,14 @@ class Nomination:
     def _with_parents(self, finalists: list[Pattern]) -> list[Pattern]:
         """Add the best that were extended: one may win as a chain, or with a variable."""
         trail = [each for trail in self._ranks.allgather(self.trail) for each in trail]
-        patterns = {identity(pattern): pattern for pattern in finalists}
+        patterns = dict.fromkeys(finalists)
         for each in sorted(trail, key=lambda each: -each.value):
             if (
                 len(patterns) < len(finalists) + _MOST_REFINED
                 and len(each.pattern.vertices) >= self._settings.minsize
             ):
-                patterns.setdefault(identity(each.pattern), each.pattern)
-        return list(patterns.values())
+                patterns.setdefault(each.pattern)
+        return list(patterns)
 
     def _advance(self, beam: Beam) -> str | None:
         """Search until every rank has ended; or return why they stopped."""
@@ -98,10 +97,8 @@ class Nomination:
 
 def _by_votes(best_lists: list[list[Candidate]]) -> list[Pattern]:
     """A part gives its nth best 1/n of a vote. So more parts need no more finalists."""
-    patterns: dict[str, Pattern] = {}
-    votes: dict[str, float] = {}
+    votes: dict[Pattern, float] = {}
     for best in best_lists:
         for place, candidate in enumerate(best, 1):
-            patterns.setdefault(name := identity(candidate.pattern), candidate.pattern)
-            votes[name] = votes.get(name, 0) + 1 / place
-    return [patterns[name] for name in sorted(votes, key=lambda name: -votes[name])]
+            votes[candidate.pattern] = votes.get(candidate.pattern, 0) + 1 / place
+    return sorted(votes, key=lambda pattern: -votes[pattern])

@@ -88,6 +88,6 @@ def _conclude(
 
 
 def _extent(scorer: DistributedScorer, positive: bool) -> Extent:
-    catalogue, tally = scorer.part.catalogue, scorer.baseline.tallies[not positive]
+    catalogue, counts = scorer.part.catalogue, scorer.baseline.graph_counts[not positive]
     examples = int((catalogue.positive == positive).sum())
-    return Extent(examples, tally.vertices, tally.edges, tally.bits(len(catalogue.labels)))
+    return Extent(examples, counts.vertices, counts.edges, counts.bits(len(catalogue.labels)))

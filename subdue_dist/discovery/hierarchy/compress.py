@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct, spans
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.discovery.scoring.contraction import OVERLAP, EdgeTable, Folding
+from subdue_dist.discovery.scoring.contraction import OVERLAP, Contraction, EdgeTable
 from subdue_dist.formats.assemble import (
     Edges,
     Examples,
@@ -19,28 +19,28 @@ from subdue_dist.formats.assemble import (
     select_examples,
 )
 from subdue_dist.model.derivation import Derivation, Level, Stage
-from subdue_dist.model.embeddings import Copies
+from subdue_dist.model.embeddings import Embeddings
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.substructure import Lists, Substructure
 
 
 class Compressed(NamedTuple):
     graph: Graph
-    folding: Folding
+    contraction: Contraction
     origin: NDArray[np.intp]
     """For each vertex, its instance; or else the number of instances plus its old position."""
     new_ids: NDArray[np.object_]
 
 
-def compress(graph: Graph, copies: Copies, label: str, overlap_label: str) -> Compressed:
+def compress(graph: Graph, embeddings: Embeddings, label: str, overlap_label: str) -> Compressed:
     """In each example the new vertices come first. Their ids are `label#1`, `label#2` and so on."""
     edges = EdgeTable(graph.source, graph.target, graph.edge_label, graph.directed)
     number_of = {name: number for number, name in enumerate(graph.labels)}
-    folding = Folding(copies, edges, graph.vertex_count, number_of.__getitem__)
-    new = folding.count
+    contraction = Contraction(embeddings, edges, graph.vertex_count, number_of.__getitem__)
+    new = contraction.count
     anchor = np.empty(new, np.intp)
-    anchor[copies.instance] = copies.anchors
-    kept = np.flatnonzero(~folding.is_member)
+    anchor[embeddings.instance] = embeddings.anchors
+    kept = np.flatnonzero(~contraction.is_member)
     example = graph.example_of(np.append(anchor, kept))
     origin = np.append(np.arange(new), new + kept)[np.argsort(example, kind="stable")]
     position = np.empty(new + graph.vertex_count, np.int32)
@@ -50,12 +50,14 @@ def compress(graph: Graph, copies: Copies, label: str, overlap_label: str) -> Co
     new_ids = np.array([f"{label}#{number}" for number in range(1, new + 1)], object)
     labels = np.append(np.full(new, len(names) - 2, np.int32), graph.vertex_label)
     vertices = Vertices(np.append(new_ids, graph.ids)[origin], Labels(names, labels[origin]))
-    source, target, edge_label, directed = folding.folded_edges(np.arange(graph.vertex_count))
+    source, target, edge_label, directed = contraction.contracted_edges(
+        np.arange(graph.vertex_count)
+    )
     edge_label = np.where(edge_label == OVERLAP, len(names) - 1, edge_label).astype(np.int32)
-    folded = Edges(position[source], position[target], Labels(names, edge_label), directed)
+    contracted = Edges(position[source], position[target], Labels(names, edge_label), directed)
     sizes = np.bincount(example, minlength=graph.example_count)
     examples = Examples(starts(sizes), graph.positive, graph.classes, graph.example_names)
-    return Compressed(assemble(vertices, folded, examples), folding, origin, new_ids)
+    return Compressed(assemble(vertices, contracted, examples), contraction, origin, new_ids)
 
 
 class Compressor:
@@ -85,19 +87,23 @@ class Compressor:
         found = replace(found, examples=self._stage.examples[found.examples].astype(np.int32))
         if not self._levels:
             return found
-        start, positions = self._within_instances(_copies(found))
+        start, positions = self._within_instances(_embeddings(found))
         return replace(found, origins=Lists(start, self._input[0].items[positions]))
 
     def compress(self, found: Substructure, predefined: int | None = None) -> None:
         """`found` is in the input's terms."""
-        stage, copies = self._stage, _copies(found)
+        stage, embeddings = self._stage, _embeddings(found)
         label, overlap_label = self._fresh_labels(predefined)
-        graph, folding, origin, new_ids = compress(stage.graph, copies, label, overlap_label)
-        touches = folding.is_member[stage.graph.source] | folding.is_member[stage.graph.target]
-        edges = stage.edges(touches & folding.is_outside), stage.edges(folding.links)
-        overlap = overlap_label if folding.overlaps else None
+        graph, contraction, origin, new_ids = compress(
+            stage.graph, embeddings, label, overlap_label
+        )
+        touches = (
+            contraction.is_member[stage.graph.source] | contraction.is_member[stage.graph.target]
+        )
+        edges = stage.edges(touches & contraction.is_outside), stage.edges(contraction.links)
+        overlap = overlap_label if contraction.overlaps else None
         self._levels.append(Level(label, overlap, predefined, found, new_ids, *edges))
-        new, old = self._within_instances(copies), self._within
+        new, old = self._within_instances(embeddings), self._within
         start = np.append(new.start[:-1], old.start + len(new.items))
         self._within = _chosen(Lists(start, np.append(new.items, old.items)), origin)
         self._stage = stage._replace(graph=graph)
@@ -114,11 +120,11 @@ class Compressor:
         kept = np.repeat(~covered, np.diff(graph.example_start))
         self._within = _chosen(self._within, np.flatnonzero(kept))
 
-    def _within_instances(self, copies: Copies) -> Lists:
-        rows, columns = np.nonzero(copies.members >= 0)
-        slots, member = spans(self._within.start, copies.members[rows, columns])
-        pairs = distinct(copies.instance[rows][member] << 32 | self._within.items[slots])
-        start = np.searchsorted(pairs >> 32, np.arange(copies.instance_count + 1))
+    def _within_instances(self, embeddings: Embeddings) -> Lists:
+        rows, columns = np.nonzero(embeddings.members >= 0)
+        slots, member = spans(self._within.start, embeddings.members[rows, columns])
+        pairs = distinct(embeddings.instance[rows][member] << 32 | self._within.items[slots])
+        start = np.searchsorted(pairs >> 32, np.arange(embeddings.instance_count + 1))
         return Lists(start, pairs & 0xFFFFFFFF)
 
     def _fresh_labels(self, predefined: int | None) -> tuple[str, str]:
@@ -130,8 +136,10 @@ class Compressor:
         return labels
 
 
-def _copies(found: Substructure) -> Copies:
-    return Copies(found.pattern, found.positions) if found.copies is None else found.copies
+def _embeddings(found: Substructure) -> Embeddings:
+    return (
+        Embeddings(found.pattern, found.positions) if found.embeddings is None else found.embeddings
+    )
 
 
 def _chosen(lists: Lists, chosen: NDArray[np.intp]) -> Lists:

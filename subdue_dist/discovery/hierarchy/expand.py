@@ -116,9 +116,9 @@ class _Expansion:
         variables = [Variable(**variable) for variable in level.get("variables", ())]
         own: dict[Edge, int] = {}
         for instance in level["instances"]:
-            for copy in instance.get("copies", [instance]):
-                form = Variant.of_copy(pattern, variables, copy)
-                at = [self._find(instance["example"], id_) for id_ in copy["vertices"]]
+            for embedding in instance.get("copies", [instance]):
+                form = Variant.of_embedding(pattern, variables, embedding)
+                at = [self._find(instance["example"], id_) for id_ in embedding["vertices"]]
                 for position, label in zip(at, form.vertices, strict=True):
                     self._label(position, label)
                 edges = Counter(
@@ -126,7 +126,7 @@ class _Expansion:
                     for source, target, label, directed in filter(None, form.edges)
                     if min(at[source], at[target]) >= 0
                 )
-                # Copies that overlap share the edges that they have in common.
+                # Embeddings that overlap share the edges that they have in common.
                 own.update((edge, max(times, own.get(edge, 0))) for edge, times in edges.items())
         self._edges += Counter(own).elements()
 

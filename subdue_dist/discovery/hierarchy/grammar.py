@@ -34,7 +34,7 @@ class Production:
             "recursive": self.link is not None,
             "link": self.link,
             "variables": self.variables,
-            "instances": len(self.substructure.first_copies),
+            "instances": len(self.substructure.first_embeddings),
             "copies": len(self.substructure.ids),
         }
 

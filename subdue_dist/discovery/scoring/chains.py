@@ -1,4 +1,4 @@
-"""Recursion: copies of a pattern that edges of one label join are one instance."""
+"""Recursion: embeddings of a pattern that edges of one label join are one instance."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
-from subdue_dist.model.embeddings import Copies
+from subdue_dist.model.embeddings import Embeddings
 
 
-class Joints:
-    """The edges from one copy to another."""
+class ConnectingEdges:
+    """The edges from one embedding to another."""
 
-    def __init__(self, scorer: DetailedScorer, copies: Copies) -> None:
-        self._copies, self._catalogue = copies, scorer.part.catalogue
-        is_member, edges = scorer.marked(copies), scorer.edges
+    def __init__(self, scorer: DetailedScorer, embeddings: Embeddings) -> None:
+        self._copies, self._catalogue = embeddings, scorer.part.catalogue
+        is_member, edges = scorer.membership(embeddings), scorer.edges
         edges = edges.take(is_member[edges.source] & is_member[edges.target])
-        folding = scorer.fold(copies, edges)
-        self._label, self._ends = edges.label[folding.joints], folding.joined_copies
+        contraction = scorer.contraction(embeddings, edges)
+        self._label, self._ends = edges.label[contraction.connecting], contraction.joined_embeddings
 
     def counts(self) -> Counter[str]:
         """How many have each label."""
@@ -27,8 +27,8 @@ class Joints:
         names = (self._catalogue.labels[label] for label in labels.tolist())
         return Counter(dict(zip(names, counts.tolist(), strict=True)))
 
-    def chained(self, link: str) -> Copies:
-        """Chains come in the order of their first copies."""
+    def chained(self, link: str) -> Embeddings:
+        """Chains come in the order of their first embeddings."""
         is_link = self._label == self._catalogue.label_number(link)
         first = np.arange(len(self._copies))
         _join(self._ends[0][is_link], self._ends[1][is_link], first)
@@ -38,17 +38,17 @@ class Joints:
 
 @kernel
 def _join(one: NDArray[np.intp], other: NDArray[np.intp], first: NDArray[np.intp]) -> None:
-    """Union-find. Leaves each copy pointing to the first of its chain."""
+    """Union-find. Leaves each embedding pointing to the first of its chain."""
     for link in range(len(one)):
         left, right = _root(first, one[link]), _root(first, other[link])
         first[max(left, right)] = min(left, right)
-    for copy in range(len(first)):
-        first[copy] = first[first[copy]]
+    for embedding in range(len(first)):
+        first[embedding] = first[first[embedding]]
 
 
 @inner
-def _root(first: NDArray[np.intp], copy: int) -> int:
-    while first[copy] != copy:
-        first[copy] = first[first[copy]]
-        copy = first[copy]
-    return copy
+def _root(first: NDArray[np.intp], embedding: int) -> int:
+    while first[embedding] != embedding:
+        first[embedding] = first[first[embedding]]
+        embedding = first[embedding]
+    return embedding

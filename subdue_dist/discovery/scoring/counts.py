@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
-from subdue_dist.model.description_length import Tally
+from subdue_dist.model.description_length import GraphCounts
 
 ROW_SHIFT = 32
 _COLUMN_MASK = (1 << ROW_SHIFT) - 1
@@ -22,8 +22,8 @@ class Rows(NamedTuple):
     width: NDArray[np.int32]
     depth: NDArray[np.int32]
 
-    def tally(self, sign: int = 1) -> Tally:
-        return Tally(widths=_histogram(self.width, sign), depths=_histogram(self.depth, sign))
+    def counts(self, sign: int = 1) -> GraphCounts:
+        return GraphCounts(widths=_histogram(self.width, sign), depths=_histogram(self.depth, sign))
 
 
 def _histogram(values: NDArray[np.int32], sign: int) -> dict[int, int]:

@@ -15,14 +15,15 @@ from subdue_dist.common.jit.compile import kernel
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, count_rows
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
-from subdue_dist.model.description_length import Tally
+from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
 Indices = NDArray[np.int32]
 
-# Which end's row holds an edge, as seen from one of its sides. The value is also how much the edge
-# weighs towards a change in the far end's row.
+# For each half-edge type, which end's row holds the edge. A neighbour's row changes once these
+# values, added over its edges to instances, reach _CHANGED: by one undirected edge, which may
+# move to the instance's row, or by two directed ones, which may fall into one cell.
 _THIS_END, _FAR_END, _LOWER_END = range(3)
 _CHANGED = 2
 
@@ -34,11 +35,11 @@ class _Matrix(NamedTuple):
     key: Indices
 
 
-class Ledger:
+class IncrementalLength:
     def __init__(self, part: Part) -> None:
-        piece, kinds = part.piece, part.catalogue.edge_types
+        piece, edge_types = part.piece, part.catalogue.edge_types
         self._plain_keys = part.catalogue.vertex_count
-        directed, loop = kinds[:, 3] == 1, kinds[:, 4] == 1
+        directed, loop = edge_types[:, 3] == 1, edge_types[:, 4] == 1
         row_end = np.where(directed[:, None], [_THIS_END, _FAR_END], _LOWER_END).astype(np.uint8)
         row_end[loop] = _THIS_END
         position = piece.vertices.position
@@ -56,25 +57,25 @@ class Ledger:
         self._neighbours = np.empty(piece.size + 1, np.int32)
         self._width, self._depth = np.zeros((2, piece.owned), np.int32)
         self.before = tuple(self._count_uncompressed(positive) for positive in (True, False))
-        """The tallies of the positive and of the negative examples."""
+        """The counts of the positive and of the negative examples."""
 
-    def _count_uncompressed(self, positive: bool) -> Tally:
+    def _count_uncompressed(self, positive: bool) -> GraphCounts:
         vertices = np.flatnonzero(self.positive[: len(self._ends)] == positive).astype(np.int32)
         cells = self.cells(vertices)
         rows = count_rows(cells)
         by_key = np.sort(self.key[vertices].astype(np.int64) << ROW_SHIFT | vertices)
         row_vertices = by_key[np.searchsorted(by_key >> ROW_SHIFT, rows.key)] & NEIGHBOUR_MASK
         self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
-        return Tally(len(vertices), len(cells)) + rows.tally()
+        return GraphCounts(len(vertices), len(cells)) + rows.counts()
 
-    def change(self, pattern: Pattern, instances: Instances) -> Tally:
+    def change(self, pattern: Pattern, instances: Instances) -> GraphCounts:
         """The whole change, if no other instance touches this part."""
         members = np.sort(instances, axis=None)  # so that memory is read in order
         self.set_keys(instances)
         touched = self.touched(members)
         after = self.count(self.cells(touched), pattern)
         self.reset_keys(members)
-        return self.shrinkage(pattern, len(instances), members) + self.removal(touched) + after
+        return self.size_change(pattern, len(instances), members) + self.removal(touched) + after
 
     def set_keys(self, instances: Instances) -> None:
         self.key[instances] = least_in_rows(self._matrix.position[instances])[:, None]
@@ -95,19 +96,19 @@ class Ledger:
         """The cell of each edge in these vertices' rows. The next call overwrites the result."""
         return self._cells[: _list_cells(self._matrix, vertices, self._cells)]
 
-    def count(self, cells: NDArray[np.int64], pattern: Pattern) -> Tally:
+    def count(self, cells: NDArray[np.int64], pattern: Pattern) -> GraphCounts:
         """The rows of these cells, which must hold all of each row, less the instances' edges."""
-        return count_rows(cells, self._plain_keys, len(pattern.edges)).tally()
+        return count_rows(cells, self._plain_keys, len(pattern.edges)).counts()
 
-    def removal(self, vertices: Indices) -> Tally:
+    def removal(self, vertices: Indices) -> GraphCounts:
         """Takes away the rows that these vertices had before."""
-        return Rows(vertices, self._width[vertices], self._depth[vertices]).tally(-1)
+        return Rows(vertices, self._width[vertices], self._depth[vertices]).counts(-1)
 
-    def shrinkage(self, pattern: Pattern, count: int, members: Indices) -> Tally:
+    def size_change(self, pattern: Pattern, count: int, members: Indices) -> GraphCounts:
         """What `count` instances remove, and the edge ends on these of their vertices."""
         edges = count * len(pattern.edges)
         new_ends = int(self._ends[members].sum()) - 2 * edges
-        return Tally(-count * (len(pattern.vertices) - 1), -edges, new_ends)
+        return GraphCounts(-count * (len(pattern.vertices) - 1), -edges, new_ends)
 
 
 def least_in_rows(table: Indices) -> Indices:
@@ -119,7 +120,7 @@ def least_in_rows(table: Indices) -> Indices:
 def _weigh_neighbours(
     matrix: _Matrix, members: Indices, weight: NDArray[np.uint8], out: Indices
 ) -> int:
-    """A neighbour's row changes if it loses an undirected edge, or if two of its edges merge."""
+    """Add up each neighbour's `weight`, and list in `out` those that have any."""
     start, entry = matrix.adjacency
     for vertex in members:
         weight[vertex] = _CHANGED

@@ -55,18 +55,20 @@ class InexactScorer(DetailedScorer):
         return super().plan(pattern) or plan_nothing(pattern, self.part.catalogue)
 
     def find(self, plan: Plan, most_steps: int) -> Found:
-        """The copies are of the pattern as it was given."""
+        """The embeddings are of the pattern as it was given."""
         exact, complete, steps = self.matcher.disjoint(plan, most_steps)
         exact = exact[:, np.argsort(plan.order)]
         near = NearPattern(plan.given, self._index)
-        hunt = _Hunt(self._index, near, exact, self._effort(most_steps), self.should_stop)
+        search = _InexactSearch(
+            self._index, near, exact, self._effort(most_steps), self.should_stop
+        )
         if complete:
-            hunt.run(edit_budget(plan.pattern.size, self.settings.threshold))
-        self.matcher.interrupted |= hunt.interrupted
-        copies = near.copies(exact, hunt.rows)
-        steps += hunt.steps + _STEPS_TO_DESCRIBE * plan.pattern.size * len(copies.variants)
-        complete &= not hunt.interrupted
-        return Found(replace(copies, maximal=complete and hunt.exhaustive), complete, steps)
+            search.run(edit_budget(plan.pattern.size, self.settings.threshold))
+        self.matcher.interrupted |= search.interrupted
+        embeddings = near.embeddings(exact, search.rows)
+        steps += search.steps + _STEPS_TO_DESCRIBE * plan.pattern.size * len(embeddings.variants)
+        complete &= not search.interrupted
+        return Found(replace(embeddings, maximal=complete and search.exhaustive), complete, steps)
 
     def _effort(self, most_steps: int) -> int:
         """One of the beam's many candidates gets far less than a pattern that is reported."""
@@ -82,7 +84,7 @@ def edit_budget(size: int, threshold: float) -> Numbers:
     return np.array([left * share.numerator // share.denominator for left in range(size, -1, -1)])
 
 
-class _Hunt:
+class _InexactSearch:
     """One search for the inexact instances among the vertices that exact ones leave."""
 
     def __init__(
@@ -122,13 +124,13 @@ class _Hunt:
         return self._ended and not self._counters[ABANDONED]
 
     def run(self, budget: Numbers) -> None:
-        patience = _STEPS_OF_A_MAPPING * len(self._shape.label) ** 4
+        attempt_steps = _STEPS_OF_A_MAPPING * len(self._shape.label) ** 4
         for cost in range(1, budget[0] + 1):
-            for root, roots, spoiled in self._starts(cost):
+            for root, roots, relabelled in self._starts(cost):
                 self._walk.frames[0]["vertex"] = root
-                self._walk.frames[0]["cost"] = spoiled.sum()
-                limits = np.minimum(budget, cost), patience, self._most_steps // 2
-                if not self._try(Attempt(roots, spoiled, *limits)):
+                self._walk.frames[0]["cost"] = relabelled.sum()
+                limits = np.minimum(budget, cost), attempt_steps, self._most_steps // 2
+                if not self._try(Attempt(roots, relabelled, *limits)):
                     return
         self._ended = True
 
@@ -136,13 +138,13 @@ class _Hunt:
         """Of any `cost` + 1 vertices one keeps its label, so only the rarest need be roots."""
         labelled = [self._index.labelled(label) for label in self._shape.label]
         order = np.lexsort([-np.diff(self._shape.arc_start), np.array([*map(len, labelled)])])
-        spoiled = np.zeros(len(order), bool)
+        relabelled = np.zeros(len(order), bool)
         for root in order[: cost + 1].tolist():
-            yield root, labelled[root], spoiled
-            spoiled[root] = True
+            yield root, labelled[root], relabelled
+            relabelled[root] = True
         if cost >= len(order):
             everything = np.arange(len(self._walk.taken), dtype=np.int32)
-            yield from ((root, everything, spoiled) for root in order.tolist())
+            yield from ((root, everything, relabelled) for root in order.tolist())
 
     def _try(self, attempt: Attempt) -> bool:
         """False if it ran out of steps or was stopped."""

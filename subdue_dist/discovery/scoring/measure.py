@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.errors import UsageError
-from subdue_dist.model.description_length import Tally, tally_pattern
+from subdue_dist.model.description_length import GraphCounts, pattern_counts
 from subdue_dist.model.measures import MEASURES, Mdl, SetCover
 from subdue_dist.model.measures.definition import LengthMeasure
 from subdue_dist.model.part import Catalogue
@@ -27,19 +27,21 @@ _CELLS_AT_ONCE = 1 << 20
 class Evidence:
     """What a measure needs to know of some instances. That of several parts adds up.
 
-    A *baseline* is the same for a graph: all of its examples, and its own tallies.
+    A *baseline* is the same for a graph: all of its examples, and its own counts.
     """
 
     examples: NDArray[np.integer]
     """Those that hold an instance, ascending."""
-    tallies: tuple[Tally, ...] = (Tally(), Tally())
+    graph_counts: tuple[GraphCounts, ...] = (GraphCounts(), GraphCounts())
     """What compressing changes in the positive and in the negative examples."""
     new_labels: int = 1
 
     def __add__(self, other: "Evidence") -> "Evidence":
         return Evidence(
             distinct(np.concatenate([self.examples, other.examples])),
-            tuple(one + two for one, two in zip(self.tallies, other.tallies, strict=True)),
+            tuple(
+                one + two for one, two in zip(self.graph_counts, other.graph_counts, strict=True)
+            ),
             max(self.new_labels, other.new_labels),
         )
 
@@ -58,10 +60,10 @@ class Measure(Protocol):
 
     def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float: ...
 
-    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
-        """A cheap guess, from counts alone, that orders patterns as their worth would."""
+    def estimate(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+        """A cheap figure, from counts alone, that orders patterns roughly as their values would."""
 
-    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+    def upper_bound(self, counts: Counts, totals: Counts) -> Scores:
         """No extension of a pattern with these counts has a higher value."""
 
 
@@ -76,30 +78,30 @@ class Compression:
     counts_examples = False
 
     def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float:
-        positive, negative = (self.length(tally) for tally in baseline.tallies)
+        positive, negative = (self.length(counts) for counts in baseline.graph_counts)
         positive_after, negative_after = (
             self.compressed_length(before + change, pattern, evidence.new_labels)
-            for before, change in zip(baseline.tallies, evidence.tallies, strict=True)
+            for before, change in zip(baseline.graph_counts, evidence.graph_counts, strict=True)
         )
         negative_saving = negative - min(negative_after, negative)
-        cost = self.length(tally_pattern(pattern)) + positive_after + negative_saving
+        cost = self.length(pattern_counts(pattern)) + positive_after + negative_saving
         return (positive + negative) / cost
 
-    def length(self, tally: Tally) -> float:
-        return self.definition.length(tally, self.label_count)
+    def length(self, counts: GraphCounts) -> float:
+        return self.definition.length(counts, self.label_count)
 
-    def compressed_length(self, tally: Tally, pattern: Pattern, new_labels: int) -> float:
-        return self.definition.compressed_length(tally, self.label_count + new_labels, pattern)
+    def compressed_length(self, counts: GraphCounts, pattern: Pattern, new_labels: int) -> float:
+        return self.definition.compressed_length(counts, self.label_count + new_labels, pattern)
 
     def break_even(self, baseline: Evidence) -> float:
         """The value of changing nothing: 1, or more where there are negative examples."""
-        positive, negative = map(self.length, baseline.tallies)
+        positive, negative = map(self.length, baseline.graph_counts)
         return (positive + negative) / positive if positive else np.inf
 
-    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+    def estimate(self, counts: Counts, edges: int, totals: Counts) -> Scores:
         return (counts[..., 0] - counts[..., 1] - 1.0) * edges
 
-    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+    def upper_bound(self, counts: Counts, totals: Counts) -> Scores:
         """What occurs once cannot pay for its own description."""
         return np.where(counts[..., 0] > 1, np.inf, -np.inf)
 
@@ -123,10 +125,10 @@ class Separation:
         counts, totals = (by_class(self, each.examples) for each in (evidence, baseline))
         return float(self.score(counts, totals)) - self.edge_cost * len(pattern.edges)
 
-    def promise(self, counts: Counts, edges: int, totals: Counts) -> Scores:
+    def estimate(self, counts: Counts, edges: int, totals: Counts) -> Scores:
         return self.score(counts, totals) - self.edge_cost * edges
 
-    def ceiling(self, counts: Counts, totals: Counts) -> Scores:
+    def upper_bound(self, counts: Counts, totals: Counts) -> Scores:
         """The best score of an extension that stays in one class only, or leaves one class only.
 
         That is a true bound for up to three classes, and an estimate for more.

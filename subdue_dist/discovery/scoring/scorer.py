@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
-from subdue_dist.discovery.scoring.incremental import Ledger
+from subdue_dist.discovery.scoring.incremental import IncrementalLength
 from subdue_dist.discovery.scoring.measure import Evidence, Measure, by_class
 from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan, plan_match
-from subdue_dist.model.description_length import Tally
-from subdue_dist.model.embeddings import Copies
+from subdue_dist.model.description_length import GraphCounts
+from subdue_dist.model.embeddings import Embeddings
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
@@ -24,7 +24,7 @@ class Cover(NamedTuple):
     complete: bool
     """False if the matching was cut short, so that more instances may fit."""
     steps: int
-    copies: Copies | None = None
+    embeddings: Embeddings | None = None
     """Where instances have details. `instances` then holds just one vertex of each."""
 
 
@@ -34,16 +34,16 @@ class Scorer:
     def __init__(self, part: Part, measure: Measure, should_stop: Callable[[], object]) -> None:
         self.part, self.measure = part, measure
         self.matcher = Matcher(part, should_stop)
-        self.baseline = Evidence(part.examples, self.ledger.before)
+        self.baseline = Evidence(part.examples, self.incremental.before)
         self.totals = by_class(measure, part.examples)
 
     @cached_property
-    def ledger(self) -> Ledger:
-        return Ledger(self.part)
+    def incremental(self) -> IncrementalLength:
+        return IncrementalLength(self.part)
 
     def release(self) -> None:
-        """Free the ledger's arrays. It is built again if it is needed."""
-        vars(self).pop("ledger", None)
+        """Free the arrays of `incremental`. It is built again if it is needed."""
+        vars(self).pop("incremental", None)
 
     def plan(self, pattern: Pattern) -> Plan | None:
         """None if the pattern can have no instance."""
@@ -51,12 +51,12 @@ class Scorer:
 
     def cover(self, plan: Plan, most_steps: int) -> Cover:
         instances, complete, steps = self.matcher.disjoint(plan, most_steps)
-        tallies = [Tally(), Tally()]
+        graph_counts = [GraphCounts(), GraphCounts()]
         if not self.measure.counts_examples:
-            for side, rows in enumerate(self.by_sign(instances)):
+            for sign, rows in enumerate(self.by_sign(instances)):
                 if len(rows):
-                    tallies[side] = self.ledger.change(plan.pattern, rows)
-        evidence = Evidence(distinct(self.examples_of(instances)), tuple(tallies))
+                    graph_counts[sign] = self.incremental.change(plan.pattern, rows)
+        evidence = Evidence(distinct(self.examples_of(instances)), tuple(graph_counts))
         return Cover(instances, evidence, complete, steps + 4 * instances.size)
 
     def examples_of(self, instances: Instances) -> NDArray[np.int32]:
@@ -64,9 +64,9 @@ class Scorer:
 
     def by_sign(self, instances: Instances) -> tuple[Instances, Instances]:
         """Those in positive examples, and those in negative ones."""
-        if not self.ledger.before[1].vertices:
+        if not self.incremental.before[1].vertices:
             return instances, instances[:0]
-        positive = self.ledger.positive[instances[:, 0]]
+        positive = self.incremental.positive[instances[:, 0]]
         return instances[positive], instances[~positive]
 
     def counts(self, cover: Cover) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
-"""Variables: grow each copy by a neighbour that is attached in the same way, whatever its label.
+"""Variables: grow each embedding by a neighbour attached in the same way, whatever its label.
 
-As in SubdueGL (Jonyer, Holder and Cook, 2002), a variable extends the copies already found.
+As in SubdueGL (Jonyer, Holder and Cook, 2002), a variable extends the embeddings already found.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
 from subdue_dist.discovery.scoring.repeats import scrambled
-from subdue_dist.model.embeddings import Copies, Variable
+from subdue_dist.model.embeddings import Embeddings, Variable
 from subdue_dist.model.pattern import Edge, Pattern
 
 Attachment = tuple[Edge, ...]
@@ -26,16 +26,16 @@ _UNDIRECTED, _OUTWARD, _INWARD = range(3)
 
 
 class Neighbours:
-    """Every pair of a copy and a vertex beside it that is in no copy, with their attachment."""
+    """Every pair of an embedding and an uncovered vertex beside it, with their attachment."""
 
-    def __init__(self, scorer: DetailedScorer, copies: Copies) -> None:
-        self._scorer, self._copies = scorer, copies
-        piece, width = scorer.part.piece, copies.members.shape[1]
-        is_member, edges = scorer.marked(copies), scorer.edges
+    def __init__(self, scorer: DetailedScorer, embeddings: Embeddings) -> None:
+        self._scorer, self._copies = scorer, embeddings
+        piece, width = scorer.part.piece, embeddings.members.shape[1]
+        is_member, edges = scorer.membership(embeddings), scorer.edges
         edges = edges.take(is_member[edges.source] != is_member[edges.target])
         outward = is_member[edges.source]
         place = np.empty(piece.size, np.intp)
-        place[copies.members.ravel()[::-1]] = np.arange(copies.members.size)[::-1]
+        place[embeddings.members.ravel()[::-1]] = np.arange(embeddings.members.size)[::-1]
         row, column = np.divmod(place[np.where(outward, edges.source, edges.target)], width)
         neighbour = np.where(outward, edges.target, edges.source)
         way = np.where(edges.directed, np.where(outward, _OUTWARD, _INWARD), _UNDIRECTED)
@@ -49,17 +49,18 @@ class Neighbours:
         np.add.at(self._digest, pair, scrambled(code))
 
     def counts(self) -> Counter[Attachment]:
-        """The commonest attachments, each with the most copies that it could extend."""
-        _, example, kind = np.unique(self._digest, return_index=True, return_inverse=True)
+        """The commonest attachments, each with the most embeddings that it could extend."""
+        _, example, attachment = np.unique(self._digest, return_index=True, return_inverse=True)
         rows, neighbours = (
-            np.bincount(distinct(kind << 32 | each) >> 32) for each in (self._row, self._neighbour)
+            np.bincount(distinct(attachment << 32 | each) >> 32)
+            for each in (self._row, self._neighbour)
         )
         counts = np.minimum(rows, neighbours)
         best = np.argsort(-counts, kind="stable")[:_PROPOSALS].tolist()
         return Counter({self._attachment(example[each]): int(counts[each]) for each in best})
 
     def attach(self, attachment: Attachment) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The rows of the copies that get a neighbour of their own in this way, and those."""
+        """The rows of the embeddings that get a neighbour of their own in this way, and those."""
         codes = np.sort([self._code(edge) for edge in attachment])
         alike = self._digest == scrambled(codes).sum()
         pairs = np.flatnonzero(alike & (np.diff(self._start) == len(codes)))
@@ -67,7 +68,7 @@ class Neighbours:
         pairs = pairs[(np.sort(actual) == codes).all(axis=1)]
         chosen = np.full(len(self._copies), -1)
         taken = np.zeros(self._scorer.part.piece.size, bool)
-        _pair_off(self._row[pairs], self._neighbour[pairs], chosen, taken)
+        _match_greedily(self._row[pairs], self._neighbour[pairs], chosen, taken)
         rows = np.flatnonzero(chosen >= 0)
         return rows, chosen[rows]
 
@@ -88,27 +89,27 @@ class Neighbours:
 
 
 def with_vertex(
-    copies: Copies,
+    embeddings: Embeddings,
     attachment: Attachment,
     vertices: NDArray[np.intp],
     labels: tuple[str, ...],
     value: NDArray[np.intp],
-) -> Copies:
-    """Each copy with one more vertex, whose label is `labels[value]`."""
+) -> Embeddings:
+    """Each embedding with one more vertex, whose label is `labels[value]`."""
     shown = [*labels[:_LABELS_SHOWN], "..."] if len(labels) > _LABELS_SHOWN + 1 else labels
-    old = copies.pattern
+    old = embeddings.pattern
     pattern = Pattern((*old.vertices, "|".join(shown)), old.edges + attachment)
-    members = np.column_stack([copies.members, vertices]).astype(np.int32)
-    grown = replace(copies, pattern=pattern, members=members)
+    members = np.column_stack([embeddings.members, vertices]).astype(np.int32)
+    grown = replace(embeddings, pattern=pattern, members=members)
     if len(labels) == 1:
         return grown
-    values = np.column_stack([value] if copies.values is None else [copies.values, value])
-    variables = (*copies.variables, Variable(len(old.vertices), labels))
+    values = np.column_stack([value] if embeddings.values is None else [embeddings.values, value])
+    variables = (*embeddings.variables, Variable(len(old.vertices), labels))
     return replace(grown, variables=variables, values=values.astype(np.int32))
 
 
 @kernel
-def _pair_off(
+def _match_greedily(
     rows: NDArray[np.intp],
     neighbours: NDArray[np.intp],
     chosen: NDArray[np.intp],

@@ -1,8 +1,8 @@
 """SUBDUE's beam search (Cook and Holder, 1994) over one part.
 
-Each level extends the beam's patterns by one edge, matches and values the most promising children,
-and keeps the best as the next beam. All that the search knows between two steps is plain data, so
-it can be saved and continued.
+Each level extends the beam's patterns by one edge, matches and values the children with the best
+estimates, and keeps the best as the next beam. All that the search knows between two steps is plain
+data, so it can be saved and continued.
 """
 
 from collections.abc import Iterable, Sequence
@@ -36,9 +36,10 @@ AT_LIMIT = "the limit was reached"
 class Candidate(NamedTuple):
     pattern: Pattern
     value: float = -np.inf
-    outlook: float = -np.inf
+    priority: float = -np.inf
     """What the beam is ranked by."""
-    ceiling: float = np.inf
+    upper_bound: float = np.inf
+    """On the value of any extension."""
     instances: int = 0
 
     def to_data(self) -> tuple:
@@ -54,7 +55,7 @@ class Candidate(NamedTuple):
 class State:
     parents: list[Candidate] = field(default_factory=list)
     offers: list[tuple[Keys, Scores]] = field(default_factory=list)
-    """The extensions of each parent extended so far, and their promise."""
+    """The extensions of each parent extended so far, and their estimates."""
     queue: list[Candidate] = field(default_factory=list)
     """Children yet to be matched, the next one last. Each has its parent's value."""
     children: list[Candidate] = field(default_factory=list)
@@ -62,14 +63,15 @@ class State:
     trail: list[Candidate] = field(default_factory=list)
     """Every level's beam so far."""
     seen: dict[str, None] = field(default_factory=dict)
+    """The identity of every pattern that was valued."""
     primers: int = 0
     level: int = 0
     last_gain: int = 0
     extended: int = 0
     steps: int = 0
     level_began: int = 0
-    hope: float = -np.inf
-    """The highest ceiling in the last beam, where examples are counted."""
+    best_bound: float = -np.inf
+    """The highest upper bound among the last level's children, where examples are counted."""
     ended: str | None = None
 
     _CANDIDATES = ("parents", "queue", "children", "best", "trail")
@@ -81,7 +83,13 @@ class State:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         lists = {name: [*map(Candidate.from_data, data[name])] for name in cls._CANDIDATES}
-        return cls(**{**data, **lists})
+        data = data | lists
+        if "hope" in data:
+            # An earlier version saved this, with another name for the bound and for each pattern.
+            data["best_bound"] = data.pop("hope")
+            valued = (*lists["children"], *lists["best"], *lists["trail"])
+            data["seen"] = dict.fromkeys(identity(each.pattern) for each in valued)
+        return cls(**data)
 
 
 class Beam:
@@ -132,23 +140,23 @@ class Beam:
         self.state.parents[len(self.state.offers)] = parent._replace(pattern=plan.pattern)
         self._offer(keys, counts, len(pattern.edges) + 1)
         if 2 * size <= self._largest:
-            strides = doubled(scorer.part, instances)
-            self.state.queue += [Candidate(stride, parent.value) for stride in strides]
+            doubles = doubled(scorer.part, instances)
+            self.state.queue += [Candidate(double, parent.value) for double in doubles]
         self.state.extended += 1
         self.state.steps += steps + _STEPS_OF_OVERHEAD * pattern.size
 
     def _offer(self, keys: Keys, counts: Counts, edges: int) -> None:
         measure, totals = self._scorer.measure, self._scorer.totals
         useful = counts.any(axis=1)
-        keys, promise = keys[useful], measure.promise(counts[useful], edges, totals)
-        best = np.argsort(-promise, kind="stable")[: 4 * self._most_children]
-        self.state.offers.append((keys[best], promise[best]))
+        keys, estimate = keys[useful], measure.estimate(counts[useful], edges, totals)
+        best = np.argsort(-estimate, kind="stable")[: 4 * self._most_children]
+        self.state.offers.append((keys[best], estimate[best]))
 
     def _fill_queue(self) -> None:
         state = self.state
-        keys, promise = map(np.concatenate, zip(*state.offers, strict=True))
+        keys, estimate = map(np.concatenate, zip(*state.offers, strict=True))
         parent = np.repeat(np.arange(len(state.offers)), [len(offer[0]) for offer in state.offers])
-        best = np.argsort(-promise, kind="stable")[: 4 * self._most_children]
+        best = np.argsort(-estimate, kind="stable")[: 4 * self._most_children]
         offered = [
             Candidate(
                 extended(state.parents[index].pattern, key, self._catalogue),
@@ -161,7 +169,7 @@ class Beam:
         state.level_began = state.steps
 
     def _wants_children(self) -> bool:
-        """Promise is only a guess, so value more children than the beam holds: more if cheap."""
+        """Estimates may be wrong, so value more children than the beam holds, and more if cheap."""
         count = len(self.state.children) - self.state.primers * (self.state.level == 1)
         cheap = self.state.steps - self.state.level_began < _CHEAP_LEVEL_STEPS
         generous = cheap or self._settings.valuebased
@@ -185,8 +193,8 @@ class Beam:
         value = measure.value(plan.pattern, cover.evidence, scorer.baseline)
         if self._settings.prune and value < child.value:
             return
-        ceiling = float(measure.ceiling(scorer.counts(cover), scorer.totals))
-        candidate = Candidate(plan.pattern, value, value, ceiling, len(cover.instances))
+        upper_bound = float(measure.upper_bound(scorer.counts(cover), scorer.totals))
+        candidate = Candidate(plan.pattern, value, value, upper_bound, len(cover.instances))
         state.children.append(candidate)
         self._consider(candidate)
 
@@ -212,7 +220,7 @@ class Beam:
         """With the reason to end, if there is one."""
         state, limit = self.state, self._settings.limit
         beam = self._leaders(
-            child for child in state.children if child.ceiling > self._value_to_beat()
+            child for child in state.children if child.upper_bound > self._value_to_beat()
         )
         if not beam:
             return beam, EXHAUSTED
@@ -224,9 +232,9 @@ class Beam:
         return beam, OUT_OF_WORK if state.steps > self._budget else None
 
     def _leaders(self, children: Iterable[Candidate]) -> list[Candidate]:
-        ranked = sorted(children, key=lambda child: (-child.outlook, child.instances))
+        ranked = sorted(children, key=lambda child: (-child.priority, child.instances))
         width = self._settings.beam
         if not self._settings.valuebased:
             return ranked[:width]
-        outlooks = {*list(dict.fromkeys(child.outlook for child in ranked))[:width]}
-        return [child for child in ranked if child.outlook in outlooks]
+        priorities = {*list(dict.fromkeys(child.priority for child in ranked))[:width]}
+        return [child for child in ranked if child.priority in priorities]

@@ -1,4 +1,4 @@
-"""A long stride for periodic graphs: join an instance to the one beside it.
+"""Doubles a pattern in a periodic graph, by joining an instance to the one beside it.
 
 On a lattice or a polymer only whole tiles pack well, and the shapes between one tile and the next
 are worth too little for a beam that grows edge by edge to get through them.
@@ -46,11 +46,11 @@ def _induced(part: Part, vertices: list[int]) -> Pattern:
     column = {vertex: index for index, vertex in enumerate(vertices)}
     edges = []
     for vertex in vertices:
-        for side, neighbour in part.piece.adjacency.entries_of(vertex):
-            if neighbour in column and side % 2 == 0:
-                kind = catalogue.edge_type_of(side)
-                if not kind.is_symmetric or vertex <= neighbour:
+        for half_type, neighbour in part.piece.adjacency.entries_of(vertex):
+            if neighbour in column and half_type % 2 == 0:
+                edge_type = catalogue.edge_type_of(half_type)
+                if not edge_type.is_symmetric or vertex <= neighbour:
                     ends = column[vertex], column[neighbour]
-                    edges.append(Edge(*ends, labels[kind.label], kind.directed))
+                    edges.append(Edge(*ends, labels[edge_type.label], edge_type.directed))
     vertex_labels = part.piece.vertices.label[vertices].tolist()
     return Pattern(tuple(labels[label] for label in vertex_labels), tuple(edges))

@@ -1,4 +1,4 @@
-"""The ways to grow a pattern by one edge, each with a guess at how often it occurs.
+"""The ways to grow a pattern by one edge, each with an estimate of how often it occurs.
 
 One pass over the edges around a sample of the pattern's instances counts every extension at once.
 The counts only choose which children are worth matching; no value is ever taken from them.
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.record_arrays import Table, row_type
 from subdue_dist.discovery.scoring.measure import Counts
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.isomorphism.match import Instances
@@ -20,14 +21,16 @@ from subdue_dist.model.part import Catalogue
 from subdue_dist.model.pattern import Edge, Pattern
 
 Keys = NDArray[np.int64]
-"""An extension packs the new edge's side, its vertex, 1 + its other vertex (0 for a new one), and
-which of several parallel edges it is."""
+"""An extension packs the new edge's half-edge type, its vertex, 1 + its other vertex (0 for a new
+one), and which of several parallel edges it is."""
 
 _FIELD_BITS = 10
 _FIELD_MASK = (1 << _FIELD_BITS) - 1
 _SAMPLED_GROUPS = 2048
 _ALTERNATIVES = 4096
 _ALTERNATIVE_ENTRIES = 500_000
+_CELL = row_type(extension=np.int32, group=np.int32, hits=np.int32)
+"""How often an extension, known by its index among the keys, fits in a group."""
 
 
 class Sample(NamedTuple):
@@ -36,24 +39,26 @@ class Sample(NamedTuple):
     instances: Instances
     group: NDArray[np.int32]
     group_class: NDArray[np.int32]
-    role: NDArray[np.int64]
+    orbit: NDArray[np.int64]
     """For each pattern vertex, the first that is symmetric to it."""
 
 
-class _Table(NamedTuple):
+class _ExtensionTable(NamedTuple):
+    """A hash table of extensions. A slot holds 1 + the *item* that indexes the other arrays."""
+
     slots: NDArray[np.int32]
     keys: Keys
     last_group: NDArray[np.int32]
     counts: NDArray[np.int32]
-    cells: NDArray[np.int32]
-    """Empty, or room for one row an extension and group: those two, and how often it fits there."""
+    cells: Table
+    """Empty unless extensions are counted by group."""
     last_cell: NDArray[np.int32]
 
 
 class Extensions(NamedTuple):
     keys: Keys
     counts: NDArray[np.int32]
-    cells: NDArray[np.int32]
+    cells: Table
     allowed: NDArray[np.bool_]
     """False for the pattern's own edges, and for a new vertex where none may be added."""
 
@@ -67,19 +72,19 @@ class Extender:
         self._supply = supply_of(part.catalogue, np.diff(part.inverted_index[0]))
 
     def single_edges(self) -> tuple[Keys, Counts]:
-        """Every kind of edge, as an extension of the empty pattern."""
-        start, holders = self._part.inverted_index
-        measure, kinds = self._scorer.measure, len(self._supply)
-        counts = np.zeros((kinds, measure.class_count))
+        """Every edge type, as an extension of the empty pattern."""
+        start, vertices = self._part.inverted_index
+        measure, type_count = self._scorer.measure, len(self._supply)
+        counts = np.zeros((type_count, measure.class_count))
         if measure.classes.any():
-            kind = np.repeat(np.arange(kinds), np.diff(start[::2]))
-            classes = measure.classes[self._part.piece.vertices.example[holders]]
-            cells = kind * measure.class_count + classes
+            edge_type = np.repeat(np.arange(type_count), np.diff(start[::2]))
+            classes = measure.classes[self._part.piece.vertices.example[vertices]]
+            cells = edge_type * measure.class_count + classes
             counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
         else:
             counts[:, 0] = self._supply
         counts *= (self._supply / np.maximum(counts.sum(axis=1), 1))[:, None]
-        return single_edge_keys(kinds), counts
+        return single_edge_keys(type_count), counts
 
     def extensions(
         self, plan: Plan, instances: Instances, may_add_vertex: bool
@@ -87,7 +92,7 @@ class Extender:
         sample, scale = self._sample(plan, instances)
         found = self.count(plan, sample, may_add_vertex)
         keys, counts = found.keys, found.counts * scale
-        supply = self._supply[side_of(keys) >> 1]
+        supply = self._supply[half_type_of(keys) >> 1]
         # Of two edges that are as common, the one that needs no further vertex packs better.
         fitting = np.minimum(supply / counts.sum(axis=1), 1) * (1 - 0.01 * adds_vertex(keys))
         counts *= fitting[:, None]
@@ -97,20 +102,20 @@ class Extender:
         self, plan: Plan, sample: Sample, may_add_vertex: bool, by_group: bool = False
     ) -> Extensions:
         room = int(self._degrees[sample.instances].sum()) + 1
-        table = _Table(
+        table = _ExtensionTable(
             np.zeros(1 << (2 * room).bit_length(), np.int32),
             np.empty(room, np.int64),
             np.empty(room, np.int32),
             np.zeros((room, self._scorer.measure.class_count), np.int32),
-            np.empty((room * by_group, 3), np.int32),
+            np.empty(room * by_group, _CELL),
             np.empty(room * by_group, np.int32),
         )
         used, cells = _count_extensions(self._part.piece.adjacency, sample, self._column_of, table)
         keys = table.keys[:used]
         own = [
-            _key(side, vertex, other + 1, copy)
+            _key(half_type, vertex, other + 1, copy)
             for vertex, contacts in enumerate(plan.contacts)
-            for (other, side), count in contacts.items()
+            for (other, half_type), count in contacts.items()
             for copy in range(count)
         ]
         allowed = ~np.isin(keys, own, kind="sort") & (may_add_vertex | ~adds_vertex(keys))
@@ -119,9 +124,9 @@ class Extender:
     def sample_of(self, plan: Plan, instances: Instances, group_of: NDArray[np.int32]) -> Sample:
         instances = instances[np.argsort(group_of[instances[:, 0]], kind="stable")]
         roots = instances[:, 0]
-        role = np.array([plan.orbits.index(role) for role in plan.orbits])
+        orbit = np.array([plan.orbits.index(orbit) for orbit in plan.orbits])
         classes = self._scorer.measure.classes[self._part.piece.vertices.example[roots]]
-        return Sample(instances, group_of[roots], classes.astype(np.int32), role)
+        return Sample(instances, group_of[roots], classes.astype(np.int32), orbit)
 
     def _sample(self, plan: Plan, instances: Instances) -> tuple[Sample, float]:
         group_of = self._part.piece.vertices.number
@@ -147,17 +152,17 @@ class Extender:
         return found[: np.searchsorted(entries, _ALTERNATIVE_ENTRIES)]
 
 
-def supply_of(catalogue: Catalogue, holder_counts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """No more disjoint instances than this can hold an edge of each kind."""
-    holders = holder_counts.reshape(-1, 2)
-    return np.where(are_asymmetric(catalogue.edge_types), holders.min(axis=1), holders[:, 0])
+def supply_of(catalogue: Catalogue, vertices_per_type: NDArray[np.int64]) -> NDArray[np.int64]:
+    """No more disjoint instances than this can hold an edge of each type."""
+    vertices = vertices_per_type.reshape(-1, 2)
+    return np.where(are_asymmetric(catalogue.edge_types), vertices.min(axis=1), vertices[:, 0])
 
 
-def single_edge_keys(kinds: int) -> Keys:
-    return np.arange(kinds) << (1 + 3 * _FIELD_BITS)
+def single_edge_keys(type_count: int) -> Keys:
+    return np.arange(type_count) << (1 + 3 * _FIELD_BITS)
 
 
-def side_of(keys: Keys) -> Keys:
+def half_type_of(keys: Keys) -> Keys:
     return keys >> 3 * _FIELD_BITS
 
 
@@ -172,20 +177,22 @@ def ends_of(key: int) -> tuple[int, int]:
 
 
 def extended(pattern: Pattern, key: int, catalogue: Catalogue) -> Pattern:
-    side, (vertex, other) = key >> 3 * _FIELD_BITS, ends_of(key)
-    kind, labels = catalogue.edge_type_of(side), catalogue.labels
-    vertices = pattern.vertices or (labels[kind.source_label],)
-    if kind.loop:
+    half_type, (vertex, other) = key >> 3 * _FIELD_BITS, ends_of(key)
+    edge_type, labels = catalogue.edge_type_of(half_type), catalogue.labels
+    vertices = pattern.vertices or (labels[edge_type.source_label],)
+    if edge_type.loop:
         other = vertex
     elif other < 0:
         other = len(vertices)
-        vertices += (labels[kind.source_label if side & 1 else kind.target_label],)
-    ends = (other, vertex) if side & 1 else (vertex, other)
-    return Pattern(vertices, (*pattern.edges, Edge(*ends, labels[kind.label], kind.directed)))
+        vertices += (labels[edge_type.source_label if half_type & 1 else edge_type.target_label],)
+    ends = (other, vertex) if half_type & 1 else (vertex, other)
+    return Pattern(
+        vertices, (*pattern.edges, Edge(*ends, labels[edge_type.label], edge_type.directed))
+    )
 
 
-def _key(side: int, vertex: int, other: int, copy: int) -> int:
-    return ((side << _FIELD_BITS | vertex) << _FIELD_BITS | other) << _FIELD_BITS | copy
+def _key(half_type: int, vertex: int, other: int, copy: int) -> int:
+    return ((half_type << _FIELD_BITS | vertex) << _FIELD_BITS | other) << _FIELD_BITS | copy
 
 
 _compiled_key = inner(_key)
@@ -193,7 +200,7 @@ _compiled_key = inner(_key)
 
 @kernel
 def _count_extensions(
-    adjacency: Adjacency, sample: Sample, column_of: NDArray[np.int32], table: _Table
+    adjacency: Adjacency, sample: Sample, column_of: NDArray[np.int32], table: _ExtensionTable
 ) -> tuple[int, int]:
     """Returns how many keys and cells it has used."""
     start, entry = adjacency
@@ -210,7 +217,7 @@ def _count_extensions(
                 other = column_of[previous & NEIGHBOUR_MASK] + 1
                 if other > column + 1 or (copy and not other):
                     continue
-                vertex = column if other else sample.role[column]
+                vertex = column if other else sample.orbit[column]
                 key = _compiled_key(previous >> TYPE_SHIFT, vertex, other, copy)
                 item = _item(table, used, key)
                 used = max(used, item + 1)
@@ -221,7 +228,8 @@ def _count_extensions(
 
 
 @inner
-def _item(table: _Table, used: int, key: int) -> int:
+def _item(table: _ExtensionTable, used: int, key: int) -> int:
+    """The key's item. A new key gets the item `used`."""
     mask = len(table.slots) - 1
     slot = ((key ^ key >> 27) & 0x7FFFFFFF) * 0x9E3779B1 >> 24 & mask
     while table.slots[slot] and table.keys[table.slots[slot] - 1] != key:
@@ -233,14 +241,16 @@ def _item(table: _Table, used: int, key: int) -> int:
 
 
 @inner
-def _count(table: _Table, cells: int, item: int, group: int, group_class: int) -> int:
+def _count(table: _ExtensionTable, cells: int, item: int, group: int, group_class: int) -> int:
+    """Count a group once for its class, and each hit for its cell. Returns the cells used."""
     if table.last_group[item] != group:
         table.last_group[item] = group
         table.counts[item, group_class] += 1
         if len(table.cells):
-            table.cells[cells, 0], table.cells[cells, 1], table.cells[cells, 2] = item, group, 0
+            cell = table.cells[cells]
+            cell.extension, cell.group, cell.hits = item, group, 0
             table.last_cell[item] = cells
             cells += 1
     if len(table.cells):
-        table.cells[table.last_cell[item], 2] += 1
+        table.cells[table.last_cell[item]].hits += 1
     return cells

@@ -18,7 +18,7 @@ from subdue_dist.discovery.search.extend import (
     adds_vertex,
     ends_of,
     extended,
-    side_of,
+    half_type_of,
     single_edge_keys,
 )
 from subdue_dist.isomorphism.counts import count_matrix
@@ -93,7 +93,7 @@ class OccurrenceCache:
 
     def dead_ends(self, keys: Keys) -> NDArray[np.bool_]:
         """The extensions whose new vertex has no other edge to grow by."""
-        return adds_vertex(keys) & ~self._onward[side_of(keys)]
+        return adds_vertex(keys) & ~self._onward[half_type_of(keys)]
 
     def support_set(self, pattern: Pattern) -> SupportSet | None:
         """None if interrupted. A pattern that is too hard to match is in no example."""
@@ -167,7 +167,8 @@ class OccurrenceCache:
         instances, steps = self._instances(plan)
         sample = self._extender.sample_of(plan, instances, self._example)
         keys, _, cells, allowed = self._extender.count(plan, sample, may_add_vertex, by_group=True)
-        item, example, hits = cells[allowed[cells[:, 0]]].T
+        cells = cells[allowed[cells["extension"]]]
+        item, example, hits = cells["extension"], cells["group"], cells["hits"]
         item = self._first_twins(plan, keys, allowed)[item]
         if (np.bincount(item, minlength=len(keys))[allowed] == 0).any():
             merged, cell = np.unique(item << 32 | example, return_inverse=True)
@@ -214,7 +215,7 @@ class OccurrenceCache:
         alike = defaultdict(list)
         for item in np.flatnonzero(allowed & ~adds_vertex(keys)).tolist():
             orbits = sorted(plan.orbits[end] for end in ends_of(int(keys[item])))
-            alike[*orbits, side_of(keys[item]) >> 1].append(item)
+            alike[*orbits, half_type_of(keys[item]) >> 1].append(item)
         for items in (items for items in alike.values() if len(items) > 1):
             named: dict[str, int] = {}
             for item in sorted(items, key=keys.__getitem__):

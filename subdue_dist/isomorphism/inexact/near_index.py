@@ -23,7 +23,7 @@ from subdue_dist.model.adjacency import (
     Adjacency,
     sort_entries,
 )
-from subdue_dist.model.embeddings import ABSENT, Copies, Variant
+from subdue_dist.model.embeddings import ABSENT, Embeddings, Variant
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern
 
@@ -95,7 +95,7 @@ class NearPattern:
     def row_length(self) -> int:
         return len(self.shape.label) + len(self.shape.entry)
 
-    def copies(self, exact: NDArray[np.int32], rows: NDArray[np.int32]) -> Copies:
+    def embeddings(self, exact: NDArray[np.int32], rows: NDArray[np.int32]) -> Embeddings:
         """Of exact instances, and the rows that the kernel wrote."""
         pattern, size = self.pattern, len(self.pattern.vertices)
         members = rows[:, :size]
@@ -103,7 +103,7 @@ class NearPattern:
         looks = np.hstack([labels, rows[:, size:]]).tolist()
         numbers: dict[tuple[int, ...], int] = {}
         variant = [numbers.setdefault(tuple(look), len(numbers) + 1) for look in looks]
-        return Copies(
+        return Embeddings(
             pattern,
             np.concatenate([exact, members]),
             (Variant(pattern.vertices, pattern.edges), *map(self._variant, numbers)),

@@ -6,7 +6,7 @@ The command line's help imports every measure, so none may import Numba.
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from subdue_dist.model.description_length import Tally
+from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.pattern import Pattern
 
 
@@ -25,15 +25,15 @@ class LengthMeasure(MeasureDefinition, ABC):
     digits: ClassVar[int] = 0
 
     @abstractmethod
-    def length(self, graph: Tally, label_count: int) -> float: ...
+    def length(self, graph: GraphCounts, label_count: int) -> float: ...
 
-    def compressed_length(self, graph: Tally, label_count: int, pattern: Pattern) -> float:
+    def compressed_length(self, graph: GraphCounts, label_count: int, pattern: Pattern) -> float:
         """That of a graph in which instances of the `pattern` have become vertices."""
         return self.length(graph, label_count)
 
-    def detail_cost(self, bits: float, items: int) -> Tally:
+    def detail_cost(self, bits: float, items: int) -> GraphCounts:
         """What it adds to a graph to describe `items` edits or labels, which take these `bits`."""
-        return Tally(edges=items)
+        return GraphCounts(edges=items)
 
 
 class CoverageMeasure(MeasureDefinition, ABC):

@@ -1,6 +1,6 @@
 """Compression in vertices and edges."""
 
-from subdue_dist.model.description_length import Tally
+from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.measures.definition import LengthMeasure, compression_meaning
 
 
@@ -8,5 +8,5 @@ class Size(LengthMeasure):
     name = "size"
     meaning = compression_meaning("smaller, in vertices and edges,")
 
-    def length(self, graph: Tally, label_count: int) -> float:
+    def length(self, graph: GraphCounts, label_count: int) -> float:
         return graph.vertices + graph.edges

@@ -26,7 +26,7 @@ def text(clustering: "Clustering") -> Iterator[str]:
     yield from (f"{len(concepts)} concepts:", "")
     for concept in concepts:
         found = concept.substructure
-        count, examples = len(found.first_copies), len({*found.examples.tolist()})
+        count, examples = len(found.first_embeddings), len({*found.examples.tolist()})
         yield (
             f"{concept.name}: value = {found.value:.6g}, {count} members in {examples} examples, "
             f"parents: {', '.join(concept.parents) or 'root'}"

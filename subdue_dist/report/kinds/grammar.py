@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def text(grammar: "Grammar") -> Iterator[str]:
     for production in grammar.productions:
         name, found = production.name, production.substructure
-        rule, uses = "Graph", f"{len(found.first_copies)} instances"
+        rule, uses = "Graph", f"{len(found.first_embeddings)} instances"
         if production.link is not None:
             rule += f" | Graph -{spell_label(production.link)}- {name}"
             uses += f" of {len(found.ids)} copies in all"

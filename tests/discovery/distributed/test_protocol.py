@@ -11,13 +11,13 @@ pytestmark = pytest.mark.ranks
 ON_EVERY_RANK = """
 from mpi4py import MPI
 from subdue_dist import Edge, Pattern, discover
-from subdue_dist.discovery.distributed import boundary as seam
+from subdue_dist.discovery.distributed import boundary
 from tests import definitions as plain
 from tests.discovery.test_discover import MOTIF, planted
 
 comm = MPI.COMM_WORLD
 checked = 0
-for seam.LARGEST_WHOLE_SEAM in (0, 1000):
+for boundary.LARGEST_WHOLE_HALO in (0, 1000):
     for seed in range(18):
         measure, negatives = [("mdl", False), ("mdl", True), ("setcover", True)][seed % 3]
         graph = plain.random_graph(seed, negatives)
