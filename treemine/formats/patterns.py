@@ -33,13 +33,13 @@ def _parse(text: str) -> Forest:
     unquoted = re.sub(QUOTED, "", text)
     if re.match(r'\{\s*"', text):
         return FORMATS["jsonl"].reader()(Document("", data))
-    if not re.search(r",\s*\^\s*(,|\Z)", unquoted):
+    has_supports = re.match(r"[0-9]+\t[0-9]+\t", text)
+    if not has_supports and not re.search(r",\s*\^\s*(,|\Z)", unquoted):
         if text.startswith("("):
             return FORMATS["brackets"].reader()(Document("", data))
         if "(" in unquoted or ")" in unquoted:
             return _parse_calls(text)
     # An id of our own keeps the first word of a label such as "Windows 10" from passing for one.
-    has_supports = re.match(r"[0-9]+\t[0-9]+\t", text)
     line = data if has_supports or not text else b"0 " + data
     return cctree.read(Document("", line), may_stay_open=True)
 

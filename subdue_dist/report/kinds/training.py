@@ -22,7 +22,11 @@ def text(training: Training) -> Iterator[str]:
     yield from (f"{sum(root.counts)} examples: {class_counts(classifier, root)}", "")
     yield from (*tree_lines(classifier), "")
     if not classifier.names and not training.stopped and training.settings.eval == "gain":
-        yield from ("No substructure pays for itself as a test. A lower --penalty asks less.", "")
+        if training.settings.penalty:
+            yield "No substructure pays for itself as a test. A lower --penalty asks less."
+        else:
+            yield "No substructure that the search tried says anything about the class."
+        yield ""
     yield from substructure_lines(classifier)
     yield f"Accuracy on the training examples: {training.training_accuracy:.1%}"
     for fold in training.folds:

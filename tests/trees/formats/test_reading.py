@@ -11,6 +11,7 @@ import pytest
 import treemine
 from subdue_dist.common.io.registry import Registry
 from tests.trees.formats.support import shown
+from treemine.formats import parse_pattern
 from treemine.formats.catalog import FORMATS, tree_format
 from treemine.model.forest import Forest, number_labels
 
@@ -60,6 +61,34 @@ def test_attributes_have_no_order_but_elements_and_items_do(read):
     record = read.save("a.json", '{"k": [{"y": 1}, {"x": 1}]}')
     assert treemine.find("k([](y),[](x))", record).support == 1
     assert treemine.find("k([](x),[](y))", record).support == 0
+
+
+@pytest.mark.parametrize("name", ["result.txt", "result.json", "result.zaki"])
+def test_a_text_result_reads_back_with_its_occurrences(read, name):
+    lines = ['2\t2\t2nd a,"b,",^,^\t[{"tree": "x,^(", "root": 0}]', "0\t0\tc,^\t[]"]
+    assert shown(read(name, "\n".join(lines))) == "2nd a(b,) c"
+    assert [shown(parse_pattern(line)) for line in lines] == ["2nd a(b,)", "c"]
+
+
+def test_a_first_word_that_may_be_an_id_is_not_guessed(read):
+    read.refuses("a.cct", "one A,^\ntwo A,^\n", 1, "may be an id")
+    read.refuses("a.cct", "2nd floor,^\ntop floor,^\n", 2, "may be an id")
+    assert read("a.cct", "top floor,^\ntop floor,^\n").labels == ("top floor",)
+
+
+def test_one_record_does_not_change_how_the_others_are_read(read):
+    good = '{"labels": ["A", "B"], "parents": [-1.0, 0.0]}\n'
+    assert shown(read("a.jsonl", good)) == "A(B)"
+    read.refuses("a.jsonl", good + '{"labels": ["A"], "parents": [null]}', 2, "starts with -1")
+
+
+@pytest.mark.parametrize(
+    "files", [{"a.00": "($ a)", "a.01": "($ b)"}, {"a.json": '{"a": 1}', "b.jsonl": '{"b": 1}'}]
+)
+def test_a_folder_loses_no_file_of_its_format(read, files):
+    for name, text in (files | {"notes.md": "About these"}).items():
+        read.save(name, text)
+    assert shown(treemine.load_forest(read.folder)) == "$(a) $(b)"
 
 
 def test_the_label_table_holds_no_formula(tmp_path):

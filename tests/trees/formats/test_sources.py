@@ -24,20 +24,19 @@ def test_trees_from_several_files_are_named_after_them(read):
     assert node_ids(forest) == [0, 0, "/B", "/B/C", 0]
 
 
-def test_a_folder_gives_its_commonest_format_and_accounts_for_the_rest(read):
+def test_a_folder_gives_one_format_and_accounts_for_the_rest(read):
     files = {"b.xml": "<b/>", "a/z.XML": "<a/>", "c.json": "{}", "README": "", ".git/d.xml": "<d/>"}
     for name, text in files.items():
         read.save(name, text)
     (read.folder / "loop").symlink_to(read.folder)
-    assert shown(load_forest(read.folder, note=read.notes.append)) == "a b"
+    assert shown(load_forest(read.folder, ReadOptions(format="xml"), read.notes.append)) == "a b"
     assert read.noted("1 without extension, 1 .json") and read.noted(".git, loop")
     assert len(read.notes) == len(set(read.notes))
     assert shown(load_forest(read.folder, ReadOptions(format="json"))) == "$"
 
 
-@pytest.mark.filterwarnings("ignore:.*files of other kinds")
 def test_a_folder_of_files_whose_names_imply_no_format(read):
-    files = {"1.txt": "(A)", "2.txt": "(B)", "about.json": "{}"} | dict.fromkeys("xyz", "notes")
+    files = {"1.txt": "(A)", "2.txt": "(B)"} | dict.fromkeys("xyz", "notes")
     for name, text in files.items():
         read.save(name, text)
     assert shown(load_forest(read.folder)) == "A B"
@@ -62,12 +61,12 @@ def test_a_bad_data_file_stops_a_folder_but_bad_python_is_only_named(read):
         load_forest(bad.parent)
 
 
-def test_a_caller_is_warned_of_trees_in_another_format_but_not_of_other_files(read, recwarn):
+def test_trees_in_another_format_stop_a_folder_but_other_files_do_not(read, recwarn):
     for name in ("a.ptb", "b.ptb", "README.md"):
         folder = read.save(f"data/{name}", "(A b)").parent
     assert load_forest(folder).n_trees == 2 and not recwarn
     read.save("data/c.nwk", "(b)A;")
-    with pytest.warns(InputWarning, match=r"1 \.nwk"):
+    with pytest.raises(InputError, match=r"2 brackets, 1 newick.*--format"):
         load_forest(folder)
 
 

@@ -25,6 +25,8 @@ _NESTING_TAG = re.compile(
 def read(document: Document) -> Forest:
     # Unlike selectolax's own decoding, this knows that browsers read Latin-1 as Windows-1252.
     encoding, text = html_to_unicode(None, document.data)
+    if not text.strip():
+        raise document.error("the file holds no trees", 1)
     for end in _deep_places(text):
         _parse(document, text[:end])
     forest = _parse(document, text).forest()

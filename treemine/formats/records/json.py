@@ -50,7 +50,7 @@ def read(document: Document) -> Forest:
     values = list(_values(document, text))
     if len(values) == 1 and isinstance(values[0][0], list):
         values = [(item, values[0][1]) for item in values[0][0]]
-    if values and all(preorder.is_record(value) for value, _ in values):
+    if preorder.are_records([value for value, _ in values]):
         return preorder.read(document, text, values)
     if not document.options.text:
         document.note("values are not used; --text makes leaves of them")

@@ -11,11 +11,19 @@ from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed
 
 
-def is_record(value: Any) -> bool:
+def are_records(values: list[Any]) -> bool:
     """Other data has these keys too, such as an issue's labels, but no parents that start at -1."""
-    fields = dict(value) if isinstance(value, tuple) else {}
-    parents = fields.get("parents")
-    return "labels" in fields and isinstance(parents, list) and parents[:1] == ["-1"]
+    has_root = False
+    for value in values:
+        fields = dict(value) if isinstance(value, tuple) else {}
+        if "labels" not in fields or "parents" not in fields:
+            return False
+        has_root = has_root or _starts_at_root(fields["parents"])
+    return has_root
+
+
+def _starts_at_root(parents: Any) -> bool:
+    return isinstance(parents, list) and parents[:1] in (["-1"], ["-1.0"])
 
 
 def read(document: Document, text: str, values: list[tuple[Any, int]]) -> Forest:
@@ -45,15 +53,18 @@ def records(forest: Forest) -> Iterator[str]:
         yield json.dumps(record, ensure_ascii=False)
 
 
-def _depths(labels: Any, parents: list[Any]) -> list[int]:
+def _depths(labels: Any, parents: Any) -> list[int]:
     """Numbers arrive as their text."""
     if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
         raise ValueError("labels must be a list of strings")
+    if not _starts_at_root(parents):
+        raise ValueError("parents must be a list that starts with -1")
     if len(labels) != len(parents):
         raise ValueError(f"there are {len(labels)} labels but {len(parents)} parents")
     depths, path = [0], ["0"]
     for node in range(1, len(parents)):
-        while path and path[-1] != parents[node]:
+        parent = str(parents[node]).removesuffix(".0")
+        while path and path[-1] != parent:
             path.pop()
         if not path:
             raise ValueError(f"the parent of node {node} does not fit a tree listed in preorder")

@@ -15,18 +15,19 @@ from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed
 from treemine.model.quoting import QUOTED, quote_label
 
-_FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|(?!")[^,\r\n]*+)'
+_FIELD = rf'[ \t]*+(?:{QUOTED}[ \t]*+|\^(?=\t\[)|(?!")[^,\r\n]*+)'
 _FIELDS = re.compile(rf"(?:\A|,)({_FIELD})")
 # An id is told from the first word of a root's label by its digit, its quotes or a tab after it.
 _ID = rf'{QUOTED}(?=[ \t])|[^\s,"0-9]*+[0-9][^\s,"]*+|[^\s,"]++(?=[ ]*+\t)'
-# A line of a result file has two supports in place of an id.
+# A line of a result file has two supports in place of an id, and may end with occurrences.
 _LINE = re.compile(
     rf"""\s*+(?: //[^\r\n]*+
-        | (?> [0-9]++\t[0-9]++\t | (?P<id>{_ID})[ \t]++(?=[^\s,]) | )
-          (?P<walk>{_FIELD}(?:,{_FIELD})*)
+        | (?> (?P<supports>[0-9]++\t[0-9]++\t) | (?P<id>{_ID})[ \t]++(?=[^\s,]) | )
+          (?P<walk>{_FIELD}(?:,{_FIELD})*) (?:(?<=\^)\t\[[^\r\n]*+)?
     )""",
     re.VERBOSE,
 )
+_FIRST_WORD = re.compile(r'([^\s,"]++) ++[^\s,]')
 _COMMENT_AFTER_TREE = re.compile(r',[ \t]*+\^[ \t]++//[^"]*+\Z')
 
 
@@ -36,7 +37,10 @@ def read(document: Document, may_stay_open: bool = False) -> Forest:
     fields: list[str] = []
     firsts, offsets = [], []
     ids: list[Name | None] = []
+    spaced: dict[int, str] = {}
     for line, walk in _tree_lines(document, text):
+        if not (line["id"] or line["supports"]) and (word := _FIRST_WORD.match(walk)):
+            spaced[line.start("walk")] = word[1]
         firsts.append(len(fields))
         offsets.append(line.start("walk"))
         ids.append(line["id"] and unquoted(line["id"]))
@@ -45,9 +49,12 @@ def read(document: Document, may_stay_open: bool = False) -> Forest:
         forest = _build(fields, np.array(firsts, np.intp), may_stay_open)
     except _Fault as fault:
         raise document.error_at(fault.cause, text, offsets[fault.tree]) from None
-    if any(
-        name is None and _starts_with_word(fields[at]) for name, at in zip(ids, firsts, strict=True)
-    ):
+    # Ids are on every line or on none, and no two are equal.
+    if spaced and (any(ids) or 1 < len(ids) == len(set(spaced.values()))):
+        offset, first = next(iter(spaced.items()))
+        cause = f"{excerpt(first)} may be an id or part of a label: "
+        raise document.error_at(cause + "put a tab after an id, or quote the label", text, offset)
+    if spaced:
         document.note("a first word is taken as part of the root's label, as it has no digit")
     return forest.named(Listed(ids))
 
@@ -75,10 +82,6 @@ def _tree_lines(document: Document, text: str) -> Iterator[tuple[re.Match[str], 
         # A spreadsheet pads short rows with commas.
         if walk := walk.rstrip(", \t"):
             yield line, walk
-
-
-def _starts_with_word(field: str) -> bool:
-    return " " in field.strip() and not field.lstrip().startswith('"')
 
 
 class _Fault(Exception):
