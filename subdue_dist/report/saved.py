@@ -20,7 +20,7 @@ _RESULT = re.compile(
     rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy|by_edges|classifier|concepts|derivation'
     rb'|eval|example_names)"\s*:)'
 )
-_SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["')
+_SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["|\A(?=.*"support"\s*:).*"vertices"\s*:\s*\["')
 _SUBGRAPH_TABLE = re.compile(rb"\W*vertices,edges,support,")
 _KIND_BY_KEY = {
     "folds": "training",

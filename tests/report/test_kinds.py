@@ -174,3 +174,13 @@ def test_what_treemine_saves_makes_a_page_and_a_picture(option, tmp_path):
     shown = page(tmp_path / "a.html")
     assert texts(shown.find_class("drawing")[0]) == ["A", "B", "C"]
     assert len(shown.findall(".//template")) == (2 if option == "--json" else 0)
+
+
+@pytest.mark.parametrize("name", ["discovery", "finding", "frequent", "lines.jsonl"])
+def test_sorting_the_keys_of_a_saved_file_changes_nothing(name, saved, tmp_path):
+    lines = (saved / name).read_text().splitlines()
+    rewritten = "".join(f"{json.dumps(json.loads(line), sort_keys=True)}\r\n" for line in lines)
+    (tmp_path / "sorted").write_text(rewritten)
+    assert subdue("draw", saved / name, tmp_path / "a.dot") == 0
+    assert subdue("draw", tmp_path / "sorted", tmp_path / "b.dot") == 0
+    assert (tmp_path / "a.dot").read_text() == (tmp_path / "b.dot").read_text()

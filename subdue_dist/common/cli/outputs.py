@@ -124,9 +124,12 @@ class Outputs(ABC):
     def _write_page(self, result: Result, path: str, stop_reason: StopReason) -> None:
         from subdue_dist.common.pictures.page import save_page
 
+        was_stopped = self.job.stopped
         data, name, options = self.page_input()
         report = self.kinds.page(result.to_fields(), data)
         save_page(report, path, name, options | {"ranks": self.job.ranks.size}, stop_reason)
+        if self.job.stopped and not was_stopped:
+            self.job.note(f"The time ran out, so {path} has fewer drawings. All else is whole.")
 
 
 def _write_table(result: Any, path: str) -> None:

@@ -79,13 +79,15 @@ class Drawing(ABC):
         check_apart(path, [subject])
         format = picture_format(path, options.to)
         figure = None if is_data else self._result_figure(subject, options.top)
+        saved = None if figure is None else subject
         if figure is None:
             figure = pick(load()) if pick else self.data_figure(load(), options.top)
         elif pick:
             raise UsageError("an example or a tree is picked from data, not a pattern or a result")
         if figure.note:
             note(figure.note)
-        save_picture(figure, path, format)
+        with _reading(saved):
+            save_picture(figure, path, format)
 
     def svg(self, subject: Any) -> str:
         return svg(self._result_figure(subject, PANELS) or self.data_figure(subject, PANELS))

@@ -1,6 +1,6 @@
 """A report as one HTML page that needs nothing else."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,10 +57,8 @@ def save_page(
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
     cards = report.cards[:MOST_CARDS]
-    drawings = list(_drawings(cards, stop_reason))
-    if len(drawings) < len(cards):
-        report = replace(report, stopped=report.stopped or stop_reason())
-    report = replace(report, cards=cards[: len(drawings)])
+    drawings, stopped = _drawings(cards, stop_reason)
+    report = replace(report, cards=cards[: len(drawings)], stopped=report.stopped or stopped)
     pieces = environment.get_template("page.html").generate(
         report=report,
         name=name,
@@ -75,17 +73,22 @@ def save_page(
 
 def _drawings(
     cards: Sequence[Card], stop_reason: Callable[[], str | None]
-) -> Iterator[tuple[str, list[tuple[Occurrence, str]]]]:
-    """The SVG of each pattern and of its occurrences. A late run keeps those of the overview."""
+) -> tuple[list[tuple[str, list[tuple[Occurrence, str]]]], str | None]:
+    """The SVG of each pattern and of its occurrences, and why some were left out, if any were.
+
+    A run that is out of time still draws the overview's patterns, each with one occurrence.
+    """
+    drawings, stopped = [], None
     for rank, card in enumerate(cards):
-        if rank >= PANELS and stop_reason():
-            return
+        if rank >= PANELS and (stopped := stop_reason()):
+            break
         drawn: list[tuple[Occurrence, str]] = []
         for place in _places(cards, rank):
-            drawn.append((place, svg(place.diagram._replace(note=""))))
-            if stop_reason():
+            if drawn and (stopped := stop_reason()):
                 break
-        yield svg(card.diagram._replace(note="")), drawn
+            drawn.append((place, svg(place.diagram._replace(note=""))))
+        drawings.append((svg(card.diagram._replace(note="")), drawn))
+    return drawings, stopped
 
 
 def _places(cards: Sequence[Card], rank: int) -> list[Occurrence]:
