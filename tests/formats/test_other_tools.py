@@ -78,6 +78,7 @@ def test_other_formats_are_named_and_not_taken_for_edge_lists(tmp_path, content,
         ('"","user","item"\n"1","x","p"\n"2","y","p"\n', ("x", "p", "edge")),
         (",a,b,c\n0,x,y,r\n1,y,z,r\n", ("x", "y", "r")),
         ("a,b,score\n1,2,0.5\n2,3,1\n", (1, 2, "edge")),
+        ("from,to,score\n1,2,0.5\n2,3,NaN\n3,1,2\n", (1, 2, "edge")),
         ("from,to,label\n1,2,0.5\n", (1, 2, "0.5")),
     ],
 )

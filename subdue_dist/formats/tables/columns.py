@@ -57,7 +57,9 @@ class Columns:
         return {row.cell(column) for row in self.rows} - {""}
 
     def is_numeric(self, column: int) -> bool:
-        return all(map(is_number, self.values(column)))
+        """By most of its values, since a gap may be spelled in many ways."""
+        values = self.values(column)
+        return 2 * sum(bool(is_number(value)) for value in values) > len(values)
 
     def is_measurement(self, column: int) -> bool:
         return self.is_numeric(column) and any(map(_is_fraction, self.values(column)))
