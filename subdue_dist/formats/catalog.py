@@ -151,7 +151,7 @@ FORMATS = Registry(
     Format("edgelist", "networkx's edge list", (), _edge_dicts, options=("edge_label",)),
     Format("tu", "a TU folder", (), _tu),
     Format("sqlite", "an SQLite database", (), _sqlite, options=_DATABASE),
-    Format("tables", "a folder of tables", (), _tables, options=(*_DATABASE, "quotes")),
+    Format("tables", "a folder of tables", (), _tables, options=SPECIAL_OPTIONS),
     Format("shards", "a folder of shards", (), _shards),
 )
 FOLDER_FORMATS = ("tu", "tables", "shards")

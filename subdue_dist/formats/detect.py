@@ -63,7 +63,7 @@ def _is_table(text: str) -> bool:
     lines = [_QUOTED.sub("cell", line) for line in lines]
     for delimiter in ("\t", ";", ",", "|", None):
         widths = Counter(len(line.rstrip(" \t;,|").split(delimiter)) for line in lines)
-        if any(width > 1 and 3 * count > 2 * len(lines) for width, count in widths.items()):
+        if any(width > 1 and 2 * count > len(lines) for width, count in widths.items()):
             return True
     return False
 

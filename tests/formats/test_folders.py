@@ -261,3 +261,23 @@ def test_a_part_of_a_database_is_read_as_the_whole_was(tmp_path):
     (tmp_path / "people.csv").write_text("id,age,new\n1,20.0,a\n2,38.0,a\n3,99.0,a\n4,NA,a")
     part = load_graph(tmp_path, ReadOptions().like(graph.reading, graph.labels))
     assert [label for _, label in vertices(part)][4:] == ["10..30", "40..60", "40..60"]
+
+
+def test_a_table_without_a_header_does_not_lose_its_first_row(tmp_path):
+    with pytest.raises(InputError, match="--header"):
+        folder(tmp_path, {"t.csv": "al,Rome\nbo,Rome"})
+    assert loaded(tmp_path, header=True)[0].labels == ("Rome", "al", "bo", "t")
+
+
+def test_a_folder_of_nodes_and_edges_takes_the_options_of_an_edge_list(tmp_path):
+    files = {"nodes.csv": "id,job,city\n1,a,b", "edges.csv": "p,q,r,s\n1,1,x,y"}
+    graph, _ = folder(tmp_path, files, columns="p,q,s", vertex_label="job")
+    assert graph.labels == ("a", "y")
+
+
+def test_one_odd_value_does_not_cost_a_column(tmp_path):
+    script = """
+        CREATE TABLE t (id INTEGER PRIMARY KEY, parent_id, name);
+        INSERT INTO t VALUES (1, 9, 'a'), (2, 1, x'ff'), (3, 2, 'a');
+    """
+    assert database(tmp_path, script)[0].labels == ("a", "ff", "name", "parent_id", "t")

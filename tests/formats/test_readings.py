@@ -18,6 +18,7 @@ INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
         ("u1,i1,buy\nu1,i2,buy\nu2,i3,see", "--columns", {"columns": "1,2,3"}, ("u1", "i1", "buy")),
         ("1 4 46\n1 8 4\n4 8 1", "--columns", {"columns": "1,2"}, (1, 4, "edge")),
         ("al bo 3\nbo cy 5", "--columns", {"columns": "1,2,3"}, ("al", "bo", "3")),
+        ("2 11\n" + "1 2\n" * 11, "--header", {"header": True}, (1, 2, "edge")),
         ("a,b,pays", "--columns", {"columns": "1,2,3"}, ("a", "b", "pays")),
         ("% sym dynamic\n1 2 +1 5\n1 2 -1 6", "--columns", {"columns": "1,2,3"}, (1, 2, "+1")),
     ],

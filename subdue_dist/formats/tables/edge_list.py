@@ -34,6 +34,7 @@ _DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
 _DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
 _SIDES = ("left", "right")
 _WIDENED = re.compile(r"[0-9]{1,18}\.0+")
+_FEW_ROWS = 10  # among which one may look like their count by chance
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
@@ -61,6 +62,8 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         edges = _with_sides_apart(edges, names)
     if (path := _vertices_file(source, options, note)) is None:
         _check_numbering(edges, names)
+        if not layout.header and options.header is None and not preamble.is_konect:
+            _refuse_counts(edges)
         vertices, ends = _implied_vertices(edges, names, preamble)
         graph = assemble(vertices, _edges(edges, ends, preamble))
     else:
@@ -207,6 +210,16 @@ def _check_numbering(edges: _Entries, names: Names) -> None:
             continue
         if (named := np.equal(edges.keys, names.key(word)).any(axis=0)).any():
             raise edges.error(cause, named.argmax())
+
+
+def _refuse_counts(edges: _Entries) -> None:
+    """Many programs put the numbers of vertices and edges on the first line."""
+    source, target = edges.keys
+    if len(source) > _FEW_ROWS and target[0] == len(source) - 1:
+        highest = max(source[1:].max(), target[1:].max())
+        if highest <= source[0] < FIRST_TEXT_KEY:
+            cause = "the row could be an edge or the numbers of vertices and edges"
+            raise edges.error(f"{cause}; --header leaves it out, and --no-header keeps it", 0)
 
 
 def _implied_vertices(edges: _Entries, names: Names, preamble: Preamble) -> tuple[Vertices, _Ends]:

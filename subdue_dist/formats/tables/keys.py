@@ -82,7 +82,7 @@ def _drop_stray_ids(new: Sequence[Relation], tables: Sequence[Relation], note: N
             is_key = column in table.key or (table.name, column) in referenced
             if _is_id(table, column) and not is_key:
                 line = f"table {table.name}: {column} is left out, as an id of no table here"
-                note(Caution(line))
+                note(Caution(f"{line} (see --foreign-key)"))
                 table.left_out.add(column)
 
 
@@ -141,12 +141,16 @@ def _by_values(table: Relation, column: str, targets: Sequence[Relation]) -> Rel
     """
     if not _is_id(table, column) or plain(column) == "id":
         return None
-    holders = [target for target in targets if _holds(target, table, column)]
-    if plain(column) in ("parentid", "managerid") and any(holder is table for holder in holders):
+    is_keyed = len(table.key) == 1
+    if (
+        plain(column) in ("parentid", "managerid")
+        and is_keyed
+        and _holds(table, table, column, True)
+    ):
         return table
-    is_numbered = all(
-        whole(name).lstrip("-").isdigit() for name in table.columns[column].names if name
-    )
+    values = filter(None, table.columns[column].names)
+    is_numbered = all(whole(name).lstrip("-").isdigit() for name in values)
+    holders = [target for target in targets if _holds(target, table, column, not is_numbered)]
     is_agent = _LOOKS_LIKE_AGENT.search(column)
     if len(holders) > 1 or (holders and is_numbered and not (is_agent and len(targets) == 1)):
         option = f"--foreign-key {table.name}.{column}="
@@ -165,8 +169,10 @@ def _is_id(table: Relation, column: str) -> bool:
     return bool(_LOOKS_LIKE_ID.search(column))
 
 
-def _holds(target: Relation, table: Relation, column: str) -> bool:
+def _holds(target: Relation, table: Relation, column: str, mostly: bool = False) -> bool:
+    """Whether the target has all the column's values as keys, or `mostly` more than half."""
     values = set(table.columns[column].names) - {""}
     keys = set(target.columns[target.key[0]].names)
     strays = set(map(whole, values - keys)) - keys
-    return strays <= _NOBODY and len(strays) < len(values)
+    is_whole = strays <= _NOBODY and len(strays) < len(values)
+    return is_whole or (mostly and 2 * len(strays) < len(values))

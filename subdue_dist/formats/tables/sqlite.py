@@ -76,7 +76,7 @@ def _table(database: sqlite3.Connection, name: str, note: Note) -> Relation:
     columns = {}
     for column, values in zip(stored, fetched, strict=True):
         types = set(map(type, values))
-        if bytes not in types or column in keys:
+        if types - {type(None)} != {bytes} or column in keys:
             columns[column] = _as_text(values, types)
     if left_out := [column for column, _, _ in schema if column not in columns]:
         note(f"table {name}: binary and generated columns are left out: {', '.join(left_out)}")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from subdue_dist.common.errors import InputError
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.detect import files_in, plain_name
-from subdue_dist.formats.options import ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import open_source
 from subdue_dist.formats.tables import edge_list
 from subdue_dist.formats.tables.bins import NUMBER
@@ -35,15 +35,25 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
         elif paths.setdefault(name.stem, path) != path:
             raise InputError(f"{paths[name.stem].name} is a table of the same name", path)
     if sorted(paths) in (["edges", "nodes"], ["edges", "vertices"]):
+        _refuse_options(options, ("vertices", "bins", "foreign_keys"), "an edge list")
         with open_source(paths.pop("edges")) as source:
             (vertices,) = paths.values()
             return edge_list.read(source, replace(options, vertices=vertices), note)
+    _refuse_options(options, ("vertices", "columns", "vertex_label", "edge_label"), "a database")
     sheets = [(path, *_table(path, options, note)) for path in paths.values()]
     tables = [table for _, table, _ in sheets]
     choose_mapping(tables, folder, options, note)
     for path, table, lines in sheets:
         _check_key(table, path, lines)
     return database_graph(tables, note)
+
+
+def _refuse_options(options: ReadOptions, names: Sequence[str], kind: str) -> None:
+    """Which options apply depends on what the folder holds."""
+    for name in names:
+        if getattr(options, name) and not isinstance(options, ReadAlike):
+            flag = name.replace("_", "-").replace("keys", "key")
+            raise UsageError(f"--{flag} does not apply to a folder that is read as {kind}")
 
 
 def _table(path: Path, options: ReadOptions, note: Note) -> tuple[Relation, Sequence[int]]:
@@ -55,8 +65,12 @@ def _table(path: Path, options: ReadOptions, note: Note) -> tuple[Relation, Sequ
     name, count = Counter(filter(None, header.cells)).most_common(1)[0]
     if count > 1:
         raise InputError(f"two columns are named {excerpt(name)}", path, header.line)
-    if any(cell.isdigit() for cell in header.cells[:1]):
-        raise InputError("a table needs a header with the names of its columns", path, header.line)
+    is_data = header.cells[0].isdigit() or any(
+        cell and cell in column.names for cell, column in zip(header.cells, columns, strict=True)
+    )
+    if options.header is False or (is_data and not options.header):
+        cause = "a table needs a header with the names of its columns, once"
+        raise InputError(f"{cause}; if this row is one, say so with --header", path, header.line)
     named = dict(zip(header.cells, columns, strict=True))
     if named.pop("", None) is not None:
         note(f"{path}: columns without a name are left out")
