@@ -59,6 +59,27 @@ def test_a_test_that_finds_a_rare_class_is_kept_though_it_changes_no_majority():
     assert [node.counts for node in training.classifier.nodes] == [(10, 115), (10, 15), (0, 100)]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_each_node_counts_the_examples_that_a_plain_matcher_sends_to_it(seed):
+    rng = random.Random(seed)
+    examples = [plain.random_pattern(rng, rng.randint(1, 6), rng.randint(0, 7)) for _ in range(24)]
+    classes = rng.choices("xyz", [6, 3, 1], k=len(examples))
+    classifier = train(labelled.labelled(examples, classes), penalty=0).classifier
+    reached = [Counter() for _ in classifier.nodes]
+    for example, name in zip(examples, classes, strict=True):
+        at = 0
+        while (node := classifier.nodes[at]).test:
+            reached[at][name] += 1
+            instances = {
+                (frozenset(image), frozenset(plain.mapped_edges(node.test.edges, image).items()))
+                for image in plain.embeddings(node.test, example)
+            }
+            at = node.present if len(instances) >= node.least else node.absent
+        reached[at][name] += 1
+    counts = [tuple(each[name] for name in classifier.classes) for each in reached]
+    assert len(counts) > 1 and counts == [node.counts for node in classifier.nodes]
+
+
 def test_set_cover_covers_every_positive_in_turn():
     examples = [labelled.cycle(labels) for labels in ["aab"] * 3 + ["ccc"] * 2 + ["aabb", "cccc"]]
     training = train(plain.make_graph(examples, [True] * 5 + [False] * 2), eval="setcover")

@@ -51,7 +51,7 @@ def run_training(
         numbers = [tree for tree in finished if tree]
         part = Part.whole(training_set.graph) if numbers else None
         folds = tuple(_fold(training_set, part, tree, classifier(tree)) for tree in numbers if part)
-    return Training(classifier(0), settings, folds, job.stopped)
+    return Training(classifier(0), settings, folds, job.stopped, training_set.graph.example_names)
 
 
 def _read_training_set(

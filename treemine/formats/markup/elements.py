@@ -17,11 +17,11 @@ from treemine.model.forest import Forest, Name, Origin, label_table
 from treemine.model.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
-_BACK = -1
+BACK = -1
 
 
 class Elements:
-    """A parser's target that records the walk: a label's number to go down, _BACK to go up.
+    """A parser's target that records the walk: a label's number to go down, BACK to go up.
 
     No document is built, so libxml2's limit on depth does not apply.
     """
@@ -35,7 +35,7 @@ class Elements:
         self.steps.append(self.numbers[tag])
 
     def end(self, tag: str) -> None:
-        self.steps.append(_BACK)
+        self.steps.append(BACK)
 
     def close(self) -> None:
         """lxml calls this at the end of the document, after an error too."""
@@ -43,8 +43,8 @@ class Elements:
     def forest(self, owners: Sequence[Any] | None = None) -> Forest:
         """`owners` has an object for each step."""
         steps = np.array(self.steps, np.int32)
-        depth = np.cumsum(1 - 2 * (steps == _BACK).astype(np.int32), dtype=np.int32) - 1
-        is_node, is_text = steps != _BACK, np.zeros(len(steps), bool)
+        depth = np.cumsum(1 - 2 * (steps == BACK).astype(np.int32), dtype=np.int32) - 1
+        is_node, is_text = steps != BACK, np.zeros(len(steps), bool)
         is_text[self.text_steps] = True
         nodes = np.flatnonzero(is_node)
         forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
@@ -73,7 +73,7 @@ class Details(Elements):
     def end(self, tag: str) -> None:
         if self._pieces:
             self.end_text()
-        self.steps.append(_BACK)
+        self.steps.append(BACK)
 
     def add_data(self, text: str | None) -> None:
         if text and self._options.text:
@@ -89,12 +89,12 @@ class Details(Elements):
             self.steps.append(self.numbers[f"@{name}"])
             if self._options.text:
                 self._add_text(value)
-            self.steps.append(_BACK)
+            self.steps.append(BACK)
 
     def _add_text(self, text: str) -> None:
         if words := text.split():
             self.text_steps.append(len(self.steps))
-            self.steps += self.numbers[" ".join(words)], _BACK
+            self.steps += self.numbers[" ".join(words)], BACK
 
 
 def note_unused(options: ReadOptions, note: Note) -> None:

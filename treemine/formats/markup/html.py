@@ -9,17 +9,15 @@ from w3lib.encoding import html_to_unicode
 
 from subdue_dist.common.io.tokens import line_at
 from treemine.formats.document import Document
-from treemine.formats.markup.elements import Details, note_unused
+from treemine.formats.markup.elements import BACK, Details, note_unused
 from treemine.model.forest import Forest
 
 MAX_DEPTH = 10_000
 """The Standard's algorithm searches the open elements at each tag, so its time is quadratic."""
 
-# Tags, but for the common ones that need no end tag.
-_NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:br|hr|img|input|link|meta|wbr|p|li|d[dt]|t[dhr]|option)[\s/>])([a-z][^\s/<>]*+)",
-    re.IGNORECASE,
-)
+_TAG = re.compile(r"<(/?[A-Za-z][^\s/<>]*+)")
+_NEED_NO_END_TAG = re.compile(r"/?(br|hr|img|input|link|meta|wbr|p|li|d[dt]|t[dhr]|option)")
+_CHUNK = 1 << 15
 
 
 def read(document: Document) -> Forest:
@@ -39,21 +37,28 @@ def read(document: Document) -> Forest:
 def _parse(document: Document, text: str) -> Details:
     page = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
     builder, options = Details(document.options), document.options
+    steps, numbers = builder.steps, builder.numbers
+    has_details = options.attributes or options.text
     node = page.root
     open_elements: list[LexborNode] = []
     while node is not None or open_elements:
         if node is None:
-            builder.end("")
+            if has_details:
+                builder.end_text()
+            steps.append(BACK)
             node = open_elements.pop().next
         elif node.is_element_node:
             if len(open_elements) == MAX_DEPTH:
                 raise document.error(f"elements are nested more than {MAX_DEPTH:,} deep")
-            tag, attributes = node.tag or "", node.attributes if options.attributes else {}
-            builder.start(tag, {name: value or "" for name, value in attributes.items()})
+            tag = node.tag or ""
+            if has_details:
+                builder.start(tag, {name: value or "" for name, value in node.attributes.items()})
+            else:
+                steps.append(numbers[tag])
             open_elements.append(node)
             node = (_content(node) if tag == "template" else node).first_child
         else:
-            if options.text:
+            if has_details:
                 builder.add_data(node.text_content)
             node = node.next
     return builder
@@ -71,14 +76,15 @@ def _deep_places(text: str) -> Iterator[int]:
     Lexbor cannot be stopped, so parsing up to each of them is what makes a refusal quick.
     """
     unclosed: Counter[str] = Counter()
-    total, threshold = 0, 2 * MAX_DEPTH
-    for tag in _NESTING_TAG.finditer(text) if text.count("<") > threshold else ():
-        name, change = tag[2].lower(), -1 if tag[1] else 1
-        if unclosed[name] + change >= 0:
-            unclosed[name] += change
-            total += change
-        if total == threshold:
-            yield tag.start()
+    threshold = 2 * MAX_DEPTH
+    for start in range(0, len(text) if text.count("<") > threshold else 0, _CHUNK):
+        change: Counter[str] = Counter()
+        for tag, count in Counter(_TAG.findall(text, start, start + _CHUNK)).items():
+            if not _NEED_NO_END_TAG.fullmatch(tag := tag.lower()):
+                change[tag.removeprefix("/")] += -count if tag.startswith("/") else count
+        unclosed += change
+        if unclosed.total() > threshold:
+            yield start + _CHUNK
             threshold *= 2
 
 
