@@ -39,7 +39,7 @@ def test_find_lists_a_bounded_number_of_instances(patterns, options, listed, sta
 def test_many_patterns_get_a_line_each(star, capsys):
     assert star(3, "--top", 2) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert lines[:-1] == [f"Pattern {number}: Found 4950 instances." for number in (1, 2, 3)]
+    assert lines[1:] == [f"Pattern {number}: Found 4950 instances." for number in (1, 2, 3)]
 
 
 def test_a_run_that_is_out_of_time_writes_valid_marked_results(star, tmp_path, capsys, monkeypatch):

@@ -68,6 +68,13 @@ def test_results_whose_text_names_no_example_have_the_names_too(command):
     assert named_in(titles("r.html")) == set(NAMES)
 
 
+def test_the_folds_of_a_cross_validation_can_be_named():
+    graphs = (f"t # {name} {kind}\nv 0 {kind}\n" for name, kind in zip("7935", "0101", strict=True))
+    Path("classes.gspan").write_text("".join(graphs))
+    assert subdue("learn", "classes.gspan", "--folds", 2, "--json", "r.json") == 0
+    assert json.loads(Path("r.json").read_text())["example_names"] == list("7935")
+
+
 def test_a_table_of_predictions_has_both_positions_and_names():
     assert subdue("classify", "pattern.g", "named.gspan", "--out", "r.csv") == 0
     assert Path("r.csv").read_text().splitlines() == [

@@ -23,6 +23,7 @@ from subdue_dist.report.text import (
 
 def text(result: Classification) -> Iterator[str]:
     yield from substructure_lines(result.classifier)
+    yield from numbering_lines(result.example_names)
     for example, predicted, actual, steps in result.decisions:
         truth = "" if actual in (None, predicted) else f" (actually {_spelled(actual)})"
         reasons = f": {'; '.join(map(_reason, steps))}" if steps else ""
@@ -33,7 +34,6 @@ def text(result: Classification) -> Iterator[str]:
     if result.accuracy is not None:
         yield f"Accuracy: {result.accuracy:.1%}"
         yield from confusion_lines(result.confusion)
-    yield from numbering_lines(result.example_names)
     yield from stop_lines(result.stopped)
 
 

@@ -19,6 +19,12 @@ def text(finding: Finding, top: int) -> Iterator[str]:
     """Lists up to `top` instances, shared equally among the patterns."""
     found, names = finding.substructures, finding.example_names
     each = 0 if finding.lengths else top // max(1, len(found))
+    # The notes come first, since scripts take the count from the last line.
+    most = max((len(substructure.ids) for substructure in found), default=0)
+    if most > each and not finding.lengths:
+        yield "Not every instance is listed here: --top lists more, and --json writes them all."
+    if most and each:
+        yield from numbering_lines(names)
     for index, substructure in enumerate(found):
         count = f"Found {len(substructure.ids)} instances."
         if len(found) > 1 and not each and not finding.lengths:
@@ -33,11 +39,6 @@ def text(finding: Finding, top: int) -> Iterator[str]:
         if finding.lengths:
             yield from _length_lines(finding.lengths[index], finding.eval)
             yield f"Value = {substructure.value:f}"
-    most = max((len(substructure.ids) for substructure in found), default=0)
-    if most > each and not finding.lengths:
-        yield "Not every instance is listed here: --top lists more, and --json writes them all."
-    if most and each:
-        yield from numbering_lines(names)
     yield from stop_lines(finding.stopped)
 
 
