@@ -27,7 +27,7 @@ GROUP = row_type(start=np.int64, rows=np.int32, example=np.int32, status=np.int3
 LEVEL = row_type(first_group=np.int64, end_group=np.int64, end_cell=np.int64)
 
 
-class Embeddings(NamedTuple):
+class EmbeddingLists(NamedTuple):
     levels: Table
     groups: Table
     cells: Ints
@@ -35,18 +35,18 @@ class Embeddings(NamedTuple):
     """For each example, the most that a complete group may weigh."""
 
 
-def empty_embeddings(example_arcs: NDArray[np.int64], most_edges: int) -> Embeddings:
+def empty_embeddings(example_arcs: NDArray[np.int64], most_edges: int) -> EmbeddingLists:
     """Room that is never touched costs nothing, so no table needs to grow."""
     arcs = int(example_arcs.sum())
     # An example is on level n only if it has n edges, or did on the level before.
     groups = np.zeros(arcs + 2 * len(example_arcs), GROUP)
     cells = np.empty(2 * arcs + min(BASE_CELLS + CELLS_PER_ARC * arcs, MOST_CELLS), np.int32)
     allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ARC * example_arcs
-    return Embeddings(np.zeros(most_edges + 1, LEVEL), groups, cells, allowance)
+    return EmbeddingLists(np.zeros(most_edges + 1, LEVEL), groups, cells, allowance)
 
 
 def fill_first_level(
-    embeddings: Embeddings, rows: NDArray[np.int64], examples: NDArray[np.intp]
+    embeddings: EmbeddingLists, rows: NDArray[np.int64], examples: NDArray[np.intp]
 ) -> None:
     """Fill level 0 with rows of one vertex each, in order of their examples."""
     example, first, count = np.unique(examples, return_index=True, return_counts=True)
@@ -56,12 +56,12 @@ def fill_first_level(
     embeddings.levels[0] = (0, len(groups), rows.size)
 
 
-def groups_at(embeddings: Embeddings, depth: int) -> Table:
+def groups_at(embeddings: EmbeddingLists, depth: int) -> Table:
     level = embeddings.levels[depth]
     return embeddings.groups[level.first_group : level.end_group]
 
 
-def resolve_doubts(embeddings: Embeddings, depth: int, witnesses: Ints) -> None:
+def resolve_doubts(embeddings: EmbeddingLists, depth: int, witnesses: Ints) -> None:
     """Drop each doubtful group that has no witness: its example, and then an embedding."""
     level, groups = embeddings.levels[depth], groups_at(embeddings, depth)
     held = np.searchsorted(groups["example"], witnesses[:, 0])
@@ -86,7 +86,7 @@ def begin_level(levels: Table, state: Row) -> None:
 
 
 @inner
-def project(graph: ArcGraph, embeddings: Embeddings, step: Row, state: Row, stop: int) -> bool:
+def project(graph: ArcGraph, embeddings: EmbeddingLists, step: Row, state: Row, stop: int) -> bool:
     """Extend the parent's embeddings by the step. False if the work reached `stop` first."""
     levels, groups, cells, allowance = embeddings
     parent, level = levels[state.depth - 1], levels[state.depth]

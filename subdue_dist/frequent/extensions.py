@@ -9,7 +9,7 @@ from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type
 from subdue_dist.frequent.arcs import ArcGraph
 from subdue_dist.frequent.code import FINISHED, Code
-from subdue_dist.frequent.embeddings import COMPLETE, Embeddings
+from subdue_dist.frequent.embeddings import COMPLETE, EmbeddingLists
 from subdue_dist.frequent.state import FREQUENT, MAXIMAL
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 
@@ -68,7 +68,7 @@ def begin_counting(extensions: ExtensionTable, vertices: Table, level: Row, stat
 def count_extensions(
     graph: ArcGraph,
     code: Code,
-    embeddings: Embeddings,
+    embeddings: EmbeddingLists,
     extensions: ExtensionTable,
     state: Row,
     example_types: ExampleTypes,

@@ -6,7 +6,7 @@ import numpy as np
 
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
-from subdue_dist.frequent.embeddings import Embeddings
+from subdue_dist.frequent.embeddings import EmbeddingLists
 
 HEAD = row_type(start=np.int64, edges=np.int64, vertices=np.int64, support=np.int64)
 
@@ -31,7 +31,7 @@ def unpack(head: Row, cells: Ints) -> tuple[Ints, Ints]:
 
 
 @inner
-def append_record(records: Records, steps: Ints, embeddings: Embeddings, state: Row) -> None:
+def append_record(records: Records, steps: Ints, embeddings: EmbeddingLists, state: Row) -> None:
     head, level = records.heads[state.found], embeddings.levels[state.depth]
     head.start, head.edges, head.vertices = state.written, state.depth, state.vertices
     head.support = level.end_group - level.first_group

@@ -27,7 +27,7 @@ from subdue_dist.frequent.code import (
     may_follow,
     precedence,
 )
-from subdue_dist.frequent.embeddings import Embeddings, begin_level, project
+from subdue_dist.frequent.embeddings import EmbeddingLists, begin_level, project
 from subdue_dist.frequent.extensions import (
     ExampleTypes,
     ExtensionTable,
@@ -64,7 +64,7 @@ class Traversal(NamedTuple):
     example_types: ExampleTypes
     code: Code
     trace: Table
-    embeddings: Embeddings
+    embeddings: EmbeddingLists
     extensions: ExtensionTable
     records: Records
 

@@ -21,7 +21,7 @@ from subdue_dist.isomorphism.inexact.bundles import (
     Pairing,
     bundled,
 )
-from subdue_dist.isomorphism.inexact.mapping import BEST, GAINED, LEVEL, MAPPINGS, STEPS, UNMAPPED
+from subdue_dist.isomorphism.inexact.mapping import PROGRESS, UNMAPPED
 from subdue_dist.model.adjacency import TYPE_SHIFT, Adjacency, sort_entries
 from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.pattern import Edge, Pattern
@@ -45,7 +45,7 @@ def edit_distance(first: Pattern, second: Pattern, should_stop: Callable[[], obj
     is_flipped = len(first.vertices) > len(second.vertices)
     small, large = (second, first) if is_flipped else (first, second)
     order = _by_degree(small)
-    search = _Search(_renumbered(small, order), large, should_stop)
+    search = _BranchAndBound(_renumbered(small, order), large, should_stop)
     search.run()
     vertex_pairs = list(zip(order, search.mapping.best.tolist(), strict=True))
     edge_pairs = search.edge_pairs()
@@ -60,7 +60,7 @@ def edit_distance(first: Pattern, second: Pattern, should_stop: Callable[[], obj
         tuple(None if other is None else second.vertices[other] for other in image),
         tuple(None if other is None else moved[other] for other in edge_image),
     )
-    return Distance(image, variant.edits(first), first.size + second.size - search.ceiling)
+    return Distance(image, variant.edits(first), first.size + second.size - search.upper_bound)
 
 
 def _with_additions(pairs: dict[int, int], ours: int, theirs: int) -> list[int | None]:
@@ -94,7 +94,7 @@ def _moved(edges: tuple[Edge, ...], place: dict[int, int]) -> tuple[Edge, ...]:
     return tuple(Edge(place[edge.source], place[edge.target], *edge[2:]) for edge in edges)
 
 
-def _side(bundles: Adjacency) -> kernels.Side:
+def _mapped_graph(bundles: Adjacency) -> kernels.MappedGraph:
     count = len(bundles.degrees)
     vertex = np.repeat(np.arange(count), bundles.degrees)
     proper = bundles.entry >> BUNDLE_SHIFT != vertex
@@ -103,10 +103,10 @@ def _side(bundles: Adjacency) -> kernels.Side:
     entry = np.column_stack([way, WAYS + label]) << TYPE_SHIFT | entry[:, None] >> BUNDLE_SHIFT
     traits = Adjacency(2 * np.searchsorted(vertex[proper], np.arange(count + 1)), entry.ravel())
     sort_entries(traits)
-    return kernels.Side(bundles, traits, np.full(count, UNMAPPED))
+    return kernels.MappedGraph(bundles, traits, np.full(count, UNMAPPED))
 
 
-class _Search:
+class _BranchAndBound:
     def __init__(self, small: Pattern, large: Pattern, should_stop: Callable[[], object]) -> None:
         self._should_stop = should_stop
         labels = sorted({edge.label for edge in small.edges + large.edges})
@@ -115,59 +115,60 @@ class _Search:
         theirs, self._their_edges = bundled(large, number.__getitem__)
         rows, columns = len(small.vertices), len(large.vertices)
         gain = 1 + np.equal.outer(*(np.array(each.vertices, object) for each in (small, large)))
-        self._counters = np.zeros(5, np.int64)
+        progress = np.zeros(1, PROGRESS)
+        self._progress = progress[0]
         pairing = Pairing.with_room(max(len(small.edges), len(large.edges)))
-        sides = _side(ours), _side(theirs)
-        self.mapping = kernels.Mapping(*sides, gain, np.arange(rows), self._counters, pairing)
+        graphs = _mapped_graph(ours), _mapped_graph(theirs)
+        self.mapping = kernels.Mapping(*graphs, gain, np.arange(rows), progress, pairing)
         kernels.add_loop_gains(self.mapping)
         problem = Assignment.with_room(rows, columns)
-        self._tree = kernels.Tree(np.empty_like(gain), np.empty(columns, np.int64), problem)
+        self._tree = kernels.SearchTree(np.empty_like(gain), np.empty(columns, np.int64), problem)
         self._most_mappings = max(columns**4, _LEAST_MAPPINGS)
-        self.ceiling = 0
+        self.upper_bound = 0
         """No mapping gains more."""
 
     def run(self) -> None:
-        self._counters[LEVEL] = -1
+        self._progress.level = -1
         kernels.branch(self.mapping, self._tree, 0, 1)
-        first_hopes = self._tree.hope[0].copy()
-        self.ceiling = int(first_hopes.max()) // 4
-        while not self._is_proven() and self._branch(self.ceiling, share=0.5):
-            self.ceiling = max(self.ceiling - 1, int(self._counters[BEST]))
+        first_bounds = self._tree.bounds[0].copy()
+        self.upper_bound = int(first_bounds.max()) // 4
+        while not self._is_proven() and self._branch(self.upper_bound, share=0.5):
+            self.upper_bound = max(self.upper_bound - 1, int(self._progress.best))
         if not self._is_proven() and self._branch(0, share=1):
-            self.ceiling = int(self._counters[BEST])
+            self.upper_bound = int(self._progress.best)
         kernels.finish(self.mapping, 0)
-        until = self._counters[STEPS] + _GREEDY_STEPS
-        for first in np.argsort(-first_hopes, kind="stable").tolist():
-            if self._is_proven() or self._counters[STEPS] >= until or self._should_stop():
+        until = self._progress.steps + _GREEDY_STEPS
+        for first in np.argsort(-first_bounds, kind="stable").tolist():
+            if self._is_proven() or self._progress.steps >= until or self._should_stop():
                 break
             kernels.complete_greedily(self.mapping, first, self._tree.unmapped)
             self._improve(until)
             kernels.finish(self.mapping, 0)
 
     def _is_proven(self) -> bool:
-        return bool(self._counters[BEST] >= self.ceiling)
+        return bool(self._progress.best >= self.upper_bound)
 
     def _branch(self, wanted: int, share: float) -> bool:
         """Search from the root. False if this share of the budget did not suffice."""
-        counters = self._counters
+        progress = self._progress
         kernels.finish(self.mapping, 0)
-        counters[LEVEL] = -1
-        while max(counters[MAPPINGS] / self._most_mappings, counters[STEPS] / _MOST_STEPS) < share:
+        progress.level = -1
+        while max(progress.mappings / self._most_mappings, progress.steps / _MOST_STEPS) < share:
             if self._should_stop():
                 break
-            if kernels.branch(self.mapping, self._tree, wanted, counters[STEPS] + _SLICE):
+            if kernels.branch(self.mapping, self._tree, wanted, progress.steps + _SLICE):
                 return True
         return False
 
     def _improve(self, until: int) -> None:
         """Exchange images until a whole round gains nothing."""
-        counters, pair, before = self._counters, 0, self._counters[GAINED]
-        while counters[STEPS] < until and not self._should_stop():
-            pair = kernels.exchange(self.mapping, pair, counters[STEPS] + _SLICE)
+        progress, pair, before = self._progress, 0, self._progress.gained
+        while progress.steps < until and not self._should_stop():
+            pair = kernels.exchange(self.mapping, pair, progress.steps + _SLICE)
             if pair == self.mapping.gain.size:
-                if counters[GAINED] == before:
+                if progress.gained == before:
                     return
-                pair, before = 0, counters[GAINED]
+                pair, before = 0, progress.gained
 
     def edge_pairs(self) -> list[tuple[int, int]]:
         """The edges that the best mapping pairs, by their indices."""

@@ -8,7 +8,10 @@ exact gain with what is mapped, and half of the most that its other edges could 
 
 from typing import NamedTuple
 
+import numpy as np
+
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.record_arrays import Table, row_type
 from subdue_dist.isomorphism.inexact.assignment import Assignment, assign
 from subdue_dist.isomorphism.inexact.bundles import (
     BUNDLE_SHIFT,
@@ -21,35 +24,41 @@ from subdue_dist.isomorphism.inexact.bundles import (
 )
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 
-LEVEL, GAINED, BEST, MAPPINGS, STEPS = range(5)
+PROGRESS = row_type(
+    level=np.int64,
+    gained=np.int64,  # by the present mapping
+    best=np.int64,  # the most that a complete mapping has gained
+    mappings=np.int64,  # partial ones tried
+    steps=np.int64,
+)
 UNMAPPED = -1
 _TRIED = -4
 _STEPS_OF_A_PAIRING = 8
 
 
-class Side(NamedTuple):
+class MappedGraph(NamedTuple):
     bundles: Adjacency
     traits: Adjacency
     """Each edge's label and way as two entries, above the neighbour. No self-loops."""
     image: Numbers
-    """Each vertex's counterpart on the other side."""
+    """Each vertex's counterpart in the other graph."""
 
 
 class Mapping(NamedTuple):
     """A search in progress. Level i maps vertex i of the smaller graph."""
 
-    small: Side
-    large: Side
+    small: MappedGraph
+    large: MappedGraph
     gain: Numbers
     """What each pair of vertices would add to the mapping as it stands."""
     best: Numbers
-    counters: Numbers
+    progress: Table
     pairing: Pairing
 
 
-class Tree(NamedTuple):
-    hope: Numbers
-    """For each level and candidate, four times a bound on the gain; 1 more for the favourite."""
+class SearchTree(NamedTuple):
+    bounds: Numbers
+    """For each level and candidate, four times a bound on the gain; 1 more for the assigned one."""
     unmapped: Numbers
     assignment: Assignment
 
@@ -82,36 +91,36 @@ def pair_all_edges(mapping: Mapping, partner_slot: Numbers) -> None:
 
 
 @kernel
-def branch(mapping: Mapping, tree: Tree, wanted: int, until: int) -> bool:
+def branch(mapping: Mapping, tree: SearchTree, wanted: int, until: int) -> bool:
     """Go on through the mappings that could gain `wanted` and beat the best. True at their end.
 
     A level of -1 starts afresh, and the end leaves it so.
     """
-    counters, image = mapping.counters, mapping.small.image
-    while counters[STEPS] < until:
-        level = counters[LEVEL]
+    progress, image = mapping.progress[0], mapping.small.image
+    while progress.steps < until:
+        level = progress.level
         if level >= 0:
             _unmap(mapping, level)
-            candidate = _highest(tree.hope[level])
-            if tree.hope[level, candidate] // 4 < max(wanted, counters[BEST] + 1):
-                counters[LEVEL] -= 1
+            candidate = _highest(tree.bounds[level])
+            if tree.bounds[level, candidate] // 4 < max(wanted, progress.best + 1):
+                progress.level -= 1
                 if level == 0:
                     return True
                 continue
-            tree.hope[level, candidate] = _TRIED
+            tree.bounds[level, candidate] = _TRIED
             _map(mapping, level, candidate)
         if level + 1 < len(image):
-            counters[LEVEL] += 1
+            progress.level += 1
             _open_level(mapping, tree, level + 1)
     return False
 
 
 @inner
-def _open_level(mapping: Mapping, tree: Tree, level: int) -> None:
-    hope, unmapped, problem = tree
+def _open_level(mapping: Mapping, tree: SearchTree, level: int) -> None:
+    bounds, unmapped, problem = tree
     rows, columns = len(mapping.small.image) - level, 0
     for other in range(len(mapping.large.image)):
-        hope[level, other] = _TRIED
+        bounds[level, other] = _TRIED
         if mapping.large.image[other] == UNMAPPED:
             unmapped[columns] = other
             columns += 1
@@ -119,13 +128,13 @@ def _open_level(mapping: Mapping, tree: Tree, level: int) -> None:
         for column in range(columns):
             problem.weight[row, column] = _twice_the_worth(mapping, level + row, unmapped[column])
     total, steps = assign(problem, rows, columns)
-    total += 2 * mapping.counters[GAINED]
+    total += 2 * mapping.progress[0].gained
     for column in range(columns):
         loss = problem.row_price[0] + problem.column_price[column] - problem.weight[0, column]
-        hope[level, unmapped[column]] = 2 * (total - loss) + (column == problem.column_of[0])
-    mapping.counters[MAPPINGS] += 1
-    mapping.counters[STEPS] += steps
-    if total // 2 > mapping.counters[BEST]:
+        bounds[level, unmapped[column]] = 2 * (total - loss) + (column == problem.column_of[0])
+    mapping.progress[0].mappings += 1
+    mapping.progress[0].steps += steps
+    if total // 2 > mapping.progress[0].best:
         for row in range(rows):
             _map(mapping, level + row, unmapped[problem.column_of[row]])
         _keep_and_unmap(mapping, level)
@@ -144,15 +153,15 @@ def complete_greedily(mapping: Mapping, first: int, worth: Numbers) -> None:
 @kernel
 def exchange(mapping: Mapping, pair: int, until: int) -> int:
     """In a complete mapping, try each pair of vertices from this one on, and undo what loses."""
-    while pair < mapping.gain.size and mapping.counters[STEPS] < until:
+    while pair < mapping.gain.size and mapping.progress[0].steps < until:
         vertex, other = divmod(pair, len(mapping.large.image))
-        before, old = mapping.counters[GAINED], mapping.small.image[vertex]
+        before, old = mapping.progress[0].gained, mapping.small.image[vertex]
         if other != old:
             _swap(mapping, vertex, other)
-            if mapping.counters[GAINED] < before:
+            if mapping.progress[0].gained < before:
                 _swap(mapping, vertex, old)
         pair += 1
-        mapping.counters[STEPS] += _STEPS_OF_A_PAIRING
+        mapping.progress[0].steps += _STEPS_OF_A_PAIRING
     return pair
 
 
@@ -174,9 +183,9 @@ def _swap(mapping: Mapping, vertex: int, other: int) -> None:
 @inner
 def _keep_and_unmap(mapping: Mapping, level: int) -> None:
     """Keep the mapping if it is complete and the best yet; then undo it from `level` on."""
-    image, counters = mapping.small.image, mapping.counters
-    if counters[GAINED] > counters[BEST] and image[-1] != UNMAPPED:
-        counters[BEST] = counters[GAINED]
+    image, progress = mapping.small.image, mapping.progress[0]
+    if progress.gained > progress.best and image[-1] != UNMAPPED:
+        progress.best = progress.gained
         for vertex in range(len(image)):
             mapping.best[vertex] = image[vertex]
     for vertex in range(level, len(image)):
@@ -197,7 +206,7 @@ def _twice_the_worth(mapping: Mapping, vertex: int, other: int) -> int:
     small, large = mapping.small, mapping.large
     ours, our_end = small.traits.start[vertex], small.traits.start[vertex + 1]
     theirs, their_end = large.traits.start[other], large.traits.start[other + 1]
-    mapping.counters[STEPS] += 1 + our_end - ours + their_end - theirs
+    mapping.progress[0].steps += 1 + our_end - ours + their_end - theirs
     shared = 0
     while ours < our_end and theirs < their_end:
         one, two = small.traits.entry[ours], large.traits.entry[theirs]
@@ -229,7 +238,7 @@ def _unmap(mapping: Mapping, vertex: int) -> None:
 def _spread_gain(mapping: Mapping, vertex: int, other: int) -> None:
     """Tell the neighbours of a pair that it has just been mapped, or unmapped."""
     sign = 1 if mapping.small.image[vertex] == other else -1
-    mapping.counters[GAINED] += sign * mapping.gain[vertex, other]
+    mapping.progress[0].gained += sign * mapping.gain[vertex, other]
     small, large = mapping.small.bundles, mapping.large.bundles
     end = small.start[vertex]
     while end < small.start[vertex + 1]:
@@ -242,4 +251,4 @@ def _spread_gain(mapping: Mapping, vertex: int, other: int) -> None:
                 ours, theirs = small.entry[first:end], large.entry[low:high]
                 same, near = pair_edges(ours, theirs, mapping.pairing)
                 mapping.gain[far, their_far] += sign * (2 * same + near)
-                mapping.counters[STEPS] += _STEPS_OF_A_PAIRING + len(ours) * len(theirs)
+                mapping.progress[0].steps += _STEPS_OF_A_PAIRING + len(ours) * len(theirs)

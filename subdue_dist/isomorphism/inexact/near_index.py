@@ -16,7 +16,7 @@ from subdue_dist.isomorphism.inexact.bundles import (
     bundled,
     decoded,
 )
-from subdue_dist.isomorphism.inexact.near import ARC, Host, Shape
+from subdue_dist.isomorphism.inexact.near import ARC, HostGraph, PatternArcs
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
     TYPE_SHIFT,
@@ -36,16 +36,18 @@ class NearIndex:
             np.int64
         )
         code = (WAYS * label[:, None] + np.outer(directed, [OUTWARD, INWARD])).ravel()
-        sights = code * self._radix + np.column_stack([target_label, source_label]).ravel()
-        self._sights = distinct(sights)
+        signatures = code * self._radix + np.column_stack([target_label, source_label]).ravel()
+        self._signatures = distinct(signatures)
         start, entry = part.piece.adjacency
         half_type, neighbour = entry >> TYPE_SHIFT, entry & NEIGHBOUR_MASK
-        key = np.searchsorted(self._sights, sights)
+        key = np.searchsorted(self._signatures, signatures)
         by_key = Adjacency(start, key[half_type] << TYPE_SHIFT | neighbour)
         bundles = Adjacency(start, neighbour << BUNDLE_SHIFT | code[half_type])
         sort_entries(by_key)
         sort_entries(bundles)
-        self.host = Host(by_key, bundles, self._sights // self._radix, part.piece.vertices.label)
+        self.host = HostGraph(
+            by_key, bundles, self._signatures // self._radix, part.piece.vertices.label
+        )
         self.highest_degree = int(by_key.degrees.max(initial=0))
 
     def label_number(self, label: str) -> int:
@@ -54,10 +56,10 @@ class NearIndex:
 
     def keys(self, code: Numbers, far_label: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """The key of each, or one past the last; and the range of the keys with its code."""
-        sight = code * self._radix + far_label
-        key, past = (np.searchsorted(self._sights, sight + more) for more in (0, 1))
+        signature = code * self._radix + far_label
+        key, past = (np.searchsorted(self._signatures, signature + more) for more in (0, 1))
         low, high = (np.searchsorted(self.host.key_code, code + more) for more in (0, 1))
-        return np.where(key < past, key, len(self._sights)), low, high
+        return np.where(key < past, key, len(self._signatures)), low, high
 
     def labelled(self, label: int) -> NDArray[np.int32]:
         start, vertices = self._by_label
@@ -89,7 +91,7 @@ class NearPattern:
         arcs["reverse"] = np.argsort(order)[np.searchsorted(cells, head * size + tail)]
         is_leaf = np.bincount(tail[tail != head], minlength=size) == 1
         arc_start = np.searchsorted(tail, np.arange(size + 1))
-        self.shape = Shape(arcs[order], arc_start, adjacency.entry, label, is_leaf)
+        self.shape = PatternArcs(arcs[order], arc_start, adjacency.entry, label, is_leaf)
 
     @property
     def row_length(self) -> int:
@@ -100,9 +102,11 @@ class NearPattern:
         pattern, size = self.pattern, len(self.pattern.vertices)
         members = rows[:, :size]
         labels = np.where(members == ABSENT, ABSENT, self._index.host.label[members])
-        looks = np.hstack([labels, rows[:, size:]]).tolist()
+        descriptions = np.hstack([labels, rows[:, size:]]).tolist()
         numbers: dict[tuple[int, ...], int] = {}
-        variant = [numbers.setdefault(tuple(look), len(numbers) + 1) for look in looks]
+        variant = [
+            numbers.setdefault(tuple(description), len(numbers) + 1) for description in descriptions
+        ]
         return Embeddings(
             pattern,
             np.concatenate([exact, members]),
@@ -110,13 +114,13 @@ class NearPattern:
             np.concatenate([np.zeros(len(exact), np.int32), np.array(variant, np.int32)]),
         )
 
-    def _variant(self, look: tuple[int, ...]) -> Variant:
+    def _variant(self, description: tuple[int, ...]) -> Variant:
         labels, size = self._index.catalogue.labels, len(self.pattern.vertices)
         edges: list[Edge | None] = [None] * len(self.pattern.edges)
-        for (edge, tail, head), code in zip(self._slots, look[size:], strict=True):
+        for (edge, tail, head), code in zip(self._slots, description[size:], strict=True):
             if code != ABSENT:
                 edges[edge] = decoded(tail, head, code, labels)
-        vertices = (None if label == ABSENT else labels[label] for label in look[:size])
+        vertices = (None if label == ABSENT else labels[label] for label in description[:size])
         return Variant(tuple(vertices), tuple(edges))
 
     @cached_property
