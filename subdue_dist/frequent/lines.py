@@ -1,164 +1,225 @@
-"""Records as JSON Lines or in gSpan's format, written by kernels."""
+"""Subgraphs as JSON Lines, as CSV or in gSpan's format, written by kernels.
 
-import json
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+A row of CSV has the fields of the JSON line as its cells, so one kernel writes both.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table
 from subdue_dist.common.jit.string_table import (
-    Page,
-    Phrases,
-    empty_page,
-    phrases_of,
+    OutputBuffer,
+    StringTable,
+    output_buffer,
     put,
     put_number,
+    string_table,
 )
+from subdue_dist.common.mining.output import inside_cell, json_text
 from subdue_dist.formats.text.spelling import spell_text
 from subdue_dist.frequent.arcs import INWARD, UNDIRECTED
+from subdue_dist.frequent.query import Style
+from subdue_dist.model.graph import Graph
 
-Style = Literal["jsonl", "gspan"]
-
-# Phrases are numbered: these first, then each label as a vertex's and as both sorts of edge's.
-# NumPy's integers are not literals to Numba, which would compile `put` anew for each.
-_NUMBERS: Any = np.arange(10)
-_OPEN, _VERTICES, _EDGE, _BETWEEN, _EDGES = _NUMBERS[:5]
-_SUPPORT, _EXAMPLES, _NEXT, _CLOSE, _LABELS = _NUMBERS[5:]
-# An occurrence has phrases of its own, and then each vertex's id.
+# The strings are these first, then each label as a vertex's, an undirected edge's and a directed
+# edge's, and then the examples' names. Numba would compile `put` anew for each Python integer.
+_NUMBERS: Any = np.arange(11)
+_OPEN, _VERTEX, _EDGE, _BETWEEN, _EDGES = _NUMBERS[:5]
+_SUPPORT, _EXAMPLES, _NAMES, _NEXT, _CLOSE, _LABELS = _NUMBERS[5:]
+_NO_NAMES = _NUMBERS[0]
+# An occurrence has strings of its own, then each vertex's id, then each example's name.
 _EXAMPLE, _IMAGES, _END, _IDS = _NUMBERS[:4]
 _UNNUMBERED = "t # * "
 _FIXED = {
     "jsonl": [
         *('{"vertices": [', " ", '{"source": ', ', "target": ', '], "edges": ['),
-        *('], "support": ', ', "examples": [', ", ", "]}\n"),
+        *('], "support": ', ', "examples": [', '], "example_names": [', ", ", "]}\n"),
     ],
-    "gspan": [_UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", "\n\n"],
+    "csv": [
+        *('"[', " ", '{""source"": ', ', ""target"": ', ']","['),
+        *(']",', ',"[', ']","[', ", ", ']"\n'),
+    ],
+    "gspan": [_UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", " ", "\n\n"],
 }
 _FIXED_BYTES = 128  # more than a line, or an edge and its new vertex, needs besides labels
-_NUMBER_BYTES = 12
+_NUMBER_BYTES = 14  # with the separators of an example and of its name
+
+
+def names_in_lines(graph: Graph) -> tuple[str, ...] | None:
+    """The examples' names, unless they only repeat the positions, as in most gSpan files."""
+    positions = tuple(map(str, range(len(graph.example_names or ()))))
+    return None if graph.example_names == positions else graph.example_names
+
+
+def csv_header(style: Style | None, graph: Graph, occurrences: bool) -> str:
+    if style != "csv":
+        return ""
+    names = ["example_names"] * bool(names_in_lines(graph))
+    places = ["count", "complete", "occurrences"] * occurrences
+    return csv_line(["vertices", "edges", "support", "examples", *names, *places])
 
 
 class LineWriter:
-    def __init__(self, labels: Iterable[str], kinds: Table, style: Style) -> None:
-        self._write = _write_json if style == "jsonl" else _write_gspan
-        spell = _json_phrases if style == "jsonl" else _gspan_phrases
-        self._phrases = phrases_of([*_FIXED[style], *(t for one in labels for t in spell(one))])
-        self._kinds, self._page = kinds, empty_page(1 << 20)
-        self._edge_bytes = _FIXED_BYTES + 2 * int(self._phrases.length.max())
+    def __init__(self, graph: Graph, arc_types: Table, style: Style) -> None:
+        self._write = _write_gspan if style == "gspan" else _write_json
+        texts = [*_FIXED[style], *(t for label in graph.labels for t in _spellings(label, style))]
+        names = [_name(name, style) for name in names_in_lines(graph) or ()]
+        self._strings = string_table(texts + names)
+        self._first_name = len(texts) if names else 0
+        self._arc_types, self._buffer = arc_types, output_buffer(1 << 20)
+        label_lengths, name_lengths = np.split(self._strings.length, [len(texts)])
+        self._edge_bytes = _FIXED_BYTES + 2 * int(label_lengths.max())
+        self._example_bytes = _NUMBER_BYTES + int(name_lengths.max(initial=0))
 
     def __call__(self, heads: Table, cells: Ints) -> bytes:
-        most = (heads["edges"] + 1) * self._edge_bytes + _NUMBER_BYTES * heads["support"]
+        most = (heads["edges"] + 1) * self._edge_bytes + self._example_bytes * heads["support"]
         texts = []
         while len(heads):
-            if most[0] > len(self._page.bytes):
-                self._page = empty_page(2 * int(most[0]))
-            fit = np.searchsorted(np.cumsum(most), len(self._page.bytes), side="right")
-            end = self._write(heads[:fit], cells, self._kinds, self._phrases, self._page)
-            texts.append(self._page.bytes[:end].tobytes())
+            if most[0] > len(self._buffer.bytes):
+                self._buffer = output_buffer(2 * int(most[0]))
+            fit = np.searchsorted(np.cumsum(most), len(self._buffer.bytes), side="right")
+            end = self._write(
+                heads[:fit], cells, self._arc_types, self._strings, self._first_name, self._buffer
+            )
+            texts.append(self._buffer.bytes[:end].tobytes())
             heads, most = heads[fit:], most[fit:]
         return b"".join(texts)
 
 
 class OccurrenceWriter:
-    """Adds the matcher's rows to a JSON line."""
+    """Adds the matcher's rows to a line of JSON or of CSV."""
 
-    def __init__(self, ids: NDArray[Any]) -> None:
-        names = (json.dumps(name, ensure_ascii=False) + ", " for name in ids.tolist())
-        self._phrases = phrases_of(['{"example": ', ', "vertices": [', "]}, ", *names])
+    def __init__(self, graph: Graph, style: Style) -> None:
+        texts = ['{"example": ', ', "vertices": [', "]}, "]
+        texts += (json_text(vertex) + ", " for vertex in graph.ids.tolist())
+        names = [f', "example_name": {json_text(name)}' for name in names_in_lines(graph) or ()]
+        self._strings = string_table(inside_cell(text, style) for text in texts + names)
+        self._first_name, self._style = len(texts) if names else 0, style
 
     def extended(self, line: bytes, rows: Ints, complete: bool) -> bytes:
-        id_bytes = self._phrases.length[_IDS + rows[:, 1:]].sum()
-        page = empty_page(id_bytes + _FIXED_BYTES * len(rows))
-        end = _write_occurrences(rows, self._phrases, page)
-        fields = f', "count": {len(rows)}, "complete": {json.dumps(complete)}, "occurrences": ['
-        listed = page.bytes[: end - 2].tobytes()
-        return b"".join([line.removesuffix(b"}\n"), fields.encode(), listed, b"]}\n"])
+        lengths = self._strings.length
+        size = _FIXED_BYTES * len(rows) + lengths[_IDS + rows[:, 1:]].sum()
+        if self._first_name:
+            size += lengths[self._first_name + rows[:, 0]].sum()
+        buffer = output_buffer(size)
+        end = _write_occurrences(rows, self._strings, self._first_name, buffer)
+        listed, values = buffer.bytes[: end - 2].tobytes(), (len(rows), str(complete).lower())
+        if self._style == "csv":
+            return b"".join([line[:-1], ',{},{},"['.format(*values).encode(), listed, b']"\n'])
+        fields = ', "count": {}, "complete": {}, "occurrences": ['.format(*values)
+        return b"".join([line[:-2], fields.encode(), listed, b"]}\n"])
 
 
-def numbered(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def numbered(chunks: Generator[bytes, None, None]) -> Generator[bytes, None, None]:
     """Give gSpan's records their numbers, which no single rank can know."""
     count = 0
-    for chunk in chunks:
-        records = (b"\n" + chunk).split(f"\n{_UNNUMBERED}".encode())[1:]
-        yield b"\n".join(b"t # %d * %b" % pair for pair in enumerate(records, count))
-        count += len(records)
+    with closing(chunks):
+        for chunk in chunks:
+            records = (b"\n" + chunk).split(f"\n{_UNNUMBERED}".encode())[1:]
+            yield b"\n".join(b"t # %d * %b" % pair for pair in enumerate(records, count))
+            count += len(records)
 
 
-def _json_phrases(label: str) -> list[str]:
-    text = json.dumps(label, ensure_ascii=False)
+def _name(name: str, style: Style) -> str:
+    return spell_text(name) if style == "gspan" else inside_cell(json_text(name), style)
+
+
+def _spellings(label: str, style: Style) -> list[str]:
+    if style == "gspan":
+        return [f" {spell_text(label)}\n"] * 3
+    text = json_text(label)
     edges = [f', "label": {text}, "directed": {flag}}}, ' for flag in ("false", "true")]
-    return [f"{text}, ", *edges]
+    return [inside_cell(each, style) for each in (f"{text}, ", *edges)]
 
 
-def _gspan_phrases(label: str) -> list[str]:
-    return [f" {spell_text(label)}\n"] * 3
+# A step of a DFS code is three cells: its source, its target and its arc type. The strings of
+# a list's items end in ", ", so `at - 2` drops the last separator.
 
 
 @kernel
-def _write_json(heads: Table, cells: Ints, kinds: Table, phrases: Phrases, page: Page) -> int:
+def _write_json(
+    heads: Table, cells: Ints, types: Table, strings: StringTable, names: int, out: OutputBuffer
+) -> int:
     at = 0
     for head in heads:
         steps, size = cells[head.start :], 1
-        at = put(page, at, phrases, _OPEN)
-        at = put(page, at, phrases, _LABELS + 3 * kinds[steps[2]].source_label)
+        at = put(out, at, strings, _OPEN)
+        at = put(out, at, strings, _LABELS + 3 * types[steps[2]].source_label)
         for step in range(0, 3 * head.edges, 3):
             if steps[step + 1] == size:
-                at = put(page, at, phrases, _LABELS + 3 * kinds[steps[step + 2]].target_label)
+                at = put(out, at, strings, _LABELS + 3 * types[steps[step + 2]].target_label)
                 size += 1
-        at = _put_edges(page, put(page, at - 2, phrases, _EDGES), phrases, head, steps, kinds)
-        at = put_number(page, put(page, at - 2, phrases, _SUPPORT), head.support)
-        at = _put_examples(page, at, phrases, head, steps)
+        at = _put_edges(out, put(out, at - 2, strings, _EDGES), strings, head, steps, types)
+        at = put_number(out, put(out, at - 2, strings, _SUPPORT), head.support)
+        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, _NO_NAMES)
+        if names:
+            at = _put_examples(out, put(out, at, strings, _NAMES), strings, head, steps, names)
+        at = put(out, at, strings, _CLOSE)
     return at
 
 
 @kernel
-def _write_gspan(heads: Table, cells: Ints, kinds: Table, phrases: Phrases, page: Page) -> int:
+def _write_gspan(
+    heads: Table, cells: Ints, types: Table, strings: StringTable, names: int, out: OutputBuffer
+) -> int:
     at = 0
     for head in heads:
         steps, size = cells[head.start :], 0
-        at = put_number(page, put(page, at, phrases, _OPEN), head.support)
-        at = put(page, at, phrases, _EDGES)
-        for step in range(-3, 3 * head.edges, 3):
+        at = put_number(out, put(out, at, strings, _OPEN), head.support)
+        at = put(out, at, strings, _EDGES)
+        for step in range(-3, 3 * head.edges, 3):  # the step before the first brings vertex 0
             if step < 0 or steps[step + 1] == size:
-                kind = kinds[steps[max(step, 0) + 2]]
-                label = kind.source_label if step < 0 else kind.target_label
-                at = put_number(page, put(page, at, phrases, _VERTICES), size)
-                at = put(page, at, phrases, _LABELS + 3 * label)
+                arc_type = types[steps[max(step, 0) + 2]]
+                label = arc_type.source_label if step < 0 else arc_type.target_label
+                at = put_number(out, put(out, at, strings, _VERTEX), size)
+                at = put(out, at, strings, _LABELS + 3 * label)
                 size += 1
-        at = _put_edges(page, at, phrases, head, steps, kinds)
-        at = _put_examples(page, at, phrases, head, steps)
+        at = _put_edges(out, at, strings, head, steps, types)
+        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, names)
+        at = put(out, at, strings, _CLOSE)
     return at
 
 
 @kernel
-def _write_occurrences(rows: Ints, phrases: Phrases, page: Page) -> int:
+def _write_occurrences(rows: Ints, strings: StringTable, names: int, out: OutputBuffer) -> int:
     at = 0
     for row in range(len(rows)):
-        at = put_number(page, put(page, at, phrases, _EXAMPLE), rows[row, 0])
-        at = put(page, at, phrases, _IMAGES)
-        for role in range(1, rows.shape[1]):
-            at = put(page, at, phrases, _IDS + rows[row, role])
-        at = put(page, at - 2, phrases, _END)
+        at = put_number(out, put(out, at, strings, _EXAMPLE), rows[row, 0])
+        if names:
+            at = put(out, at, strings, names + rows[row, 0])
+        at = put(out, at, strings, _IMAGES)
+        for column in range(1, rows.shape[1]):
+            at = put(out, at, strings, _IDS + rows[row, column])
+        at = put(out, at - 2, strings, _END)
     return at
 
 
 @inner
-def _put_edges(page: Page, at: int, phrases: Phrases, head: Row, steps: Ints, kinds: Table) -> int:
+def _put_edges(
+    out: OutputBuffer, at: int, strings: StringTable, head: Row, steps: Ints, types: Table
+) -> int:
     for step in range(0, 3 * head.edges, 3):
-        kind = kinds[steps[step + 2]]
-        turned = kind.direction == INWARD
-        at = put_number(page, put(page, at, phrases, _EDGE), steps[step + turned])
-        at = put_number(page, put(page, at, phrases, _BETWEEN), steps[step + 1 - turned])
-        at = put(page, at, phrases, _LABELS + 3 * kind.label + 1 + (kind.direction != UNDIRECTED))
+        arc_type = types[steps[step + 2]]
+        turned, directed = arc_type.direction == INWARD, arc_type.direction != UNDIRECTED
+        at = put_number(out, put(out, at, strings, _EDGE), steps[step + turned])
+        at = put_number(out, put(out, at, strings, _BETWEEN), steps[step + 1 - turned])
+        at = put(out, at, strings, _LABELS + 3 * arc_type.label + 1 + directed)
     return at
 
 
 @inner
-def _put_examples(page: Page, at: int, phrases: Phrases, head: Row, steps: Ints) -> int:
+def _put_examples(
+    out: OutputBuffer, at: int, strings: StringTable, head: Row, steps: Ints, names: int
+) -> int:
+    """`names` is the string of the first example's name, or 0 to write positions."""
     for index in range(head.support):
-        at = put(page, at, phrases, _NEXT if index else _EXAMPLES)
-        at = put_number(page, at, steps[3 * head.edges + index])
-    return put(page, at, phrases, _CLOSE)
+        if index:
+            at = put(out, at, strings, _NEXT)
+        example = steps[3 * head.edges + index]
+        at = put(out, at, strings, names + example) if names else put_number(out, at, example)
+    return at

@@ -1,14 +1,17 @@
 """What the user asks for, checked before anything is read."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, get_args
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mining.options import Keep, ListingOptions
-from subdue_dist.common.options import option
+from subdue_dist.common.mining.output import style_by_name
+from subdue_dist.common.options import Options, option
 from subdue_dist.model.settings import classic
 
 KEEP: tuple[Keep, ...] = get_args(Keep)
+Style = Literal["jsonl", "csv", "gspan"]
+_SUFFIXES: dict[str, Style] = {".csv": "csv", ".gspan": "gspan", ".lg": "gspan", ".data": "gspan"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,3 +31,24 @@ class Query(ListingOptions):
                 f"minsize {self.minsize} takes {self.minsize - 1} edges, "
                 f"more than max-edges {self.max_edges}"
             )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutOptions(Options):
+    title = "output"
+
+    out: str | None = option(
+        None,
+        "write every subgraph: CSV for .csv, gSpan's format for .gspan, .lg and .data, else JSON "
+        "Lines; - is standard output",
+        "FILE",
+    )
+    out_format: Style | None = option(None, "the format of --out, whatever its name")
+
+    def style(self, query: Query) -> Style | None:
+        if self.out is None:
+            return None
+        style = self.out_format or style_by_name(self.out, _SUFFIXES, "jsonl")
+        if style == "gspan" and query.occurrences:
+            raise UsageError("gSpan's format has no place for --occurrences: use .jsonl")
+        return style

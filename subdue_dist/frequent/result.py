@@ -1,5 +1,6 @@
 """What frequent subgraph mining gives back."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -18,8 +19,12 @@ class Occurrences:
     complete: bool
     """False if there are more than these."""
 
-    def to_fields(self) -> dict[str, Any]:
-        listed = [{"example": example, "vertices": list(ids)} for example, ids in self.instances]
+    def to_fields(self, names: Mapping[int, str]) -> dict[str, Any]:
+        """`names` has those of the examples, if the input gives any."""
+        listed = [
+            {"example": at, **({"example_name": names[at]} if names else {}), "vertices": list(ids)}
+            for at, ids in self.instances
+        ]
         return {"count": len(listed), "complete": self.complete, "occurrences": listed}
 
 
@@ -29,6 +34,8 @@ class FrequentSubgraph(Drawn):
     examples: tuple[int, ...]
     """Those that hold it, counted from 0."""
     occurrences: Occurrences | None = None
+    example_names: tuple[str, ...] | None = None
+    """What the input calls each of `examples`, if it names them."""
 
     @property
     def support(self) -> int:
@@ -39,7 +46,10 @@ class FrequentSubgraph(Drawn):
             "support": self.support,
             "examples": list(self.examples),
         }
-        return fields | (self.occurrences.to_fields() if self.occurrences else {})
+        names = dict(zip(self.examples, self.example_names or (), strict=False))
+        if names:
+            fields["example_names"] = list(names.values())
+        return fields | (self.occurrences.to_fields(names) if self.occurrences else {})
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
@@ -49,7 +59,8 @@ class FrequentSubgraph(Drawn):
                 Instance(at["example"], tuple(at["vertices"])) for at in fields["occurrences"]
             )
             occurrences = Occurrences(tuple(listed), fields["complete"])
-        return cls(Pattern.from_fields(fields), tuple(fields["examples"]), occurrences)
+        names = tuple(fields.get("example_names", ())) or None
+        return cls(Pattern.from_fields(fields), tuple(fields["examples"]), occurrences, names)
 
 
 @dataclass(frozen=True)

@@ -1,43 +1,38 @@
-"""Trial searches, to choose a threshold when none is given and to explain an empty answer.
-
-A trial runs under a budget of counted work. So the choice is the same on every machine, and the
-search that follows it is known to finish.
-"""
+"""The trials that choose a threshold for subgraphs, and that explain an empty answer."""
 
 from dataclasses import replace
 
+from subdue_dist.common.mining.thresholds import choose_by_halving, count_patterns, first_threshold
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.frequent.arcs import Arcs
+from subdue_dist.frequent.miner import SubgraphMiner
 from subdue_dist.frequent.query import Query
-from subdue_dist.frequent.search import SubgraphSearch
 
-ENOUGH = 100
 _BUDGET, _BUDGET_PER_EDGE = 100_000_000, 1000
-_WORK_OF_A_SUBGRAPH = 2000
 
 
-def with_chosen_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, str]:
-    """Start from half of the examples, and halve until there are enough subgraphs."""
+def with_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, tuple[str, ...]]:
+    """The query with its threshold as a count, and a remark if that had to be chosen."""
     examples = arcs.graph.example_count
-    lowest = 2 if examples > 1 else 1
+    if query.min_support is not None:
+        return replace(query, min_support=max(1, query.support_among(examples))), ()
     if examples == 1:
         job.note("Support counts examples, and there is one. `subdue discover` finds what repeats.")
-    query = replace(query, min_support=(support := max(_half(examples), lowest)))
-    if (found := _count(job, arcs, query)) is None:
+    lowest = 2 if examples > 1 else 1
+    choice = choose_by_halving(
+        job, examples, lowest, lambda trial: _count(job, arcs, replace(query, min_support=trial))
+    )
+    if choice:
+        query = replace(query, min_support=choice.threshold)
+        remark = f"--min-support {choice.threshold} was chosen: {choice.reason}."
+    else:
+        query = replace(query, min_support=first_threshold(examples, lowest))
         query = _with_edge_bound(job, arcs, query)
-        return query, (
-            f"--min-support {support} and --max-edges {query.max_edges} were chosen, as larger "
-            "subgraphs make a long search. Give --min-support to mine without that bound."
+        remark = (
+            f"--min-support {query.min_support} and --max-edges {query.max_edges} were chosen, as "
+            "larger subgraphs make a long search. Give --min-support to mine without that bound."
         )
-    reason = f"the first to give {ENOUGH} subgraphs, halving from {examples:,}"
-    while found < ENOUGH and support > lowest:
-        if (found := _count(job, arcs, replace(query, min_support=_half(support)))) is None:
-            reason = f"{_half(support):,} makes a long search"
-            break
-        support = _half(support)
-    if support == lowest:
-        reason = "the lowest that is tried"
-    return replace(query, min_support=support), f"--min-support {support} was chosen: {reason}."
+    return query, () if job.stopped else (remark,)
 
 
 def why_empty(job: Job, arcs: Arcs, query: Query) -> str:
@@ -62,10 +57,6 @@ def why_empty(job: Job, arcs: Arcs, query: Query) -> str:
     return f"{cause}. Even --min-support 1 gives none: widen the bounds."
 
 
-def _half(count: int) -> int:
-    return (count + 1) // 2
-
-
 def _with_edge_bound(job: Job, arcs: Arcs, query: Query) -> Query:
     """The loosest bound that is tried and keeps the search within the budget."""
     edges = max(1, query.minsize - 1)
@@ -77,16 +68,5 @@ def _with_edge_bound(job: Job, arcs: Arcs, query: Query) -> Query:
 
 
 def _count(job: Job, arcs: Arcs, query: Query, enough: int | None = None) -> int | None:
-    """The number of subgraphs, or at least `enough`; None if the budget or the run ends first."""
-    job.progress(f"Trying --min-support {query.min_support}")
-    search, found = SubgraphSearch(arcs, replace(query, occurrences=False)), 0
-    budget = _BUDGET + _BUDGET_PER_EDGE * arcs.graph.edge_count
-    for task in search.roots():
-        search.start(task)
-        while search.busy():
-            if search.work + _WORK_OF_A_SUBGRAPH * found > budget or job.stop_reason():
-                return None
-            found += len(search.advance().heads)
-            if enough and found >= enough:
-                return found
-    return found
+    miner = SubgraphMiner(arcs, replace(query, occurrences=False))
+    return count_patterns(job, miner, _BUDGET + _BUDGET_PER_EDGE * arcs.graph.edge_count, enough)

@@ -1,15 +1,23 @@
+import csv
 import json
 import subprocess
 import sys
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from subdue_dist import UsageError, frequent_subgraphs
 from subdue_dist.cli import main
-from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mining import driver
+from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.common.mpi.tasks import Piece
 from subdue_dist.formats import save_graph
 from subdue_dist.frequent import search
+from subdue_dist.frequent.migration import upgraded
+from subdue_dist.frequent.mining import SubgraphListing
+from subdue_dist.frequent.query import Query
+from subdue_dist.frequent.result import Occurrences
 from subdue_dist.model.pattern import Edge, Pattern
 from tests.frequent.brute_force import graph_of
 
@@ -176,6 +184,64 @@ def test_more_ranks_than_tasks_give_the_same_summary(capsys, molecules):
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == serial
 
 
-def test_the_summary_counts_examples_from_one_like_every_report(capsys, molecules):
-    out, _ = frequent(capsys, molecules, "--min-support", 2, "--occurrences")
-    assert "in example 1: 70, 5" in out and "in example 2: " in out
+NAMED = MOLECULES.replace("t # 0", "t # 10").replace("t # 1\n", "t # 4\n")
+
+
+def test_every_output_names_examples_as_the_input_does(capsys, molecules, tmp_path):
+    (tmp_path / molecules).write_text(NAMED, encoding="utf-8")
+    common = molecules, "--min-support", 2
+    line, text = frequent(capsys, *common, "--occurrences", "--out", "-")
+    fields = json.loads(line)
+    assert (fields["examples"], fields["example_names"]) == ([0, 1], ["10", "4"])
+    assert [at["example_name"] for at in fields["occurrences"]] == ["10", "4", "4"]
+    assert "in example 10: 70, 5" in text and "in example 4: " in text
+    summary = json.loads(frequent(capsys, *common, "--json", "-").out)
+    assert summary["example_names"] == ["10", "4", "2"] and summary["top"] == [fields]
+    assert "\nx: 10 4\n" in frequent(capsys, *common, "--out", "-", "--out-format", "gspan").out
+    assert next(frequent_subgraphs(molecules, 2)).example_names == ("10", "4")
+
+
+@pytest.mark.parametrize("more", [[], ["--occurrences"]])
+@pytest.mark.parametrize("text", [MOLECULES, NAMED], ids=["positions", "names"])
+def test_csv_holds_what_the_json_lines_do(capsys, molecules, tmp_path, text, more):
+    (tmp_path / molecules).write_text(text, encoding="utf-8")
+    for name in ("out.CSV", "out.jsonl"):
+        frequent(capsys, molecules, "--min-support", 1, *more, "--out", name)
+    with (tmp_path / "out.CSV").open(encoding="utf-8", newline="") as file:
+        rows = [{key: json.loads(row[key]) for key in row} for row in csv.DictReader(file)]
+    assert rows == list(map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()))
+    assert len(rows) == 5
+
+
+def test_a_checkpoint_is_refused_once_the_examples_are_renamed(capsys, molecules, tmp_path):
+    command = molecules, "--min-support", 2, "--out", "out.jsonl", "--checkpoint", "saved"
+    frequent(capsys, *command)
+    (tmp_path / molecules).write_text(NAMED, encoding="utf-8")
+    assert "names of the examples" in frequent(capsys, *command, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("style", "more"), [("gspan", []), ("jsonl", []), ("jsonl", ["--occurrences"])]
+)
+def test_lines_that_the_first_release_saved_gain_the_names(
+    capsys, molecules, tmp_path, style, more
+):
+    command = molecules, "--min-support", 1, *more, "--out", "-", "--out-format", style
+    unnamed = frequent(capsys, *command).out
+    (tmp_path / molecules).write_text(NAMED, encoding="utf-8")
+    saved = Piece(unnamed.encode(), (np.array([0, 3, 2]), []))
+    output, digests = upgraded(saved, style, ("10", "4", "2"))
+    assert output.decode() == frequent(capsys, *command).out != unnamed
+    assert digests["sizes"] == {1: 3, 2: 2}
+
+
+def test_locating_the_top_subgraphs_counts_against_the_time_limit(monkeypatch):
+    monkeypatch.setattr(driver, "_LOCATING_SECONDS", 0)
+    job = Job(Execution())
+    graph = graph_of([Pattern(("a", "a"), (Edge(0, 1, "x", False),))] * 2)
+    listing = SubgraphListing(job, graph, Query(min_support=2), None)
+    listing.write(None)
+    assert listing.summary().top[0].occurrences.complete
+    job.stopped = "time limit"
+    [top] = listing.summary().top
+    assert (top.support, top.occurrences) == (2, Occurrences((), False))

@@ -11,7 +11,7 @@ from tests.common.processes import TREEMINE, mpiexec, succeed
 from tests.trees.definitions import forest_of, random_trees
 from treemine.cli import main
 from treemine.formats import save_forest
-from treemine.frequent import mining
+from treemine.frequent import miner
 from treemine.miners.homomorphic import closure
 
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes.xml"
@@ -124,7 +124,7 @@ def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one(
     run, trees, options, monkeypatch, capsys
 ):
     summary = run(trees, *options, "--out", "whole.jsonl").out
-    monkeypatch.setattr(mining, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(miner, "_SLICE_SECONDS", 0)
     monkeypatch.setattr(closure, "_BATCH_WORK", 40_000)
     command = [trees, *options, "--out", "part.jsonl", "--checkpoint", "saved"]
     for patience in (0, 1, 2, 3, 5):

@@ -1,4 +1,4 @@
-"""Lines, tallies and statistics, against plain Python."""
+"""Lines, top lists and statistics, against plain Python."""
 
 import json
 import math
@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 import treemine
+from subdue_dist.common.mining.collectors import SizeCounts, TopList
 from tests.trees.definitions import forest_of, random_trees, subtrees
 from treemine.formats import parse_pattern
 from treemine.frequent.lines import LineWriter
-from treemine.frequent.tally import Tally, patterns_in
+from treemine.frequent.miner import SubtreeBatch, patterns_in
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 from treemine.report.text import statistics_text
@@ -56,18 +57,21 @@ def test_lines_are_what_python_would_write(mark):
 
 @pytest.mark.parametrize("top", [0, 1, 7, 5000])
 @pytest.mark.parametrize("in_use", [1, 2])
-def test_a_tally_does_not_depend_on_how_the_work_was_shared(top, in_use):
+def test_the_top_list_does_not_depend_on_how_the_work_was_shared(top, in_use):
     rng = random.Random(top)
     distinct = {(*r[:3], 0, *r[4:]) for r in (random_record(rng, 3, 2) for _ in range(2000))}
     records = sorted(distinct, key=lambda r: (-(r[0] - 1) * r[in_use], -r[1], -r[2], r[4:]))
     query = Query(min_support=2 - in_use, min_root_support=1)
     for n_ranks, n_slices in [(1, 1), (3, 40)]:
         shuffled = rng.sample(records, len(records))
-        master, ranks = Tally(query, top), [Tally(query, top) for _ in range(n_ranks)]
+        master, ranks = TopList(top), [TopList(top) for _ in range(n_ranks)]
+        sizes = SizeCounts()
         for first in range(n_slices):
-            master.add(rng.choice(ranks).digest(joined(shuffled[first::n_slices])))
-        assert [tuple(record) for record in master.best()] == records[:top]
-        assert master.by_size == Counter(record[0] for record in records)
+            batch = SubtreeBatch(joined(shuffled[first::n_slices]), query)
+            master.add(rng.choice(ranks).digest(batch))
+            sizes.add(sizes.digest(batch))
+        assert [tuple(record) for record in master.records()] == records[:top]
+        assert sizes.by_edges() == Counter(record[0] - 1 for record in records)
 
 
 def full_binary(depth):

@@ -1,11 +1,27 @@
-"""The supports of a given pattern."""
+"""The supports and the occurrences of a given pattern."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from treemine.isomorphism.matcher import Matcher
+from subdue_dist.common.io.files import output_file
+from subdue_dist.common.mpi.job import Job
+from treemine.frequent.lines import LineWriter, csv_header
+from treemine.frequent.occurrences import OccurrenceWriter
+from treemine.isomorphism.matcher import Interrupted, Matcher
 from treemine.model.forest import Forest
-from treemine.model.pattern import Pattern
+from treemine.model.options import FindOptions, Style, is_ordered
+from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.transforms import sort_siblings
+
+
+class Finding(NamedTuple):
+    forest: Forest
+    options: FindOptions
+    pattern: Pattern | None
+    """None if the run was stopped before the supports were known."""
+    listed: list[Occurrence]
+    stopped: str | None
 
 
 def measured(sought: Forest, forest: Forest, matcher: Matcher) -> Pattern:
@@ -18,3 +34,29 @@ def measured(sought: Forest, forest: Forest, matcher: Matcher) -> Pattern:
     roots = matcher.roots(labels, parents)
     support = len(np.unique(forest.tree[roots]))
     return Pattern(labels, parents, support, len(roots), locate=matcher.occurrences)
+
+
+def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions) -> Finding:
+    """The file gets the line that mining with occurrences would give, whole or not at all."""
+    ordered = is_ordered(options.match, options.ordered)
+    matcher = Matcher(forest, options.match, ordered, job.is_stopping)
+    pattern, listed = None, []
+    try:
+        with job.phase("searching"):
+            pattern = measured(sought, forest, matcher)
+            listed = matcher.occurrences(pattern.labels, pattern.parents, options.top)
+            if options.out:
+                writer = OccurrenceWriter(forest, matcher, options.style, job.is_stopping)
+                line = _line(pattern, options.style, writer)
+                with output_file(options.out) as file:
+                    file.writelines([csv_header(options.style, False, True).encode(), line])
+    except Interrupted:
+        job.stop_reason()
+    return Finding(forest, options, pattern, listed, job.stopped)
+
+
+def _line(pattern: Pattern, style: Style, writer: OccurrenceWriter) -> bytes:
+    header = [pattern.size, pattern.support, pattern.root_support, 0]
+    record = np.array([*header, *range(pattern.size), *pattern.parents], np.int32)
+    line = LineWriter(pattern.labels, style, mark=False)(record)
+    return writer.extended(line, writer.ending(pattern.labels, pattern.parents))

@@ -1,25 +1,25 @@
 """The Python API of mining."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
-from subdue_dist.common.errors import UsageError
+from subdue_dist.common.mining.stream import Mining
 from subdue_dist.common.mpi import launch
 from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.options import public
 from treemine.formats import ReadOptions, Source, load_forest
-from treemine.frequent.mining import Encoding, Outcome, Search
+from treemine.frequent.miner import patterns_in
+from treemine.frequent.mining import Encoding, Outcome, SubtreeListing
 from treemine.frequent.summary import Summary
-from treemine.frequent.tally import patterns_in
 from treemine.isomorphism.matcher import Matcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions, is_ordered
 from treemine.model.pattern import Pattern
+
+__all__ = ["Mining", "mine"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class _Mine(Execution, ReadOptions, MineOptions):
 
 
 @public(_Mine)
-def mine(call: _Mine) -> "Mining":
+def mine(call: _Mine) -> Mining[Pattern, Summary]:
     """Yield the patterns of a forest. The search goes on only as they are taken.
 
     `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these.
@@ -41,7 +41,12 @@ def mine(call: _Mine) -> "Mining":
     [('A,B,^,^', 2)]
     """
     given = _Input(call.source, call.only(ReadOptions))
-    return Mining(given, call.only(MineOptions), call.only(Execution), call.occurrences)
+    # With a communicator the master reads inside the job, where the others hear of a failure.
+    sent = given if call.comm else _Input(given.forest.anonymous(), ReadOptions())
+    options = call.only(MineOptions)
+    items = launch.stream(_search, (launch.MasterOnly(sent), options), call.only(Execution))
+    decoder = _Decoder(given, options)
+    return Mining(items, decoder.patterns, decoder.summary)
 
 
 class _Input:
@@ -53,67 +58,31 @@ class _Input:
         return load_forest(self._source, self._reading)
 
 
-class Mining(Iterator[Pattern]):
-    """The patterns of one search, each given once. Closing it, or `with`, ends the search."""
+class _Decoder:
+    """Gives what the ranks send the caller's own ids and objects."""
 
-    def __init__(
-        self, given: _Input, options: MineOptions, execution: Execution, occurrences: bool
-    ) -> None:
-        self._summaries: list[Summary] = []
-        # With a communicator the master reads inside the job, where the others hear of a failure.
-        sent = given if execution.comm else _Input(given.forest.anonymous(), ReadOptions())
-        items = launch.stream(_search, (launch.MasterOnly(sent), options), execution)
-        self._patterns = _patterns(items, given, options, self._summaries.append)
-        self._occurrences = occurrences
+    def __init__(self, given: _Input, options: MineOptions) -> None:
+        self._given, self._options = given, options
 
-    def __next__(self) -> Pattern:
-        pattern = next(self._patterns)
-        return pattern.with_occurrences() if self._occurrences else pattern
+    def patterns(self, chunk: bytes) -> Iterator[Pattern]:
+        records, options = np.frombuffer(chunk, np.int32), self._options
+        found = patterns_in(records, self._given.forest, options.mark, self._matcher.occurrences)
+        return map(Pattern.with_occurrences, found) if options.occurrences else found
 
-    @property
-    def summary(self) -> Summary:
-        """The thresholds, counts and top patterns, and whether the search was complete.
+    def summary(self, outcome: Outcome) -> Summary:
+        return outcome.summary(self._given.forest, self._matcher.occurrences)
 
-        Asking for it finishes the search, and passes over any patterns not yet taken.
-        """
-        for _ in self._patterns:
-            pass
-        if not self._summaries:
-            raise UsageError("no summary: the search was closed, or this is not its first rank")
-        return self._summaries[0]
-
-    def close(self) -> None:
-        self._patterns.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    @cached_property
+    def _matcher(self) -> Matcher:
+        match = self._options.match
+        return Matcher(self._given.forest, match, is_ordered(match, self._options.ordered))
 
 
 def _search(job: Job, given: _Input, options: MineOptions) -> Iterator[bytes | Outcome]:
     with job.phase("reading"):
         forest = job.ranks.broadcast(given.forest.anonymous() if job.ranks.is_master else None)
-    search = Search(job, forest, options, Encoding("records", np.ndarray.tobytes))
-    yield from search.output()
+    encoding = Encoding("records", lambda batch: batch.records.tobytes())
+    listing = SubtreeListing(job, forest, options, encoding)
+    yield from listing.output()
     if job.ranks.is_master:
-        yield search.outcome
-
-
-def _patterns(
-    items: Generator[bytes | Outcome, None, None],
-    given: _Input,
-    options: MineOptions,
-    on_summary: Callable[[Summary], None],
-) -> Generator[Pattern, None, None]:
-    matcher = None
-    with closing(items):
-        for item in items:
-            ordered = is_ordered(options.match, options.ordered)
-            matcher = matcher or Matcher(given.forest, options.match, ordered)
-            if isinstance(item, Outcome):
-                on_summary(item.summary(given.forest, matcher.occurrences))
-            else:
-                records = np.frombuffer(item, np.int32)
-                yield from patterns_in(records, given.forest, options.mark, matcher.occurrences)
+        yield listing.outcome()

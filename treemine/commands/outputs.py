@@ -1,5 +1,6 @@
-"""The outputs of a command that reads trees."""
+"""The inputs and outputs of a command that reads trees."""
 
+from argparse import ArgumentParser
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,10 @@ from treemine.report.registry import KINDS
 
 if TYPE_CHECKING:
     from treemine.model.forest import Forest
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="FILE", help="files or folders of trees, or -")
 
 
 class TreeOutputs(Outputs):

@@ -4,15 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.mpi.job import Job
-from treemine.commands import common
-from treemine.commands.outputs import TreeOutputs
+from treemine.commands.outputs import TreeOutputs, add_inputs
 from treemine.formats.options import ReadOptions
 
 SERIAL = True
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_inputs(parser)
+    add_inputs(parser)
     add_options(parser, ReadOptions)
 
 

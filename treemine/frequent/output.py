@@ -1,75 +1,81 @@
-"""Mining and finding with the result written to a file, as the command line does."""
+"""Mining with the patterns written to a file, as the command line does."""
 
-from collections.abc import Iterable
-from contextlib import closing
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
 
-import numpy as np
-
-from subdue_dist.common.io.files import PathName, output_file
+from subdue_dist.common.mining.driver import locating_limit
+from subdue_dist.common.mining.output import write_stream
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
-from treemine.frequent.lines import LineWriter, Style
-from treemine.frequent.mining import Encoding, Search
+from treemine.frequent.lines import LineWriter, csv_header
+from treemine.frequent.miner import SubtreeBatch
+from treemine.frequent.mining import Encoding, SubtreeListing
 from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.frequent.summary import Summary
-from treemine.isomorphism.matcher import Matcher
+from treemine.isomorphism.matcher import Interrupted, Matcher
 from treemine.model.forest import Forest
-from treemine.model.options import MineOptions
-from treemine.model.pattern import Pattern
+from treemine.model.options import MineOptions, OutOptions, is_ordered
+from treemine.model.pattern import Occurrence
 from treemine.model.records import HEADER, Records
 
-
-class Output(NamedTuple):
-    path: PathName | None
-    style: Style
-    occurrences: bool
+_LISTED_OCCURRENCES = 3
 
 
 def mine_to_file(
-    job: Job, forest: Forest, options: MineOptions, output: Output, matcher: Matcher
-) -> Summary:
-    """Every rank calls this. The master writes the file, and only its summary is whole."""
-    search = Search(job, forest, options, _encoding(job, forest, output, options.mark, matcher))
-    with closing(search.output()) as chunks:
-        _write(chunks, output.path if job.ranks.is_master else None)
-    return search.outcome.summary(forest, matcher.occurrences)
+    job: Job, read: Callable[[], Forest], options: MineOptions, out: OutOptions
+) -> Summary | None:
+    """Every rank calls this. The master reads the forest, writes the file and gets the summary."""
+    if options.mark and out.out and out.style == "text":
+        job.note("Text lines carry no marks: name the output .jsonl or .csv to get them")
+    forest = _shared_forest(job, read, with_ids=options.occurrences)
+    ordered = is_ordered(options.match, options.ordered)
+    matcher = Matcher(forest, options.match, ordered, job.is_stopping)
+    listing = SubtreeListing(job, forest, options, _encoding(job, forest, options, out, matcher))
+    header = csv_header(out.style, options.mark, options.occurrences)
+    write_stream(job, listing.output(), out.out, header)
+    return listing.outcome().summary(forest, matcher.occurrences) if job.ranks.is_master else None
 
 
-def write_found(pattern: Pattern, forest: Forest, output: Output, matcher: Matcher) -> None:
-    """Write the line that mining with occurrences would give for this pattern."""
-    header = [pattern.size, pattern.support, pattern.root_support, 0]
-    record = np.array([*header, *range(pattern.size), *pattern.parents], np.int32)
-    line = LineWriter(pattern.labels, output.style, mark=False)(record)
-    mappings = matcher.mappings(pattern.labels, pattern.parents)
-    _write([OccurrenceWriter(forest, output.style).extended(line, mappings)], output.path)
+def first_occurrences(job: Job, summary: Summary) -> list[list[Occurrence]]:
+    """A few for each of the top patterns, or for as many of them as the time limit allows."""
+    query = summary.query
+    matcher = Matcher(summary.forest, query.match, query.ordered, locating_limit(job))
+    found: list[list[Occurrence]] = [[] for _ in summary.top]
+    with job.phase("evaluating"), suppress(Interrupted):
+        for rank, pattern in enumerate(summary.top):
+            found[rank] = matcher.occurrences(pattern.labels, pattern.parents, _LISTED_OCCURRENCES)
+    return found
 
 
-def _write(chunks: Iterable[bytes], path: PathName | None) -> None:
-    if path is None:
-        for _ in chunks:
-            pass
-    else:
-        with output_file(path) as file:
-            for chunk in chunks:
-                file.write(chunk)
+def _shared_forest(job: Job, read: Callable[[], Forest], with_ids: bool) -> Forest:
+    """The other ranks need the input's ids only to write occurrences."""
+    if not job.ranks.is_master:
+        return job.ranks.broadcast(None)
+    forest = read()
+    job.ranks.broadcast(forest if with_ids else forest.anonymous())
+    return forest
 
 
-def _encoding(job: Job, forest: Forest, output: Output, mark: bool, matcher: Matcher) -> Encoding:
-    if output.path is None:
-        return Encoding("none", lambda records: b"")
-    lines = LineWriter(forest.labels, output.style, mark)
-    if not output.occurrences:
-        return Encoding(output.style, lines)
-    writer = OccurrenceWriter(forest, output.style)
+def _encoding(
+    job: Job, forest: Forest, options: MineOptions, out: OutOptions, matcher: Matcher
+) -> Encoding:
+    if out.out is None:
+        return Encoding("none", lambda batch: b"")
+    lines = LineWriter(forest.labels, out.style, options.mark)
+    if not options.occurrences:
+        return Encoding(out.style, lambda batch: lines(batch.records))
+    writer = OccurrenceWriter(forest, matcher, out.style, job.is_stopping)
 
-    def with_occurrences(record: Records) -> bytes:
+    def locate(record: Records) -> bytes:
         labels, parents = record[HEADER:].reshape(2, -1).tolist()
-        names = [forest.labels[label] for label in labels]
-        return writer.extended(lines(record), matcher.mappings(names, parents))
+        return writer.ending([forest.labels[label] for label in labels], parents)
+
+    def encode(batch: SubtreeBatch) -> bytes:
+        endings = enumerate(batch.occurrences)
+        return b"".join(writer.extended(lines(batch.record(at)), end) for at, end in endings)
 
     is_saved = job.execution.checkpoint is not None and job.ranks.is_master
-    return Encoding((output.style, is_saved and _ids(forest)), with_occurrences, is_slow=True)
+    return Encoding((out.style, is_saved and _ids(forest)), encode, locate)
 
 
 def _ids(forest: Forest) -> str:

@@ -1,12 +1,17 @@
 """What the user asks for, checked before anything is read."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from subdue_dist.common.checks import Threshold, threshold_count
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mining.options import KEEP_HELP, Keep, ListingOptions
+from subdue_dist.common.mining.output import style_by_name
 from subdue_dist.common.options import Options, option
 from treemine.model.query import NO_SIZE_LIMIT, Match, Query
+
+Style = Literal["text", "jsonl", "csv"]
+_SUFFIXES: dict[str, Style] = {".jsonl": "jsonl", ".csv": "csv"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +71,29 @@ class MineOptions(ListingOptions, RuleOptions):
             min(int(self.max_size or NO_SIZE_LIMIT), NO_SIZE_LIMIT),
             bool(self.mark),
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutOptions(Options):
+    title = "output"
+
+    out: str | None = option(
+        None,
+        "write each pattern as a line: JSON for .jsonl, CSV for .csv, else text; - is stdout",
+        "FILE",
+    )
+    out_format: Style | None = option(None, "the format of --out, whatever its name")
+
+    @property
+    def style(self) -> Style:
+        return self.out_format or style_by_name(self.out or "", _SUFFIXES, "text")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindOptions(OutOptions, RuleOptions):
+    title = "output"
+
+    top: int = option(20, "occurrences to list; --out has them all", least=0)
 
 
 def is_ordered(match: Match, ordered: bool | None) -> bool:

@@ -8,8 +8,10 @@ import numpy as np
 
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures.labels import counted
+from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
 from treemine.model.forest import Forest
+from treemine.model.options import is_ordered
 from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Match, Query
 from treemine.model.statistics import Statistics
@@ -41,9 +43,19 @@ def summary_text(summary: Summary, occurrences: Sequence[Sequence[Occurrence]] =
     return "\n".join(lines)
 
 
-def found_text(pattern: Pattern, occurrences: Sequence[Occurrence]) -> str:
+def found_text(finding: Finding) -> str:
     """The answer of `find`, with those of its occurrences that are to be listed."""
-    return "\n".join([*drawing(pattern), "", _measures(pattern), *_places(pattern, occurrences)])
+    forest, options, pattern, listed, stopped = finding
+    if pattern is None:
+        return f"Stopped early ({stopped}), so the search is incomplete."
+    lines = [*drawing(pattern), "", _measures(pattern), *_places(pattern, listed)]
+    if not pattern.support:
+        ordered = is_ordered(options.match, options.ordered)
+        lines.append(_why_absent(pattern, forest, options.match, ordered))
+    if stopped:
+        unwritten = f", and {options.out} was not written" if options.out else ""
+        lines.append(f"Stopped early ({stopped}), so the occurrences are incomplete{unwritten}.")
+    return "\n".join(lines)
 
 
 def statistics_text(statistics: Statistics) -> str:
@@ -111,7 +123,7 @@ def why_empty(forest: Forest, query: Query) -> str:
     )
 
 
-def why_absent(pattern: Pattern, forest: Forest, match: Match, ordered: bool) -> str:
+def _why_absent(pattern: Pattern, forest: Forest, match: Match, ordered: bool) -> str:
     """The reason that a given pattern does not occur, or what to try."""
     if unknown := sorted(set(pattern.labels).difference(forest.labels)):
         return f"No node has the label {', '.join(map(_shown, unknown[:_SHOWN_LABELS]))}."

@@ -1,4 +1,4 @@
-"""What a kernel needs to write text: numbered phrases and numbers, eight bytes at a time."""
+"""What a kernel needs to write text: numbered strings and numbers, eight bytes at a time."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from subdue_dist.common.jit.compile import inner
 _ZERO = ord("0")
 
 
-class Phrases(NamedTuple):
+class StringTable(NamedTuple):
     """Byte strings, each padded to whole words."""
 
     words: NDArray[np.uint64]
@@ -19,8 +19,8 @@ class Phrases(NamedTuple):
     length: NDArray[np.int64]
 
 
-class Page(NamedTuple):
-    """Writing a phrase may spoil up to eight bytes after it."""
+class OutputBuffer(NamedTuple):
+    """Writing a string may spoil up to eight bytes after it."""
 
     bytes: NDArray[np.uint8]
     words: NDArray[np.uint64]
@@ -32,41 +32,41 @@ def utf8(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def phrases_of(texts: Iterable[str]) -> Phrases:
+def string_table(texts: Iterable[str]) -> StringTable:
     """No text may be empty."""
     encoded = list(map(utf8, texts))
     length = np.array(list(map(len, encoded)), np.int64)
     n_words = (length + 7) // 8
     padded = b"".join(text + bytes(-len(text) % 8) for text in encoded)
-    return Phrases(np.frombuffer(padded, np.uint64), np.cumsum(n_words) - n_words, length)
+    return StringTable(np.frombuffer(padded, np.uint64), np.cumsum(n_words) - n_words, length)
 
 
-def empty_page(size: int) -> Page:
+def output_buffer(size: int) -> OutputBuffer:
     memory = np.empty(size, np.uint8)
-    return Page(memory, np.ndarray(size - 7, np.uint64, memory, strides=(1,)))
+    return OutputBuffer(memory, np.ndarray(size - 7, np.uint64, memory, strides=(1,)))
 
 
 # Unsigned indices spare the test for a negative index, which would double the cost of these.
 
 
 @inner
-def put(page: Page, at: int, phrases: Phrases, phrase: int) -> int:
-    """Write a phrase, and return where it ends."""
-    word, end = phrases.first_word[np.uint64(phrase)], at + phrases.length[np.uint64(phrase)]
-    page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
+def put(buffer: OutputBuffer, at: int, strings: StringTable, string: int) -> int:
+    """Write a string, and return where it ends."""
+    word, end = strings.first_word[np.uint64(string)], at + strings.length[np.uint64(string)]
+    buffer.words[np.uint64(at)] = strings.words[np.uint64(word)]
     while at + 8 < end:
         at, word = at + 8, word + 1
-        page.words[np.uint64(at)] = phrases.words[np.uint64(word)]
+        buffer.words[np.uint64(at)] = strings.words[np.uint64(word)]
     return end
 
 
 @inner
-def put_number(page: Page, at: int, number: int) -> int:
+def put_number(buffer: OutputBuffer, at: int, number: int) -> int:
     end, bound = at + 1, 10
     while number >= bound:
         end, bound = end + 1, bound * 10
     rest = np.uint32(number)
     for place in range(end - 1, at - 1, -1):
-        page.bytes[np.uint64(place)] = _ZERO + rest % np.uint32(10)
+        buffer.bytes[np.uint64(place)] = _ZERO + rest % np.uint32(10)
         rest //= np.uint32(10)
     return end

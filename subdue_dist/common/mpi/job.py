@@ -91,6 +91,10 @@ class Job:
 
         return stop_reason
 
+    def is_stopping(self) -> bool:
+        """Whether this rank knows of a reason to stop. A miner may ask this from its thread."""
+        return bool(self.stopped or signals.stop_reason()) or time.monotonic() >= self._deadline
+
     def agreed_stop(self) -> str | None:
         """Like `stop_reason`, but all ranks call it together and get one answer."""
         self.stop_reason()

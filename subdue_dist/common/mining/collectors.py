@@ -1,0 +1,110 @@
+"""What a listing keeps of its patterns: the counts by size, and the top list."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import count
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+
+from subdue_dist.common.mining.protocol import PAST_THE_END, Batch, Found, Numbers
+
+
+def edges_times_support(batch: Batch) -> Numbers:
+    """The default score: about the number of edges that a pattern accounts for."""
+    return batch.edges.astype(np.int64) * batch.support
+
+
+class SizeCounts:
+    """How many patterns have each number of edges."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+        self.total = 0
+
+    def digest(self, batch: Batch) -> dict[int, int]:
+        counts = np.bincount(batch.edges)
+        present = np.flatnonzero(counts)
+        return dict(zip(present.tolist(), counts[present].tolist(), strict=True))
+
+    def add(self, digest: dict[int, int]) -> None:
+        self._counts.update(digest)
+        self.total += sum(digest.values())
+
+    def by_edges(self) -> dict[int, int]:
+        return dict(sorted(self._counts.items()))
+
+
+class Entry(NamedTuple):
+    """A candidate for the top list. A checkpoint gives it back as a plain tuple."""
+
+    score: float
+    tie_key: bytes
+    record: Any
+
+
+def entry_of(score: float, tie_key: Numbers, record: Any) -> Entry:
+    # Unsigned and big-endian, so that the bytes sort as the numbers do.
+    return Entry(score, (tie_key.astype(np.int64) - PAST_THE_END).astype(">u4").tobytes(), record)
+
+
+class TopList(Generic[Found]):
+    """The `length` patterns with the highest score.
+
+    Ties go by the patterns alone, so the list is the same on any number of ranks.
+    """
+
+    def __init__(
+        self, length: int, score: Callable[[Found], Numbers] = edges_times_support
+    ) -> None:
+        self._length, self._score = length, score
+        self._entries: list[Entry] = []
+        self._own_scores: Numbers = np.empty(0, np.int64)
+        self._cut = -np.inf  # this rank has already sent `length` patterns that score as much
+
+    def digest(self, batch: Found) -> list[Entry]:
+        if not self._length:
+            return []
+        scores = self._score(batch)
+        candidates = np.flatnonzero(scores >= self._cut)
+        if not len(candidates):
+            return []
+        chosen = _best(batch, candidates, -scores[candidates], self._length)
+        self._raise_cut(scores[chosen])
+        return [entry_of(scores[at].item(), batch.tie_key(at), batch.record(at)) for at in chosen]
+
+    def add(self, digest: list[Entry]) -> None:
+        self._entries += map(Entry._make, digest)
+        if len(self._entries) > 2 * self._length:
+            self._trim()
+
+    def records(self) -> list[Any]:
+        """The best first."""
+        self._trim()
+        return [entry.record for entry in self._entries]
+
+    def _trim(self) -> None:
+        self._entries.sort(key=lambda entry: (-entry.score, entry.tie_key))
+        del self._entries[self._length :]
+
+    def _raise_cut(self, scores: Numbers) -> None:
+        self._own_scores = np.concatenate([self._own_scores, scores])
+        if len(self._own_scores) >= self._length:
+            self._own_scores = np.partition(self._own_scores, -self._length)[-self._length :]
+            self._cut = self._own_scores[0]
+
+
+def _best(batch: Batch, tied: Numbers, keys: Numbers, length: int) -> list[int]:
+    """Some patterns, among them the `length` best. Tie keys are read only for the ties so far."""
+    chosen: list[int] = []
+    places = count()
+    while (room := length - len(chosen)) < len(tied):
+        cut = np.partition(keys, room - 1)[room - 1]
+        chosen += tied[keys < cut].tolist()
+        tied = tied[keys == cut]
+        if len(tied) <= length:
+            break
+        keys = batch.tie_column(tied, next(places))
+        if keys.max() == PAST_THE_END:
+            break
+    return chosen + tied.tolist()

@@ -1,0 +1,71 @@
+"""The driver of a listing: it runs an engine on all ranks, and streams what it finds."""
+
+import time
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from typing import Generic
+
+from subdue_dist.common.mining.collectors import SizeCounts, TopList
+from subdue_dist.common.mining.protocol import Collector, Engine, Found, Miner
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mpi.tasks import Piece, distribute
+
+_LOCATING_SECONDS = 0.5
+
+
+class Listing(Generic[Found]):
+    """Every rank builds one and goes through `output()`. Then the master's collectors are whole."""
+
+    def __init__(
+        self, job: Job, engine: Engine[Found], top: TopList[Found], **more: Collector[Found]
+    ) -> None:
+        self.sizes, self.top = SizeCounts(), top
+        self._job, self._engine = job, engine
+        self._collectors: dict[str, Collector[Found]] = {"sizes": self.sizes, "top": top, **more}
+
+    def output(self) -> Generator[bytes, None, None]:
+        """The encoded patterns, on the master. The search goes on only as they are taken."""
+        job, engine = self._job, self._engine
+        with job.phase("searching"):
+            prepared = engine.prepare()
+        if prepared is None:
+            return
+        miner, checkpoint = prepared
+        worker = _Worker(miner, engine.encode, self._collectors)
+        tasks = miner.tasks() if job.ranks.is_master else []
+        with closing(distribute(job, worker, tasks, checkpoint)) as pieces:
+            for piece in pieces:
+                if piece.summary is not None:
+                    is_old = isinstance(piece.summary, tuple)
+                    output, digests = engine.upgraded(piece) if is_old else piece
+                    for name, collector in self._collectors.items():
+                        collector.add(digests[name])
+                    yield output
+                job.progress(f"{self.sizes.total:,} patterns")
+
+
+def locating_limit(job: Job) -> Callable[[], bool]:
+    """Says when to give up locating the top patterns. A stopped run still gets a moment for it."""
+    earliest = time.monotonic() + _LOCATING_SECONDS
+    return lambda: time.monotonic() >= earliest and bool(job.stop_reason())
+
+
+class _Worker(Generic[Found]):
+    """Encodes and digests what a miner finds, on the miner's own rank."""
+
+    def __init__(
+        self,
+        miner: Miner[Found],
+        encode: Callable[[Found], bytes],
+        collectors: Mapping[str, Collector[Found]],
+    ) -> None:
+        self.start, self.busy = miner.start, miner.busy
+        self.split, self.remaining = miner.split, miner.remaining
+        self._miner, self._encode, self._collectors = miner, encode, collectors
+
+    def advance(self) -> Piece:
+        batch = self._miner.advance()
+        if not len(batch.edges):
+            return Piece(b"")
+        digests = {name: each.digest(batch) for name, each in self._collectors.items()}
+        return Piece(self._encode(batch), digests)

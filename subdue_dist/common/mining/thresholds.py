@@ -1,0 +1,84 @@
+"""Choosing a threshold when none is given.
+
+Each trial is mined to its end under a budget of counted work. So the choice is the same on every
+machine, and the search that follows is known to finish.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from subdue_dist.common.mining.protocol import Miner
+from subdue_dist.common.mpi.job import Job
+
+ENOUGH_PATTERNS = 100
+Settled = TypeVar("Settled")
+
+
+class Choice(NamedTuple):
+    threshold: int
+    reason: str
+
+
+def chosen_on_master(job: Job, choose: Callable[[], Settled]) -> Settled:
+    """Every rank gets the master's choice, and learns whether the run was stopped meanwhile."""
+    choice, job.stopped = job.ranks.broadcast(
+        (choose(), job.stopped) if job.ranks.is_master else None
+    )
+    return choice
+
+
+def choose_by_halving(
+    job: Job, most: int, lowest: int, count: Callable[[int], int | None]
+) -> Choice | None:
+    """Start from half of `most`, and halve until there are enough patterns.
+
+    `count` runs a trial, and gives None for one that is too long. So does this, if the first is.
+    """
+    threshold = first_threshold(most, lowest)
+    if (found := _tried(job, count, threshold)) is None and not job.stopped:
+        return None
+    while found is not None and found < ENOUGH_PATTERNS and threshold > lowest:
+        if (found := _tried(job, count, _half(threshold))) is not None:
+            threshold = _half(threshold)
+    if found is None:
+        return Choice(threshold, why_not_lower(job, _half(threshold)))
+    if found < ENOUGH_PATTERNS:
+        return Choice(threshold, "the lowest that is tried")
+    return Choice(
+        threshold, f"the first, halving from {most:,}, to give {ENOUGH_PATTERNS} patterns"
+    )
+
+
+def first_threshold(most: int, lowest: int) -> int:
+    return max(_half(most), lowest)
+
+
+def why_not_lower(job: Job, lower: int) -> str:
+    if job.stopped:
+        return "the run was stopped while choosing"
+    return f"{lower:,} takes more work than the budget for choosing allows"
+
+
+def count_patterns(
+    job: Job, miner: Miner[Any], budget: int, enough: int | None = None
+) -> int | None:
+    """The number of patterns, or at least `enough`; None if the budget or the run ends first."""
+    found = 0
+    for task in miner.tasks():
+        miner.start(task)
+        while miner.busy():
+            if miner.work > budget or job.stop_reason():
+                return None
+            found += len(miner.advance().edges)
+            if enough and found >= enough:
+                return found
+    return found
+
+
+def _tried(job: Job, count: Callable[[int], int | None], threshold: int) -> int | None:
+    job.progress(f"Trying a threshold of {threshold:,}")
+    return count(threshold)
+
+
+def _half(count: int) -> int:
+    return (count + 1) // 2
