@@ -111,7 +111,7 @@ def _edge_header(
         return None
     if not asked:
         _refuse_molecules(Columns(sheet, first))
-    return unnamed_header(sheet, "say which with --header or --no-header")
+    return unnamed_header(sheet, "say which with --header or --no-header, or name --columns")
 
 
 def _header_as_asked(sheet: Sheet, asked: Sequence[str]) -> Row | None:
