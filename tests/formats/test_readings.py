@@ -105,3 +105,10 @@ def test_gspan_edges_count_once_if_all_are_listed_both_ways(tmp_path):
 )
 def test_examples_keep_their_own_names(tmp_path, content, names):
     assert read(tmp_path, "a", content)[0].example_names == names
+
+
+def test_a_piece_may_have_a_header_that_its_graph_lacks(tmp_path):
+    graph, _ = read(tmp_path, "a.csv", "1,2\n2,3")
+    (tmp_path / "b.csv").write_text("user,friend\n7,8")
+    part = load_graph(tmp_path / "b.csv", ReadOptions().like(graph.reading, graph.labels))
+    assert edges(part) == [(7, 8, "edge", True)]

@@ -31,8 +31,11 @@ def header_with(sheet: Sheet, names: Sequence[str]) -> Row | None:
     return next((row for row in sheet.sample if wanted <= set(map(plain, row.cells))), None)
 
 
-def unnamed_header(sheet: Sheet, remedy: str) -> Row | None:
-    """The first row if it is surely a header, or None if it is surely data."""
+def unnamed_header(sheet: Sheet, remedy: str | None) -> Row | None:
+    """The first row if it is surely a header, or None if it is surely data.
+
+    A row in doubt is refused with the remedy. Without one, it is data.
+    """
     first, *others = rows = sheet.table_rows()
     if not first.cells[0]:  # pandas and R leave their row numbers unnamed
         return first
@@ -43,10 +46,10 @@ def unnamed_header(sheet: Sheet, remedy: str) -> Row | None:
         for column, cell in enumerate(first.cells)
     )
     is_data = any(map(is_number, first.cells)) or recurs(first, rows)
-    if is_header == is_data:
+    if is_header == is_data and remedy:
         cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
         raise sheet.source.error(f"{cause}; {remedy}", first.line)
-    return first if is_header else None
+    return first if is_header and not is_data else None
 
 
 def recurs(row: Row, rows: Sequence[Row]) -> bool:

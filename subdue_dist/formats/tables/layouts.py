@@ -107,8 +107,8 @@ def _edge_header(
     is_alone = not any(names_label & set(map(plain, row.cells)) for row in sheet.table_rows()[1:])
     if options.header or (names_label and is_alone):
         return first
-    if earlier and not earlier["named"] and first.cells[0]:
-        return None
+    if earlier and not earlier["named"]:
+        return unnamed_header(sheet, None)
     if not asked:
         _refuse_molecules(Columns(sheet, first))
     return unnamed_header(sheet, "say which with --header or --no-header, or name --columns")
@@ -179,7 +179,8 @@ def _by_values(columns: Columns) -> tuple[list[int], list[int]]:
     shown = excerpt(columns.sheet.text_of(columns.top))
     raise columns.error(
         f"which of the {len(columns.names)} columns of {shown} hold the edge? "
-        f"Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}"
+        f"Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}, "
+        "or with the header source,target,label"
     )
 
 

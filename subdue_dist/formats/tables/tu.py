@@ -42,13 +42,7 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
     classes = None
     if "graph_labels" in files:
         classes = tuple(_labels(files["graph_labels"], len(sizes), "").texts())
-    # The file is a matrix, so a row that repeats is the same edge, unless its attributes differ.
-    kept = distinct_rows(source, target, edge_labels.codes)
-    if len(kept) < len(source) and "edge_attributes" in files:
-        attributes = _labels(files["edge_attributes"], len(source), "").codes
-        kept = distinct_rows(source, target, edge_labels.codes.astype(np.int64) << 32 | attributes)
-    if not options.directed:
-        kept = kept[one_way(source[kept], target[kept], edge_labels.codes[kept])]
+    kept = _distinct_edges(source, target, edge_labels.codes, files, bool(options.directed))
     names = tuple(map(str, range(1, len(sizes) + 1)))
     order = np.argsort(example, kind="stable")
     position = np.argsort(order)
@@ -62,6 +56,25 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
         ),
         Examples(np.append(0, np.cumsum(sizes)), np.ones(len(sizes), bool), classes, names),
     )
+
+
+def _distinct_edges(
+    source: NDArray[Any],
+    target: NDArray[Any],
+    label: NDArray[Any],
+    files: dict[str, Path],
+    directed: bool,
+) -> NDArray[Any]:
+    """The file is a matrix, so a repeated row is the same edge, unless its attributes differ."""
+    ends = (
+        (source, target) if directed else (np.minimum(source, target), np.maximum(source, target))
+    )
+    kept = distinct_rows(*ends, label)
+    if "edge_attributes" in files and len(distinct_rows(source, target, label)) < len(source):
+        attributes = _labels(files["edge_attributes"], len(source), "").codes
+        kept = distinct_rows(source, target, label.astype(np.int64) << 32 | attributes)
+        return kept if directed else kept[one_way(source[kept], target[kept], label[kept])]
+    return kept
 
 
 def _files(folder: Path) -> dict[str, Path]:
