@@ -147,7 +147,7 @@ def test_a_result_that_was_saved_without_its_kind_opens(kind, saved, tmp_path):
     document = json.loads((saved / kind).read_text())
     assert document.pop("kind") == kind
     assert with_kind(document)["kind"] == kind
-    (old := tmp_path / "old.json").write_text(json.dumps(document))
+    (old := tmp_path / "old.json").write_text(json.dumps(document | {"format": 1}))
     for source, name in (saved / kind, "new"), (old, "old"):
         assert subdue("draw", source, tmp_path / f"{name}.svg") == 0
         subdue_dist.write_html(source, tmp_path / f"{name}.html")
@@ -184,3 +184,19 @@ def test_sorting_the_keys_of_a_saved_file_changes_nothing(name, saved, tmp_path)
     assert subdue("draw", saved / name, tmp_path / "a.dot") == 0
     assert subdue("draw", tmp_path / "sorted", tmp_path / "b.dot") == 0
     assert (tmp_path / "a.dot").read_text() == (tmp_path / "b.dot").read_text()
+
+
+@pytest.mark.parametrize("run", [subdue, treemine])
+def test_a_listing_is_drawn_alike_from_csv_and_json_lines(run, tmp_path):
+    data = tmp_path / ("in.gspan" if run is subdue else "in.ptb")
+    graphs = "t # 7\nv 0 =a\nv 1 b,c\ne 0 1 x\nt # 3\nv 0 =a\nv 1 b,c\ne 0 1 x\n"
+    data.write_text(graphs if run is subdue else "(=a (b,c))\n" * 2)
+    command = ["frequent" if run is subdue else "mine", data, "--min-support", 2, "--occurrences"]
+    drawn = []
+    for name in "out.csv", "out.jsonl":
+        assert run(*command, "--out", tmp_path / name) == 0
+        assert run("draw", tmp_path / name, tmp_path / "a.svg") == 0
+        drawn.append(texts(picture(tmp_path / "a.svg")))
+    assert [each.pop(0) for each in drawn] == ["Line 2", "Line 1"]
+    assert drawn[0] == drawn[1]
+    assert {"=a", "b,c"} < {*drawn[0]}
