@@ -66,10 +66,10 @@ def _distinct_edges(
     directed: bool,
 ) -> NDArray[Any]:
     """The file is a matrix, so a repeated row is the same edge, unless its attributes differ."""
-    ends = (
-        (source, target) if directed else (np.minimum(source, target), np.maximum(source, target))
-    )
-    kept = distinct_rows(*ends, label)
+    if directed:
+        kept = distinct_rows(source, target, label)
+    else:
+        kept = distinct_rows(np.minimum(source, target), np.maximum(source, target), label)
     if "edge_attributes" in files and len(distinct_rows(source, target, label)) < len(source):
         attributes = _labels(files["edge_attributes"], len(source), "").codes
         kept = distinct_rows(source, target, label.astype(np.int64) << 32 | attributes)
