@@ -19,7 +19,7 @@ class CountMatrix(NamedTuple):
     counts: NDArray[np.unsignedinteger]
     """In the narrowest type that holds the limit. Instances may overlap."""
     complete: NDArray[np.bool_]
-    """False where the search was cut short, so that the count is only a lower bound."""
+    """False where the search was cut short, so that the count of 0 means nothing."""
 
 
 def count_matrix(

@@ -1,7 +1,8 @@
 """Finding a pattern's instances example by example, where they may overlap.
 
 Backjumping is quickest on nearly all inputs, but takes exponential time on some hubs. An example
-in which it overruns an allowance of steps is searched again with constraint propagation.
+in which it overruns an allowance of steps is searched again with constraint propagation. If that
+fails too, backjumping gets all the steps that the example may have.
 """
 
 from collections import Counter
@@ -20,11 +21,12 @@ from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
 _SLICE = 1 << 21
-_ALLOWANCE, _ALLOWANCE_PER_ENTRY = 500, 1
+_ALLOWANCE, _ALLOWANCE_PER_ENTRY = 500, 0.25
 """Steps of backjumping in an example, for each pattern vertex: about what propagation costs."""
 _STEPS_TO_PLAN = 2000
 """For each pattern vertex, so that a budget of steps also bounds the time outside the kernels."""
 _FIRST_ROWS = 1024
+_MOST_DOMAIN_BYTES = 1 << 28
 
 
 class ExampleIndex:
@@ -74,7 +76,7 @@ class ExampleSearch:
         self._found: list[tuple[NDArray[np.intp], Instances]] = []
         self.counts = np.zeros(len(examples), np.int64)
         self.complete = np.zeros(len(examples), bool)
-        """For each example, whether its count is final. If not, it is a lower bound."""
+        """Whether each example's search reached the end or the limit. If not, it counts 0."""
         self.steps = 0
 
     def instances(self) -> Instances:
@@ -94,9 +96,13 @@ class ExampleSearch:
         places = self._candidates(plan)
         self.complete[:] = True
         self.complete[places] = False
-        yield from self._backjump(plan, places)
+        entries = self._index.entries[self._examples[places]]
+        allowance = len(plan.order) * (_ALLOWANCE + _ALLOWANCE_PER_ENTRY * entries)
+        yield from self._backjump(plan, places, np.minimum(allowance, self._most_steps[places]))
         if len(hard := np.flatnonzero(~self.complete)):
             yield from self._propagate(plan, hard)
+        if len(hard := np.flatnonzero(~self.complete)):
+            yield from self._backjump(plan, hard, self._most_steps[hard])
 
     def _candidates(self, plan: Plan) -> NDArray[np.intp]:
         """The places of the examples that have enough vertices with each half-edge type."""
@@ -108,9 +114,9 @@ class ExampleSearch:
             places, examples = places[kept], examples[kept]
         return places
 
-    def _backjump(self, plan: Plan, places: NDArray[np.intp]) -> Iterator[None]:
+    def _backjump(self, plan: Plan, places: NDArray[np.intp], allowance: NDArray) -> Iterator[None]:
         index, roots = self._index, roots_of(plan, self._index.part)
-        jobs, spare = self._jobs(plan, roots, places), index.spare_levels
+        jobs, spare = self._jobs(plan, roots, places, allowance), index.spare_levels
         level_of = spare.pop() if spare else np.full(index.part.piece.size, FREE, np.int32)
         state = initial_state(level_of, len(plan.order))
         progress, steps, found = state.progress[0], self.steps, self._rows()
@@ -129,15 +135,15 @@ class ExampleSearch:
                 yield
         spare.append(level_of)
 
-    def _jobs(self, plan: Plan, roots: NDArray[np.int32], places: NDArray[np.intp]) -> Table:
+    def _jobs(
+        self, plan: Plan, roots: NDArray[np.int32], places: NDArray[np.intp], allowance: NDArray
+    ) -> Table:
         index, examples = self._index, self._examples[places]
         if plan.root_type < 0:  # a lone vertex, whose every root is an instance
             first = np.searchsorted(roots, index.start).astype(np.int32)
-            allowance = np.int64(UNLIMITED)
+            allowance = np.array(UNLIMITED)
         else:
             first = index.first_with(plan.root_type)
-            each = _ALLOWANCE + _ALLOWANCE_PER_ENTRY * index.entries[examples]
-            allowance = np.minimum(len(plan.order) * each, self._most_steps[places])
         return table_of(
             JOB, first_root=first[examples], end_root=first[examples + 1], allowance=allowance
         )
@@ -149,8 +155,7 @@ class ExampleSearch:
         for place in places.tolist():
             example, most_steps = self._examples[place], int(self._most_steps[place])
             offset, end = self._index.start[example : example + 2].tolist()
-            # Filling the domains would use up the steps, and much memory.
-            if len(levels) * (end - offset) > most_steps:
+            if len(levels) * (end - offset) > _MOST_DOMAIN_BYTES:
                 continue
             problem = problem_in(levels, contacts, offset, end - offset)
             progress, steps, found = problem.progress[0], self.steps, self._rows()
@@ -161,7 +166,8 @@ class ExampleSearch:
                 ended = solve(adjacency, problem, found[: self._limit], until)
                 self.steps = steps + int(progress.steps)
                 self.complete[place] = ended or progress.found == self._limit
-            self._keep(np.array([place]), np.array([progress.found]), found, columns)
+            if self.complete[place]:
+                self._keep(np.array([place]), np.array([progress.found]), found, columns)
 
     def _rows(self) -> Instances:
         return np.empty((_FIRST_ROWS if self._columns else 1 << 48, self._columns), np.int32)
