@@ -38,7 +38,7 @@ def measured(sought: Forest, forest: Forest, matcher: Matcher) -> Pattern:
 
 def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions) -> Finding:
     """The file gets the line that mining with occurrences would give, whole or not at all."""
-    ordered = is_ordered(options.match, options.ordered)
+    ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
     matcher = Matcher(forest, options.match, ordered, job.is_stopping)
     pattern, listed = None, []
     try:

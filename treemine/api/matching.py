@@ -31,13 +31,14 @@ def find(call: _Find) -> Pattern:
     >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
     1
     """
-    pattern, match, ordered = call.pattern, call.match, is_ordered(call.match, call.ordered)
+    pattern, match = call.pattern, call.match
     sought = parse_pattern(
         Forest.from_parents(pattern.labels, pattern.parents)
         if isinstance(pattern, Pattern)
         else pattern
     )
     forest = load_forest(call.source, call.only(ReadOptions))
+    ordered = is_ordered(match, call.ordered, forest.origin.is_keyed)
     return measured(sought, forest, Matcher(forest, match, ordered))
 
 

@@ -74,8 +74,10 @@ class _Decoder:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        match = self._options.match
-        return Matcher(self._given.forest, match, is_ordered(match, self._options.ordered))
+        forest, match = self._given.forest, self._options.match
+        return Matcher(
+            forest, match, is_ordered(match, self._options.ordered, forest.origin.is_keyed)
+        )
 
 
 def _search(job: Job, given: _Input, options: MineOptions) -> Iterator[bytes | Outcome]:

@@ -4,7 +4,9 @@ import re
 from codecs import BOM_UTF8
 
 SAMPLE_BYTES = 1 << 16
-_RESULT_LINE = re.compile(rb"\d++\t\d++\t[^\r\n]*?,\^(\t\[|[\r\n]|\Z)")
+_RESULT_LINE = re.compile(
+    rb"support[,;\t]root_support[,;\t]|\d++\t\d++\t[^\r\n]*?,\^(\t\[|[\r\n]|\Z)"
+)
 # The first match decides. A line of CCTreeMiner's or Zaki's may start with any character, so their
 # signs are sought on every line, and before the looser signs of the others.
 _SIGNS = (
@@ -22,14 +24,14 @@ _SIGNS = (
 )
 
 
-def is_text_result(data: bytes) -> bool:
-    """Whether `--out` wrote this, which it does in the same way under most names."""
+def is_result(data: bytes) -> bool:
+    """Whether `--out` wrote this as text or CSV, which it may do under any name."""
     return _RESULT_LINE.match(data, 0, 16 * SAMPLE_BYTES) is not None
 
 
 def format_by_content(data: bytes) -> str | None:
     data = data.removeprefix(BOM_UTF8)
-    if is_text_result(data):
+    if is_result(data):
         return "cctree"
     # The end tells Newick from brackets, and a long first line may close only there.
     sample = data if len(data) <= 2 * SAMPLE_BYTES else data[:SAMPLE_BYTES] + data[-SAMPLE_BYTES:]

@@ -14,7 +14,7 @@ from subdue_dist.common.io.files import open_binary, read_at_most
 from subdue_dist.common.io.notes import Caution, Note, excerpt, unasked
 from treemine.formats import objects
 from treemine.formats.catalog import FORMATS
-from treemine.formats.detect import format_by_content, is_text_result
+from treemine.formats.detect import format_by_content, is_result
 from treemine.formats.document import Document
 from treemine.formats.folders import files_to_read
 from treemine.formats.markup.elements import without_namespaces
@@ -131,7 +131,7 @@ class _Loader:
     def _read(self, path: str) -> Forest:
         stated = self.options.format or FORMATS.by_extension(path)
         data = _contents(path, stated)
-        if not self.options.format and is_text_result(data):
+        if not self.options.format and is_result(data):
             stated = "cctree"
         document = Document(path, data, self.options, self.note, not stated)
         format = FORMATS[stated or _detect(document)]

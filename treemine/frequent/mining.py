@@ -76,7 +76,7 @@ class _Engine:
 
     def __init__(self, job: Job, forest: Forest, options: MineOptions, encoding: Encoding) -> None:
         self._job, self._forest, self._options, self._encoding = job, forest, options, encoding
-        self.query = options.query(forest.n_trees, forest.n_nodes)
+        self.query = options.query(forest.n_trees, forest.n_nodes, forest.origin.is_keyed)
         self.choice: str | None = None
         self.encode = encoding.encode
         identity = asdict(self.query) | {"top": options.top, "output": encoding.identity}

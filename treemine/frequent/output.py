@@ -28,7 +28,7 @@ def mine_to_file(
     if options.mark and out.out and out.style == "text":
         job.note("Text lines carry no marks: name the output .jsonl or .csv to get them")
     forest = _shared_forest(job, read, with_ids=options.occurrences)
-    ordered = is_ordered(options.match, options.ordered)
+    ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
     matcher = Matcher(forest, options.match, ordered, job.is_stopping)
     listing = SubtreeListing(job, forest, options, _encoding(job, forest, options, out, matcher))
     header = csv_header(out.style, options.mark, options.occurrences)

@@ -18,6 +18,11 @@ Name = str | int
 class Origin:
     """What the input calls its trees and nodes. By default: their positions, from 0."""
 
+    @property
+    def is_keyed(self) -> bool:
+        """Whether the trees are records, whose children are known by their keys, as in JSON."""
+        return False
+
     def tree_id(self, forest: "Forest", tree: int) -> Name:
         return tree
 
@@ -33,6 +38,12 @@ class Origin:
         The reader put them before their other siblings, sorted by the value given here.
         """
         return {}
+
+
+class Keyed(Origin):
+    @property
+    def is_keyed(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +156,7 @@ class Forest(Drawn):
 
     def anonymous(self) -> "Forest":
         """The same trees without the input's ids and objects, to send to another process."""
-        return self.named(Origin())
+        return self.named(Keyed() if self.origin.is_keyed else Origin())
 
 
 def number_labels(labels: Sequence[str]) -> tuple[list[str], NDArray[np.int32]]:

@@ -27,7 +27,7 @@ class RuleOptions(Options):
     )
     ordered: bool | None = option(
         None,
-        "siblings keep their order (the default, but for homomorphic)",
+        "siblings keep their order (the default, but for homomorphic, and embedded in JSON)",
         opposite=("--unordered", "siblings may come in any order"),
     )
 
@@ -59,11 +59,11 @@ class MineOptions(ListingOptions, RuleOptions):
     def has_threshold(self) -> bool:
         return self.min_support is not None or self.min_root_support is not None
 
-    def query(self, n_trees: int, n_nodes: int) -> Query:
+    def query(self, n_trees: int, n_nodes: int, is_keyed: bool = False) -> Query:
         """The query for a forest of this size. Without a threshold, both of its own are 0."""
         return Query(
             self.match,
-            is_ordered(self.match, self.ordered),
+            is_ordered(self.match, self.ordered, is_keyed),
             self.keep or ("maximal" if self.match == "homomorphic" else "closed"),
             self.support_among(n_trees),
             threshold_count("min-root-support", self.min_root_support, n_nodes),
@@ -96,8 +96,10 @@ class FindOptions(OutOptions, RuleOptions):
     top: int = option(20, "occurrences to list; --out has them all", least=0)
 
 
-def is_ordered(match: Match, ordered: bool | None) -> bool:
+def is_ordered(match: Match, ordered: bool | None, is_keyed: bool = False) -> bool:
     """Whether siblings keep their order under this rule."""
     if match == "homomorphic" and ordered:
         raise UsageError("homomorphic patterns are always unordered")
-    return match != "homomorphic" if ordered is None else bool(ordered)
+    # Sorted keys give an order to children, but not one that means anything among descendants.
+    is_meaningful = match == "induced" or (match == "embedded" and not is_keyed)
+    return is_meaningful if ordered is None else bool(ordered)

@@ -37,6 +37,10 @@ class Selected(Origin):
     whole: Forest
     kept: NDArray[np.intp]
 
+    @property
+    def is_keyed(self) -> bool:
+        return self.whole.origin.is_keyed
+
     def tree_id(self, forest: Forest, tree: int) -> Name:
         root = self.kept[forest.tree_start[tree]]
         outer = self.whole.tree_id(self.whole.tree[root])
@@ -62,6 +66,10 @@ class Joined(Origin):
     parts: Sequence[Forest]
     files: Sequence[str | None]
     starts: Sequence[int]
+
+    @property
+    def is_keyed(self) -> bool:
+        return all(part.origin.is_keyed for part in self.parts)
 
     def tree_id(self, forest: Forest, tree: int) -> Name:
         index, root = self._place(int(forest.tree_start[tree]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from subdue_dist.common.io.files import PathName, output_file
-from subdue_dist.common.io.quotes import quoted
+from subdue_dist.common.io.quotes import quoted, unquoted
 
 Row = Iterable[object] | Mapping[str, object]
 
@@ -34,6 +34,12 @@ def csv_lines(header: Sequence[str], rows: Iterable[Row], delimiter: str = ",") 
 
 def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
     return delimiter.join(map(csv_cell, values)) + "\n"
+
+
+def cell_text(cell: str) -> str:
+    """The text from which `csv_cell` made this cell."""
+    text = unquoted(cell)
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def csv_cell(value: object) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import treemine
+from subdue_dist.common.io.csv_file import csv_lines
 from subdue_dist.common.io.registry import Registry
 from tests.trees.formats.support import shown
 from treemine.formats import parse_pattern
@@ -52,6 +53,22 @@ def test_a_typed_pattern_finds_json_keys_in_any_order(read, keys):
     assert [path.rpartition("/")[2] for path in found.occurrences[0].nodes[1:]] == list(
         found.labels[1:]
     )
+
+
+def test_embedded_patterns_do_not_depend_on_the_keys_that_they_pass_over(read):
+    path = read.save("a.jsonl", '{"a": {"x": 1}, "b": {"y": 1}}\n{"c": {"y": 1}, "d": {"x": 1}}')
+    (mined,) = treemine.mine(path, match="embedded", min_support=2)
+    assert (mined.labels, len(mined.occurrences)) == (("$", "x", "y"), 2)
+    assert treemine.find("$(y,x)", path, match="embedded").support == 2
+    assert treemine.find("$(y,x)", path, match="embedded", ordered=True).support == 1
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_result_in_csv_reads_back(read, separator):
+    rows = [(3, 4, '=a,"b\n1,2,c",^,^', '[{"tree": 0}]'), (2, 2, "'d,^", "[]")]
+    header = "support", "root_support", "pattern", "occurrences"
+    text = "".join(csv_lines(header, rows, separator))
+    assert shown(read("a.csv", text)) == "=a(b\n1,2,c) 'd"
 
 
 def test_attributes_have_no_order_but_elements_and_items_do(read):

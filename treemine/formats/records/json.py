@@ -10,7 +10,7 @@ from typing import Any
 from subdue_dist.common.io.notes import Note, excerpt
 from treemine.formats.document import Document
 from treemine.formats.records import preorder
-from treemine.model.forest import Forest, Name, Origin, number_labels
+from treemine.model.forest import Forest, Keyed, Name, number_labels
 from treemine.model.origins import path_to
 
 MAX_DEPTH = 500
@@ -29,7 +29,7 @@ Located = tuple[Any, int]
 
 
 @dataclass(frozen=True, eq=False)
-class _Pointers(Origin):
+class _Pointers(Keyed):
     """JSON pointers (RFC 6901), from each tree's own value."""
 
     steps: list[Name | None]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.io.csv_file import cell_text
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.common.io.quotes import quoted, unquoted
 from treemine.formats.document import Document
@@ -27,13 +28,14 @@ _LINE = re.compile(
     )""",
     re.VERBOSE,
 )
+_CSV_HEADER = re.compile(r"support([,;\t])root_support\1pattern[^\r\n]*+")
 _FIRST_WORD = re.compile(r'([^\s,"]++) ++[^\s,]')
 _COMMENT_AFTER_TREE = re.compile(r',[ \t]*+\^[ \t]++//[^"]*+\Z')
 
 
 def read(document: Document, may_stay_open: bool = False) -> Forest:
     """`may_stay_open` lets a line leave out its closing ^, as a file's lines may not."""
-    text = document.text()
+    text = _csv_as_text(document.text())
     fields: list[str] = []
     firsts, offsets = [], []
     ids: list[Name | None] = []
@@ -65,6 +67,15 @@ def write(forest: Forest, note: Note) -> Iterator[str]:
     for name, walk in zip(tree_ids(forest), walks(forest, entering, "^"), strict=True):
         is_plain = re.fullmatch(r'(?!//)[^\s,"]+', str(name)) and re.search("[0-9]", str(name))
         yield f"{name if is_plain else quoted(str(name))} {','.join(walk)}\n"
+
+
+def _csv_as_text(text: str) -> str:
+    """Respell a result that is in CSV as text lines, each on the line that it had."""
+    if not (header := _CSV_HEADER.match(text)):
+        return text
+    row = rf"([0-9]++){header[1]}([0-9]++){header[1]}({QUOTED}|[^{header[1]}\r\n]*+)[^\r\n]*+"
+    body = text[header.end() :]
+    return re.sub(rf"(?<=[\r\n]){row}", lambda m: f"{m[1]}\t{m[2]}\t{cell_text(m[3])}", body)
 
 
 def _tree_lines(document: Document, text: str) -> Iterator[tuple[re.Match[str], str]]:
