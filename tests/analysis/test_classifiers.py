@@ -199,7 +199,7 @@ def test_one_class_is_refused():
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ('"format": 1', '"format": 2'),
+        ('"format": 2', '"format": 3'),
         ('"present": 1', '"present": 0'),
         ('"least": 1', '"least": 0'),
         ('"source": 0', '"source": 7'),

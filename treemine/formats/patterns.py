@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.csv_file import cell_text
 from subdue_dist.common.io.notes import excerpt
 from subdue_dist.common.io.quotes import unquoted
 from treemine.formats.catalog import FORMATS
@@ -29,6 +30,8 @@ def parse_pattern(pattern: Any) -> Forest:
 
 
 def _parse(text: str) -> Forest:
+    if row := re.match(rf'[0-9]+,[0-9]+,({QUOTED})(?<=,\^")', text):  # of a result in CSV
+        text = f"0\t0\t{cell_text(row[1])}"
     data = text.encode(errors="surrogatepass")
     unquoted = re.sub(QUOTED, "", text)
     if re.match(r'\{\s*"', text):

@@ -50,7 +50,7 @@ def found_text(finding: Finding) -> str:
         return f"Stopped early ({stopped}), so the search is incomplete."
     lines = [*drawing(pattern), "", _measures(pattern), *_places(pattern, listed)]
     if not pattern.support:
-        ordered = is_ordered(options.match, options.ordered, finding.forest.origin.is_keyed)
+        ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
         lines.append(_why_absent(pattern, forest, options.match, ordered))
     if stopped:
         unwritten = f", and {options.out} was not written" if options.out else ""

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import treemine
-from subdue_dist.common.io.csv_file import csv_lines
+from subdue_dist.common.io.csv_file import csv_line, csv_lines
 from subdue_dist.common.io.registry import Registry
 from tests.trees.formats.support import shown
 from treemine.formats import parse_pattern
@@ -69,6 +69,7 @@ def test_a_result_in_csv_reads_back(read, separator):
     header = "support", "root_support", "pattern", "occurrences"
     text = "".join(csv_lines(header, rows, separator))
     assert shown(read("a.csv", text)) == "=a(b\n1,2,c) 'd"
+    assert shown(parse_pattern(csv_line(rows[0]))) == "=a(b\n1,2,c)"
 
 
 def test_attributes_have_no_order_but_elements_and_items_do(read):
