@@ -37,7 +37,7 @@ def options_for_file(options: ReadOptions, format: str, path: FilePath) -> ReadO
         if options.role == "pattern" and not set(taken) <= set(LABELS):
             # What these options settled for the graph's tables is in its reading.
             options = options_for(options, ("quotes",), "")
-        if options.directed is None:
+        if options.directed is None and options.role != "example":
             options = replace(options, directed=_implied_direction(options, format))
         if "vertices" in taken and options.vertices is None and _has_vertex_table(options, path):
             options = replace(options, vertices=vertices_path(path))

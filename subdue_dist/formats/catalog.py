@@ -102,6 +102,12 @@ def _edge_dicts() -> _Code:
     return read
 
 
+def _listing() -> _Code:
+    from subdue_dist.formats.attributed.results import read_table
+
+    return read_table
+
+
 def _tu() -> _Code:
     from subdue_dist.formats.tables.tu import read
 
@@ -149,6 +155,7 @@ FORMATS = Registry(
         ("nodelink",),
     ),
     Format("edgelist", "networkx's edge list", (), _edge_dicts, options=("edge_label",)),
+    Format("listing", "the CSV of `frequent`", (), _listing),
     Format("tu", "a TU folder", (), _tu),
     Format("sqlite", "an SQLite database", (), _sqlite, options=_DATABASE),
     Format("tables", "a folder of tables", (), _tables, options=SPECIAL_OPTIONS),

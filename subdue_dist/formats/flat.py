@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from subdue_dist.common.errors import InputError
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Labels, id_array, text_id_array, vertex_labels
 from subdue_dist.formats.options import FilePath
@@ -59,6 +59,11 @@ def graph_attributes(graph: Graph) -> dict[str, str]:
 
 def flatten_for_file(graph: Graph, note: Note) -> Flat:
     """The same, with ids that are integers or text."""
+    if empty := np.count_nonzero(np.diff(graph.example_start) == 0):
+        raise UsageError(
+            f"this format cannot hold examples without a vertex, and there are {empty:,}; "
+            "write a .g or gSpan file"
+        )
     if graph.ids.dtype == object:
         graph = replace(graph, ids=id_array(list(map(str, graph.ids))))
     flat = flatten(graph)
@@ -67,8 +72,6 @@ def flatten_for_file(graph: Graph, note: Note) -> Flat:
         return flat._replace(names=list(range(graph.vertex_count)))
     if graph.example_count > 1:
         note(f"the examples are written as one graph; {EXAMPLE} on each vertex tells them apart")
-    if empty := np.count_nonzero(np.diff(graph.example_start) == 0):
-        note(f"examples without a vertex are left out: {empty:,}")
     return flat
 
 

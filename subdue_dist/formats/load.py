@@ -3,7 +3,7 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.formats.alike import options_for, options_for_file, with_direction, with_reading
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
-from subdue_dist.formats.attributed.results import RESULTS
+from subdue_dist.formats.attributed.results import LISTING_TABLE, RESULTS
 from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
 from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadAlike, ReadOptions
@@ -99,24 +99,32 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
         from subdue_dist.formats.attributed.networkx_graphs import from_networkx
 
         options = options_for(options, LABELS, "a networkx graph")
-        return with_direction(from_networkx(parts, options, note), options, note)
+        graph = with_direction(from_networkx(parts, options, note), options, note)
+        return replace(graph, reading=graph.reading._replace(format="networkx"))
     is_edges = any(isinstance(part, list | tuple) and not is_arrays(part) for part in parts)
     if not parts or parts[0] is source or is_edges:
         raise UsageError(
             "a graph is a path, a networkx graph, GraphArrays or a list of these, "
             f"not {excerpt(source)}; give a table of edges as GraphArrays(None, sources, targets)"
         )
-    return concatenate(list(_load_alike(parts, options, note)))
+    return concatenate(_load_list(parts, options, note))
 
 
-def _load_alike(parts: list[GraphSource], options: ReadOptions, note: Note) -> Iterator[Graph]:
-    """The inputs of a list are one set of examples, so the later ones follow the first."""
-    reading = None
-    for part in parts:
-        yield (graph := _load(part, options, note))
-        if not isinstance(options, ReadAlike) or options.role == "example":
-            reading = reading.completed(graph.reading) if reading else graph.reading
-            options = options.like(reading, graph.labels, "example")
+def _load_list(parts: list[GraphSource], options: ReadOptions, note: Note) -> list[Graph]:
+    """The inputs of a list are one set of examples, and get one reading."""
+    if isinstance(options, ReadAlike) and options.role != "example":
+        return [_load(part, options, note) for part in parts]
+    graphs = [_load(parts[0], options, note)]
+    reading, labels = graphs[0].reading, graphs[0].labels
+    for part in parts[1:]:
+        graphs.append(_load(part, options.like(reading, labels, "example"), note))
+        reading = reading.completed(graphs[-1].reading)
+    # A later input may have brought a further attribute into the labels.
+    alike = options.like(reading, labels, "example")
+    return [
+        _load(part, alike, unasked) if reading.extends(graph.reading) else graph
+        for part, graph in zip(parts, graphs, strict=True)
+    ]
 
 
 def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
@@ -149,6 +157,8 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
 
 def _detected(source: Source, options: ReadOptions) -> str:
     """A file that does not tell its format has that of the input that it goes with."""
+    if LISTING_TABLE.match(source.head):
+        return "listing"
     try:
         return file_format(source)
     except InputError:

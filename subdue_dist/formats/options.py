@@ -91,9 +91,10 @@ class ReadOptions(Options):
     def like(self, reading: Reading, labels: Iterable[str], role: Role = "pattern") -> "ReadAlike":
         """The options for an input that goes with one that had this reading and these labels."""
         own = vars(self.only(ReadOptions))
-        if self.directed is None:
+        # An input that was loaded with other options does not impose them on the rest of its list.
+        if self.directed is None and role != "example":
             own["directed"] = reading.directed
-        for kind in reading.unlabelled:
+        for kind in reading.unlabelled if role != "example" else ():
             if own.get(f"{kind}_label", "") is None:
                 own[f"{kind}_label"] = ""
         if role == "pattern":

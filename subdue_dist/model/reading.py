@@ -29,9 +29,18 @@ class Reading(NamedTuple):
         """With the choices that arose only in a later input."""
         fields = self._asdict()
         for name, theirs in later._asdict().items():
-            if fields[name] is None or (fields[name] == () and theirs):
+            ours = fields[name]
+            if ours is None:
                 fields[name] = theirs
+            elif name.startswith("unused") or _is_within(ours, theirs):
+                fields[name] = tuple(sorted({*ours, *theirs}))
         return type(self)(**fields)
+
+    def extends(self, other: Self) -> bool:
+        """Whether its labels take in more attributes than those of the other."""
+        return _is_within(other.vertex_attributes, self.vertex_attributes) or _is_within(
+            other.edge_attributes, self.edge_attributes
+        )
 
     def to_fields(self) -> dict[str, Any]:
         return self._asdict()
@@ -49,3 +58,7 @@ class Reading(NamedTuple):
             elif not isinstance(value, single.get(name, ())):
                 raise ValueError(f"the reading's {name} has the wrong type")
         return cls(**values)
+
+
+def _is_within(some: Any, more: Any) -> bool:
+    return isinstance(some, tuple) and isinstance(more, tuple) and set(some) < set(more)

@@ -91,3 +91,9 @@ def test_convert_replaces_no_file_that_was_not_named(tmp_path):
         convert(CHAIN, tmp_path / "b.csv")
     assert theirs.read_text() == "id,label\n1,mine\n"
     assert not (tmp_path / "b.csv").exists()
+
+
+def test_convert_loses_no_example(tmp_path):
+    (path := tmp_path / "a.g").write_text("XP\nv 1 a\nXN\n")
+    with pytest.raises(UsageError, match="examples without a vertex"):
+        convert(path, tmp_path / "a.graphml")

@@ -11,7 +11,7 @@ import pytest
 
 import subdue_dist
 from subdue_dist.cli import main
-from subdue_dist.common.errors import InputError
+from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import InputWarning
 from subdue_dist.formats import ReadOptions, load_graph, read_patterns, save_graph, to_networkx
 
@@ -171,6 +171,13 @@ def test_a_molecule_alone_in_its_file_keeps_its_class(tmp_path, format, options)
         assert subdue_dist.classify(path, molecule(elements)).predicted == [expected]
 
 
+def test_ranges_without_their_bins_are_refused(tmp_path):
+    path, options = saved(random_molecule(random.Random(0), 9), "sqlite", tmp_path / "a")
+    classifier = subdue_dist.Classifier.any_of([subdue_dist.Pattern(("1..2",), ())])
+    with pytest.raises(UsageError, match="learn it again"):
+        subdue_dist.classify(classifier, path, **options)
+
+
 def test_a_classifier_keeps_the_options_of_its_training(tmp_path):
     ring, chain = (nx.DiGraph(shape, **{"class": name}) for name, shape in SHAPES.items())
     nx.set_edge_attributes(ring, "x", "label")
@@ -190,6 +197,14 @@ def test_examples_whose_attributes_have_other_names_are_refused():
     nx.set_node_attributes(other, "Xe", "symbol")
     with pytest.raises(InputError, match=r"no vertex has the attribute 'charge'.*--vertex-label"):
         subdue_dist.classify(subdue_dist.train(examples), other)
+
+
+def test_a_list_of_files_is_read_as_one_set(tmp_path):
+    graphs = [molecule("CON"), molecule("COS")]
+    graphs[1].nodes[0]["isotope"] = "heavy"
+    paths = [saved(each, "graphml", tmp_path / str(n))[0] for n, each in enumerate(graphs)]
+    for order in slice(None), slice(None, None, -1):
+        assert load_graph(paths[order]).fingerprint() == load_graph(graphs[order]).fingerprint()
 
 
 def test_match_tells_small_graphs_apart(tmp_path):
@@ -232,10 +247,11 @@ def test_a_pattern_that_lacks_part_of_the_label_is_pointed_out():
     assert subdue_dist.find(pattern, molecule("CON"), vertex_label="element").instances
 
 
-def test_what_commands_write_serves_as_patterns(tmp_path, capsys):
+def test_what_commands_write_serves_as_patterns(tmp_path):
     save_graph(load_graph([nx.DiGraph(molecule("CON"))] * 4), graph := tmp_path / "graph.g")
     runs = {
         "listed.jsonl": ["frequent", graph, "--min-support", "4", "--out"],
+        "listed.csv": ["frequent", graph, "--min-support", "4", "--out"],
         "listed.gspan": ["frequent", graph, "--min-support", "4", "--out"],
         "frequent.json": ["frequent", graph, "--json"],
         "best.g": ["discover", graph, "--out"],

@@ -1,6 +1,7 @@
 """Applies a classifier. Each rank takes whole examples down the tree."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -28,6 +29,7 @@ from subdue_dist.model.part import Part
 from subdue_dist.model.settings import Settings
 
 ModelSource = Classifier | Training | PatternSource
+_IS_RANGE = re.compile(r"[-+.\deE]+\.\.[-+.\deE]+").fullmatch
 
 
 def run_classification(
@@ -88,18 +90,31 @@ def _learned(model: ModelSource) -> Classifier | None:
 
 
 def _check_fit(classifier: Classifier, graph: Graph, note: Note) -> None:
-    """Graphs that are read another way than the training set would silently fail every test."""
-    tests = classifier.substructures.values()
+    """Refuses graphs that would fail every test for their form alone."""
+    tests, trained = classifier.substructures.values(), classifier.reading
     directions = {edge.directed for test in tests for edge in test.edges}
-    if directions and graph.edge_count and not np.isin(graph.directed, list(directions)).any():
+    was_mixed = trained.format is not None and trained.edges_directed is None
+    if (
+        not was_mixed
+        and graph.reading.edges_directed is not None
+        and directions == {not graph.reading.edges_directed}
+    ):
         ours, theirs = ("directed", "undirected")[:: 1 if True in directions else -1]
         raise UsageError(
             f"the classifier's edges are {ours}, and all of the graph's are {theirs}: "
             "learn and classify with --undirected, or both with --directed"
         )
     labels = {label for test in tests for label in test.vertices}
-    if labels and labels.isdisjoint(graph.labels):
-        note("the graph has none of the classifier's vertex labels: is it read in the same way?")
+    missing = labels.difference(graph.labels)
+    knows_bins = "database" in (trained.tables or {})
+    if graph.reading.format in ("sqlite", "tables") and not knows_bins:
+        for label in sorted(filter(_IS_RANGE, missing)):
+            raise UsageError(
+                f"the classifier tests the range {label}, but does not hold the bins that it came "
+                "from: learn it again from the tables"
+            )
+    if labels and missing == labels:
+        note("none of the classifier's vertex labels occurs in the graph")
 
 
 def decide(

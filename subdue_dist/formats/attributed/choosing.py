@@ -73,6 +73,8 @@ class Labeller:
         asked = None if option is None else self._split(option)
         if isinstance(options, ReadAlike) and asked != []:
             names = self._following(options, asked, note)
+            if options.role == "example" and asked is None:
+                names = sorted(names + self._additions(names, options))
         elif asked is not None:
             names = self._checked(asked)
         else:
@@ -149,18 +151,25 @@ class Labeller:
         named = _named_in(labels)
         if usual := _usual(held):
             return usual
-        if len(named) > 1 and named.intersection(candidates):
-            return sorted(named)
+        if named.intersection(candidates) and (len(named) > 1 or not held):
+            # Only several attributes are spelled with their names, so a lone one is given twice.
+            return sorted(named) * (2 if len(named) == 1 else 1)
         return sorted(held, key=hits.__getitem__)[-1:]
+
+    def _additions(self, names: list[str], options: ReadAlike) -> list[str]:
+        """The attributes that the earlier input would have had in its labels, had it had them."""
+        used, unused = options.earlier.attributes(self._kind)
+        if tuple(names) != used or (
+            len(names) == 1 and _usual(names) and not self._every_attribute
+        ):
+            return []
+        return self._default([name for name in self._keys if name not in (*names, *unused)])
 
     def _with_new_attributes(
         self, texts: list[str | None], names: list[str], options: ReadAlike
     ) -> list[str | None]:
         """A thing differs from all of the first graph's if it has an attribute that they lack."""
-        used, unused = options.earlier.attributes(self._kind)
-        if tuple(names) != used or (_usual(names) and not self._every_attribute):
-            return texts
-        new = self._default([name for name in self._keys if name not in (*names, *unused)])
+        new = self._additions(names, options)
         keys = {self._keys[name] for name in (*names, *new) if name in self._keys}
         return [
             _joined(thing, keys) if any(self._keys[name] in thing for name in new) else text

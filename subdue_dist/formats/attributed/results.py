@@ -1,19 +1,25 @@
-"""The patterns in the JSON and JSON Lines that the commands write."""
+"""The patterns in the JSON, JSON Lines and CSV that the commands write."""
 
+import csv
+import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import patterns_graph
-from subdue_dist.formats.options import FilePath
+from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.source import Source
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.reading import Reading
 
 RESULTS = "results"
 """The format in the reading of such a file. Its labels and directions are final."""
+LISTING_TABLE = re.compile(rb"\W*vertices([,;\t])edges\1support\b")
 _LISTS = ("iterations", "substructures", "top", "concepts", "productions", "classifier")
 
 
@@ -54,6 +60,25 @@ def read_results(documents: Iterable[Any], path: FilePath) -> Graph:
         if fault := field_fault(pattern):
             raise InputError(f"pattern {number} {fault}", path)
     return replace(patterns_graph(patterns), reading=Reading(RESULTS))
+
+
+def read_table(source: Source, options: ReadOptions, note: Note) -> Graph:
+    """What `frequent` writes as CSV. The cells of a pattern hold JSON."""
+    header = LISTING_TABLE.match(source.head)
+    text = source.whole_text()
+    # The cell of examples grows with the input.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    rows = csv.DictReader(io.StringIO(text), delimiter=header[1].decode() if header else ",")
+    try:
+        patterns = [
+            {name: json.loads(row[name]) for name in ("vertices", "edges")}
+            for row in rows
+            if any(row.values())
+        ]
+    except (csv.Error, KeyError, TypeError, ValueError):
+        cause = "expected the JSON of a pattern in the columns vertices and edges"
+        raise source.error(cause, rows.line_num) from None
+    return read_results(patterns, source.path)
 
 
 def _listed(document: Any) -> Iterator[Any]:
