@@ -2,9 +2,13 @@ import shutil
 import sys
 from pathlib import Path
 
+import numba
 import pytest
+from numba.core import caching
 
 import subdue_dist.common
+from subdue_dist.common.errors import SetupError
+from subdue_dist.common.jit.compile import kernel
 from tests.common.processes import TOY, succeed
 
 
@@ -49,3 +53,10 @@ def test_a_change_to_an_imported_file_is_compiled_in(tmp_path):
         (package / "constants.py").write_text(f"ANSWER = {answer}")
         result = succeed(sys.executable, "-m", "subdue_dist.answer", cwd=tmp_path)
         assert (result.stdout, result.stderr) == (f"{answer}\n", "")
+
+
+def test_a_private_name_that_numba_drops_is_an_error(monkeypatch):
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", False)
+    monkeypatch.setattr(caching.IndexDataCacheFile, "__init__", lambda self, **_: None)
+    with pytest.raises(SetupError, match="_source_stamp"):
+        kernel(lambda: 1)

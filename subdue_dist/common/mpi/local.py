@@ -5,6 +5,7 @@ streams. So input, output and the progress bar bypass the launcher's forwarding,
 hides the terminal. `local_rank` is the other end.
 """
 
+import fcntl
 import os
 import pickle
 import shutil
@@ -26,7 +27,7 @@ from subdue_dist.common.mpi.world import INSTALL_MPI
 
 _Launcher = subprocess.Popen[bytes]
 
-SOCKET, FAILURE, _LOG = "socket", "failure", "log"
+SOCKET, FAILURE, CALLER_LOCK, _LOG = "socket", "failure", "lock", "log"
 STANDARD_STREAMS = (0, 1, 2)
 _STOPPING_SECONDS = 2
 _LONGEST_SOCKET_FOLDER = 80  # a socket's whole path must fit in about 100 bytes
@@ -62,7 +63,12 @@ def stream_from_local_ranks(
 @contextmanager
 def _launched(folder: Path, size: int) -> Iterator[tuple[_Launcher, socket.socket]]:
     program = [sys.executable, "-P", "-m", "subdue_dist.common.mpi.local_rank", str(folder)]
-    with socket.socket(socket.AF_UNIX) as listener, (folder / _LOG).open("wb") as log:
+    with (
+        socket.socket(socket.AF_UNIX) as listener,
+        (folder / _LOG).open("wb") as log,
+        (folder / CALLER_LOCK).open("wb") as lock,
+    ):
+        fcntl.flock(lock, fcntl.LOCK_EX)
         listener.bind(str(folder / SOCKET))
         listener.listen()
         # In a session of its own, Ctrl-C reaches us and not the launcher, which would kill the

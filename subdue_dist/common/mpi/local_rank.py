@@ -1,5 +1,6 @@
 """The program that each rank started by `local` runs."""
 
+import fcntl
 import os
 import pickle
 import re
@@ -17,7 +18,7 @@ from subdue_dist.common.errors import SetupError
 from subdue_dist.common.mpi import signals, world
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.launch import for_rank, launched_ranks, tune_process
-from subdue_dist.common.mpi.local import FAILURE, SOCKET, STANDARD_STREAMS
+from subdue_dist.common.mpi.local import CALLER_LOCK, FAILURE, SOCKET, STANDARD_STREAMS
 from subdue_dist.common.mpi.ranks import MASTER, Ranks, portable
 
 
@@ -27,6 +28,7 @@ def main(folder: Path) -> None:
     try:
         with signals.caught(), launched_ranks(report) as ranks:
             _unlink_shared_memory(ranks)
+            threading.Thread(target=_die_with_caller, args=(folder,), daemon=True).start()
             if ranks.is_master:
                 _lead(ranks, folder)
             else:
@@ -78,17 +80,18 @@ def _connect(folder: Path) -> tuple[Any, Callable[[Any], None]]:
         os.dup2(stream, number)
         os.close(stream)
     call = pickle.load(pipe)
-    threading.Thread(target=_die_with_caller, args=(connection, folder), daemon=True).start()
     return call, reply
 
 
-def _die_with_caller(connection: socket.socket, folder: Path) -> None:
-    """The caller sends nothing more, and hangs up only when the ranks have ended or it has."""
-    try:
-        connection.recv(1)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(1)
+def _die_with_caller(folder: Path) -> None:
+    """The caller holds its lock until the ranks have ended, or it has.
+
+    Every rank watches it, since a launcher does not always end the others when one exits.
+    """
+    with suppress(FileNotFoundError), (folder / CALLER_LOCK).open("rb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
 
 
 def _leave_failure(folder: Path, error: BaseException) -> int:
