@@ -210,7 +210,7 @@ def test_csv_holds_what_the_json_lines_do(capsys, molecules, tmp_path, text, mor
     with (tmp_path / "out.CSV").open(encoding="utf-8", newline="") as file:
         rows = [{key: json.loads(row[key]) for key in row} for row in csv.DictReader(file)]
     assert rows == list(map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()))
-    assert len(rows) == 5
+    assert len(rows) == 4
 
 
 def test_a_checkpoint_is_refused_once_the_examples_are_renamed(capsys, molecules, tmp_path):

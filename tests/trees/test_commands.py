@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 import sys
@@ -13,6 +14,7 @@ from treemine.cli import main
 from treemine.formats import save_forest
 from treemine.frequent import miner
 from treemine.miners.homomorphic import closure
+from treemine.model.forest import Forest
 
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes.xml"
 
@@ -143,6 +145,43 @@ def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one(
     assert run(*command).out == summary
     assert lines("part.jsonl") == lines("whole.jsonl")
     assert "differs in: max_size" in run(*command, "--max-size", 3, status=2).err
+
+
+def test_csv_has_a_header_and_no_live_formula(run):
+    Path("in.txt").write_text("a\t=A1,B,^,^\nb\t=A1,B,^,^\n")
+    run("in.txt", "--mark", "--occurrences", "--out", "mined.csv")
+    run("find", "=A1(B)", "in.txt", "--out", "found.csv")
+    run("in.txt", "--min-support", 3, "--out", "empty.csv")
+    [mined], [found] = (
+        csv.DictReader(Path(name).read_text().splitlines()) for name in ("mined.csv", "found.csv")
+    )
+    assert mined == found | {"closed": "true", "maximal": "true"}
+    assert [at["tree"] for at in json.loads(found.pop("occurrences"))] == ["a", "b"]
+    assert found == {"support": "2", "root_support": "2", "pattern": "'=A1,B,^,^"}
+    assert lines("empty.csv") == ["support,root_support,pattern"]
+
+
+@pytest.mark.parametrize("command", [["mine", "--occurrences"], ["find", "A(B)"]])
+def test_a_stop_in_the_middle_of_a_line_leaves_none_of_it(run, monkeypatch, command):
+    Path("in.txt").write_text("a\tA,B,^,^\nb\tA,B,^,^\n")
+    node_id, is_late = Forest.node_id, []
+
+    def slow_id(forest, node):
+        is_late.append(True)
+        return node_id(forest, node)
+
+    def stop_reason(job):
+        job.stopped = "time limit" if is_late else None
+        return job.stopped
+
+    monkeypatch.setattr(Forest, "node_id", slow_id)
+    monkeypatch.setattr(Job, "stop_reason", stop_reason)
+    monkeypatch.setattr(Job, "is_stopping", lambda job: bool(is_late))
+    shown = run(*command, "in.txt", "--out", "out.jsonl", status=3).out
+    if command[0] == "mine":
+        assert "0 patterns so far" in shown and lines("out.jsonl") == []
+    else:
+        assert "support 2" in shown and not Path("out.jsonl").exists()
 
 
 def test_a_stop_before_any_homomorphic_pattern_says_why(run, trees, monkeypatch):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import treemine
+from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.mining.collectors import SizeCounts, TopList
 from tests.trees.definitions import forest_of, random_trees, subtrees
 from treemine.formats import parse_pattern
@@ -18,7 +19,7 @@ from treemine.model.forest import Forest
 from treemine.model.query import Query
 from treemine.report.text import statistics_text
 
-LABELS = ["", " ", '"', "^", "a", "a,b", "eight123", "line\nbreak", "tab\t", "树" * 30_000]
+LABELS = ["", " ", '"', "=A1", "^", "a", "a,b", "eight123", "line\nbreak", "tab\t", "树" * 30_000]
 
 
 def random_record(rng, most_nodes, most_support):
@@ -49,6 +50,11 @@ def test_lines_are_what_python_would_write(mark):
     rows = [{field: getattr(pattern, field) for field in fields} for pattern in patterns]
     lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     assert LineWriter(LABELS, "jsonl", mark)(records).decode() == lines
+    cells = [[p.support, p.root_support, str(p)] for p in patterns]
+    marks = [[json.dumps(p.closed), json.dumps(p.maximal)] * mark for p in patterns]
+    table = "".join(csv_line(row + more) for row, more in zip(cells, marks, strict=True))
+    assert LineWriter(LABELS, "csv", mark)(records).decode() == table
+    assert ",\"'=A1," in table
     for pattern in patterns[:10]:
         read = parse_pattern(str(pattern))
         assert tuple(read.labels[label] for label in read.label) == pattern.labels
