@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -88,7 +88,8 @@ class Labeller:
         if names and (missing := texts.count(None)):
             kind = self._kind
             note(f"{kind} label: {missing:,} of {len(texts):,} have none and get {kind!r}")
-        labels = Labels.of(self._kind if text is None else text for text in texts)
+        found, codes = Labels.of(cast(list[str], texts))
+        labels = Labels([self._kind if text is None else text for text in found], codes)
         return Labelled(labels, tuple(names), unused)
 
     def _split(self, option: str) -> list[str]:
@@ -178,9 +179,11 @@ class Labeller:
 
     def _texts(self, names: list[str]) -> list[str | None]:
         keys = [self._keys.get(name, name) for name in names]
-        if len(keys) != 1:
+        if not keys:
+            return [None] * len(self._things)
+        if len(keys) > 1:
             wanted = set(keys)
-            return [_joined(thing, wanted) if wanted else None for thing in self._things]
+            return [_joined(thing, wanted) for thing in self._things]
         texts = [thing.get(keys[0]) for thing in self._things]
         return texts if set(map(type, texts)) == {str} else list(map(label_text, texts))
 

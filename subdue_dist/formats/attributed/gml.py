@@ -15,7 +15,9 @@ from subdue_dist.formats.source import Source
 from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
 
-_FIELD = re.compile(r'#.*|"[^"]*"|\b([A-Za-z]\w*+)(\s*+)("[^"]*"|\[|[^\s\[\]"#]+)')
+# Fields that need no change are matched in runs, which saves a call for each.
+_PLAIN = r'(?:[\s\]]++|(?!graph\b)[A-Za-z]\w*+\s*+(?:"[^"\n]*+"|\[|[-+0-9.]++(?![^\s\]])))++'
+_FIELD = re.compile(rf'{_PLAIN}|#.*|"[^"]*"|\b([A-Za-z]\w*+)(\s*+)("[^"]*"|\[|[^\s\[\]"#]+)')
 _REAL = re.compile(r"([+-]?[0-9]+)([eE][+-]?[0-9]+)|[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?\d+)?")
 _SPECIAL_REALS = {"nan": "NAN", "-nan": "NAN", "inf": "+INF", "+inf": "+INF", "-inf": "-INF"}
 _PLACE = re.compile(r" at \((\d+), \d+\)$")

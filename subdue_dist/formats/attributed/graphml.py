@@ -24,6 +24,7 @@ _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 Element = Any
 # A boolean is spelled as Python spells it, so that a file and its networkx graph agree.
 _TRUTHS = {"true": "True", "1": "True", "false": "False", "0": "False"}
+_TYPED = ("boolean", "int", "long", "float", "double")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,20}")
 
 
@@ -58,7 +59,8 @@ class _Reader:
         self.collected, self._source = Attributed(source.path), source
         keys = list(root.iterchildren("{*}key"))
         self._names = {key.get("id"): key.get("attr.name", key.get("id")) for key in keys}
-        self._types = {key.get("id"): key.get("attr.type") for key in keys}
+        types = ((key.get("id"), key.get("attr.type")) for key in keys)
+        self._types = {key: kind for key, kind in types if kind in _TYPED}
         self._defaults: dict[str, dict[str, Any]] = {"graph": {}, "node": {}, "edge": {}}
         for key in keys:
             for default in key.iterchildren("{*}default"):
@@ -107,13 +109,14 @@ class _Reader:
         return values
 
     def _fill(self, attributes: dict[Element, dict[str, Any]], graph: Element) -> None:
-        names = self._names
+        names, types = self._names, self._types
         for data in graph.iter("{*}data"):
             owner, key = attributes.get(data.getparent()), data.get("key")
             if owner is None:  # a port or a nested graph
                 continue
             if not len(data):
-                owner[names.get(key, key)] = self._value(key, data)
+                value = self._value(key, data) if key in types else data.text or ""
+                owner[names.get(key, key)] = value
             else:  # yEd keeps the label among its drawing instructions
                 for label in data.iter("{*}NodeLabel", "{*}EdgeLabel"):
                     if not owner.get("label") and (text := (label.text or "").strip()):
@@ -121,8 +124,7 @@ class _Reader:
 
     def _value(self, key: str, element: Element) -> Any:
         """The value as its declared type has it, so that each has one spelling."""
-        kind = self._types.get(key)
-        if kind not in ("boolean", "int", "long", "float", "double"):
+        if (kind := self._types.get(key)) is None:
             return element.text or ""
         if not (text := (element.text or "").strip()):
             return None
