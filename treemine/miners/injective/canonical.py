@@ -5,18 +5,18 @@ The canonical order is the one with the least such sequence. Its prefixes are ca
 """
 
 from subdue_dist.common.jit.compile import inner
-from treemine.miners.injective.space import Table
+from subdue_dist.common.jit.record_arrays import Table
 
 NO_LABEL = 2**31 - 1
 
 
 @inner
-def find_model(steps: Table, position: int) -> int:
-    """While a subtree repeats its left sibling, the node that the next one may not sort before."""
+def find_bound(steps: Table, position: int) -> int:
+    """While a subtree equals a prefix of its left sibling, that sibling's next node; else -1."""
     step = steps[position]
-    model = steps[position - 1].model if position else -1
-    if model >= 0 and steps[model].depth == step.depth and steps[model].label == step.label:
-        return model + 1
+    bound = steps[position - 1].bound if position else -1
+    if bound >= 0 and steps[bound].depth == step.depth and steps[bound].label == step.label:
+        return bound + 1
     if step.sibling >= 0 and steps[step.sibling].label == step.label:
         return step.sibling + 1
     return -1
@@ -25,10 +25,10 @@ def find_model(steps: Table, position: int) -> int:
 @inner
 def least_label(steps: Table, last: int, parent: int, child: int) -> int:
     """The least label for a new node under `parent`, after `child` (-1 if it has none yet)."""
-    least, model = steps[child].label if child >= 0 else 0, steps[last].model
-    if model < 0 or steps[parent].depth + 1 < steps[model].depth:
+    least, bound = steps[child].label if child >= 0 else 0, steps[last].bound
+    if bound < 0 or steps[parent].depth + 1 < steps[bound].depth:
         return least
-    return steps[model].label if steps[parent].depth + 1 == steps[model].depth else NO_LABEL
+    return steps[bound].label if steps[parent].depth + 1 == steps[bound].depth else NO_LABEL
 
 
 @inner

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
-from treemine.miners.injective.space import NODE
+from treemine.miners.injective.state import NODE
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 

@@ -6,129 +6,150 @@ takes too long is given up.
 """
 
 from subdue_dist.common.jit.compile import inlined, inner
-from treemine.miners.injective.extensions import note_below
-from treemine.miners.injective.ledger import (
+from subdue_dist.common.jit.record_arrays import Row, Table
+from treemine.miners.injective.extension_counts import (
     LEAF,
-    drop_hopeless,
+    count_extension,
+    drop_infrequent,
     is_wanted,
-    note,
     start_intersection,
     still_common,
 )
-from treemine.miners.injective.space import NOWHERE, Record, Space, wide
+from treemine.miners.injective.extensions import count_below
+from treemine.miners.injective.list_tables import ListTables
+from treemine.miners.injective.progress import NOWHERE, wide
+from treemine.miners.injective.state import Traversal
 
 
 @inner
-def skips_a_node(space: Space, child: int) -> bool:
-    """Whether all spots of a child's parent have passed over the same node on the way to it."""
-    state, step = space.state, space.steps[child]
-    if state.embedded and _skips_a_branch(space, step):
+def skips_a_node(dfs: Traversal, tables: ListTables, child: int) -> bool:
+    """Whether all occurrences of a child's parent have passed over the same node on the way to it."""
+    query = dfs.query
+    step = dfs.steps[child]
+    if query.embedded and _skips_a_branch(dfs, tables.label_counts, step):
         return True
-    if (state.ordered or not state.embedded) and _skips_on_the_left(space, step):
+    if (query.ordered or not query.embedded) and _skips_on_the_left(
+        dfs, tables.slots, tables.pending, step
+    ):
         return True
-    if state.ordered:
+    if query.ordered:
         return False
-    # Later siblings may push an unordered child to any of its spots, so all must agree.
+    # Later siblings may push an unordered child to any of its occurrences, so all must agree.
     sibling = step.sibling
-    while sibling >= 0 and not _always_extends(space, step, sibling):
-        sibling = space.steps[sibling].sibling
+    while sibling >= 0 and not _always_extends(dfs, tables.slots, tables.pending, step, sibling):
+        sibling = dfs.steps[sibling].sibling
     return sibling >= 0
 
 
 @inlined
-def _shares_extension(space: Space, spot: int, limit: int) -> bool:
-    if space.state.root > 1:
-        drop_hopeless(space, NOWHERE, space.state.root)
-    note_below(space, spot, limit)
-    return still_common(space)
+def _shares_extension(
+    dfs: Traversal, slots: Table, pending: Table, occurrence: int, limit: int
+) -> bool:
+    counter = dfs.counter
+    if counter.state.root > 1:
+        drop_infrequent(dfs.progress, counter, NOWHERE, counter.state.root)
+    count_below(dfs, slots, pending, occurrence, limit)
+    return still_common(dfs.progress, counter)
 
 
 @inlined
-def _skips_on_the_left(space: Space, step: Record) -> bool:
-    spots, parent = space.spots, space.steps[step.parent]
-    start_intersection(space)
+def _skips_on_the_left(dfs: Traversal, slots: Table, pending: Table, step: Row) -> bool:
+    occurrences = dfs.occurrences
+    parent = dfs.steps[step.parent]
+    start_intersection(dfs.counter)
     for index in range(parent.stop - 1, parent.first - 1, -1):
-        limit = spots[spots[index].first].node if space.state.ordered else step.label
-        if not _shares_extension(space, wide(spots[index].before), wide(limit)):
+        limit = occurrences[occurrences[index].first].node if dfs.query.ordered else step.label
+        if not _shares_extension(dfs, slots, pending, wide(occurrences[index].before), wide(limit)):
             return False
     return True
 
 
 @inlined
-def _always_extends(space: Space, step: Record, sibling: int) -> bool:
-    spots, parent, covered = space.spots, space.steps[step.parent], 0
-    start_intersection(space)
+def _always_extends(dfs: Traversal, slots: Table, pending: Table, step: Row, sibling: int) -> bool:
+    occurrences = dfs.occurrences
+    parent, covered = dfs.steps[step.parent], 0
+    start_intersection(dfs.counter)
     for index in range(parent.first, parent.stop):
-        spot = spots[index]
-        if space.state.embedded and spot.node < covered:
+        occurrence = occurrences[index]
+        if dfs.query.embedded and occurrence.node < covered:
             continue
-        covered = spot.end
-        while spot.child != sibling:
-            spot = spots[spot.before]
-        for member in range(spot.first, spot.stop):
-            is_lowest = spots[member].lowest == member
-            if is_lowest and not _shares_extension(space, wide(member), NOWHERE):
+        covered = occurrence.end
+        while occurrence.child != sibling:
+            occurrence = occurrences[occurrence.before]
+        for member in range(occurrence.first, occurrence.stop):
+            is_lowest = occurrences[member].lowest == member
+            if is_lowest and not _shares_extension(dfs, slots, pending, wide(member), NOWHERE):
                 return False
     return True
 
 
 @inlined
-def _skips_a_branch(space: Space, step: Record) -> bool:
-    """Whether an embedded pattern has passed over a child of each spot, with one label.
+def _skips_a_branch(dfs: Traversal, label_counts: Table, step: Row) -> bool:
+    """Whether an embedded pattern has passed over a child of each occurrence, with one label.
 
     That node would adopt the siblings that fall below it, now or later. They are the same ones in
     all occurrences if no label is found both below it and beside it.
     """
-    nodes, state, parent = space.nodes, space.state, space.steps[step.parent]
-    start_intersection(space)
+    progress, nodes, counter = dfs.progress, dfs.nodes, dfs.counter
+    parent = dfs.steps[step.parent]
+    start_intersection(counter)
     for index in range(parent.first, parent.stop):
-        spot = space.spots[index]
-        node = spot.node + 1
-        while node < spot.end:
-            if is_wanted(space, nodes[node].label) and _is_passed_over(space, step, spot, node):
-                note(space, NOWHERE, LEAF, nodes[node].label)
+        occurrence = dfs.occurrences[index]
+        node = occurrence.node + 1
+        while node < occurrence.end:
+            if is_wanted(counter, nodes[node].label) and _is_passed_over(
+                dfs, step, occurrence, node
+            ):
+                count_extension(progress, counter, NOWHERE, LEAF, nodes[node].label)
             node = nodes[node].end
-            state.work += 1
-        if not still_common(space):
+            progress.work += 1
+        if not still_common(progress, counter):
             return False
-    for index in range(1, state.extension_top):
-        branch = space.extensions[index]
-        if branch.roots == state.root and _divides(space, step, branch.label):
+    for index in range(1, counter.state.extension_top):
+        branch = counter.extensions[index]
+        if branch.roots == counter.state.root and _divides(dfs, label_counts, step, branch.label):
             return True
     return False
 
 
 @inlined
-def _is_passed_over(space: Space, step: Record, spot: Record, node: int) -> bool:
+def _is_passed_over(dfs: Traversal, step: Row, occurrence: Row, node: int) -> bool:
     """Whether no child, present or to come, can take this node itself."""
-    spots, data = space.spots, space.nodes[node]
-    if node < spots[spot.first].node and spots[spot.stop - 1].node < data.end:
+    steps = dfs.steps
+    data = dfs.nodes[node]
+    if (
+        node < dfs.occurrences[occurrence.first].node
+        and dfs.occurrences[occurrence.stop - 1].node < data.end
+    ):
         return True
-    if space.state.ordered or data.label >= step.label:
+    if dfs.query.ordered or data.label >= step.label:
         return False
     sibling = step.sibling
-    while sibling >= 0 and space.steps[sibling].label > data.label:
-        sibling = space.steps[sibling].sibling
-    return sibling < 0 or space.steps[sibling].label < data.label
+    while sibling >= 0 and steps[sibling].label > data.label:
+        sibling = steps[sibling].sibling
+    return sibling < 0 or steps[sibling].label < data.label
 
 
 @inlined
-def _divides(space: Space, step: Record, label: int) -> bool:
-    nodes, state, parent = space.nodes, space.state, space.steps[step.parent]
-    state.stamp += 1
+def _divides(dfs: Traversal, label_counts: Table, step: Row, label: int) -> bool:
+    """Whether no label is found both below the branch with this label and beside it."""
+    progress, nodes, counter = dfs.progress, dfs.nodes, dfs.counter
+    parent = dfs.steps[step.parent]
+    counter.state.stamp += 1
     for index in range(parent.first, parent.stop):
-        spot = space.spots[index]
-        branch = spot.node + 1
-        while nodes[branch].label != label or not _is_passed_over(space, step, spot, branch):
+        occurrence = dfs.occurrences[index]
+        branch = occurrence.node + 1
+        while nodes[branch].label != label or not _is_passed_over(dfs, step, occurrence, branch):
             branch = nodes[branch].end
-        state.work += spot.end - spot.node
-        if state.work > state.patience:
+        progress.work += occurrence.end - occurrence.node
+        if progress.work > progress.pruning_deadline:
             return False
-        for node in range(spot.node + 1, spot.end):
+        for node in range(occurrence.node + 1, occurrence.end):
             if node != branch:
-                tally = space.tallies[nodes[node].label]
-                side = 2 * state.stamp + (branch < node < nodes[branch].end)
-                if tally.side == side ^ 1:
+                counts = label_counts[nodes[node].label]
+                is_below = branch < node < nodes[branch].end
+                side = counter.state.stamp if is_below else -counter.state.stamp
+                if counts.side == -side:
                     return False
-                tally.side = side
+                counts.side = side
     return True

@@ -5,15 +5,23 @@ left), then those ahead of it, in preorder (its cells). A longer pattern cuts th
 puts that node's children there, and drops whatever is no longer frequent. So rows soon become
 short, and the counts that give the next choices also say what is closed, maximal or to be pruned.
 A left can be as long as its tree, which is why large trees are not searched in this way.
-
-While rows are written, a key is a label for a child of the new node, and otherwise comes from the
-extension's old key and its side of the cut. Those that stay are renamed: twice the number of the
-choice for those ahead, an odd number for those passed over.
 """
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
-from treemine.miners.injective.space import Record, Space, can_go_on, wide
-from treemine.miners.injective.walk import (
+from subdue_dist.common.jit.record_arrays import Row, Table
+from treemine.miners.injective.progress import Index, can_go_on, wide
+from treemine.miners.injective.row_tables import (
+    AHEAD,
+    PASSED,
+    RowTables,
+    choice_of,
+    inherited_key,
+    is_passed,
+    name_of_choice,
+    name_of_passed,
+)
+from treemine.miners.injective.state import Traversal
+from treemine.miners.injective.traversal import (
     begin_visit,
     end_visit,
     has_wanted_size,
@@ -24,278 +32,290 @@ from treemine.miners.injective.walk import (
 
 LARGEST_TREE = 1024
 
-_PASSED, _AHEAD = 0, 1
-
 
 @kernel
-def search_rows(space: Space, work_limit: int, output_limit: int) -> None:
+def search_rows(dfs: Traversal, tables: RowTables, work_limit: int, output_limit: int) -> None:
     """Visit patterns until the search is done, a limit is reached or a visit is halted."""
-    state = space.state
-    while begin_visit(space, work_limit, output_limit):
-        choice = space.choices[space.steps[state.position].next]
-        is_pruned = state.keep and _all_pass_over_one(space, choice)
-        if not is_pruned and _list_roots(space, choice) and is_worth_pursuing(space):
-            grows = state.position + 1 < state.max_size
-            if state.whole < 0 and (grows or state.keep or state.mark):
-                _write_rows(space, choice)
-                _choose(space, grows)
-            if has_wanted_size(space):
-                report(space, marks_from_above(space))
-        end_visit(space)
+    query, progress = dfs.query, dfs.progress
+    while begin_visit(dfs, work_limit, output_limit):
+        choice = dfs.choices[dfs.steps[progress.position].next]
+        is_pruned = query.keep and _all_pass_over_one(progress, tables, choice)
+        if (
+            not is_pruned
+            and _list_roots(dfs, tables.rows, tables.cells, choice)
+            and is_worth_pursuing(dfs)
+        ):
+            grows = progress.position + 1 < query.max_size
+            if dfs.pattern.whole < 0 and (grows or query.keep or query.mark):
+                _write_rows(dfs, tables, choice)
+                _choose(dfs, tables, grows)
+            if has_wanted_size(dfs):
+                report(dfs, marks_from_above(dfs))
+        end_visit(progress, dfs.tops, dfs.steps)
 
 
 @inlined
-def _key(space: Space, old: int, side: int) -> int:
-    return len(space.tallies) + 2 * old + side
-
-
-@inlined
-def _all_pass_over_one(space: Space, choice: Record) -> bool:
+def _all_pass_over_one(progress: Row, tables: RowTables, choice: Row) -> bool:
     """Whether one extension is to the left of all of a choice's cells."""
-    state, cells, keys = space.state, space.cells, space.keys
+    cells = tables.cells
     needed, previous = wide(0), -1
     for index in range(choice.first, choice.stop):
         at = cells[index].member
         if cells[at].row == previous:
             continue
-        previous, stamp, common = cells[at].row, state.stamp + 1, False
-        row = space.rows[previous]
+        previous, stamp, common = cells[at].row, tables.writer.stamp + 1, False
+        row = tables.rows[previous]
         for entry in range(row.left_first, row.left_stop):
-            common |= _restamp(keys[space.lists[entry]], needed, stamp)
+            common |= _restamp(tables.keys[tables.lefts[entry]], needed, stamp)
         for cell in range(row.first, at):
-            common |= _restamp(keys[cells[cell].key], needed, stamp)
-        state.stamp = needed = stamp
-        state.work += 2 + row.left_stop - row.left_first + at - row.first
+            common |= _restamp(tables.keys[cells[cell].key], needed, stamp)
+        tables.writer.stamp = needed = stamp
+        progress.work += 2 + row.left_stop - row.left_first + at - row.first
         if not common:
             return False
     return True
 
 
 @inner
-def _restamp(key: Record, needed: int, stamp: int) -> bool:
-    is_alive = key.stamp >= needed
-    key.stamp = stamp if is_alive else 0
-    return is_alive
+def _restamp(key: Row, needed: int, stamp: int) -> bool:
+    """Whether the key was in every row so far. If so, stamp it as being in this one too."""
+    is_common = key.stamp >= needed
+    key.stamp = stamp if is_common else 0
+    return is_common
 
 
 @inlined
-def _list_roots(space: Space, choice: Record) -> bool:
-    state, cells, top, previous = space.state, space.cells, space.state.spot_top, -1
-    if not can_go_on(state, space.spots, top + choice.stop - choice.first + 1):
+def _list_roots(dfs: Traversal, rows: Table, cells: Table, choice: Row) -> bool:
+    top, previous = dfs.tops.occurrence, -1
+    if not can_go_on(dfs.progress, dfs.occurrences, top + choice.stop - choice.first + 1):
         return False
     for index in range(choice.first, choice.stop):
-        root = space.rows[cells[cells[index].member].row].root
-        space.spots[top].node = root
+        root = rows[cells[cells[index].member].row].root
+        dfs.occurrences[top].node = root
         top, previous = top + (root != previous), root
-    space.steps[0].first, space.steps[0].stop = state.spot_top, top
+    dfs.steps[0].first, dfs.steps[0].stop = dfs.tops.occurrence, top
     return True
 
 
 @inlined
-def _write_rows(space: Space, choice: Record) -> None:
+def _write_rows(dfs: Traversal, tables: RowTables, choice: Row) -> None:
     """Write and count the rows of the longer pattern."""
-    state, cells = space.state, space.cells
-    keeps_left = state.keep or state.mark
+    tops, nodes, writer = dfs.tops, dfs.nodes, tables.writer
+    rows, cells = tables.rows, tables.cells
+    keeps_left = dfs.query.keep or dfs.query.mark
     # The stack holds row and node of the occurrences whose paths have yet to meet a later one's.
-    state.touched, waiting, earlier = 0, wide(0), 0
+    writer.touched, waiting, earlier = 0, wide(0), 0
     for index in range(choice.first, choice.stop):
-        if not _has_room_for_row(space):
+        if not _has_room_for_row(dfs.progress, tops, writer, cells):
             return
         at = cells[index].member
-        row = space.rows[cells[at].row]
-        root = space.nodes[row.root]
-        state.root, state.tree, state.copies = row.root, root.tree, root.copies
-        _open_row(space)
+        row = rows[cells[at].row]
+        root = nodes[row.root]
+        writer.root, writer.tree, writer.copies = row.root, root.tree, root.copies
+        _open_row(tops, writer, rows)
         if keeps_left:
-            _add_passed(space, at, earlier)
-        state.first_row, earlier = state.row_top - 1, at
-        _add_children(space, cells[at].node)
-        # The next occurrence at the same root sees to the cells beyond its own.
+            _add_passed(tops, tables, at, earlier)
+        writer.first_row, earlier = tops.row - 1, at
+        _add_children(tops, nodes, tables, cells[at].node)
+        # Cells beyond the next occurrence at the same root are copied into that one's row.
         following = cells[index + 1].member if index + 1 < choice.stop else 0
         follows = at < following < row.root_stop
-        waiting = _add_ahead(space, at, following + 1 if follows else row.root_stop, waiting)
-        _close_row(space)
-        space.pending[waiting], space.pending[waiting + 1] = state.row_top - 1, cells[at].node
+        waiting = _add_ahead(
+            dfs.progress,
+            tops,
+            nodes,
+            tables,
+            at,
+            following + 1 if follows else row.root_stop,
+            waiting,
+        )
+        _close_row(tops, rows)
+        tables.pending[waiting], tables.pending[waiting + 1] = tops.row - 1, cells[at].node
         waiting = waiting + 2 if follows and keeps_left else 0
 
 
 @inlined
-def _has_room_for_row(space: Space) -> bool:
+def _has_room_for_row(progress: Row, tops: Row, writer: Row, cells: Table) -> bool:
     """All pools are as long as each other, and a row has no more than all the keys."""
-    state = space.state
-    top = max(state.row_top, state.cell_top, state.list_top, state.choice_top + state.touched)
-    return can_go_on(state, space.cells, top + state.key_bound + LARGEST_TREE)
+    top = max(tops.row, tops.cell, tops.list, tops.choice + writer.touched)
+    return can_go_on(progress, cells, top + writer.key_bound + LARGEST_TREE)
 
 
 @inlined
-def _open_row(space: Space) -> None:
-    state, row = space.state, space.rows[space.state.row_top]
-    row.root, row.left_first, row.first = state.root, state.list_top, state.cell_top
-    state.row_top += 1
+def _open_row(tops: Row, writer: Row, rows: Table) -> None:
+    row = rows[tops.row]
+    row.root, row.left_first, row.first = writer.root, tops.list, tops.cell
+    tops.row += 1
 
 
 @inlined
-def _close_row(space: Space) -> None:
-    row = space.rows[space.state.row_top - 1]
-    row.left_stop, row.stop = space.state.list_top, space.state.cell_top
+def _close_row(tops: Row, rows: Table) -> None:
+    row = rows[tops.row - 1]
+    row.left_stop, row.stop = tops.list, tops.cell
 
 
 @inlined
-def _count(space: Space, index: int) -> None:
-    state, key = space.state, space.keys[index]
-    space.touched[state.touched] = index
-    state.touched += key.count == 0
+def _count(tables: RowTables, index: int) -> None:
+    """A key holds its latest tree and root plus one, so that 0 stands for none."""
+    writer = tables.writer
+    key = tables.keys[index]
+    tables.touched[writer.touched] = index
+    writer.touched += key.count == 0
     key.count += 1
-    key.support += state.copies * (key.tree != state.tree + 1)
-    key.roots += state.copies * (key.root != state.root + 1)
-    key.tree, key.root = state.tree + 1, state.root + 1
+    key.support += writer.copies * (key.tree != writer.tree + 1)
+    key.roots += writer.copies * (key.root != writer.root + 1)
+    key.tree, key.root = writer.tree + 1, writer.root + 1
 
 
 @inlined
-def _add_left(space: Space, key: int) -> None:
-    state = space.state
-    space.lists[state.list_top] = key
-    state.list_top += space.keys[key].row != state.row_top
-    space.keys[key].row = state.row_top
+def _add_left(tops: Row, keys: Table, lefts: Table, key: int) -> None:
+    lefts[tops.list] = key
+    tops.list += keys[key].row != tops.row
+    keys[key].row = tops.row
 
 
 @inlined
-def _add_new_left(space: Space, key: int) -> None:
-    _add_left(space, key)
-    _count(space, key)
+def _add_new_left(tops: Row, tables: RowTables, key: int) -> None:
+    _add_left(tops, tables.keys, tables.lefts, key)
+    _count(tables, key)
 
 
 @inlined
-def _add_cell(space: Space, key: int, node: int) -> None:
-    cell = space.cells[space.state.cell_top]
+def _add_cell(tops: Row, tables: RowTables, key: int, node: int) -> None:
+    cell = tables.cells[tops.cell]
     cell.key, cell.node = key, node
-    space.state.cell_top += 1
-    _count(space, key)
+    tops.cell += 1
+    _count(tables, key)
 
 
 @inlined
-def _add_passed(space: Space, at: int, earlier: int) -> None:
+def _add_passed(tops: Row, tables: RowTables, at: int, earlier: int) -> None:
     """Fill the new row's left. If the earlier cell is in the same old row, build on its work."""
-    cells, lists = space.cells, space.lists
-    row = space.rows[cells[at].row]
+    lefts = tables.lefts
+    row = tables.rows[tables.cells[at].row]
     if earlier >= row.first:
-        done = space.rows[space.state.first_row]
+        done = tables.rows[tables.writer.first_row]
         for entry in range(done.left_first, done.left_stop):
-            _add_left(space, wide(lists[entry]))
+            _add_left(tops, tables.keys, lefts, wide(lefts[entry]))
     else:
         for entry in range(row.left_first, row.left_stop):
-            _add_new_left(space, _key(space, lists[entry], _PASSED))
+            _add_new_left(tops, tables, inherited_key(tables.n_labels, lefts[entry], PASSED))
     for cell in range(max(earlier, row.first), at):
-        _add_new_left(space, _key(space, cells[cell].key, _PASSED))
+        _add_new_left(tops, tables, inherited_key(tables.n_labels, tables.cells[cell].key, PASSED))
 
 
 @inlined
-def _add_children(space: Space, parent: int) -> None:
-    nodes, node = space.nodes, parent + 1
+def _add_children(tops: Row, nodes: Table, tables: RowTables, parent: int) -> None:
+    node = parent + 1
     while node < nodes[parent].end:
-        _add_cell(space, wide(nodes[node].label), node)
+        _add_cell(tops, tables, wide(nodes[node].label), node)
         node = nodes[node].end
 
 
 @inlined
-def _add_ahead(space: Space, at: int, stop: int, waiting: int) -> int:
+def _add_ahead(
+    progress: Row, tops: Row, nodes: Table, tables: RowTables, at: int, stop: int, waiting: int
+) -> int:
     """Copy the cells after `at` that hang from the path to its node."""
-    cells, own_stop, own_node = (
-        space.cells,
-        space.rows[space.cells[at].row].stop,
-        space.cells[at].node,
-    )
+    cells = tables.cells
+    own_stop, own_node = tables.rows[cells[at].row].stop, cells[at].node
     for index in range(at + 1, stop):
         cell = cells[index]
         if waiting or index >= own_stop:
-            parent = space.nodes[cell.node].parent
+            parent = nodes[cell.node].parent
             if parent >= own_node:
                 continue
-            if waiting and space.pending[waiting - 1] > parent:
-                waiting = _join(space, waiting, parent)
-        _add_cell(space, _key(space, cell.key, _AHEAD), wide(cell.node))
+            if waiting and tables.pending[waiting - 1] > parent:
+                waiting = _join(progress, tops, tables, waiting, parent)
+        _add_cell(tops, tables, inherited_key(tables.n_labels, cell.key, AHEAD), wide(cell.node))
     return waiting
 
 
 @inner
-def _join(space: Space, waiting: int, parent: int) -> int:
+def _join(progress: Row, tops: Row, tables: RowTables, waiting: int, parent: int) -> int:
     """Where the paths of earlier occurrences meet this one's, start a row with all their lefts."""
-    if not _has_room_for_row(space):
+    rows, lefts = tables.rows, tables.lefts
+    if not _has_room_for_row(progress, tops, tables.writer, tables.cells):
         return 0
-    _close_row(space)
-    row = space.rows[space.state.row_top - 1]
-    _open_row(space)
+    _close_row(tops, rows)
+    row = rows[tops.row - 1]
+    _open_row(tops, tables.writer, rows)
     while True:
         for entry in range(row.left_first, row.left_stop):
-            _add_left(space, wide(space.lists[entry]))
+            _add_left(tops, tables.keys, lefts, wide(lefts[entry]))
         for cell in range(row.first, row.stop):
-            _add_left(space, wide(space.cells[cell].key))
-        if not waiting or space.pending[waiting - 1] < parent:
+            _add_left(tops, tables.keys, lefts, wide(tables.cells[cell].key))
+        if not waiting or tables.pending[waiting - 1] < parent:
             return waiting
         waiting -= 2
-        row = space.rows[space.pending[waiting]]
+        row = rows[tables.pending[waiting]]
 
 
 @inlined
-def _choose(space: Space, grows: bool) -> None:
+def _choose(dfs: Traversal, tables: RowTables, grows: bool) -> None:
     """Rename the frequent keys, make choices of those ahead, and keep only these in the rows."""
-    state, step = space.state, space.steps[space.state.position]
+    query, progress, tops = dfs.query, dfs.progress, dfs.tops
+    pattern, writer, n_labels = dfs.pattern, tables.writer, tables.n_labels
+    step = dfs.steps[progress.position]
     passed, cursor = 0, wide(step.cell_top)
-    same_support, same_roots = (state.support, 0) if state.min_support else (0, state.root_support)
-    for entry in range(state.touched):
-        index = wide(space.touched[entry])
-        key, old = space.keys[index], index - len(space.tallies)
+    same_support, same_roots = (
+        (pattern.support, 0) if query.min_support else (0, pattern.root_support)
+    )
+    for entry in range(writer.touched):
+        index = wide(tables.touched[entry])
+        key = tables.keys[index]
         key.renamed, key.cursor = -1, 0
-        if key.support >= state.min_support and key.roots >= state.min_root_support:
-            state.extended = True
-            state.absorbed |= key.support >= same_support and key.roots >= same_roots
-            if old >= 0 and old & 1 == _PASSED:
-                key.renamed, passed = 2 * passed + 1, passed + 1
-            elif grows and not state.halted:
-                key.renamed, key.cursor = 2 * (state.choice_top - step.end), cursor
-                cursor = _add_choice(space, index, cursor)
+        if key.support >= query.min_support and key.roots >= query.min_root_support:
+            pattern.not_maximal = True
+            pattern.not_closed |= key.support >= same_support and key.roots >= same_roots
+            if is_passed(n_labels, index):
+                key.renamed, passed = name_of_passed(passed), passed + 1
+            elif grows and not progress.halted:
+                key.renamed, key.cursor = name_of_choice(tops.choice - step.end), cursor
+                cursor = _add_choice(dfs, n_labels, tables.keys, index, cursor)
         key.count, key.support, key.roots, key.tree, key.root, key.row = 0, 0, 0, 0, 0, 0
-    state.work += 2 * (state.cell_top - step.cell_top + state.list_top - step.list_top)
-    if state.choice_top > step.end:
-        renamed = 2 * max(passed, state.choice_top - step.end)
-        state.key_bound = max(state.key_bound, _key(space, renamed, _AHEAD))
-        _compact(space, step)
+    progress.work += 2 * (tops.cell - step.cell_top + tops.list - step.list_top)
+    if tops.choice > step.end:
+        renamed = name_of_choice(max(passed, tops.choice - step.end))
+        writer.key_bound = max(writer.key_bound, inherited_key(n_labels, renamed, AHEAD))
+        _compact(tops, tables, step)
 
 
 @inlined
-def _add_choice(space: Space, key: int, first: int) -> int:
-    state, choice, labels = space.state, space.choices[space.state.choice_top], len(space.tallies)
-    if key < labels:
-        choice.label, choice.parent = key, state.position
+def _add_choice(dfs: Traversal, n_labels: int, keys: Table, key: int, first: int) -> int:
+    choice = dfs.choices[dfs.tops.choice]
+    if key < n_labels:
+        choice.label, choice.parent = key, dfs.progress.position
     else:
-        old = space.choices[space.steps[state.position].begin + (key - labels) // 4]
+        old = dfs.choices[dfs.steps[dfs.progress.position].begin + choice_of(n_labels, key)]
         choice.label, choice.parent = old.label, old.parent
-    choice.first, choice.stop = first, first + space.keys[key].count
-    state.choice_top += 1
+    choice.first, choice.stop = first, first + keys[key].count
+    dfs.tops.choice += 1
     return choice.stop
 
 
 @inlined
-def _compact(space: Space, step: Record) -> None:
-    state, cells, lists, keys, rows = space.state, space.cells, space.lists, space.keys, space.rows
+def _compact(tops: Row, tables: RowTables, step: Row) -> None:
+    rows, cells = tables.rows, tables.cells
     list_top, cell_top = wide(step.list_top), wide(step.cell_top)
-    for index in range(step.row_top, state.row_top):
+    for index in range(step.row_top, tops.row):
         row = rows[index]
         first, row.left_first = row.left_first, list_top
         for entry in range(first, row.left_stop):
-            lists[list_top] = renamed = keys[lists[entry]].renamed
+            renamed = tables.keys[tables.lefts[entry]].renamed
+            tables.lefts[list_top] = Index(renamed)
             list_top += renamed >= 0
         first, row.first = row.first, cell_top
         for entry in range(first, row.stop):
             # Without branches: a dropped cell is overwritten, and its member goes to cell 0.
-            key, cell = keys[cells[entry].key], cells[cell_top]
-            cell.key, cell.node, cell.row = key.renamed, cells[entry].node, index
+            key, cell = tables.keys[cells[entry].key], cells[cell_top]
+            cell.key, cell.node, cell.row = Index(key.renamed), cells[entry].node, index
             cells[key.cursor].member = cell_top
             key.cursor += key.renamed >= 0
             cell_top += key.renamed >= 0
         row.left_stop, row.stop = list_top, cell_top
-    state.list_top, state.cell_top, root = list_top, cell_top, -1
-    for index in range(state.row_top - 1, step.row_top - 1, -1):
+    tops.list, tops.cell, root = list_top, cell_top, -1
+    for index in range(tops.row - 1, step.row_top - 1, -1):
         if rows[index].root != root:
             root, cell_top = rows[index].root, rows[index].stop
         rows[index].root_stop = cell_top

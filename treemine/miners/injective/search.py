@@ -1,13 +1,22 @@
 """The search under any match and order, on trees of any size."""
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
-from treemine.miners.injective.canonical import NO_LABEL, find_model, least_label, mark_twins
-from treemine.miners.injective.extensions import note_below
-from treemine.miners.injective.ledger import drop_hopeless, enter_root, start_count
-from treemine.miners.injective.occurrences import add_choices, climb, release_unused, weigh_groups
+from subdue_dist.common.jit.record_arrays import Table
+from treemine.model.records import CLOSED, MAXIMAL
+from treemine.miners.injective.candidates import add_choices, weigh_groups
+from treemine.miners.injective.canonical import NO_LABEL, find_bound, least_label, mark_twins
+from treemine.miners.injective.extension_counts import (
+    drop_infrequent,
+    enter_root,
+    start_count,
+)
+from treemine.miners.injective.extensions import count_below
+from treemine.miners.injective.list_tables import ListTables
+from treemine.miners.injective.occurrences import locate_parent, release_unused
+from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 from treemine.miners.injective.pruning import skips_a_node
-from treemine.miners.injective.space import NOWHERE, Space, can_go_on, wide
-from treemine.miners.injective.walk import (
+from treemine.miners.injective.state import Traversal
+from treemine.miners.injective.traversal import (
     begin_visit,
     end_visit,
     has_wanted_size,
@@ -16,122 +25,137 @@ from treemine.miners.injective.walk import (
     report,
     same_support,
 )
-from treemine.model.records import CLOSED, MAXIMAL
 
-_BARREN_BITS = 62
+_DEPTH_BITS = 62
 
 
 @kernel
-def search(space: Space, work_limit: int, output_limit: int) -> None:
+def search(dfs: Traversal, tables: ListTables, work_limit: int, output_limit: int) -> None:
     """Visit patterns until the search is done, a limit is reached or a visit is halted."""
-    state = space.state
-    while begin_visit(space, work_limit, output_limit):
-        _link_new_node(space)
-        if _locate(space) and is_worth_pursuing(space):
-            if state.whole < 0 and state.position + 1 < state.max_size:
-                _list_choices(space)
-            if has_wanted_size(space):
-                marks = marks_from_above(space)
+    progress = dfs.progress
+    while begin_visit(dfs, work_limit, output_limit):
+        _link_new_node(dfs)
+        if _locate(dfs, tables) and is_worth_pursuing(dfs):
+            if dfs.pattern.whole < 0 and progress.position + 1 < dfs.query.max_size:
+                _list_choices(dfs, tables)
+            if has_wanted_size(dfs):
+                marks = marks_from_above(dfs)
                 report(
-                    space, _marks_from_below(space, marks) if marks and state.whole < 0 else marks
+                    dfs,
+                    _marks_from_below(dfs, tables.slots, tables.pending, marks)
+                    if marks and dfs.pattern.whole < 0
+                    else marks,
                 )
-        if state.choice_top > space.steps[state.position].end and not state.halted:
-            release_unused(space)
-        end_visit(space)
+        if dfs.tops.choice > dfs.steps[progress.position].end and not progress.halted:
+            release_unused(dfs)
+        end_visit(progress, dfs.tops, dfs.steps)
 
 
 @inlined
-def _link_new_node(space: Space) -> None:
-    steps, last = space.steps, space.state.position
+def _link_new_node(dfs: Traversal) -> None:
+    steps = dfs.steps
+    last = dfs.progress.position
     step = steps[last]
-    choice = space.choices[step.next]
+    choice = dfs.choices[step.next]
     step.first, step.stop, step.host_stop = choice.first, choice.stop, choice.host_stop
     step.depth = steps[step.parent].depth + 1 if last else 0
     step.sibling, node = -1, last - 1
     while node != step.parent:
         step.sibling, node = node, steps[node].parent
-    if not space.state.ordered:
-        step.model = find_model(steps, last)
+    if not dfs.query.ordered:
+        step.bound = find_bound(steps, last)
         mark_twins(steps, last - 1, wide(step.parent))
         mark_twins(steps, last, wide(0))
 
 
 @inlined
-def _locate(space: Space) -> bool:
-    """List the spots of the whole rightmost path, unless the pattern can be pruned on the way."""
-    state, node = space.state, space.state.position
+def _locate(dfs: Traversal, tables: ListTables) -> bool:
+    """List the occurrences of the whole rightmost path, unless the pattern can be pruned on the way."""
+    node = dfs.progress.position
     while node:
-        if not can_go_on(state, space.spots, state.spot_top + len(space.nodes)):
+        if not can_go_on(dfs.progress, dfs.occurrences, dfs.tops.occurrence + len(dfs.nodes)):
             return False
-        climb(space, node)
-        if state.keep and skips_a_node(space, node):
+        locate_parent(dfs, tables.slots, node)
+        if dfs.query.keep and skips_a_node(dfs, tables, node):
             return False
-        node = space.steps[node].parent
+        node = dfs.steps[node].parent
     return True
 
 
 @inlined
-def _list_choices(space: Space) -> None:
-    state, steps, last = space.state, space.steps, space.state.position
+def _list_choices(dfs: Traversal, tables: ListTables) -> None:
+    query, steps = dfs.query, dfs.steps
+    last = dfs.progress.position
     following = steps[last + 1]
-    if state.embedded and not state.min_support:
-        weigh_groups(space)
+    if query.embedded and not query.min_support:
+        weigh_groups(dfs.nodes, steps, dfs.occurrences, tables.weights)
     # A child that the shorter pattern could not take, this one cannot take either.
-    following.barren = steps[last].barren & ((1 << min(steps[last].depth, _BARREN_BITS)) - 1)
+    following.not_extendable = steps[last].not_extendable & (
+        (1 << min(wide(steps[last].depth), _DEPTH_BITS)) - 1
+    )
     parent, child = last, NOWHERE
     while parent >= 0:
-        bit = 1 << steps[parent].depth if steps[parent].depth < _BARREN_BITS else 0
-        least = 0 if state.ordered else least_label(steps, last, parent, child)
-        if least != NO_LABEL and not following.barren & bit:
-            known = state.choice_top
-            if add_choices(space, parent, least) and state.keep:
-                state.absorbed = True
-                return  # any choice higher up would pass over a node that all spots have
-            if state.choice_top == known:
-                following.barren |= bit
+        bit = 1 << wide(steps[parent].depth) if steps[parent].depth < _DEPTH_BITS else 0
+        least = 0 if query.ordered else least_label(steps, last, parent, child)
+        if least != NO_LABEL and not following.not_extendable & bit:
+            known = dfs.tops.choice
+            if add_choices(dfs, tables, parent, least) and query.keep:
+                dfs.pattern.not_closed = True
+                return  # any choice higher up would pass over a node that all occurrences have
+            if dfs.tops.choice == known:
+                following.not_extendable |= bit
         parent, child = steps[parent].parent, parent
 
 
 @inlined
-def _marks_from_below(space: Space, marks: int) -> int:
+def _marks_from_below(dfs: Traversal, slots: Table, pending: Table, marks: int) -> int:
     """Take away the marks that a new node below the root rules out."""
-    state = space.state
-    if state.keep != MAXIMAL:
-        support, roots = same_support(state)
-        if _grows_downward(space, support, roots):
+    query = dfs.query
+    if query.keep != MAXIMAL:
+        support, roots = same_support(query, dfs.pattern)
+        if _grows_downward(dfs, slots, pending, support, roots):
             return 0
-    if marks & MAXIMAL and not _grows_downward(space, state.min_support, state.min_root_support):
+    if marks & MAXIMAL and not _grows_downward(
+        dfs, slots, pending, query.min_support, query.min_root_support
+    ):
         return marks
     return CLOSED
 
 
 @inner
-def _grows_downward(space: Space, support: int, roots: int) -> bool:
+def _grows_downward(dfs: Traversal, slots: Table, pending: Table, support: int, roots: int) -> bool:
     """Whether the pattern reaches both of these supports with some new node below its root."""
-    state, root = space.state, space.steps[0]
-    roots_left, covered = state.root_support, 0
+    query, counter = dfs.query, dfs.counter
+    root = dfs.steps[0]
+    roots_left, covered = dfs.pattern.root_support, 0
     # What extends a nested root extends those around it, so the innermost or outermost will do.
-    innermost, outermost = state.embedded and roots == roots_left, state.embedded and not roots
+    innermost, outermost = query.embedded and roots == roots_left, query.embedded and not roots
     if innermost:
-        roots = roots_left = _innermost_roots(space)
-    start_count(space, support, roots)
+        roots = roots_left = _innermost_roots(dfs.nodes, dfs.steps, dfs.occurrences)
+    start_count(counter, support, roots)
     for index in range(root.first, root.stop):
-        spot = space.spots[index]
-        if (innermost and spot.lowest != index) or (outermost and spot.node < covered):
+        occurrence = dfs.occurrences[index]
+        if (innermost and occurrence.lowest != index) or (outermost and occurrence.node < covered):
             continue
-        if state.found or not enter_root(space, wide(spot.node), roots_left):
+        if counter.state.found or not enter_root(
+            dfs.pattern, dfs.nodes, counter, wide(occurrence.node), roots_left
+        ):
             break
-        if not state.admitting:
-            drop_hopeless(space, support - state.support_left, roots - roots_left)
-        note_below(space, wide(index), wide(spot.end) if state.ordered else NOWHERE)
-        roots_left, covered = roots_left - state.copies, spot.end
-    return state.found
+        if not counter.state.admitting:
+            drop_infrequent(
+                dfs.progress, counter, support - counter.state.support_left, roots - roots_left
+            )
+        count_below(
+            dfs, slots, pending, wide(index), wide(occurrence.end) if query.ordered else NOWHERE
+        )
+        roots_left, covered = roots_left - counter.state.copies, occurrence.end
+    return counter.state.found
 
 
 @inlined
-def _innermost_roots(space: Space) -> int:
+def _innermost_roots(nodes: Table, steps: Table, occurrences: Table) -> int:
     count = 0
-    for index in range(space.steps[0].first, space.steps[0].stop):
-        if space.spots[index].lowest == index:
-            count += space.nodes[space.spots[index].node].copies
+    for index in range(steps[0].first, steps[0].stop):
+        if occurrences[index].lowest == index:
+            count += nodes[occurrences[index].node].copies
     return count

@@ -6,8 +6,7 @@ A visit that runs far over is therefore halted, and made again in a thread.
 
 from threading import Thread
 
-from treemine.miners.injective.allocation import OUTPUT_LIMIT, with_larger_pools
-from treemine.miners.injective.space import Kernel, Space
+from treemine.miners.injective.allocation import BoundKernel, with_larger_pools
 
 OVERRUN = 50_000_000
 WAIT_SECONDS = 0.05
@@ -16,45 +15,43 @@ _NEVER = 1 << 62
 
 
 class Slices:
-    def __init__(self, kernel: Kernel, space: Space) -> None:
-        self._kernel, self.space = kernel, space
+    def __init__(self, bound: BoundKernel, memory: float) -> None:
+        self.bound, self._memory = bound, memory
+        self._progress = bound.dfs.progress
         self._thread: Thread | None = None
 
     @property
     def work(self) -> int:
-        return int(self.space.state["work"])
+        return int(self._progress["work"])
 
     @property
     def is_held_up(self) -> bool:
-        """Whether a slice is unfinished. Until it is done, the space is not to be touched."""
+        """Whether a slice is unfinished. Until it is done, the tables are not to be touched."""
         return self._thread is not None
 
     def run(self, work: int) -> None:
         """Do a slice of about this much work, or wait a little for the one that is held up."""
-        state = self.space.state
         if self._thread is None:
-            state["written"] = 0
+            self._progress["written"] = 0
             self._call(work)
         else:
             self._thread.join(WAIT_SECONDS)
             if self._thread.is_alive():
                 return
             self._thread = None
-        while state["halted"] and self.work <= state["deadline"]:
-            self.space = with_larger_pools(self.space)
+        while self._progress["halted"] and self.work <= self._progress["deadline"]:
+            self.bound = with_larger_pools(self.bound, self._memory)
             self._call(1)
-        if state["halted"]:
-            state["halted"], state["deadline"] = False, _NEVER
-            limits = self.work + 1, OUTPUT_LIMIT
-            self._thread = Thread(target=self._kernel, args=(self.space, *limits), daemon=True)
+        if self._progress["halted"]:
+            self._progress["halted"], self._progress["deadline"] = False, _NEVER
+            self._thread = Thread(target=self.bound.run, args=(self.work + 1,), daemon=True)
             self._thread.start()
 
     def _call(self, work: int) -> None:
-        state = self.space.state
-        state["halted"], state["deadline"] = False, self.work + work + OVERRUN
-        self._kernel(self.space, self.work + work, OUTPUT_LIMIT)
+        self._progress["halted"], self._progress["deadline"] = False, self.work + work + OVERRUN
+        self.bound.run(self.work + work)
 
     def abandon(self) -> None:
         if self._thread is not None:
-            self.space.state["deadline"] = 0
+            self._progress["deadline"] = 0
             self._thread.join()

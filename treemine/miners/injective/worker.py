@@ -1,12 +1,13 @@
 """Names the unfinished parts of a search, so that any rank can take them up."""
 
+import math
 import weakref
 
 import numpy as np
 
+from subdue_dist.common.jit.record_arrays import Table
 from treemine.miners.injective.allocation import new_search
 from treemine.miners.injective.slices import Slices
-from treemine.miners.injective.space import Table
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 from treemine.model.records import Records
@@ -22,13 +23,14 @@ _NO_RECORDS = np.empty(0, np.int32)
 class InjectiveMiner:
     """Mines one task at a time. The choices come in the same order on every rank."""
 
-    def __init__(self, forest: Forest, query: Query) -> None:
-        self._slices = Slices(*new_search(forest, query))
+    def __init__(self, forest: Forest, query: Query, memory: float = math.inf) -> None:
+        self._slices = Slices(new_search(forest, query), memory)
         weakref.finalize(self, self._slices.abandon)
-        self._steps, self._state = self._slices.space.steps, self._slices.space.state
+        dfs = self._slices.bound.dfs
+        self._steps, self._progress, self._out = dfs.steps, dfs.progress, dfs.out
         # A task whose prefix is still being retraced, and the steps as the last slice left them.
-        self._ahead: Task | None = None
-        self._standing: Table = self._steps[:0]
+        self._retracing: Task | None = None
+        self._snapshot: Table = self._steps[:0]
 
     @property
     def work(self) -> int:
@@ -40,25 +42,25 @@ class InjectiveMiner:
         return [(0, roots)] if roots else []
 
     def start(self, task: Task) -> None:
-        self._ahead, self._state["position"] = task, 0
+        self._retracing, self._progress["position"] = task, 0
 
     def advance(self) -> Records:
         """The patterns of one slice of work, valid until the next."""
-        if self._ahead is not None:
-            self._retrace(self._ahead)
+        if self._retracing is not None:
+            self._retrace(self._retracing)
             return _NO_RECORDS
         self._slices.run(SLICE_WORK)
         if self._slices.is_held_up:
             return _NO_RECORDS
-        self._standing = self._steps[: self._state["position"] + 1].copy()
-        return self._slices.space.out[: self._state["written"]]
+        self._snapshot = self._steps[: self._progress["position"] + 1].copy()
+        return self._out[: self._progress["written"]]
 
     def busy(self) -> bool:
-        return self._ahead is not None or len(self._standing) > 0
+        return self._retracing is not None or len(self._snapshot) > 0
 
     def remaining(self) -> list[Task]:
-        if self._ahead is not None:
-            return [self._ahead]
+        if self._retracing is not None:
+            return [self._retracing]
         return [self._task(position) for position in self._unfinished()]
 
     def split(self) -> list[Task]:
@@ -68,20 +70,20 @@ class InjectiveMiner:
             return []
         *prefix, first, stop = self._task(unfinished[0])
         middle = (first + stop + (len(unfinished) == 1)) // 2
-        for steps in (self._steps, self._standing):
+        for steps in (self._steps, self._snapshot):
             steps["until"][len(prefix)] -= stop - middle
         return [(*prefix, middle, stop)] if middle < stop else []
 
     def _retrace(self, task: Task) -> None:
-        """Visit the prefix again for the sake of its occurrences. Its patterns are not ours."""
+        """Visit the prefix again to list its occurrences. Its patterns belong to another task."""
         *prefix, first, stop = task
         limit = self.work + SLICE_WORK
         while self.work < limit:
             if not self._slices.is_held_up:
-                position = int(self._state["position"])
+                position = int(self._progress["position"])
                 if position == len(prefix):
                     self._restrict(position, first, stop)
-                    self._ahead, self._standing = None, self._steps[: position + 1].copy()
+                    self._retracing, self._snapshot = None, self._steps[: position + 1].copy()
                     return
                 self._restrict(position, prefix[position], prefix[position] + 1)
             self._slices.run(1)
@@ -93,10 +95,10 @@ class InjectiveMiner:
         step["next"], step["until"] = step["begin"] + first, step["begin"] + stop
 
     def _unfinished(self) -> list[int]:
-        return np.flatnonzero(self._standing["next"] < self._standing["until"]).tolist()
+        return np.flatnonzero(self._snapshot["next"] < self._snapshot["until"]).tolist()
 
     def _task(self, position: int) -> Task:
-        steps = self._standing[: position + 1]
+        steps = self._snapshot[: position + 1]
         *following, first = (steps["next"] - steps["begin"]).tolist()
         stop = int(steps[position]["until"] - steps[position]["begin"])
         return (*(choice - 1 for choice in following), first, stop)
