@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from subdue_dist.common.mpi.checkpoint import Checkpoint
+from subdue_dist.common.mpi.memory import memory_per_rank
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.common.mpi.tasks import Task
 from treemine.model.forest import Forest
@@ -43,4 +44,4 @@ def prepared_miner(
         return homomorphic_miner(forest, query, ranks, go_on, saved)
     from treemine.miners import injective
 
-    return injective.miner(forest, query)
+    return injective.miner(forest, query, memory_per_rank(ranks))

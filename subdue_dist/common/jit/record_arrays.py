@@ -26,3 +26,11 @@ def table_of(dtype: np.dtype[Any], **columns: Any) -> Table:
     for name, column in columns.items():
         table[name] = column
     return table
+
+
+def one_row(dtype: np.dtype[Any], **fields: Any) -> Row:
+    """A row on its own, for the counters and settings of a kernel. Other fields are zero."""
+    row = np.zeros(1, dtype)[0]
+    for name, value in fields.items():
+        row[name] = value
+    return row

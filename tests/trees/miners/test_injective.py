@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from subdue_dist.common.errors import MiningError
 from tests.trees.definitions import (
     RULES,
     answer,
@@ -221,3 +222,32 @@ def test_more_unordered_siblings_than_a_word_has_bits():
     forest = forest_of([star(70, 2), star(67, 3)])
     found = mine(forest, Query("induced", False, "maximal", min_support=2))
     assert set(found) == {unordered(star(68, 2))}
+
+
+def chain(size):
+    return Forest.from_parents("a" * size, range(-1, size - 1))
+
+
+def test_counting_extensions_under_nested_roots_holds_up_no_slice(monkeypatch):
+    monkeypatch.setattr(slices, "OVERRUN", 100_000)
+    monkeypatch.setattr(worker, "SLICE_WORK", 100_000)
+    monkeypatch.setattr(slices, "Thread", lambda **_: threading.Thread())
+    size = 3000
+    forest = Forest.from_parents("a" * size + "ba", [*range(-1, size), -1])
+    search = miner(forest, Query("embedded", True, "maximal", min_root_support=size, max_size=1))
+    search.start(search.tasks()[0])
+    search.advance()
+    search.advance()
+    assert 200_000 < search.work < 250_000
+
+
+def test_occurrences_that_outgrow_the_memory_end_with_advice():
+    search = miner(chain(2000), Query(keep="frequent", min_root_support=2), memory=10**7)
+    with pytest.raises(MiningError, match=r"memory\. Raise the threshold"):
+        finish(search, search.tasks())
+
+
+def test_a_pool_never_outgrows_its_indices(monkeypatch):
+    monkeypatch.setattr(allocation, "LONGEST_POOL", 100_000)
+    with pytest.raises(MiningError, match="more than 100,000 occurrences"):
+        mine(chain(2000), Query(keep="frequent", min_root_support=2))

@@ -183,7 +183,7 @@ def _count_labels(
 
 @inlined
 def _make_occurrences(dfs: Traversal, label_counts: Table, free: Table, step: Row) -> None:
-    """Make an occurrence of each free node with a chosen label, and strike the others from the lists."""
+    """Make an occurrence of each free node with a chosen label, and unlist the others."""
     tops = dfs.tops
     top = wide(tops.list)
     for index in range(step.first, step.stop):

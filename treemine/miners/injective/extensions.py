@@ -2,7 +2,7 @@
 
 from subdue_dist.common.jit.compile import inlined
 from subdue_dist.common.jit.record_arrays import Row, Table
-from treemine.miners.injective.extension_counts import LEAF, is_wanted
+from treemine.miners.injective.extension_counts import LEAF, count_extension, is_wanted
 from treemine.miners.injective.list_tables import frontier, seek
 from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, fill_slots, place

@@ -1,6 +1,6 @@
 """The occurrence lists of a pattern, under any match and order.
 
-For each node on the pattern's rightmost path there is a list of *occurrences*: the data nodes to which it
+Each node on the pattern's rightmost path has a list of *occurrences*: the data nodes to which it
 can map, each once. An occurrence points to those of its last child, and to the same node's
 occurrence from before that child was added. So the lists hold all embeddings, however many, in
 memory that is linear in the data for each pattern node.
@@ -102,7 +102,7 @@ def link_lowest(occurrences: Table, first: int, stop: int) -> None:
 
 @inlined
 def release_unused(dfs: Traversal) -> None:
-    """Give back the occurrences of the nodes above all choices' parents, if they are worth the move.
+    """Free the occurrences of the nodes above all choices' parents, if that is worth the move.
 
     On a long path they would otherwise take memory that grows with the cube of its length.
     """

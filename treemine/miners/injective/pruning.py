@@ -23,7 +23,7 @@ from treemine.miners.injective.state import Traversal
 
 @inner
 def skips_a_node(dfs: Traversal, tables: ListTables, child: int) -> bool:
-    """Whether all occurrences of a child's parent have passed over the same node on the way to it."""
+    """Whether all occurrences of a child's parent passed over the same node on the way to it."""
     query = dfs.query
     step = dfs.steps[child]
     if query.embedded and _skips_a_branch(dfs, tables.label_counts, step):

@@ -2,7 +2,6 @@
 
 from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import Row, Table
-from treemine.model.records import CLOSED, MAXIMAL
 from treemine.miners.injective.extension_counts import (
     LEAF,
     ExtensionCounter,
@@ -14,6 +13,7 @@ from treemine.miners.injective.extension_counts import (
 )
 from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 from treemine.miners.injective.state import Traversal
+from treemine.model.records import CLOSED, MAXIMAL
 
 _UNBOUNDED = 1 << 62
 

@@ -2,7 +2,6 @@
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.record_arrays import Table
-from treemine.model.records import CLOSED, MAXIMAL
 from treemine.miners.injective.candidates import add_choices, weigh_groups
 from treemine.miners.injective.canonical import NO_LABEL, find_bound, least_label, mark_twins
 from treemine.miners.injective.extension_counts import (
@@ -25,6 +24,7 @@ from treemine.miners.injective.traversal import (
     report,
     same_support,
 )
+from treemine.model.records import CLOSED, MAXIMAL
 
 _DEPTH_BITS = 62
 
@@ -40,12 +40,9 @@ def search(dfs: Traversal, tables: ListTables, work_limit: int, output_limit: in
                 _list_choices(dfs, tables)
             if has_wanted_size(dfs):
                 marks = marks_from_above(dfs)
-                report(
-                    dfs,
-                    _marks_from_below(dfs, tables.slots, tables.pending, marks)
-                    if marks and dfs.pattern.whole < 0
-                    else marks,
-                )
+                if marks and dfs.pattern.whole < 0:
+                    marks = _marks_from_below(dfs, tables.slots, tables.pending, marks)
+                report(dfs, marks)
         if dfs.tops.choice > dfs.steps[progress.position].end and not progress.halted:
             release_unused(dfs)
         end_visit(progress, dfs.tops, dfs.steps)
@@ -70,7 +67,7 @@ def _link_new_node(dfs: Traversal) -> None:
 
 @inlined
 def _locate(dfs: Traversal, tables: ListTables) -> bool:
-    """List the occurrences of the whole rightmost path, unless the pattern can be pruned on the way."""
+    """List the occurrences of the rightmost path, unless the pattern is pruned on the way."""
     node = dfs.progress.position
     while node:
         if not can_go_on(dfs.progress, dfs.occurrences, dfs.tops.occurrence + len(dfs.nodes)):

@@ -1,7 +1,7 @@
 """Places the unordered children of one pattern node side by side under one data node.
 
-Each child picks one of its lowest occurrences, and no two picks may overlap. For embedded patterns that
-is NP-complete, so this backtracks. Equal children pick in increasing order (symmetry
+Each child picks one of its lowest occurrences, and no two picks may overlap. If embedded,
+that is NP-complete, so this backtracks. Equal children pick in increasing order (symmetry
 breaking), and a dead end returns to the last child in conflict with it (Prosser's backjumping).
 """
 
@@ -18,7 +18,7 @@ _LAST_BIT = 62  # stands for that slot and all later ones
 
 @inlined
 def fill_slots(steps: Table, occurrences: Table, slots: Table, occurrence: int, label: int) -> int:
-    """Fill the slots with an occurrence's children, last first, down to a label. Return their number."""
+    """Fill the slots with an occurrence's children, last first, down to a label; count them."""
     count, twin = 0, False
     while occurrences[occurrence].before and steps[occurrences[occurrence].child].label >= label:
         slot = slots[count]

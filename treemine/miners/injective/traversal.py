@@ -5,7 +5,6 @@ A pattern grows in preorder, one node a step, so each new node joins its rightmo
 
 from subdue_dist.common.jit.compile import inlined
 from subdue_dist.common.jit.record_arrays import Row, Table
-from treemine.model.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE, SUPPORT
 from treemine.miners.injective.roots import (
     count_supports,
     grows_upward,
@@ -14,6 +13,7 @@ from treemine.miners.injective.roots import (
     whole_subtree,
 )
 from treemine.miners.injective.state import Traversal
+from treemine.model.records import CLOSED, FLAGS, HEADER, MAXIMAL, ROOT_SUPPORT, SIZE, SUPPORT
 
 _VISIT_WORK = 20
 _PRUNING_WORK, _PRUNING_WORK_PER_NODE = 100_000, 32
