@@ -206,3 +206,12 @@ def test_a_pattern_too_large_to_write_is_refused(monkeypatch):
     miner._out = np.empty(8, np.int32)
     with pytest.raises(treemine.UsageError, match="--max-size"):
         mined(star, query, miner)
+
+
+def test_a_long_chain_of_distinct_labels_is_refused(monkeypatch):
+    monkeypatch.setattr(closure, "MOST_LABEL_PAIRS", 45)
+    short, long = (Forest.from_parents("abcdefghijk"[:n], range(-1, n - 1)) for n in (10, 11))
+    query = Query("homomorphic", False, "maximal", min_support=1)
+    assert len(mined(short, query)) == 1
+    with pytest.raises(treemine.UsageError, match="more than 45 pairs of labels"):
+        prepared(long, query)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.jit.record_arrays import one_row
 from treemine.isomorphism import placing
 from treemine.isomorphism.placing import Branches, Nodes, Numbers
 from treemine.model.forest import Forest
@@ -22,7 +23,7 @@ class Interrupted(Exception):
     """Raised when `should_stop` says so."""
 
 
-class _Shape:
+class _Subpattern:
     """A subpattern, and the nodes at which it occurs."""
 
     def __init__(self, roots: Nodes) -> None:
@@ -38,24 +39,24 @@ class Matcher:
     ) -> None:
         self._forest, self.match, self._ordered = forest, match, ordered
         self._should_stop = should_stop
-        self._shapes: dict[tuple[str, int, tuple[int, ...]], _Shape] = {}
+        self._subpatterns: dict[tuple[str, int, tuple[int, ...]], _Subpattern] = {}
         self._remembered = 0
 
     def roots(self, labels: Sequence[str], parents: Sequence[int]) -> Nodes:
         """The nodes at which the pattern occurs, in order."""
-        return self._shapes_of(labels, parents, _children(parents))[0].roots
+        return self._subpatterns_of(labels, parents, _children(parents))[0].roots
 
     def mappings(
         self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
     ) -> Nodes:
         """A row for each root, up to `limit`, with the image of each pattern node."""
         children = _children(parents)
-        shapes = self._shapes_of(labels, parents, children)
-        roots = shapes[0].roots[:limit]
+        subpatterns = self._subpatterns_of(labels, parents, children)
+        roots = subpatterns[0].roots[:limit]
         images = np.empty((len(labels), len(roots)), np.int32)
         images[0] = roots
         for node, below in children.items() if len(roots) else ():
-            placed = self._placed(tuple(shapes[child] for child in below), images[node])
+            placed = self._placed(tuple(subpatterns[child] for child in below), images[node])
             images[below] = np.concatenate(list(placed)).T
         return images.T
 
@@ -68,27 +69,29 @@ class Matcher:
             for row in self.mappings(labels, parents, limit).tolist()
         ]
 
-    def _shapes_of(
+    def _subpatterns_of(
         self, labels: Sequence[str], parents: Sequence[int], children: dict[int, list[int]]
-    ) -> list[_Shape]:
+    ) -> list[_Subpattern]:
         if self._remembered > _REMEMBERED_NODES:
-            self._shapes, self._remembered = {}, 0
+            self._subpatterns, self._remembered = {}, 0
         depths = [0] * len(labels)
         for node in range(1, len(labels)):
             depths[node] = depths[parents[node]] + 1
-        shapes: list[Any] = [None] * len(labels)
+        subpatterns: list[Any] = [None] * len(labels)
         for node in reversed(range(len(labels))):
-            branches = tuple(shapes[child] for child in children.get(node, ()))
+            if self._should_stop():
+                raise Interrupted
+            branches = tuple(subpatterns[child] for child in children.get(node, ()))
             depth = depths[node] if depths[node] > _SHARED_DEPTH else 0
             order = map(id, branches)
             key = labels[node], depth, tuple(order if self._ordered else sorted(order))
-            if key not in self._shapes:
-                self._shapes[key] = _Shape(self._roots(labels[node], depth, branches))
-                self._remembered += len(self._shapes[key].roots) + 100
-            shapes[node] = self._shapes[key]
-        return shapes
+            if key not in self._subpatterns:
+                self._subpatterns[key] = _Subpattern(self._roots(labels[node], depth, branches))
+                self._remembered += len(self._subpatterns[key].roots) + 100
+            subpatterns[node] = self._subpatterns[key]
+        return subpatterns
 
-    def _roots(self, label: str, depth: int, branches: tuple[_Shape, ...]) -> Nodes:
+    def _roots(self, label: str, depth: int, branches: tuple[_Subpattern, ...]) -> Nodes:
         nodes = self._labelled.get(label, np.empty(0, np.int32))
         if branches:
             nodes = self._above(nodes, min(branches, key=lambda branch: len(branch.roots)))
@@ -99,7 +102,7 @@ class Matcher:
         fits = [images[:, 0] >= 0 for images in self._placed(branches, nodes)]
         return nodes[np.concatenate(fits)]
 
-    def _above(self, nodes: Nodes, branch: _Shape) -> Nodes:
+    def _above(self, nodes: Nodes, branch: _Subpattern) -> Nodes:
         """A quick first cut of the nodes that may have this branch."""
         if not len(nodes) or not len(branch.roots):
             return nodes[:0]
@@ -109,36 +112,36 @@ class Matcher:
         parents = parents[np.diff(parents, prepend=-1) > 0]
         return parents[self._forest.label[parents] == self._forest.label[nodes[0]]]
 
-    def _keys(self, shape: _Shape) -> Numbers:
-        if shape.keys is None:
-            roots = shape.roots.astype(np.int64)
+    def _keys(self, subpattern: _Subpattern) -> Numbers:
+        if subpattern.keys is None:
+            roots = subpattern.roots.astype(np.int64)
             if self.match == "induced":
-                shape.keys = np.sort(self._forest.parent[roots].astype(np.int64) << 32 | roots)
+                subpattern.keys = np.sort(self._forest.parent[roots].astype(np.int64) << 32 | roots)
             else:
-                # Of two nested places the lower is never worse, and those left do not overlap.
+                # Keep the lowest roots: they leave siblings the most room, and do not overlap.
                 following = np.append(roots[1:], self._forest.n_nodes)
-                shape.keys = roots[following >= self._forest.end[roots]]
-        return shape.keys
+                subpattern.keys = roots[following >= self._forest.end[roots]]
+        return subpattern.keys
 
-    def _placed(self, shapes: tuple[_Shape, ...], roots: Nodes) -> Iterator[Nodes]:
+    def _placed(self, subpatterns: tuple[_Subpattern, ...], roots: Nodes) -> Iterator[Nodes]:
         """The images of the branches below each of `roots`, some rows at a time."""
-        branches = self._branches(shapes)
+        branches = self._branches(subpatterns)
         place, scratch = self._method(branches)
-        step = max(1, _IMAGES_AT_ONCE // len(shapes))
+        step = max(1, _IMAGES_AT_ONCE // len(subpatterns))
         for first in range(0, len(roots), step):
             some, row = roots[first : first + step], 0
-            images = np.empty((len(some), len(shapes)), np.int32)
+            images = np.empty((len(some), len(subpatterns)), np.int32)
             while row < len(some):
                 if self._should_stop():
                     raise Interrupted
                 row = place(branches, some, images, row, scratch)
             yield images
 
-    def _branches(self, shapes: tuple[_Shape, ...]) -> Branches:
-        kinds = {shape: kind for kind, shape in enumerate(dict.fromkeys(shapes))}
-        keys = [self._keys(shape) for shape in kinds]
+    def _branches(self, subpatterns: tuple[_Subpattern, ...]) -> Branches:
+        kinds = {subpattern: kind for kind, subpattern in enumerate(dict.fromkeys(subpatterns))}
+        keys = [self._keys(subpattern) for subpattern in kinds]
         return Branches(
-            kind=np.array([kinds[shape] for shape in shapes], np.int64),
+            kind=np.array([kinds[subpattern] for subpattern in subpatterns], np.int64),
             start=np.cumsum([0, *map(len, keys)]),
             keys=np.concatenate(keys),
             parent_weight=2**32 if self.match == "induced" else 0,
@@ -156,14 +159,14 @@ class Matcher:
         wanted = np.bincount(branches.kind)
         is_countable = n_kinds < 63 and math.prod((wanted + 1).tolist()) < 2**63
         return placing.pack_descendants, placing.Packing(
-            counters=np.zeros(4, np.int64),
+            counters=one_row(placing.COUNTERS),
             wanted=wanted,
             radix=np.cumprod([1, *wanted[:-1] + 1]) if is_countable else np.zeros_like(wanted),
             nearest=np.empty_like(wanted),
             chosen=np.full(n_branches + 1, -1, np.int64),
             image=np.empty(n_branches, np.int64),
             slots=np.argsort(branches.kind, kind="stable"),
-            failures=np.full((1 << min(n_branches + 2, placing.MEMO_BITS), 3), -1, np.int64),
+            failures=np.full(1 << min(n_branches + 2, placing.MEMO_BITS), -1, placing.FAILURE),
         )
 
     @cached_property

@@ -2,21 +2,17 @@
 
 import numpy as np
 
+from subdue_dist.common.jit.record_arrays import one_row
 from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import describing
 from treemine.miners.homomorphic.closure import Closure
 from treemine.miners.homomorphic.describing import (
-    LAST_SET,
-    NEXT_SET,
-    WORK,
-    WRITTEN,
     Lattice,
     Lists,
-    Shapes,
+    Patterns,
     Wanted,
 )
 from treemine.miners.homomorphic.layout import Longs
-from treemine.miners.homomorphic.sets import COUNT, LABEL
 from treemine.model.pattern import PatternTooLarge
 from treemine.model.query import Query
 from treemine.model.records import CLOSED, HEADER, MAXIMAL, Records
@@ -29,46 +25,46 @@ class ClosedMiner:
     def __init__(self, closure: Closure, query: Query) -> None:
         self.work = closure.work
         self._sets, self._layout, self._n_sets = closure.sets, closure.layout, len(closure.rows)
-        self._lattice, self._shapes = _lattice(closure), _shapes(closure)
+        self._lattice, self._patterns = _lattice(closure), _patterns(closure)
         flags = MAXIMAL if query.keep == "maximal" else CLOSED
         sizes = query.min_size, query.max_size
         self._wanted = Wanted(flags, query.min_support > 0, query.mark, *sizes)
-        self._counters = self._shapes.counters
+        self._counters = self._patterns.counters
         self._out = np.empty(1 << 19, np.int32)
 
     def tasks(self) -> list[Task]:
         return [(0, self._n_sets)]
 
     def start(self, task: Task) -> None:
-        self._counters[NEXT_SET], self._counters[LAST_SET] = task
+        self._counters.next_set, self._counters.last_set = task
 
     def busy(self) -> bool:
-        return bool(self._counters[NEXT_SET] < self._counters[LAST_SET])
+        return bool(self._counters.next_set < self._counters.last_set)
 
     def advance(self) -> Records:
-        shapes, out = self._shapes, self._out
+        patterns, out = self._patterns, self._out
         status = describing.describe(
-            self._sets, self._layout, self._lattice, self._wanted, shapes, out
+            self._sets, self._layout, self._lattice, self._wanted, patterns, out
         )
-        self.work += int(self._counters[WORK])
+        self.work += int(self._counters.work)
         if status == describing.POOL_FULL:
-            self._shapes = shapes._replace(pool=np.tile(shapes.pool, 2))
-        elif status == describing.OUTPUT_FULL and not self._counters[WRITTEN]:
+            self._patterns = patterns._replace(pool=np.tile(patterns.pool, 2))
+        elif status == describing.OUTPUT_FULL and not self._counters.written:
             self._out = np.empty(HEADER + 2 * self._size_of_next(), np.int32)
-        return out[: self._counters[WRITTEN]]
+        return out[: self._counters.written]
 
     def split(self) -> list[Task]:
         [(first, last)] = self.remaining()
         if last - first < 2:
             return []
-        self._counters[LAST_SET] = middle = (first + last) // 2
+        self._counters.last_set = middle = (first + last) // 2
         return [(middle, last)]
 
     def remaining(self) -> list[Task]:
-        return [(int(self._counters[NEXT_SET]), int(self._counters[LAST_SET]))]
+        return [(int(self._counters.next_set), int(self._counters.last_set))]
 
     def _size_of_next(self) -> int:
-        size = int(self._shapes.size[self._counters[NEXT_SET]])
+        size = int(self._patterns.size[self._counters.next_set])
         if size > LARGEST_PATTERN:
             raise PatternTooLarge(
                 f"a pattern has more than {LARGEST_PATTERN:,} nodes. "
@@ -85,20 +81,20 @@ def grouped(keys: Longs, items: Longs, n_keys: int) -> Lists:
 
 def _lattice(closure: Closure) -> Lattice:
     rows, (sources, lifts) = closure.rows, closure.links().T
-    by_rank = np.lexsort((rows[:, COUNT], rows[:, LABEL]))
+    by_rank = np.lexsort((rows["count"], rows["label"]))
     rank = np.argsort(by_rank)
     lifted = by_rank[np.bincount(rank[lifts], minlength=len(rows)) > 0][::-1]
     return Lattice(
         lifts=grouped(sources, lifts, len(rows)),
         sources=grouped(lifts, rank[sources], len(rows)),
-        lifted=grouped(rows[lifted, LABEL], lifted, len(closure.layout.greatest_gain)),
+        lifted=grouped(rows["label"][lifted], lifted, len(closure.layout.greatest_gain)),
         by_rank=by_rank,
     )
 
 
-def _shapes(closure: Closure) -> Shapes:
+def _patterns(closure: Closure) -> Patterns:
     n_sets, layout = len(closure.rows), closure.layout
-    return Shapes(
+    return Patterns(
         first=np.full(n_sets, -1, np.int64),
         end=np.empty(n_sets, np.int64),
         size=np.zeros(n_sets, np.int64),
@@ -108,6 +104,6 @@ def _shapes(closure: Closure) -> Shapes:
         position=np.empty(n_sets, np.int64),
         candidates=np.zeros(n_sets // 64 + 1, np.uint64),
         first_kept=np.zeros(len(layout.greatest_gain), np.int64),
-        meet=np.empty(len(layout.tree_ends), np.uint64),
-        counters=np.zeros(WORK + 1, np.int64),
+        intersection=np.empty(len(layout.tree_ends), np.uint64),
+        counters=one_row(describing.COUNTERS),
     )

@@ -1,8 +1,9 @@
 """Collecting every viable set of roots, one level of pattern height at a time.
 
 Each level lifts the sets of the level before. A lifted set that no intersection gives is a new
-generator. Intersections are tried by their number of generators, and only the first way to a set
-is carried on: any part of a first way is itself a first way, so none is lost.
+generator. Intersections are tried by their number of generators, and a set is extended only from
+the first generators that give it: any subset of those is also the first for its set, so none is
+lost.
 
 Every rank keeps the whole table. The ranks share out each batch of steps, and all add what any of
 them found, so their tables stay the same.
@@ -11,25 +12,24 @@ them found, so their tables stay the same.
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_structured
 
+from subdue_dist.common.jit.record_arrays import Table, one_row
 from subdue_dist.common.mpi.ranks import Ranks
 from treemine.miners.homomorphic import steps
 from treemine.miners.homomorphic.layout import Layout, Longs, Seeds, Words
 from treemine.miners.homomorphic.sets import (
-    COUNT,
-    DEGREE,
-    LABEL,
-    LENGTH,
-    N_SETS,
-    N_WORDS,
+    SET,
     UNREACHED,
+    USED,
     Sets,
     intern_all,
     no_sets,
     truncated,
     with_room,
 )
-from treemine.miners.homomorphic.steps import JOB, KNOWN, NEW_LABEL, NEW_SUPPORT, Classes
+from treemine.miners.homomorphic.steps import Classes
+from treemine.model.pattern import PatternTooLarge
 
 _BATCH_WORK = 4_000_000
 _BATCH_OVERHEAD = 30_000
@@ -37,6 +37,8 @@ _WORK_PER_BYTE = 3  # storing a set is slow, and a budget of work must bound the
 _PROPOSED_WORDS = 1 << 18
 _LINK_BYTES = 48  # with the two sorted copies that describing makes
 _FIRST_GENERATORS = 8
+MOST_LABEL_PAIRS = 10_000_000
+"""Of a label and a label above it. A chain of n distinct labels has about n * n / 2."""
 _NONE: Longs = np.empty(0, np.int64)
 
 
@@ -57,19 +59,19 @@ class Closure:
         self._links = [np.empty((0, 2), np.int64)]
         self._generators = _NONE
         self._interned(seeds.labels, seeds.supports, seeds.words)
-        self.rows[:, DEGREE] = 1
+        self.rows["degree"] = 1
         self._begin(Classes(_NONE, _NONE, 0))
         self._plan()
         self._batch_cost = _BATCH_WORK // 16
         self._scratch = steps.scratch_for(layout)
 
     @property
-    def rows(self) -> Longs:
-        return self.sets.rows[: self.sets.used[N_SETS]]
+    def rows(self) -> Table:
+        return self.sets.rows[: self.sets.used.n_sets]
 
     @property
     def n_bytes(self) -> int:
-        words = self.sets.words[: self.sets.used[N_WORDS]]
+        words = self.sets.words[: self.sets.used.n_words]
         return self.rows.nbytes + words.nbytes + _LINK_BYTES * self._n_links
 
     @property
@@ -100,14 +102,15 @@ class Closure:
 
     def state(self) -> Any:
         """Plain data, for a checkpoint."""
-        table = self.rows, self.sets.words[: self.sets.used[N_WORDS]]
+        table = structured_to_unstructured(self.rows), self.sets.words[: self.sets.used.n_words]
         progress = self._levels_left, self._n_lifted, self._generators, self.links()
         return table, progress, tuple(self._classes), self._cursor, np.concatenate(self._children)
 
     def restore(self, state: Any) -> None:
         (rows, words), progress, (members, first_sibling, degree), cursor, children = state
         self._levels_left, self._n_lifted, self._generators, links = progress
-        table = Sets(rows, words, self.sets.buckets, np.array([len(rows), len(words)]))
+        used = one_row(USED, n_sets=len(rows), n_words=len(words))
+        table = Sets(unstructured_to_structured(rows, SET), words, self.sets.buckets, used)
         self.sets = truncated(with_room(table, 1, 1), len(rows))
         self._begin(Classes(np.array(members), np.array(first_sibling), degree))
         self._cursor, self._children, self._links = cursor, [children], [links]
@@ -118,14 +121,14 @@ class Closure:
         self._children = [np.empty((0, 2), np.int64)]
         rows = self.rows[classes.members]
         siblings = np.arange(len(rows)) - classes.first_sibling
-        self._needs = siblings * rows[:, LENGTH]
+        self._needs = siblings * rows["length"]
         cost = siblings + self._needs // 16 if classes.degree else self._cost_of_lifting(rows)
         self._cost = np.append(0, np.cumsum(cost + 1))
 
-    def _cost_of_lifting(self, rows: Longs) -> Longs:
+    def _cost_of_lifting(self, rows: Table) -> Longs:
         """Every ancestor is visited, and each of their labels may give a link."""
-        ancestors = np.minimum(rows[:, COUNT] * self._depth[rows[:, LABEL]], len(self.layout.label))
-        return rows[:, COUNT] + ancestors + _LINK_BYTES * np.minimum(ancestors, self.n_seeds)
+        ancestors = np.minimum(rows["count"] * self._depth[rows["label"]], len(self.layout.label))
+        return rows["count"] + ancestors + _LINK_BYTES * np.minimum(ancestors, self.n_seeds)
 
     def _plan(self) -> None:
         """When the current classes are done, take up the next, if there are any."""
@@ -135,28 +138,26 @@ class Closure:
         first_sibling = jobs.searchsorted(jobs)
         if np.any(first_sibling < np.arange(len(jobs))):
             self._begin(Classes(members, first_sibling, self._classes.degree + 1))
-        elif self._levels_left and len(
-            waiting := np.flatnonzero(self.rows[:, DEGREE] == UNREACHED)
-        ):
-            self._begin(self._admitted(waiting))
+        elif self._levels_left and len(waiting := np.flatnonzero(self.rows["degree"] == UNREACHED)):
+            self._begin(self._new_generators(waiting))
         elif self._levels_left:
             unlifted = np.arange(self._n_lifted, len(self.rows))
             self._n_lifted, self._levels_left = len(self.rows), self._levels_left - 1
             self._begin(Classes(unlifted, np.arange(len(unlifted)), 0))
 
-    def _admitted(self, waiting: Longs) -> Classes:
+    def _new_generators(self, waiting: Longs) -> Classes:
         """Make generators of the largest waiting sets. Many others will be their intersections."""
         rows = self.rows
-        waiting = waiting[np.lexsort((-rows[waiting, COUNT], rows[waiting, LABEL]))]
-        labels, old = rows[waiting, LABEL], self._generators
-        known = np.bincount(rows[old, LABEL], minlength=labels[-1] + 1)
+        waiting = waiting[np.lexsort((-rows["count"][waiting], rows["label"][waiting]))]
+        labels, old = rows["label"][waiting], self._generators
+        known = np.bincount(rows["label"][old], minlength=labels[-1] + 1)
         place = np.arange(len(waiting)) - labels.searchsorted(labels)
         new = waiting[place < _FIRST_GENERATORS + known[labels] // 4]
-        rows[new, DEGREE] = 1
+        rows["degree"][new] = 1
         both = np.append(old, new)
-        order = np.argsort(rows[both, LABEL], kind="stable")
+        order = np.argsort(rows["label"][both], kind="stable")
         self._generators = both[order]
-        labels = rows[self._generators, LABEL]
+        labels = rows["label"][self._generators]
         first_sibling = np.where(
             order < len(old), np.arange(len(both)), labels.searchsorted(labels)
         )
@@ -164,28 +165,34 @@ class Closure:
 
     def _proposals(self, jobs: Longs) -> list[tuple[Any, Words, int]]:
         room = _PROPOSED_WORDS + max(len(self.layout.tree_ends), self._needs[jobs].max(initial=0))
-        rows, words, parts = np.empty((room, 4), np.int32), np.empty(room, np.uint64), []
+        rows, words, parts = np.empty(room, steps.PROPOSAL), np.empty(room, np.uint64), []
         while len(jobs):
-            out = steps.Proposals(rows, words, np.zeros(3, np.int64))
+            out = steps.Proposals(rows, words, one_row(steps.PROPOSED))
             done = steps.propose(self.sets, self.layout, self._classes, jobs, out, self._scratch)
-            n_rows, n_words, work = out.used.tolist()
-            parts.append((rows[:n_rows].copy(), words[:n_words].copy(), work))
+            n_rows, n_words, work = out.used.item()
+            parts.append(
+                (structured_to_unstructured(rows[:n_rows], copy=True), words[:n_words].copy(), work)
+            )
             jobs = jobs[done:]
         return parts
 
     def _accept(self, proposals: Any, words: list[Words]) -> None:
-        jobs, found, labels, supports = (
-            proposals[:, column].astype(np.int64) for column in (JOB, KNOWN, NEW_LABEL, NEW_SUPPORT)
-        )
+        jobs, found, labels, supports = proposals.T.astype(np.int64, order="C")
         is_new = found < 0
         found[is_new] = self._interned(labels[is_new], supports[is_new], np.concatenate(words))
         if not self._classes.degree:
             self._links.append(np.column_stack([self._classes.members[jobs], found]))
             self._n_links += len(jobs)
+            if self._n_lifted == self.n_seeds and self._n_links > MOST_LABEL_PAIRS:
+                raise PatternTooLarge(
+                    f"more than {MOST_LABEL_PAIRS:,} pairs of labels are frequent one above the "
+                    "other, which is too many for --match homomorphic. Raise the threshold, cut "
+                    "deep trees with --split-at, or use --match induced"
+                )
             return
         in_order = np.argsort(jobs, kind="stable")
         firsts = in_order[np.sort(np.unique(found[in_order], return_index=True)[1])]
-        self.rows[found[firsts], DEGREE] = self._classes.degree
+        self.rows["degree"][found[firsts]] = self._classes.degree
         self._children.append(np.column_stack([jobs[firsts], found[firsts]]))
 
     def _interned(self, labels: Longs, supports: Longs, words: Words) -> Longs:

@@ -7,33 +7,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from subdue_dist.common.jit.record_arrays import one_row
 from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import growing
 from treemine.miners.homomorphic.closed import ClosedMiner, grouped
 from treemine.miners.homomorphic.closure import Closure
-from treemine.miners.homomorphic.growing import (
-    FLOOR,
-    GIVEN,
-    MAX_SIZE,
-    MIN_SIZE,
-    SIZE,
-    WORK,
-    WRITTEN,
-)
 from treemine.miners.homomorphic.levels import (
-    AT_CHOICE,
-    AT_NODE,
-    DEPTH,
-    PARENT,
-    SEED,
-    SHALLOWEST,
+    LEVEL,
     matches_for,
 )
-from treemine.miners.homomorphic.sets import LABEL, LENGTH, N_SETS, N_WORDS, truncated, with_room
+from treemine.miners.homomorphic.sets import SET, truncated, with_room
 from treemine.model.query import Query
 from treemine.model.records import FLAGS, HEADER, ROOT_SUPPORT, Records, record_at, record_starts
 
 _FIRST_LEVELS = 64
+_WORDS_PER_ROW = SET.itemsize // 8
 _MEMO_ROWS = 1 << 18
 _CACHED_WORDS = 1 << 23  # past this, the sets met on the way are forgotten
 
@@ -42,7 +30,7 @@ class FrequentMiner:
     def __init__(self, closure: Closure, query: Query) -> None:
         self.work = closure.work
         self._sets, self._layout = closure.sets, closure.layout
-        self._kept = closure.sets.used.copy()
+        self._kept = closure.sets.used.item()
         self._marks = _Marks(closure, query) if query.mark else None
         self._growth = _growth(closure, query)
         self._counters = self._growth.counters
@@ -56,63 +44,69 @@ class FrequentMiner:
         while len(nodes) + 1 >= len(self._growth.levels):
             self._deepen()
         levels = self._growth.levels
-        levels[1 : len(nodes) + 1, [SEED, PARENT]] = nodes
-        levels[len(nodes), [AT_NODE, AT_CHOICE]] = at_node, at_choice
-        self._counters[[SIZE, FLOOR, GIVEN]] = 0, len(nodes), len(nodes)
+        given, last = levels[1 : len(nodes) + 1], levels[len(nodes)]
+        given["seed"], given["parent"] = np.transpose(nodes)
+        last.at_node, last.at_choice = at_node, at_choice
+        self._counters.level = 0
+        self._counters.floor = self._counters.given = len(nodes)
 
     def busy(self) -> bool:
-        return self._top >= self._counters[FLOOR].item()
+        return self._top >= self._counters.floor.item()
 
     def advance(self) -> Records:
         if self._marks and not self._marks.are_ready:
             self.work += self._marks.collect()
             return self._out[:0]
         status = growing.grow(self._sets, self._layout, self._growth, self._out)
-        self.work += int(self._counters[WORK])
+        self.work += int(self._counters.work)
         if status == growing.TOO_DEEP:
             self._deepen()
         elif status == growing.TABLE_FULL:
             self._make_room()
-        records = self._out[: self._counters[WRITTEN]]
+        records = self._out[: self._counters.written]
         if self._marks:
             self._marks.apply(records)
         return records
 
     def split(self) -> list[Task]:
-        given = self.remaining()[: (self._top - self._counters[FLOOR] + 1) // 2]
-        self._counters[FLOOR] += len(given)
+        given = self.remaining()[: (self._top - self._counters.floor + 1) // 2]
+        self._counters.floor += len(given)
         return given
 
     def remaining(self) -> list[Task]:
         levels = self._growth.levels
+        nodes = np.column_stack([levels["seed"], levels["parent"]])
         return [
-            (levels[1 : size + 1, [SEED, PARENT]], *levels[size, [AT_NODE, AT_CHOICE]].tolist())
-            for size in range(self._counters[FLOOR], self._top + 1)
+            (nodes[1 : size + 1], int(levels[size].at_node), int(levels[size].at_choice))
+            for size in range(self._counters.floor, self._top + 1)
         ]
 
     @property
     def _top(self) -> int:
-        return int(max(self._counters[SIZE], self._counters[GIVEN]))
+        return int(max(self._counters.level, self._counters.given))
 
     def _deepen(self) -> None:
         growth, more = self._growth, len(self._growth.levels)
+        levels = np.zeros(2 * more, LEVEL)
+        levels[:more] = growth.levels
         self._growth = growth._replace(
-            levels=np.pad(growth.levels, ((0, more), (0, 0))),
+            levels=levels,
             roots=np.pad(growth.roots, (0, more)),
             matches=matches_for(2 * more, len(growth.matches.last_with)),
         )
 
     def _make_room(self) -> None:
-        depth = int(self._growth.levels[self._counters[SIZE], DEPTH]) + 1
+        depth = int(self._growth.levels[self._counters.level].depth) + 1
         n_sets = growing.SETS_PER_STEP * depth
         words = n_sets * len(self._growth.result)
-        sets, added = self._sets, self._sets.used - self._kept
-        is_rebuilding = self._counters[SIZE] < self._counters[GIVEN]
+        sets, (kept_sets, kept_words) = self._sets, self._kept
+        added = sets.used.n_words - kept_words + _WORDS_PER_ROW * (sets.used.n_sets - kept_sets)
+        is_rebuilding = self._counters.level < self._counters.given
         needed = self._top * words  # by the current pattern itself
-        if not is_rebuilding and added[N_WORDS] + 8 * added[N_SETS] > _CACHED_WORDS + needed:
-            sets = truncated(sets, self._kept[N_SETS])
+        if not is_rebuilding and added > _CACHED_WORDS + needed:
+            sets = truncated(sets, kept_sets)
             self._growth.memo.fill(-1)
-            self._counters[[SIZE, GIVEN]] = 0, self._top
+            self._counters.level, self._counters.given = 0, self._top
         self._sets = with_room(sets, n_sets, words)
 
 
@@ -150,20 +144,19 @@ def _growth(closure: Closure, query: Query) -> growing.Growth:
     """The first sets of the table are those of the labels, in order."""
     rows, n_seeds, links = closure.rows, closure.n_seeds, closure.links()
     lower, lifted = links[links[:, 0] < n_seeds].T
-    upper = rows[:n_seeds, LABEL].searchsorted(rows[lifted, LABEL])
+    upper = rows["label"][:n_seeds].searchsorted(rows["label"][lifted])
     in_order = np.argsort(lower, kind="stable")
     keys = np.append(upper[in_order], np.full(n_seeds, n_seeds))
     choices = grouped(keys, np.append(lower[in_order], np.arange(n_seeds)), n_seeds + 1)
-    counters = np.zeros(MAX_SIZE + 1, np.int64)
-    counters[[FLOOR, MIN_SIZE, MAX_SIZE]] = 1, query.min_size, query.max_size
-    levels = np.zeros((_FIRST_LEVELS, SHALLOWEST + 1), np.int64)
-    levels[0, SEED] = n_seeds
+    counters = one_row(growing.COUNTERS, floor=1, min_size=query.min_size, max_size=query.max_size)
+    levels = np.zeros(_FIRST_LEVELS, LEVEL)
+    levels[0].seed = n_seeds
     return growing.Growth(
         counters=counters,
         levels=levels,
         roots=np.empty((_FIRST_LEVELS, _FIRST_LEVELS), np.int64),
         choices=choices,
-        memo=np.full((_MEMO_ROWS, 3), -1, np.int64),
-        result=np.empty(rows[:, LENGTH].max(initial=0), np.uint64),
+        memo=np.full(_MEMO_ROWS, -1, growing.MEMO),
+        result=np.empty(rows["length"].max(initial=0), np.uint64),
         matches=matches_for(_FIRST_LEVELS, n_seeds),
     )

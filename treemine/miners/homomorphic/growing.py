@@ -7,29 +7,20 @@ pattern is not reported, and grows only within that branch.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from subdue_dist.common.jit.bits import ONE, lowest_one
 from subdue_dist.common.jit.compile import inlined, inner, kernel
+from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 from treemine.miners.homomorphic.describing import Lists
-from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
+from treemine.miners.homomorphic.layout import Layout, Longs, Words
 from treemine.miners.homomorphic.levels import (
-    AT_CHOICE,
-    AT_NODE,
-    DEPTH,
-    PARENT,
-    SEED,
-    SHALLOWEST,
-    Matches,
+    SelfMatches,
     is_canonical,
     repeats_a_chain,
     unfinished_depth,
 )
 from treemine.miners.homomorphic.sets import (
-    COUNT,
-    LABEL,
-    LENGTH,
-    N_SETS,
-    N_WORDS,
-    SUPPORT,
     Sets,
     intern,
     intersect,
@@ -41,42 +32,50 @@ from treemine.miners.homomorphic.sets import (
 )
 from treemine.model import records
 
-# The search is at level SIZE and ends below level FLOOR. It first rebuilds the levels up to GIVEN.
-SIZE, FLOOR, GIVEN, WRITTEN, WORK, MIN_SIZE, MAX_SIZE = range(7)
+COUNTERS = row_type(
+    level=np.int64,  # at which the search stands
+    floor=np.int64,  # the search ends below this level
+    given=np.int64,  # it first rebuilds the levels up to this one
+    written=np.int64,
+    work=np.int64,
+    min_size=np.int64,
+    max_size=np.int64,
+)
+MEMO = row_type(upper=np.int64, lower=np.int64, result=np.int64)
 PAUSED, TABLE_FULL, TOO_DEEP = range(3)
 SETS_PER_STEP = 2  # a lift and an intersection
 _SLICE_WORK = 3_000_000
 
 
 class Growth(NamedTuple):
-    counters: Longs
-    levels: Longs
+    counters: Row
+    levels: Table
     roots: Longs
     """For each level and depth, the set of roots of the branch on the rightmost path."""
     choices: Lists
     """For each label's set, those of the labels that may lie below it; last, those of the roots."""
-    memo: Longs
-    """Rows of two sets and the result of `_above`."""
+    memo: Table
+    """Recent results of `_above`."""
     result: Words
-    matches: Matches
+    matches: SelfMatches
 
 
 @kernel
 def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
     counters = g.counters
-    counters[WRITTEN] = counters[WORK] = 0
-    while max(counters[SIZE], counters[GIVEN]) >= counters[FLOOR]:
-        size = counters[SIZE]
-        is_full = counters[WRITTEN] + records.HEADER + 2 * (size + 1) > len(out)
-        if is_full or counters[WORK] > _SLICE_WORK:
+    counters.written = counters.work = 0
+    while max(counters.level, counters.given) >= counters.floor:
+        size = counters.level
+        is_full = counters.written + records.HEADER + 2 * (size + 1) > len(out)
+        if is_full or counters.work > _SLICE_WORK:
             break
         if size + 1 == len(g.levels):
             return TOO_DEEP
         if not _has_room(sets, g, size):
             return TABLE_FULL
-        is_given = size < counters[GIVEN]
+        is_given = size < counters.given
         if not is_given and not _choose(g, size):
-            counters[SIZE], counters[GIVEN] = size - 1, -1
+            counters.level, counters.given = size - 1, -1
         elif _is_promising(sets, layout, g, size + 1):
             _descend(sets, g, size + 1, is_given, out)
     return PAUSED
@@ -84,42 +83,42 @@ def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
 
 @inlined
 def _has_room(sets: Sets, g: Growth, size: int) -> bool:
-    most = SETS_PER_STEP * (g.levels[size, DEPTH] + 1)
-    has_rows = sets.used[N_SETS] + most <= len(sets.rows)
-    return has_rows and sets.used[N_WORDS] + most * len(g.result) <= len(sets.words)
+    most = SETS_PER_STEP * (g.levels[size].depth + 1)
+    has_rows = sets.used.n_sets + most <= len(sets.rows)
+    return has_rows and sets.used.n_words + most * len(g.result) <= len(sets.words)
 
 
 @inlined
 def _choose(g: Growth, size: int) -> bool:
     """Put the level's next candidate in the row after it, if it has one."""
     level, new = g.levels[size], g.levels[size + 1]
-    while size < g.counters[MAX_SIZE] and g.levels[level[AT_NODE], DEPTH] >= level[SHALLOWEST]:
-        upper = g.levels[level[AT_NODE], SEED]
-        choice = g.choices.start[upper] + level[AT_CHOICE]
+    while size < g.counters.max_size and g.levels[level.at_node].depth >= level.shallowest:
+        upper = g.levels[level.at_node].seed
+        choice = g.choices.start[upper] + level.at_choice
         if choice < g.choices.start[upper + 1]:
-            new[SEED], new[PARENT] = g.choices.items[choice], level[AT_NODE]
-            level[AT_CHOICE] += 1
+            new.seed, new.parent = g.choices.items[choice], level.at_node
+            level.at_choice += 1
             return True
         if not size:
             break
-        level[AT_NODE], level[AT_CHOICE] = g.levels[level[AT_NODE], PARENT], 0
+        level.at_node, level.at_choice = g.levels[level.at_node].parent, 0
     return False
 
 
 @inlined
 def _is_promising(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
-    g.counters[WORK] += g.levels[size - 1, DEPTH] + 1
-    seed = g.levels[size, SEED]
+    g.counters.work += g.levels[size - 1].depth + 1
+    seed = g.levels[size].seed
     if not (is_canonical(g.levels, size) and _stays_frequent(sets, layout, g, size, seed)):
         return False
-    if size <= g.counters[GIVEN] or not repeats_a_chain(g.levels, size):
+    if size <= g.counters.given or not repeats_a_chain(g.levels, size):
         return True
     return _admits_another_label(sets, layout, g, size)
 
 
 @inner
 def _admits_another_label(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
-    upper, own = g.levels[g.levels[size, PARENT], SEED], g.levels[size, SEED]
+    upper, own = g.levels[g.levels[size].parent].seed, g.levels[size].seed
     for other in g.choices.items[g.choices.start[upper] : g.choices.start[upper + 1]]:
         cannot_tell = not _has_room(sets, g, size - 1)
         if cannot_tell or (other != own and _stays_frequent(sets, layout, g, size, other)):
@@ -131,10 +130,10 @@ def _admits_another_label(sets: Sets, layout: Layout, g: Growth, size: int) -> b
 @inlined
 def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int) -> bool:
     """Narrow the roots of each branch on the path, from the new node up."""
-    roots, depth, node = g.roots, g.levels[size, DEPTH], size
+    roots, depth, node = g.roots, g.levels[size].depth, size
     roots[size, depth], has_changed = seed, True
     for upper in range(depth - 1, 0, -1):
-        node, narrowed = g.levels[node, PARENT], roots[size - 1, upper]
+        node, narrowed = g.levels[node].parent, roots[size - 1, upper]
         if has_changed:
             narrowed = _above(sets, layout, g, narrowed, roots[size, upper + 1], node)
             if narrowed < 0:
@@ -148,13 +147,13 @@ def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int)
 def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int, node: int) -> int:
     """The nodes of one set that lie above a node of another, or -1 if they are too few."""
     memo = g.memo[_slot(g, upper, lower)]
-    if memo[0] != upper or memo[1] != lower:
+    if memo.upper != upper or memo.lower != lower:
         # A lift visits every node, but serves all the sets of its label.
-        found = _lift(sets, layout, g, g.levels[node, SEED], lower)
+        found = _lift(sets, layout, g, g.levels[node].seed, lower)
         if found >= 0:
-            found = _meet(sets, layout, g, upper, found)
-        memo[0], memo[1], memo[2] = upper, lower, found
-    return memo[2]
+            found = _intersection(sets, layout, g, upper, found)
+        memo.upper, memo.lower, memo.result = upper, lower, found
+    return memo.result
 
 
 @inlined
@@ -165,27 +164,29 @@ def _slot(g: Growth, upper: int, lower: int) -> int:
 @inner
 def _lift(sets: Sets, layout: Layout, g: Growth, seed: int, lower: int) -> int:
     memo = g.memo[_slot(g, seed, lower)]
-    if memo[0] != seed or memo[1] != lower:
-        result = g.result[: sets.rows[seed, LENGTH]]
+    if memo.upper != seed or memo.lower != lower:
+        result = g.result[: sets.rows[seed].length]
         _keep_above(sets, layout, seed, lower, result)
-        g.counters[WORK] += sets.rows[seed, COUNT] + sets.rows[lower, COUNT]
-        memo[0], memo[1] = seed, lower
-        memo[2] = _kept(sets, layout, sets.rows[seed, LABEL], size_of(result), result)
-    return memo[2]
+        g.counters.work += sets.rows[seed].count + sets.rows[lower].count
+        memo.upper, memo.lower = seed, lower
+        memo.result = _intern_if_viable(
+            sets, layout, sets.rows[seed].label, size_of(result), result
+        )
+    return memo.result
 
 
 @inner
-def _meet(sets: Sets, layout: Layout, g: Growth, one: int, other: int) -> int:
-    result = g.result[: sets.rows[one, LENGTH]]
+def _intersection(sets: Sets, layout: Layout, g: Growth, one: int, other: int) -> int:
+    result = g.result[: sets.rows[one].length]
     count = intersect(sets.words[span(sets, one)], sets.words[span(sets, other)], result)
-    g.counters[WORK] += len(result)
-    if count == sets.rows[one, COUNT]:
+    g.counters.work += len(result)
+    if count == sets.rows[one].count:
         return one
-    return _kept(sets, layout, sets.rows[one, LABEL], count, result)
+    return _intern_if_viable(sets, layout, sets.rows[one].label, count, result)
 
 
 @inner
-def _kept(sets: Sets, layout: Layout, label: int, count: int, words: Words) -> int:
+def _intern_if_viable(sets: Sets, layout: Layout, label: int, count: int, words: Words) -> int:
     if not may_be_viable(layout, label, count):
         return -1
     support = support_of(layout, label, words)
@@ -196,8 +197,8 @@ def _kept(sets: Sets, layout: Layout, label: int, count: int, words: Words) -> i
 def _keep_above(sets: Sets, layout: Layout, upper_set: int, lower_set: int, result: Words) -> None:
     """Both sets are in preorder: only the first lower node after each node can be below it."""
     words, lower_words = sets.words[span(sets, upper_set)], sets.words[span(sets, lower_set)]
-    nodes = layout.node_at[layout.first_node[sets.rows[upper_set, LABEL]] :]
-    lower_nodes = layout.node_at[layout.first_node[sets.rows[lower_set, LABEL]] :]
+    nodes = layout.node_at[layout.first_node[sets.rows[upper_set].label] :]
+    lower_nodes = layout.node_at[layout.first_node[sets.rows[lower_set].label] :]
     lower, lower_place, lower_word = -1, 0, lower_words[0]
     for place in range(len(words)):
         word, result[place] = words[place], 0
@@ -220,20 +221,20 @@ def _keep_above(sets: Sets, layout: Layout, upper_set: int, lower_set: int, resu
 @inlined
 def _descend(sets: Sets, g: Growth, size: int, is_given: bool, out: Ints) -> None:
     unfinished = unfinished_depth(g.levels, size, g.matches)
-    g.counters[WORK] += 8 * size
+    g.counters.work += 8 * size
     if unfinished < 0:
         return
-    level, g.counters[SIZE] = g.levels[size], size
-    level[SHALLOWEST] = max(unfinished, 1)
+    level, g.counters.level = g.levels[size], size
+    level.shallowest = max(unfinished, 1)
     if is_given:
         return
-    level[AT_NODE], level[AT_CHOICE] = size, 0
-    if not unfinished and size >= g.counters[MIN_SIZE]:
-        record = out[g.counters[WRITTEN] :]
+    level.at_node, level.at_choice = size, 0
+    if not unfinished and size >= g.counters.min_size:
+        record = out[g.counters.written :]
         record[records.SIZE], record[records.FLAGS] = size, 0
-        record[records.SUPPORT] = sets.rows[g.roots[size, 1], SUPPORT]
-        record[records.ROOT_SUPPORT] = sets.rows[g.roots[size, 1], COUNT]
+        record[records.SUPPORT] = sets.rows[g.roots[size, 1]].support
+        record[records.ROOT_SUPPORT] = sets.rows[g.roots[size, 1]].count
         for node in range(size):
-            record[records.HEADER + node] = sets.rows[g.levels[node + 1, SEED], LABEL]
-            record[records.HEADER + size + node] = g.levels[node + 1, PARENT] - 1
-        g.counters[WRITTEN] += records.HEADER + 2 * size
+            record[records.HEADER + node] = sets.rows[g.levels[node + 1].seed].label
+            record[records.HEADER + size + node] = g.levels[node + 1].parent - 1
+        g.counters.written += records.HEADER + 2 * size

@@ -7,11 +7,11 @@ from bitarray import bitarray
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.lists import starts
+from subdue_dist.common.jit.record_arrays import Ints
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 
 Words = NDArray[np.uint64]
-Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 
 

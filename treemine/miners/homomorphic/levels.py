@@ -6,13 +6,22 @@ import numpy as np
 
 from subdue_dist.common.jit.bits import ONE, lowest_one
 from subdue_dist.common.jit.compile import inlined, inner
+from subdue_dist.common.jit.record_arrays import Table, row_type
 from treemine.miners.homomorphic.layout import Longs, Words
 
-# For each level: its last node, where its next child goes, and the least depth that may have one.
-SEED, PARENT, DEPTH, PREVIOUS, AT_NODE, AT_CHOICE, SHALLOWEST = range(7)
+# The pattern of the first k nodes: its last node, and where its next one goes.
+LEVEL = row_type(
+    seed=np.int64,  # the set of all nodes with its label
+    parent=np.int64,
+    depth=np.int64,
+    previous=np.int64,  # its left sibling, or 0
+    at_node=np.int64,  # the parent of the next candidate
+    at_choice=np.int64,  # which of that parent's possible labels the candidate has
+    shallowest=np.int64,  # the least depth at which a node may get a child
+)
 
 
-class Matches(NamedTuple):
+class SelfMatches(NamedTuple):
     """Scratch for matching a pattern with itself."""
 
     at: Words
@@ -23,95 +32,95 @@ class Matches(NamedTuple):
     """For each label's set, the last node with that label."""
 
 
-def matches_for(n_levels: int, n_seeds: int) -> Matches:
+def matches_for(n_levels: int, n_seeds: int) -> SelfMatches:
     at, below = np.empty((2, n_levels, n_levels // 64 + 1), np.uint64)
-    return Matches(at, below, np.empty(n_seeds, np.int64))
+    return SelfMatches(at, below, np.empty(n_seeds, np.int64))
 
 
 @inlined
-def is_canonical(levels: Longs, size: int) -> bool:
+def is_canonical(levels: Table, size: int) -> bool:
     """No branch on the rightmost path may come before its previous sibling."""
     previous, node = 0, size - 1
-    while node != levels[size, PARENT]:
-        previous, node = node, levels[node, PARENT]
-    levels[size, PREVIOUS], levels[size, DEPTH] = previous, levels[node, DEPTH] + 1
+    while node != levels[size].parent:
+        previous, node = node, levels[node].parent
+    levels[size].previous, levels[size].depth = previous, levels[node].depth + 1
     node = size
     while node:
-        earlier, later = levels[node, PREVIOUS], node
+        earlier, later = levels[node].previous, node
         if earlier:
             while later <= size and earlier < node and _same(levels, earlier, later):
                 earlier, later = earlier + 1, later + 1
             if later <= size:
-                rise = levels[earlier, DEPTH] - levels[later, DEPTH]
-                if rise < 0 or (rise == 0 and levels[later, SEED] < levels[earlier, SEED]):
+                rise = levels[earlier].depth - levels[later].depth
+                if rise < 0 or (rise == 0 and levels[later].seed < levels[earlier].seed):
                     return False
-        node = levels[node, PARENT]
+        node = levels[node].parent
     return True
 
 
 @inlined
-def _same(levels: Longs, one: int, other: int) -> bool:
-    return levels[one, DEPTH] == levels[other, DEPTH] and levels[one, SEED] == levels[other, SEED]
+def _same(levels: Table, one: int, other: int) -> bool:
+    return levels[one].depth == levels[other].depth and levels[one].seed == levels[other].seed
 
 
 @inlined
-def repeats_a_chain(levels: Longs, size: int) -> bool:
+def repeats_a_chain(levels: Table, size: int) -> bool:
     """Of two branches with one label throughout, one always occurs in the other."""
     node = size - 1
-    while node > levels[size, PARENT] and levels[node, SEED] == levels[size, SEED]:
+    while node > levels[size].parent and levels[node].seed == levels[size].seed:
         node -= 1
-    return node == levels[size, PARENT] and node < size - 1
+    return node == levels[size].parent and node < size - 1
 
 
 @inner
-def unfinished_depth(levels: Longs, size: int, m: Matches) -> int:
+def unfinished_depth(levels: Table, size: int, m: SelfMatches) -> int:
     """The depth of the deepest branch on the path that occurs in an earlier sibling, or 0.
 
-    It is -1 if an earlier sibling occurs in such a branch, which no growth can mend.
+    It is -1 if an earlier sibling occurs in such a branch, and so stays redundant for good.
     """
-    if levels[size, DEPTH] == size:
+    if levels[size].depth == size:
         return 0
     _match_labels(levels, size, m)
     _match_branches(levels, size, m)
     node, unfinished = size, 0
     while node:
-        sibling = levels[node, PREVIOUS]
+        sibling = levels[node].previous
         while sibling:
             if _has(m.at, sibling, node) or _has(m.below, sibling, node):
                 return -1
             if _has(m.at, node, sibling) or _has(m.below, node, sibling):
-                unfinished = max(unfinished, levels[node, DEPTH])
-            sibling = levels[sibling, PREVIOUS]
-        node = levels[node, PARENT]
+                unfinished = max(unfinished, levels[node].depth)
+            sibling = levels[sibling].previous
+        node = levels[node].parent
     return unfinished
 
 
 @inlined
-def _match_labels(levels: Longs, size: int, m: Matches) -> None:
+def _match_labels(levels: Table, size: int, m: SelfMatches) -> None:
     for node in range(1, size + 1):
-        m.last_with[levels[node, SEED]] = node
+        m.last_with[levels[node].seed] = node
     for place in range(size // 64 + 1):
         for node in range(1, size + 1):
             m.at[node, place] = m.below[node, place] = 0
         for node in range(max(64 * place, 1), min(64 * place + 63, size) + 1):
-            _add(m.at, m.last_with[levels[node, SEED]], node)
+            _add(m.at, m.last_with[levels[node].seed], node)
         for node in range(1, size + 1):
-            m.at[node, place] = m.at[m.last_with[levels[node, SEED]], place]
+            m.at[node, place] = m.at[m.last_with[levels[node].seed], place]
 
 
 @inlined
-def _match_branches(levels: Longs, size: int, m: Matches) -> None:
+def _match_branches(levels: Table, size: int, m: SelfMatches) -> None:
     for node in range(size, 1, -1):
         for place in range(size // 64 + 1):
             word = m.at[node, place]
             while word:
-                above = levels[64 * place + lowest_one(word), PARENT]
+                above = levels[64 * place + lowest_one(word)].parent
                 while above and not _has(m.below, node, above):
                     _add(m.below, node, above)
-                    above = levels[above, PARENT]
+                    above = levels[above].parent
                 word &= word - ONE
         for place in range(size // 64 + 1):
-            m.at[levels[node, PARENT], place] &= m.below[node, place]
+            m.at[levels[node].parent, place] &= m.below[node, place]
 
 
 @inlined

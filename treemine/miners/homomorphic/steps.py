@@ -6,11 +6,9 @@ import numpy as np
 
 from subdue_dist.common.jit.bits import ONE, lowest_one
 from subdue_dist.common.jit.compile import inner, kernel
-from treemine.miners.homomorphic.layout import Ints, Layout, Longs, Words
+from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
+from treemine.miners.homomorphic.layout import Layout, Longs, Words
 from treemine.miners.homomorphic.sets import (
-    DEGREE,
-    LABEL,
-    LENGTH,
     Sets,
     hash_of,
     intersect,
@@ -22,14 +20,14 @@ from treemine.miners.homomorphic.sets import (
 )
 
 # A proposal names its job, and either a set in the table or, with -1, the next words proposed.
-JOB, KNOWN, NEW_LABEL, NEW_SUPPORT = range(4)
-N_PROPOSALS, N_WORDS, WORK = range(3)
+PROPOSAL = row_type(job=np.int32, known=np.int32, label=np.int32, support=np.int32)
+PROPOSED = row_type(n_proposals=np.int64, n_words=np.int64, work=np.int64)
 
 
 class Proposals(NamedTuple):
-    rows: Ints
+    rows: Table
     words: Words
-    used: Longs
+    used: Row
 
 
 class Scratch(NamedTuple):
@@ -68,9 +66,9 @@ def propose(
     for done in range(len(jobs)):
         job = jobs[done]
         member, siblings = classes.members[job], job - classes.first_sibling[job]
-        room = len(out.words) - max(out.used[N_WORDS], out.used[N_PROPOSALS])
+        room = len(out.words) - max(out.used.n_words, out.used.n_proposals)
         if room < (
-            siblings * sets.rows[member, LENGTH] if classes.degree else len(layout.tree_ends)
+            siblings * sets.rows[member].length if classes.degree else len(layout.tree_ends)
         ):
             return done
         if classes.degree:
@@ -85,13 +83,13 @@ def _intersect_with_siblings(
     sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
 ) -> None:
     member = classes.members[job]
-    label, words = sets.rows[member, LABEL], sets.words[span(sets, member)]
+    label, words = sets.rows[member].label, sets.words[span(sets, member)]
     for sibling in classes.members[classes.first_sibling[job] : job]:
-        result = out.words[out.used[N_WORDS] : out.used[N_WORDS] + len(words)]
+        result = out.words[out.used.n_words : out.used.n_words + len(words)]
         count = intersect(words, sets.words[span(sets, sibling)], result)
         if may_be_viable(layout, label, count):
-            _offer(sets, layout, (job, label, count, classes.degree), out, s)
-    out.used[WORK] += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
+            _propose_if_new(sets, layout, (job, label, count, classes.degree), out, s)
+    out.used.work += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
 
 
 @inner
@@ -100,7 +98,7 @@ def _lift(
 ) -> None:
     """In preorder, a node's ancestors from before the previous node are that node's too."""
     member = classes.members[job]
-    label, words = sets.rows[member, LABEL], sets.words[span(sets, member)]
+    label, words = sets.rows[member].label, sets.words[span(sets, member)]
     nodes, previous, n_labels = layout.node_at[layout.first_node[label] :], 0, 0
     for place in range(len(words)):
         word = words[place]
@@ -115,16 +113,17 @@ def _lift(
                 s.chain_of[layout.label[above]] = above + 1
                 above = layout.viable_above[above]
             previous, word = node, word & word - ONE
-            out.used[WORK] += 1
+            out.used.work += 1
     for lifted in s.chained[:n_labels]:
         count = _unchain(layout, lifted, out, s)
         if may_be_viable(layout, lifted, count):
-            _offer(sets, layout, (job, lifted, count, classes.degree), out, s)
+            _propose_if_new(sets, layout, (job, lifted, count, classes.degree), out, s)
 
 
 @inner
 def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
-    result = out.words[out.used[N_WORDS] :]
+    """Write the ancestors met with this label as a bitmap at the end of `out`; count them."""
+    result = out.words[out.used.n_words :]
     for place in range(length_for(layout, label)):
         result[place] = 0
     count, link, s.chain_of[label] = 0, s.chain_of[label], 0
@@ -132,36 +131,38 @@ def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
         bit = layout.bit[link - 1]
         result[bit >> 6] |= ONE << np.uint64(bit & 63)
         count, link = count + 1, s.chain[link - 1]
-    out.used[WORK] += count
+    out.used.work += count
     return count
 
 
 @inner
-def _offer(
-    sets: Sets, layout: Layout, offer: tuple[int, int, int, int], out: Proposals, s: Scratch
+def _propose_if_new(
+    sets: Sets, layout: Layout, candidate: tuple[int, int, int, int], out: Proposals, s: Scratch
 ) -> None:
     """Propose the words at the end of `out`, if they are viable and not known by a shorter way."""
-    job, label, count, degree = offer
-    words = out.words[out.used[N_WORDS] : out.used[N_WORDS] + length_for(layout, label)]
-    out.used[WORK] += 4 + len(words) // 4
+    job, label, count, degree = candidate
+    words = out.words[out.used.n_words : out.used.n_words + length_for(layout, label)]
+    out.used.work += 4 + len(words) // 4
     support = support_of(layout, label, words)
     if support < layout.min_support:
         return
     known = look_up(sets, label, words, hash_of(label, words))
     if known >= 0:
-        if sets.rows[known, DEGREE] <= degree:
+        if sets.rows[known].degree <= degree:
             return
-    elif count >= layout.min_root_support or _rises(layout, label, words, out, s):
-        out.used[N_WORDS] += len(words)
+    elif count >= layout.min_root_support or _has_frequent_lift(layout, label, words, out, s):
+        out.used.n_words += len(words)
     else:
         return
-    row = out.rows[out.used[N_PROPOSALS]]
-    row[JOB], row[KNOWN], row[NEW_LABEL], row[NEW_SUPPORT] = job, known, label, support
-    out.used[N_PROPOSALS] += 1
+    row = out.rows[out.used.n_proposals]
+    row.job, row.known, row.label, row.support = job, known, label, support
+    out.used.n_proposals += 1
 
 
 @inner
-def _rises(layout: Layout, label: int, words: Words, out: Proposals, s: Scratch) -> bool:
+def _has_frequent_lift(
+    layout: Layout, label: int, words: Words, out: Proposals, s: Scratch
+) -> bool:
     """Whether the ancestors of one label are frequent, though the set itself is not."""
     nodes, most_roots = layout.node_at[layout.first_node[label] :], 0
     for place in range(len(words)):
@@ -169,10 +170,10 @@ def _rises(layout: Layout, label: int, words: Words, out: Proposals, s: Scratch)
         while word:
             most_roots += layout.gain[nodes[64 * place + lowest_one(word)]]
             word &= word - ONE
-    out.used[WORK] += len(words)
+    out.used.work += len(words)
     if most_roots < layout.min_root_support:
         return False
-    out.used[WORK] += min(most_roots, len(layout.label))
+    out.used.work += min(most_roots, len(layout.label))
     previous, n_labels = 0, 0
     for place in range(len(words)):
         word = words[place]
@@ -189,9 +190,9 @@ def _rises(layout: Layout, label: int, words: Words, out: Proposals, s: Scratch)
                 s.last_tree_of[upper] = tree
                 above = layout.nesting_above[above]
             previous, word = node, word & word - ONE
-    rises = False
+    is_frequent = False
     for upper in s.counted[:n_labels]:
         if s.nodes_of[upper] >= layout.min_root_support:
-            rises |= s.trees_of[upper] >= layout.min_support
+            is_frequent |= s.trees_of[upper] >= layout.min_support
         s.nodes_of[upper] = 0
-    return rises
+    return is_frequent
