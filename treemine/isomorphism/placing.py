@@ -4,7 +4,7 @@ Each kernel fills one row of `images` for each candidate, with -1 in front where
 not fit. It starts at row `first`, and returns the row that it has reached.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +84,7 @@ def _is_before(branches: Branches, kind: int, index: int, key: int) -> bool:
 def place_leftmost(branches: Branches, roots: Nodes, images: Nodes, first: int, _: int) -> int:
     """For ordered and homomorphic patterns, the first place that is free is always best."""
     for row in range(first, len(roots)):
-        base = branches.parent_weight * np.int64(roots[row])
+        base: Any = branches.parent_weight * np.int64(roots[row])
         free, limit = base + roots[row] + 1, base + branches.end[roots[row]]
         for branch in range(len(branches.kind)):
             index = _first_from(branches, branches.kind[branch], free)
@@ -101,7 +101,7 @@ def place_leftmost(branches: Branches, roots: Nodes, images: Nodes, first: int, 
 def match_children(branches: Branches, roots: Nodes, images: Nodes, first: int, s: Matching) -> int:
     """Unordered induced branches need a bipartite matching with the candidate's children."""
     for row in range(first, len(roots)):
-        base = branches.parent_weight * np.int64(roots[row])
+        base: Any = branches.parent_weight * np.int64(roots[row])
         _rewind(branches, s, base)
         taken = 0
         while taken < len(branches.kind) and _take_child(branches, s, branches.kind[taken], base):
