@@ -188,7 +188,9 @@ class Embeddings:
         return replace(self, **taken)
 
     def renumbered(self, number: NDArray[np.int32]) -> Self:
-        return replace(self, members=np.where(self.members < 0, ABSENT, number[self.members]))
+        members = number[self.members]
+        members[self.members == ABSENT] = ABSENT
+        return replace(self, members=members)
 
     @staticmethod
     def joined(shares: Sequence["Embeddings"]) -> "Embeddings":

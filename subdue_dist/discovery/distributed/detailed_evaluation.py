@@ -12,6 +12,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.distributed.evaluation import DistributedScorer, Finalist, MakeScorer
@@ -42,6 +43,14 @@ class _Valued(NamedTuple):
     """This rank's."""
     value: float
     evidence: Evidence
+
+
+class _Share(NamedTuple):
+    """One rank's embeddings, in the input's terms."""
+
+    embeddings: Embeddings
+    ids: NDArray[Any]
+    examples: NDArray[np.int32]
 
 
 class DetailedEvaluator:
@@ -135,17 +144,11 @@ class DetailedEvaluator:
 
     def _collect(self, form: _Valued) -> Substructure:
         own, local = self._part.piece.vertices, form.embeddings
-        share = local.renumbered(own.position), own.id[local.members], own.example[local.anchors]
-        shares, id_shares, example_shares = zip(
-            *(self._ranks.gather(share) or [share]), strict=True
+        share = _Share(
+            local.renumbered(own.position), own.id[local.members], own.example[local.anchors]
         )
-        examples = np.concatenate(example_shares)
-        # An example lies on one rank, which has put its instances in order.
-        order = np.argsort(examples, kind="stable")
-        embeddings, examples = Embeddings.joined(shares).take(order), examples[order]
-        width = embeddings.members.shape[1]
-        padded = [np.pad(ids, ((0, 0), (0, width - ids.shape[1]))) for ids in id_shares]
-        ids = np.concatenate(padded)[order]
+        shares = self._ranks.gather(share)
+        embeddings, ids, examples = _merged(shares) if len(shares) > 1 else share
         if (absent := embeddings.members < 0).any():
             ids = ids.astype(object)
             ids[absent] = None
@@ -153,6 +156,17 @@ class DetailedEvaluator:
         return Substructure(
             embeddings.pattern, form.value, ids, embeddings.members, examples, positive, embeddings
         )
+
+
+def _merged(shares: list[_Share]) -> _Share:
+    embeddings, ids, examples = zip(*shares, strict=True)
+    example = np.concatenate(examples)
+    # An example lies on one rank, which has put its instances in order.
+    order = np.argsort(example, kind="stable")
+    joined = Embeddings.joined(embeddings).take(order)
+    width = joined.members.shape[1]
+    padded = [np.pad(each, ((0, 0), (0, width - each.shape[1]))) for each in ids]
+    return _Share(joined, np.concatenate(padded)[order], example[order])
 
 
 def _best(forms: Iterable[_Valued | None]) -> list[_Valued]:

@@ -18,7 +18,7 @@ from subdue_dist.isomorphism.match import Instances, Matches
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 from subdue_dist.model.description_length import GraphCounts, lg
-from subdue_dist.model.embeddings import Embeddings
+from subdue_dist.model.embeddings import ABSENT, Embeddings
 from subdue_dist.model.part import Part
 from subdue_dist.model.settings import Settings
 
@@ -91,7 +91,9 @@ class DetailedScorer(Scorer):
 
     def in_order(self, embeddings: Embeddings) -> Embeddings:
         """By the first of their vertices in the input."""
-        members = np.where(embeddings.members < 0, embeddings.anchors[:, None], embeddings.members)
+        members = embeddings.members
+        if embeddings.variant is not None:
+            members = np.where(members == ABSENT, embeddings.anchors[:, None], members)
         first = least_in_rows(self.part.piece.vertices.position[members])
         return embeddings.take(np.argsort(first, kind="stable"))
 
