@@ -21,7 +21,7 @@ from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.backjumping import UNLIMITED
-from subdue_dist.isomorphism.plan import Plan, plan_match
+from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.description_length import pattern_counts
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
@@ -122,10 +122,9 @@ def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Ev
         none = Substructure(given, 0.0, rows, rows, examples, np.empty(0, bool))
         return none, Evidence(examples)
     found, evidence = finalist.collect(), finalist.evidence
-    plan = plan_match(given, evaluator.scorer.part.catalogue)
-    if plan is None or found.pattern.numbered == given.numbered:
+    if found.pattern.numbered == given.numbered:
         return found, evidence
-    columns = np.argsort(plan.order)
+    columns = np.argsort(finalist.plan.order)
     ids, positions, embeddings = (
         found.ids[:, columns],
         found.positions[:, columns],

@@ -77,7 +77,7 @@ class DetailedEvaluator:
             self.given_up += 1
             return
         for form in (plain, *self._refinements(plain)):
-            yield Finalist(form.value, form.evidence, partial(self._collect, form))
+            yield Finalist(plan, form.value, form.evidence, partial(self._collect, form))
 
     def _refinements(self, plain: _Valued) -> list[_Valued]:
         # Neither chains nor variables put a substructure in any more examples.

@@ -18,6 +18,7 @@ from subdue_dist.discovery.scoring.incremental import least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence, Measure
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.isomorphism.match import Instances
+from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.part import Part, Vertices
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Substructure
@@ -68,6 +69,8 @@ class DistributedScorer:
 
 
 class Finalist(NamedTuple):
+    plan: Plan
+    """Of the pattern that it came from."""
     value: float
     evidence: Evidence
     collect: Callable[[], Substructure]
@@ -128,7 +131,7 @@ class PlainEvaluator:
         evidence = reduce(add, shares)
         value = scorer.measure.value(plan.pattern, evidence, scorer.baseline)
         collect = partial(self._collect, plan.pattern, value, cover.instances, crossing, complete)
-        yield Finalist(value, evidence, collect)
+        yield Finalist(plan, value, evidence, collect)
 
     def _collect(
         self,
