@@ -104,7 +104,9 @@ def write_shards(
     count = 0
     for piece in pieces:
         ids = piece.vertices.id
-        stored: Any = [*map(str, ids)] if ids.dtype.hasobject else ids
+        stored: Any = ids
+        if ids.dtype.hasobject:
+            stored = [id_ if type(id_) is int else str(id_) for id_ in ids]
         columns = piece.vertices._replace(id=stored)
         _write(folder / f"{count}.shard", (digest, count, columns, piece.adjacency))
         count += 1

@@ -74,6 +74,13 @@ def test_too_many_to_list_or_to_compress(monkeypatch):
         mdl(pattern, hub, overlap=True)
 
 
+def test_many_patterns_share_the_room_for_their_instances(monkeypatch):
+    monkeypatch.setattr(matching, "MOST_LISTED", 6000)
+    monkeypatch.setattr(matching, "MOST_LISTED_IN_ALL", 12000)
+    found = find([star(("a", 5))] * 4, star(("a", 1000)), overlap=True).substructures
+    assert [len(each.ids) for each in found] == [1000, 1000, 250, 250]
+
+
 def test_a_hard_pattern_is_stopped_and_not_dropped():
     odd_ring = Pattern(("a",) * 41, tuple(Edge(v, (v + 1) % 41, "x", False) for v in range(41)))
     result = find(odd_ring, lattice(12), time_limit=0.1)

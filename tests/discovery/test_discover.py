@@ -2,6 +2,7 @@ import json
 import random
 from itertools import combinations
 
+import networkx
 import networkx as nx
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from subdue_dist import Edge, Pattern, UsageError, discover, find
 from subdue_dist.discovery.distributed import evaluation
 from subdue_dist.discovery.search import beam
 from subdue_dist.isomorphism import match
+from subdue_dist.model.symmetry import identity
 from tests import definitions as plain
 
 MOTIF = Pattern(
@@ -175,3 +177,22 @@ def test_instances_cut_short_by_a_stop_are_marked(monkeypatch, options):
     monkeypatch.setattr(match, "_SLICE", 100)
     (found,) = find(MOTIF, planted(), time_limit=0, **options).substructures
     assert 0 < len(found.instances) < 40 and found.to_fields()["maximal"] is False
+
+
+def test_a_predefined_substructure_is_matched_however_long_it_takes(monkeypatch):
+    monkeypatch.setattr(evaluation, "_FINALIST_EFFORT", 0)
+    assert len(discover(planted(), ps=MOTIF).derivation.levels[0].new_ids) == 40
+
+
+def test_finalists_are_not_refined_after_a_stop(monkeypatch):
+    chain = networkx.path_graph(60)
+    assert discover(chain, recursion=True).substructures[0].link is not None
+    monkeypatch.setattr(evaluation.DistributedScorer, "agreed_stop", lambda self: True)
+    assert [each.link for each in discover(chain, recursion=True).substructures] == [None]
+
+
+def test_a_state_of_an_earlier_version_values_no_pattern_twice():
+    data = beam.State(children=[beam.Candidate(MOTIF, 2.0)], seen={"[an old name]": None}).to_data()
+    del data["best_bound"]
+    state = beam.State.from_data(data | {"hope": 0.5})
+    assert (state.best_bound, list(state.seen)) == (0.5, [identity(MOTIF)])

@@ -5,7 +5,7 @@ import networkx
 import numpy as np
 import pytest
 
-from subdue_dist import InputError, cluster, discover, find
+from subdue_dist import InputError, cluster, discover, expand, find
 from subdue_dist.cli import main
 from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.distribution.store import store_partition
@@ -71,6 +71,7 @@ def test_shards_keep_the_names_of_the_examples(tmp_path):
             find(found.substructures[0].pattern, source),
         )
         assert [each.example_names for each in results] == [("0", "10", "4")] * 4
+        assert expand(cluster(source)).example_names == ("0", "10", "4")
 
 
 def test_patterns_are_read_as_the_graph_of_the_shards_was(tmp_path):
@@ -84,6 +85,12 @@ def test_patterns_are_read_as_the_graph_of_the_shards_was(tmp_path):
     assert main(["partition", str(graph), *options]) == 0
     assert len(find(pattern, folder).instances) == 6
     assert len(discover(folder, ps=pattern).derivation.levels[0].new_ids) == 6
+
+
+def test_ids_that_are_numbers_stay_so_among_text(tmp_path):
+    graph = networkx.Graph([(1, "b"), ("b", "3")])
+    store_partition(Job(Execution()), graph, ReadOptions(), Settings(parts=2), tmp_path)
+    assert load_graph(tmp_path).ids.tolist() == [1, "b", "3"]
 
 
 def test_a_damaged_missing_or_foreign_shard_is_refused(partition):

@@ -81,7 +81,7 @@ class _Expansion:
             self._add_edges(level["outside"])
             self._add_edges(level["links"])
 
-    def graph(self) -> Graph:
+    def graph(self, example_names: list[str] | None) -> Graph:
         labels = Labels.of(self._labels[position] for position in range(len(self._ids)))
         source, target, names, directed = (
             zip(*self._edges, strict=True) if self._edges else [()] * 4
@@ -92,6 +92,7 @@ class _Expansion:
             starts([len(example["ids"]) for example in self._examples]),
             [example["positive"] for example in self._examples],
             None if None in classes else classes,
+            tuple(example_names) if example_names else None,
         )
         return assemble(Vertices(self._ids, labels), edges, examples)
 

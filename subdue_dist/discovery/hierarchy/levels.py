@@ -21,6 +21,7 @@ from subdue_dist.distribution.loading import load_input
 from subdue_dist.distribution.partition import spread
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.background import Background, Knowledge
+from subdue_dist.isomorphism.match import UNLIMITED
 from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.measures import LENGTH_MEASURES, Mdl
@@ -141,12 +142,12 @@ class _Hierarchy:
             part = spread(job.ranks, self._graph, settings, may_cut=False)
             measure = named_measure(settings.eval if self._compresses else Mdl.name, part.catalogue)
             scorer = DistributedScorer(job, part, measure, detailed_scorer(settings))
-            evaluator = DetailedEvaluator(scorer)
+            evaluator = DetailedEvaluator(scorer, UNLIMITED)
             found = [finalist.collect() for _, finalist in best_finalists(evaluator, [pattern], 1)]
             if self._compressor and found and len(found[0].ids):
                 self._compressor.compress(self._compressor.in_input_terms(found[0]), number)
             elif not job.stopped:
-                why = "has too many matches" if evaluator.given_up else "has no instance"
+                why = "overlaps itself too much" if evaluator.given_up else "has no instance"
                 job.note(f"predefined substructure {number} {why}, and compresses nothing")
 
     def _search(self, primers: list[Pattern]) -> Iteration:
