@@ -46,7 +46,10 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
             raise InputError(f"the result has format {document['format']}, not {FORMAT}", path)
         if "derivation" not in document:
             raise InputError("the result has no derivation: the graph was not compressed", path)
-        graph, names = _Expansion(document["derivation"]).graph(), document.get("example_names")
+        graph, names = (
+            _Expansion(document["derivation"]).graph(document.get("example_names")),
+            document.get("example_names"),
+        )
         return replace(graph, example_names=tuple(names)) if names else graph
     except InputError:
         raise
