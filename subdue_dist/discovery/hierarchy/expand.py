@@ -7,7 +7,6 @@ level that touches it. So the input is all that the levels and the last graph sa
 import json
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
 from os import PathLike
 from typing import Any, Protocol
 
@@ -46,11 +45,7 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
             raise InputError(f"the result has format {document['format']}, not {FORMAT}", path)
         if "derivation" not in document:
             raise InputError("the result has no derivation: the graph was not compressed", path)
-        graph, names = (
-            _Expansion(document["derivation"]).graph(document.get("example_names")),
-            document.get("example_names"),
-        )
-        return replace(graph, example_names=tuple(names)) if names else graph
+        return _Expansion(document["derivation"]).graph(document.get("example_names"))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError) as error:
