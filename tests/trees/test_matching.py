@@ -5,7 +5,7 @@ import pytest
 
 import treemine
 from tests.trees.definitions import RULES, forest_of, occurs_at, random_trees, subtrees
-from treemine.isomorphism.matcher import Interrupted, Matcher
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 
 
@@ -33,7 +33,7 @@ def test_equals_the_definitions(match, ordered):
         alphabet = rng.choice(["a", "ab", "abc"])
         trees = random_trees(rng, nodes=10, labels=alphabet)
         forest, places = forest_of(trees), [place for tree in trees for place in subtrees(tree)]
-        matcher = Matcher(forest, match, ordered)
+        matcher = SubtreeMatcher(forest, match, ordered)
         for pattern in random_trees(rng, trees=25, nodes=6, labels=alphabet):
             expected = [n for n, at in enumerate(places) if occurs_at(pattern, at, match, ordered)]
             assert matcher.roots(*flat(pattern)).tolist() == expected
@@ -59,7 +59,7 @@ def test_branches_that_compete_for_the_same_children(match):
             sum(bool({*group} & {*offer}) for offer in offers) >= len(group) for group in groups
         )
         forest = forest_of([tree])
-        mappings = Matcher(forest, match, False).mappings(*flat(pattern))
+        mappings = SubtreeMatcher(forest, match, False).mappings(*flat(pattern))
         assert len(mappings) == fits
         for images in mappings:
             assert_is_mapping(images, *flat(pattern), forest, match, False)
@@ -83,13 +83,13 @@ def test_deep_chains_and_wide_nodes(match, ordered):
 def test_failed_packings_are_remembered():
     tree = "r", (("b", (("c", ()),)),) * 79
     pattern = "r", (("b", ()), ("b", (("c", ()),))) * 40
-    assert not len(Matcher(forest_of([tree]), "embedded", False).roots(*flat(pattern)))
+    assert not len(SubtreeMatcher(forest_of([tree]), "embedded", False).roots(*flat(pattern)))
 
 
 def test_a_hopeless_search_can_be_stopped():
     leaves = tuple((str(number), ()) for number in range(70))
     tree, pattern = ("r", (("b", leaves),) * 69), ("r", tuple(("b", (leaf,)) for leaf in leaves))
     questions = iter([False] * 75 + [True])
-    matcher = Matcher(forest_of([tree]), "embedded", False, lambda: next(questions))
+    matcher = SubtreeMatcher(forest_of([tree]), "embedded", False, lambda: next(questions))
     with pytest.raises(Interrupted):
         matcher.roots(*flat(pattern))

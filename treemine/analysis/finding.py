@@ -8,7 +8,7 @@ from subdue_dist.common.io.files import output_file
 from subdue_dist.common.mpi.job import Job
 from treemine.frequent.lines import LineWriter, csv_header
 from treemine.frequent.occurrences import OccurrenceWriter
-from treemine.isomorphism.matcher import Interrupted, Matcher
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.options import FindOptions, Style, is_ordered
 from treemine.model.pattern import Occurrence, Pattern
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     stopped: str | None
 
 
-def measured(sought: Forest, forest: Forest, matcher: Matcher) -> Pattern:
+def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
     """`sought` is the pattern, as a forest of one tree."""
     # Under other rules, a pattern's siblings need not be siblings in the input.
     if matcher.match == "induced":
@@ -39,7 +39,7 @@ def measured(sought: Forest, forest: Forest, matcher: Matcher) -> Pattern:
 def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions) -> Finding:
     """The file gets the line that mining with occurrences would give, whole or not at all."""
     ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
-    matcher = Matcher(forest, options.match, ordered, job.is_stopping)
+    matcher = SubtreeMatcher(forest, options.match, ordered, job.is_stopping)
     pattern, listed = None, []
     try:
         with job.phase("searching"):

@@ -14,7 +14,7 @@ from treemine.formats import ReadOptions, Source, load_forest
 from treemine.frequent.miner import patterns_in
 from treemine.frequent.mining import Encoding, Outcome, SubtreeListing
 from treemine.frequent.summary import Summary
-from treemine.isomorphism.matcher import Matcher
+from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions, is_ordered
 from treemine.model.pattern import Pattern
@@ -73,9 +73,9 @@ class _Decoder:
         return outcome.summary(self._given.forest, self._matcher.occurrences)
 
     @cached_property
-    def _matcher(self) -> Matcher:
+    def _matcher(self) -> SubtreeMatcher:
         forest, match = self._given.forest, self._options.match
-        return Matcher(
+        return SubtreeMatcher(
             forest, match, is_ordered(match, self._options.ordered, forest.origin.is_keyed)
         )
 

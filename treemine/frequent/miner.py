@@ -10,7 +10,7 @@ import numpy as np
 from subdue_dist.common.mining.protocol import PAST_THE_END, Numbers
 from subdue_dist.common.mpi.tasks import Task
 from treemine.isomorphism.matcher import Interrupted
-from treemine.miners.protocol import Miner
+from treemine.miners.protocol import SubtreeSearch
 from treemine.model.forest import Forest
 from treemine.model.pattern import Locate, Pattern
 from treemine.model.query import Query
@@ -80,7 +80,7 @@ class SubtreeMiner:
     """
 
     def __init__(
-        self, miner: Miner, query: Query, locate: Callable[[Records], bytes] | None = None
+        self, miner: SubtreeSearch, query: Query, locate: Callable[[Records], bytes] | None = None
     ) -> None:
         self._miner, self._query, self._locate = miner, query, locate
         self._waiting: Records = np.empty(0, np.int32)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.string_table import utf8
 from subdue_dist.common.mining.output import inside_cell, json_text
-from treemine.isomorphism.matcher import Interrupted, Matcher
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest, Name
 from treemine.model.options import Style
 
@@ -21,7 +21,7 @@ class OccurrenceWriter:
     """
 
     def __init__(
-        self, forest: Forest, matcher: Matcher, style: Style, should_stop: Callable[[], bool]
+        self, forest: Forest, matcher: SubtreeMatcher, style: Style, should_stop: Callable[[], bool]
     ) -> None:
         self._forest, self._matcher, self._style = forest, matcher, style
         self._should_stop = should_stop

@@ -12,7 +12,7 @@ from treemine.frequent.miner import SubtreeBatch
 from treemine.frequent.mining import Encoding, SubtreeListing
 from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.frequent.summary import Summary
-from treemine.isomorphism.matcher import Interrupted, Matcher
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions, OutOptions, is_ordered
 from treemine.model.pattern import Occurrence
@@ -29,7 +29,7 @@ def mine_to_file(
         job.note("Text lines carry no marks: name the output .jsonl or .csv to get them")
     forest = _shared_forest(job, read, with_ids=options.occurrences)
     ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
-    matcher = Matcher(forest, options.match, ordered, job.is_stopping)
+    matcher = SubtreeMatcher(forest, options.match, ordered, job.is_stopping)
     listing = SubtreeListing(job, forest, options, _encoding(job, forest, options, out, matcher))
     header = csv_header(out.style, options.mark, options.occurrences)
     write_stream(job, listing.output(), out.out, header)
@@ -39,7 +39,7 @@ def mine_to_file(
 def first_occurrences(job: Job, summary: Summary) -> list[list[Occurrence]]:
     """A few for each of the top patterns, or for as many of them as the time limit allows."""
     query = summary.query
-    matcher = Matcher(summary.forest, query.match, query.ordered, locating_limit(job))
+    matcher = SubtreeMatcher(summary.forest, query.match, query.ordered, locating_limit(job))
     found: list[list[Occurrence]] = [[] for _ in summary.top]
     with job.phase("evaluating"), suppress(Interrupted):
         for rank, pattern in enumerate(summary.top):
@@ -57,7 +57,7 @@ def _shared_forest(job: Job, read: Callable[[], Forest], with_ids: bool) -> Fore
 
 
 def _encoding(
-    job: Job, forest: Forest, options: MineOptions, out: OutOptions, matcher: Matcher
+    job: Job, forest: Forest, options: MineOptions, out: OutOptions, matcher: SubtreeMatcher
 ) -> Encoding:
     if out.out is None:
         return Encoding("none", lambda batch: b"")

@@ -31,7 +31,7 @@ class _Subpattern:
         self.keys: Numbers | None = None
 
 
-class Matcher:
+class SubtreeMatcher:
     """Finds patterns in one forest. Subpatterns that recur are looked for once."""
 
     def __init__(

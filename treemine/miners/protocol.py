@@ -12,7 +12,7 @@ from treemine.model.query import Query
 from treemine.model.records import Records
 
 
-class Miner(Protocol):
+class SubtreeSearch(Protocol):
     """A miner of `subdue_dist.common.mpi.tasks` whose slices of work return records."""
 
     @property
@@ -36,7 +36,7 @@ class Miner(Protocol):
 
 def prepared_miner(
     forest: Forest, query: Query, ranks: Ranks, go_on: Callable[[int], bool], saved: Checkpoint
-) -> Miner | None:
+) -> SubtreeSearch | None:
     """This rank's miner, or None if `go_on`, asked with the work so far, ends its preparation."""
     if query.match == "homomorphic":
         from treemine.miners.homomorphic.miner import homomorphic_miner

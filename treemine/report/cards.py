@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from subdue_dist.common.pictures.report import Card, Occurrence, spread
-from treemine.isomorphism.matcher import Matcher
+from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.report.diagrams import pattern_diagram, place
@@ -19,7 +19,7 @@ def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:
     return Card(name, diagram, pattern.size, set(pattern.labels), measures, marks)
 
 
-def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: Matcher) -> Card:
+def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: SubtreeMatcher) -> Card:
     def places(most: int) -> list[Occurrence]:
         limit = max(most, _MOST_MAPPED // pattern.size)
         rows = matcher.mappings(pattern.labels, pattern.parents, limit)

@@ -251,3 +251,19 @@ def test_a_pool_never_outgrows_its_indices(monkeypatch):
     monkeypatch.setattr(allocation, "LONGEST_POOL", 100_000)
     with pytest.raises(MiningError, match="more than 100,000 occurrences"):
         mine(chain(2000), Query(keep="frequent", min_root_support=2))
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+@pytest.mark.parametrize("depth", [30, 60, 64])
+def test_patterns_deeper_than_a_word_has_bits(ordered, depth, monkeypatch):
+    def on_a_stem(tree):
+        for level in range(depth):
+            tree = f"{level:02}", (tree,)
+        return tree
+
+    monkeypatch.setattr(allocation, "LARGEST_TREE", 0)
+    trees = [("r", (tree,)) for tree in similar_trees(random.Random(depth), 3, 9, "ab")]
+    query = Query("induced", ordered, "frequent", min_support=2, mark=True)
+    expected = {on_a_stem(p): row for p, row in answer(trees, query).items() if p[0] == "r"}
+    found = mine(forest_of([on_a_stem(tree) for tree in trees]), replace(query, min_size=depth + 1))
+    assert {p: row for p, row in found.items() if p[0] == f"{depth - 1:02}"} == expected

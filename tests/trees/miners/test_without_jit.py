@@ -11,7 +11,7 @@ from pathlib import Path
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.ranks import Ranks
 from tests.trees.definitions import RULES, answer, decoded, forest_of, random_trees
-from treemine.isomorphism.matcher import Matcher
+from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.miners.injective import allocation
 from treemine.miners.protocol import prepared_miner
 from treemine.model.forest import Forest
@@ -39,7 +39,9 @@ def check_the_kernels():
     assert len(mined(deep, replace(query, min_size=64))) == 3 + 2 + 1
     labels, parents = "abcd", [-1, 0, 0, 0]
     for match, ordered in RULES:
-        matcher = Matcher(Forest.from_parents("x" + labels, [-1, 0, 1, 1, 1]), match, ordered)
+        matcher = SubtreeMatcher(
+            Forest.from_parents("x" + labels, [-1, 0, 1, 1, 1]), match, ordered
+        )
         assert matcher.mappings(labels, parents).tolist() == [[1, 2, 3, 4]]
 
 

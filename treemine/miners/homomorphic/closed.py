@@ -7,8 +7,8 @@ from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import describing
 from treemine.miners.homomorphic.closure import Closure
 from treemine.miners.homomorphic.describing import (
+    Groups,
     Lattice,
-    Lists,
     Patterns,
     Wanted,
 )
@@ -73,10 +73,10 @@ class ClosedMiner:
         return size
 
 
-def grouped(keys: Longs, items: Longs, n_keys: int) -> Lists:
+def grouped(keys: Longs, items: Longs, n_keys: int) -> Groups:
     """The items of each key, in their given order."""
     start = np.append(0, np.cumsum(np.bincount(keys, minlength=n_keys)))
-    return Lists(start, items[np.argsort(keys, kind="stable")])
+    return Groups(start, items[np.argsort(keys, kind="stable")])
 
 
 def _lattice(closure: Closure) -> Lattice:

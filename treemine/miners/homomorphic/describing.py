@@ -31,17 +31,17 @@ HUGE = 2**40
 _SLICE_WORK = 3_000_000
 
 
-class Lists(NamedTuple):
+class Groups(NamedTuple):
     start: Longs
     items: Longs
 
 
 class Lattice(NamedTuple):
-    lifts: Lists
+    lifts: Groups
     """For each set, the sets that it lifts to."""
-    sources: Lists
+    sources: Groups
     """For each set, the ranks of the sets that lift to it."""
-    lifted: Lists
+    lifted: Groups
     """For each label, its sets that some set lifts to, the largest first."""
     by_rank: Longs
     """The sets by label, and then from the smallest."""
@@ -97,7 +97,7 @@ def describe(
 
 
 @inner
-def _part(lists: Lists, index: int) -> slice:
+def _part(lists: Groups, index: int) -> slice:
     return slice(lists.start[index], lists.start[index + 1])
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from subdue_dist.common.jit.bits import ONE, lowest_one
 from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
-from treemine.miners.homomorphic.describing import Lists
+from treemine.miners.homomorphic.describing import Groups
 from treemine.miners.homomorphic.layout import Layout, Longs, Words
 from treemine.miners.homomorphic.levels import (
     SelfMatches,
@@ -52,7 +52,7 @@ class Growth(NamedTuple):
     levels: Table
     roots: Longs
     """For each level and depth, the set of roots of the branch on the rightmost path."""
-    choices: Lists
+    choices: Groups
     """For each label's set, those of the labels that may lie below it; last, those of the roots."""
     memo: Table
     """Recent results of `_above`."""

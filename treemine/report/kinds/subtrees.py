@@ -8,7 +8,7 @@ from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from treemine.frequent.summary import Summary
-from treemine.isomorphism.matcher import Matcher
+from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Query
@@ -57,7 +57,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
 
 
 def _cards(document: Fields, query: Query, forest: Forest | None) -> Iterator[Card]:
-    matcher = Matcher(forest, query.match, query.ordered) if forest else None
+    matcher = SubtreeMatcher(forest, query.match, query.ordered) if forest else None
     for rank, fields in enumerate(document["top"][:MOST_CARDS], 1):
         shape = tuple(fields["labels"]), tuple(fields["parents"])
         numbers = (fields[name] for name in ("support", "root_support", "closed", "maximal"))
