@@ -37,6 +37,7 @@ from subdue_dist.model.substructure import Instance
 _SUMMARY_WORK = 100_000_000
 """The budget for finding the occurrences of all the top subgraphs."""
 _WORK_OF_AN_OCCURRENCE = 1000
+_FREE_OCCURRENCES = 100
 
 
 class SubgraphListing:
@@ -88,7 +89,9 @@ class SubgraphListing:
             if search.work > budget:
                 finished = False
                 break
-        rows, complete = _capped(np.concatenate(slices), self._engine.query.max_occurrences)
+        # One slice may hold far more rows than the budget pays for, and then it is spent.
+        rows = np.concatenate(slices)[: _FREE_OCCURRENCES + work // _WORK_OF_AN_OCCURRENCE]
+        rows, complete = _capped(rows, self._engine.query.max_occurrences)
         ids = map(tuple, self._graph.ids[rows[:, 1:]].tolist())
         return Occurrences(tuple(map(Instance, rows[:, 0].tolist(), ids)), complete and finished)
 

@@ -245,3 +245,10 @@ def test_locating_the_top_subgraphs_counts_against_the_time_limit(monkeypatch):
     job.stopped = "time limit"
     [top] = listing.summary().top
     assert (top.support, top.occurrences) == (2, Occurrences((), False))
+
+
+def test_the_summary_lists_a_bounded_number_of_occurrences():
+    found = frequent_subgraphs(nx.complete_graph(60), 1, max_edges=2, max_occurrences=10**9)
+    paths, edges = (subgraph.occurrences for subgraph in found.summary.top)
+    assert not paths.complete and len(paths.instances) < 20_000  # of 102,660
+    assert edges.complete and len(edges.instances) == 1770
