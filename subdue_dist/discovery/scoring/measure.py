@@ -78,14 +78,15 @@ class Compression:
     counts_examples = False
 
     def value(self, pattern: Pattern, evidence: Evidence, baseline: Evidence) -> float:
-        positive, negative = (self.length(counts) for counts in baseline.graph_counts)
-        positive_after, negative_after = (
-            self.compressed_length(before + change, pattern, evidence.new_labels)
-            for before, change in zip(baseline.graph_counts, evidence.graph_counts, strict=True)
-        )
-        negative_saving = negative - min(negative_after, negative)
-        cost = self.length(pattern_counts(pattern)) + positive_after + negative_saving
-        return (positive + negative) / cost
+        (positives, negatives), changes = baseline.graph_counts, evidence.graph_counts
+        labels, whole = evidence.new_labels, self.length(positives)
+        cost = self.length(pattern_counts(pattern))
+        cost += self.compressed_length(positives + changes[0], pattern, labels)
+        if negatives.vertices:
+            before = self.length(negatives)
+            after = self.compressed_length(negatives + changes[1], pattern, labels)
+            whole, cost = whole + before, cost + (before - min(after, before))
+        return whole / cost
 
     def length(self, counts: GraphCounts) -> float:
         return self.definition.length(counts, self.label_count)
@@ -95,7 +96,9 @@ class Compression:
 
     def break_even(self, baseline: Evidence) -> float:
         """The value of changing nothing: 1, or more where there are negative examples."""
-        positive, negative = map(self.length, baseline.graph_counts)
+        positive, negative = (
+            self.length(each) if each.vertices else 0 for each in baseline.graph_counts
+        )
         return (positive + negative) / positive if positive else np.inf
 
     def estimate(self, counts: Counts, edges: int, totals: Counts) -> Scores:

@@ -7,7 +7,7 @@ data, so it can be saved and continued.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -177,7 +177,7 @@ class Beam:
 
     def _assess(self, child: Candidate) -> None:
         state, scorer, measure = self.state, self._scorer, self._scorer.measure
-        name = identity(child.pattern)
+        name = _identity(child.pattern.vertices, child.pattern.edges)
         plan = None if name in state.seen else scorer.plan(child.pattern)
         if plan is None or len(child.pattern.vertices) > self._largest:
             state.queue.pop()
@@ -238,3 +238,9 @@ class Beam:
             return ranked[:width]
         priorities = {*list(dict.fromkeys(child.priority for child in ranked))[:width]}
         return [child for child in ranked if child.priority in priorities]
+
+
+@lru_cache(1 << 11)
+def _identity(vertices: tuple[str, ...], edges: tuple[Edge, ...]) -> str:
+    """Each level of a hierarchy proposes most of the last level's children again."""
+    return identity(Pattern(vertices, edges))
