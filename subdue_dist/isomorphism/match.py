@@ -90,20 +90,20 @@ class Matcher:
     ) -> Matches:
         size = len(plan.order)
         state = initial_state(self._level_of, size)
-        progress = state.progress[0]
+        progress = state.progress[0]  # read by key, as attributes are slow outside a kernel
         found = np.empty(
             (min(room, len(roots), self._part.piece.owned // size) + 1, size), np.int32
         )
         adjacency = self._part.piece.adjacency
         while True:
-            until = min(most_steps, int(progress.steps) + _SLICE)
+            until = min(most_steps, int(progress["steps"]) + _SLICE)
             complete = match_roots(adjacency, plan.program, roots, state, found, per_root, until)
-            count, steps = int(progress.found), int(progress.steps)
+            count, steps = int(progress["found"]), int(progress["steps"])
             if complete or steps >= most_steps or count > room:
                 break
             if self.should_stop():
                 break
             if count == len(found):
                 found = np.resize(found, (min(2 * count, room + 1), size))
-        self._level_of[state.image[: progress.level]] = FREE
+        self._level_of[state.image[: progress["level"]]] = FREE
         return Matches(found[: min(count, room)], complete and count <= room, steps)
