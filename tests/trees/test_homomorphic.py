@@ -215,3 +215,11 @@ def test_a_long_chain_of_distinct_labels_is_refused(monkeypatch):
     assert len(mined(short, query)) == 1
     with pytest.raises(treemine.UsageError, match="more than 45 pairs of labels"):
         prepared(long, query)
+
+
+@pytest.mark.ranks
+def test_local_ranks_keep_to_the_memory_that_slurm_grants(monkeypatch):
+    monkeypatch.setenv("SLURM_MEM_PER_NODE", "1")
+    chain = Forest.from_parents(list(map(str, range(1000))), range(-1, 999))
+    with pytest.raises(treemine.MiningError, match=r"memory\. Raise the threshold"):
+        list(treemine.mine(chain, match="homomorphic", min_support=1, ranks=2))

@@ -23,6 +23,7 @@ from typing import Any
 from subdue_dist.common.errors import MiningError, SetupError
 from subdue_dist.common.mpi import signals
 from subdue_dist.common.mpi.job import Execution
+from subdue_dist.common.mpi.memory import SLURM_VARIABLES
 from subdue_dist.common.mpi.world import INSTALL_MPI
 
 _Launcher = subprocess.Popen[bytes]
@@ -103,7 +104,7 @@ def _environment() -> dict[str, str]:
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(_OUTER_JOB_PREFIXES)
+        if name in SLURM_VARIABLES or not name.startswith(_OUTER_JOB_PREFIXES)
     }
     search_path = os.pathsep.join(folder or os.curdir for folder in sys.path)
     return _OPEN_MPI_SETTINGS | inherited | {"PYTHONPATH": search_path}

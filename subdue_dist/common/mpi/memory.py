@@ -12,6 +12,7 @@ from subdue_dist.common.mpi.ranks import Ranks
 
 OWN_CGROUPS = Path("/proc/self/cgroup")
 CGROUP_ROOT = Path("/sys/fs/cgroup")
+SLURM_VARIABLES = ("SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_ON_NODE")
 _MEGABYTE = 1 << 20
 
 
@@ -42,8 +43,8 @@ def _cgroup_limits() -> Iterator[int]:
 def _slurm_limit() -> float:
     """What the job has on this node. SLURM counts in megabytes, and 0 means all there is."""
     per_node, per_cpu, cpus = (
-        int(value) if (value := os.environ.get(f"SLURM_{name}", "")).isdecimal() else 0
-        for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
+        int(value) if (value := os.environ.get(name, "")).isdecimal() else 0
+        for name in SLURM_VARIABLES
     )
     return (per_node or per_cpu * cpus) * _MEGABYTE or math.inf
 
