@@ -14,7 +14,7 @@ from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.drawing import Drawing
 from subdue_dist.common.pictures.drawing import write_json as write_json
 from subdue_dist.common.pictures.report import Report, gallery
-from subdue_dist.common.pictures.saved import Listed
+from subdue_dist.common.pictures.saved import SavedPattern
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.frequent.result import FrequentSubgraph
@@ -95,7 +95,7 @@ class _GraphDrawing(Drawing):
     def data_figure(self, data: Graph, top: int) -> Figure:
         return graph_figure(data, top)
 
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
         return saved.listing(path, start)
 
     def given_patterns(self, path: PathName) -> Report:

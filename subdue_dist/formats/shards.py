@@ -20,7 +20,7 @@ from subdue_dist.formats.detect import SHARD_CATALOGUE
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.adjacency import Adjacency
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.part import Catalogue, Part, Piece, Vertices
+from subdue_dist.model.part import Catalogue, Part, Piece, VertexColumns
 from subdue_dist.model.reading import Reading
 
 _SIGNATURE = b"subdue-dist shard "
@@ -65,7 +65,7 @@ class Shards:
         digest, number, columns, adjacency = _read(path)
         if (digest, number) != (self.digest, shard):
             raise InputError("this shard belongs to another partition", path)
-        vertices = Vertices(*columns)
+        vertices = VertexColumns(*columns)
         if isinstance(vertices.id, list):
             vertices = vertices._replace(id=np.array(vertices.id, object))
         return Piece(vertices, Adjacency(*adjacency))

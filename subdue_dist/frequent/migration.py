@@ -9,13 +9,13 @@ import numpy as np
 from subdue_dist.common.jit.string_table import utf8
 from subdue_dist.common.mining.collectors import entry_of
 from subdue_dist.common.mining.output import json_text
-from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.common.mpi.tasks import SliceResult
 from subdue_dist.formats.text.spelling import spell_text
 from subdue_dist.frequent.query import Style
 from subdue_dist.frequent.result import FrequentSubgraph
 
 
-def upgraded(piece: Piece, style: Style | None, names: Sequence[str] | None) -> Piece:
+def upgraded(piece: SliceResult, style: Style | None, names: Sequence[str] | None) -> SliceResult:
     counts, candidates = piece.summary
     sizes = {edges: count for edges, count in enumerate(counts.tolist()) if count}
     top = [
@@ -23,7 +23,7 @@ def upgraded(piece: Piece, style: Style | None, names: Sequence[str] | None) -> 
         for negated_score, steps, examples in candidates
     ]
     output = _with_names(piece.output, style, names) if names else piece.output
-    return Piece(output, {"sizes": sizes, "top": top})
+    return SliceResult(output, {"sizes": sizes, "top": top})
 
 
 def _with_names(lines: bytes, style: Style | None, names: Sequence[str]) -> bytes:

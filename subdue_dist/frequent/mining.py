@@ -16,7 +16,7 @@ from subdue_dist.common.mining.stages import Stages
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint, fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.common.mpi.tasks import SliceResult
 from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.code import pattern_of
 from subdue_dist.frequent.lines import (
@@ -124,7 +124,7 @@ class _Engine:
             return self._occurrences.extended(text, rows, complete)
         return text
 
-    def upgraded(self, piece: Piece) -> Piece:
+    def upgraded(self, piece: SliceResult) -> SliceResult:
         return upgraded(piece, self._style, self.names)
 
     def _checkpoint(self) -> Checkpoint:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
-from subdue_dist.isomorphism.plan import Program
+from subdue_dist.isomorphism.plan import CompiledPlan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 
 UNLIMITED = 1 << 62
@@ -64,7 +64,7 @@ def initial_state(level_of: Ints, size: int) -> MatchState:
 @kernel
 def match_roots(
     adjacency: Adjacency,
-    program: Program,
+    program: CompiledPlan,
     roots: Ints,
     state: MatchState,
     found: Ints,
@@ -81,7 +81,7 @@ def match_roots(
 @kernel
 def match_examples(
     adjacency: Adjacency,
-    program: Program,
+    program: CompiledPlan,
     roots: Ints,
     state: MatchState,
     found: Ints,
@@ -119,7 +119,7 @@ def match_examples(
 @inner
 def _backjump(
     adjacency: Adjacency,
-    program: Program,
+    program: CompiledPlan,
     roots: Ints,
     state: MatchState,
     found: Ints,
@@ -163,7 +163,7 @@ def _bit(level: int) -> int:
 
 
 @inner
-def _open_level(adjacency: Adjacency, program: Program, state: MatchState, level: int) -> None:
+def _open_level(adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int) -> None:
     step = program.steps[level]
     lowest = step.half_type << TYPE_SHIFT
     state.conflicts[level] = _bit(step.anchor)
@@ -174,7 +174,9 @@ def _open_level(adjacency: Adjacency, program: Program, state: MatchState, level
 
 
 @inner
-def _next_candidate(adjacency: Adjacency, program: Program, state: MatchState, level: int) -> int:
+def _next_candidate(
+    adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int
+) -> int:
     step = program.steps[level]
     slot, end = state.cursor[level], adjacency.start[state.image[step.anchor] + 1]
     if slot == end or adjacency.entry[slot] >> TYPE_SHIFT != step.half_type:
@@ -188,7 +190,7 @@ def _next_candidate(adjacency: Adjacency, program: Program, state: MatchState, l
 
 @inner
 def _fits(
-    adjacency: Adjacency, program: Program, state: MatchState, level: int, vertex: int
+    adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int, vertex: int
 ) -> bool:
     step, end = program.steps[level], adjacency.start[vertex + 1]
     for index in range(step.needs, step.links):

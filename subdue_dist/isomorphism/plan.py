@@ -28,7 +28,7 @@ CHECK = row_type(half_type=np.int64, count=np.int64, level=np.int64)
 """A vertex needs `count` such edges: to uncovered vertices, or for a link to that level's image."""
 
 
-class Program(NamedTuple):
+class CompiledPlan(NamedTuple):
     steps: NDArray[np.void]
     checks: NDArray[np.void]
 
@@ -44,7 +44,7 @@ class Plan:
     contacts: Contacts
     root_type: int
     """The rarest half-edge type of the first vertex; -1 for a lone vertex."""
-    program: Program
+    program: CompiledPlan
     given: Pattern
 
     @property
@@ -160,7 +160,7 @@ def _outside_cycles(contacts: Contacts) -> set[int]:
     return set(leaves)
 
 
-def _program(contacts: Contacts, follows: list[int]) -> Program:
+def _program(contacts: Contacts, follows: list[int]) -> CompiledPlan:
     steps = []
     checks: list[tuple[int, int, int]] = []
     for level, edges in enumerate(contacts):
@@ -182,7 +182,7 @@ def _program(contacts: Contacts, follows: list[int]) -> Program:
             del links[: count == 1]
         checks += [(half_type, count, other) for other, half_type, count in links]
         steps.append((anchor, anchor_type, follows[level], needs_start, links_start, len(checks)))
-    return Program(np.array(steps, STEP), np.array(checks, CHECK))
+    return CompiledPlan(np.array(steps, STEP), np.array(checks, CHECK))
 
 
 def _renumbered(pattern: Pattern, level: dict[int, int]) -> Pattern:

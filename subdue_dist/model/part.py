@@ -71,7 +71,7 @@ class Catalogue:
         return (half_types[1], half_types[0]) if flipped else half_types
 
 
-class Vertices(NamedTuple):
+class VertexColumns(NamedTuple):
     """One column a fact, one row a vertex."""
 
     number: NDArray[np.int32]
@@ -84,11 +84,11 @@ class Vertices(NamedTuple):
     owner: NDArray[np.int32]
     """The rank, or in a stored partition the shard, that owns it."""
 
-    def take(self, rows: NDArray[np.integer] | slice) -> "Vertices":
-        return Vertices(*(column[rows] for column in self))
+    def take(self, rows: NDArray[np.integer] | slice) -> "VertexColumns":
+        return VertexColumns(*(column[rows] for column in self))
 
     @classmethod
-    def joined(cls, tables: Sequence["Vertices"]) -> Self:
+    def joined(cls, tables: Sequence["VertexColumns"]) -> Self:
         return cls._make(map(np.concatenate, zip(*tables, strict=True)))
 
 
@@ -100,7 +100,7 @@ class Piece:
     which have no entries here. Each group is in breadth-first order.
     """
 
-    vertices: Vertices
+    vertices: VertexColumns
     adjacency: Adjacency
 
     @property
@@ -140,9 +140,9 @@ class Piece:
         """The piece that owns all that these own. An edge between two of them is cut no more."""
         if len(pieces) == 1:
             return pieces[0]
-        owners = Vertices.joined([piece.vertices.take(slice(piece.owned)) for piece in pieces])
+        owners = VertexColumns.joined([piece.vertices.take(slice(piece.owned)) for piece in pieces])
         ghosts = [piece.vertices.take(slice(piece.owned, None)) for piece in pieces]
-        table = Vertices.joined([owners, *ghosts])
+        table = VertexColumns.joined([owners, *ghosts])
         # An owner's row comes before any ghost of it, so the first row of a number is the true one.
         numbers, first_row = np.unique(table.number, return_index=True)
         entries = []
@@ -175,7 +175,7 @@ class Part:
         example = np.repeat(
             np.arange(graph.example_count, dtype=np.int32), np.diff(graph.example_start)
         )
-        vertices = Vertices(
+        vertices = VertexColumns(
             number=np.arange(len(position), dtype=np.int32),
             position=position,
             label=graph.vertex_label[position],

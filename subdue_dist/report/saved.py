@@ -9,7 +9,7 @@ from typing import Any
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.limits import CARDS
 from subdue_dist.common.pictures.report import Report
-from subdue_dist.common.pictures.saved import Listed, numbered_lines, numbered_rows
+from subdue_dist.common.pictures.saved import SavedPattern, numbered_lines, numbered_rows
 from subdue_dist.formats.background import read_substructures
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.report.cards import InstanceSample, pattern_card, subgraph_card
@@ -49,7 +49,7 @@ def with_kind(document: dict[str, Any]) -> dict[str, Any]:
     raise KeyError("kind")
 
 
-def listing(path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
     """The subgraphs that `subdue frequent --out` wrote, or None for any other file."""
     if _SUBGRAPH_LINES.match(start):
         return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
@@ -79,7 +79,7 @@ def patterns_report(path: PathName) -> Report:
     )
 
 
-def _listed(fields: dict[str, Any]) -> Listed:
+def _listed(fields: dict[str, Any]) -> SavedPattern:
     names = dict(zip(fields.get("examples", ()), fields.get("example_names", ()), strict=False))
     card = partial(subgraph_card, fields=fields, locate=locator({"example_names": names}))
-    return Listed(len(fields["edges"]) * fields["support"], card)
+    return SavedPattern(len(fields["edges"]) * fields["support"], card)

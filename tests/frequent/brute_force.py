@@ -68,7 +68,7 @@ class Class:
         return tuple(sorted({example for example, _ in self.places}))
 
 
-class Census:
+class BruteForce:
     """Every connected set of edges of every example, sorted into isomorphism classes."""
 
     def __init__(self, examples):

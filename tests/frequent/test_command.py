@@ -11,7 +11,7 @@ from subdue_dist import UsageError, frequent_subgraphs
 from subdue_dist.cli import main
 from subdue_dist.common.mining import driver
 from subdue_dist.common.mpi.job import Execution, Job
-from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.common.mpi.tasks import SliceResult
 from subdue_dist.formats import save_graph
 from subdue_dist.frequent import search
 from subdue_dist.frequent.migration import upgraded
@@ -229,7 +229,7 @@ def test_lines_that_the_first_release_saved_gain_the_names(
     command = molecules, "--min-support", 1, *more, "--out", "-", "--out-format", style
     unnamed = frequent(capsys, *command).out
     (tmp_path / molecules).write_text(NAMED, encoding="utf-8")
-    saved = Piece(unnamed.encode(), (np.array([0, 3, 2]), []))
+    saved = SliceResult(unnamed.encode(), (np.array([0, 3, 2]), []))
     output, digests = upgraded(saved, style, ("10", "4", "2"))
     assert output.decode() == frequent(capsys, *command).out != unnamed
     assert digests["sizes"] == {1: 3, 2: 2}

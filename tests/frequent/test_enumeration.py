@@ -13,7 +13,7 @@ from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import unpack
 from subdue_dist.frequent.result import FrequentSubgraph
 from subdue_dist.isomorphism import examples as matcher
-from tests.frequent.brute_force import Census, graph_of, random_examples
+from tests.frequent.brute_force import BruteForce, graph_of, random_examples
 from tests.frequent.programs import mine_each
 
 SEEDS = range(60)
@@ -22,7 +22,7 @@ SEEDS = range(60)
 @cache
 def case(seed):
     examples = random_examples(seed)
-    return graph_of(examples), Census(examples)
+    return graph_of(examples), BruteForce(examples)
 
 
 def queries(seed):
@@ -35,9 +35,9 @@ def queries(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_equals_brute_force(seed):
-    graph, census = case(seed)
+    graph, expected = case(seed)
     for query in queries(seed):
-        census.check(list(frequent_subgraphs(graph, occurrences=True, top=0, **query)), **query)
+        expected.check(list(frequent_subgraphs(graph, occurrences=True, top=0, **query)), **query)
 
 
 @pytest.mark.ranks
@@ -59,9 +59,9 @@ def test_any_shortage_of_room_and_any_interruption_gives_the_same(monkeypatch, a
     monkeypatch.setattr(search, "SLICE", 100)
     monkeypatch.setattr(matcher, "_SLICE", 300)
     for seed in SEEDS:
-        graph, census = case(seed)
+        graph, expected = case(seed)
         for query in queries(seed):
-            census.check(list(mine_fitfully(graph, Query(**query), random.Random(seed))), **query)
+            expected.check(list(mine_fitfully(graph, Query(**query), random.Random(seed))), **query)
 
 
 def mine_fitfully(graph, query, rng):

@@ -11,7 +11,7 @@ from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.search import SubgraphSearch
 from subdue_dist.model.pattern import Edge, Pattern
-from tests.frequent.brute_force import Census, graph_of
+from tests.frequent.brute_force import BruteForce, graph_of
 
 
 def plain(labels, pairs):
@@ -80,7 +80,7 @@ def test_an_edge_beside_every_embedding_may_close_a_ring_in_one_example_only(lab
     ring = plain(labels, [(0, 1), (1, 2), (2, 3), (3, 0)])
     open_ring = plain(labels + labels[0], [(0, 1), (1, 2), (2, 3), (3, 4)])
     found = list(frequent_subgraphs(graph_of([ring, open_ring]), 2, keep=keep))
-    Census([ring, open_ring]).check(found, min_support=2, keep=keep)
+    BruteForce([ring, open_ring]).check(found, min_support=2, keep=keep)
 
 
 def test_closed_mining_prunes_the_search():

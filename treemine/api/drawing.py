@@ -12,7 +12,7 @@ from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.drawing import Drawing
 from subdue_dist.common.pictures.drawing import write_json as write_json
 from subdue_dist.common.pictures.report import gallery
-from subdue_dist.common.pictures.saved import Listed
+from subdue_dist.common.pictures.saved import SavedPattern
 from subdue_dist.common.results.result import Fields
 from treemine.formats import ReadOptions, Source, load_forest
 from treemine.formats.options import DrawOptions
@@ -84,7 +84,7 @@ class _TreeDrawing(Drawing):
     def data_figure(self, data: Forest, top: int) -> Figure:
         return forest_figure(data, top)
 
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
         return saved.listing(path, start)
 
     def kept_input(self, subject: Any, document: Fields) -> Forest | None:

@@ -12,7 +12,7 @@ from subdue_dist.common.mining.stages import Stages
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint, fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.common.mpi.tasks import SliceResult
 from treemine.frequent.miner import MarkCounts, SubtreeBatch, SubtreeMiner, patterns_in
 from treemine.frequent.summary import Summary
 from treemine.frequent.thresholds import choose_threshold, with_threshold
@@ -100,7 +100,7 @@ class _Engine:
             return None
         return SubtreeMiner(miner, self.query, self._encoding.locate), self._stages["tasks"]
 
-    def upgraded(self, piece: Piece) -> Piece:
+    def upgraded(self, piece: SliceResult) -> SliceResult:
         sizes, counts, (closed, maximal), candidates = piece.summary
         batch = SubtreeBatch(np.concatenate([np.empty(0, np.int32), *candidates]), self.query)
         digests = {
@@ -108,7 +108,7 @@ class _Engine:
             "top": TopList[SubtreeBatch](self._options.top).digest(batch),
             "marks": {"closed": closed, "maximal": maximal},
         }
-        return Piece(piece.output, digests)
+        return SliceResult(piece.output, digests)
 
     def _saved_choice(self) -> tuple[int, str]:
         stage = self._stages["threshold"]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from subdue_dist.common.io.csv_file import csv_text
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.report import Card
-from subdue_dist.common.pictures.saved import Listed, numbered_lines, numbered_rows
+from subdue_dist.common.pictures.saved import SavedPattern, numbered_lines, numbered_rows
 from treemine.formats import parse_pattern
 from treemine.model.pattern import Pattern
 from treemine.report.cards import pattern_card
@@ -18,7 +18,7 @@ _RESULT_TABLE = re.compile(rb"\W*support,root_support,pattern\b")
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
 
 
-def listing(path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
     """None for any other file."""
     if _RESULT_LINES.match(start):
         return ((number, _from_line(line)) for number, line in numbered_lines(path))
@@ -34,7 +34,7 @@ def parsed_pattern(text: str) -> Pattern:
     return Pattern(labels, tuple(tree.parent.tolist()), 0, 0)
 
 
-def _from_line(line: bytes) -> Listed:
+def _from_line(line: bytes) -> SavedPattern:
     if line.startswith(b"{"):
         fields = json.loads(line)
         return _listed(line, fields["support"], fields["root_support"], len(fields["labels"]))
@@ -42,14 +42,14 @@ def _from_line(line: bytes) -> Listed:
     return _listed(line, int(support), int(root_support), preorder.count(b",^"))
 
 
-def _from_row(row: dict[str, str]) -> Listed:
+def _from_row(row: dict[str, str]) -> SavedPattern:
     preorder = csv_text(row["pattern"]).encode()
     return _listed(preorder, int(row["support"]), int(row["root_support"]), preorder.count(b",^"))
 
 
-def _listed(text: bytes, support: int, root_support: int, size: int) -> Listed:
+def _listed(text: bytes, support: int, root_support: int, size: int) -> SavedPattern:
     def card(name: str) -> Card:
         pattern = parsed_pattern(_OCCURRENCES.sub(b"", text).decode())
         return pattern_card(name, replace(pattern, support=support, root_support=root_support))
 
-    return Listed((size - 1) * (support if support > 1 else root_support), card)
+    return SavedPattern((size - 1) * (support if support > 1 else root_support), card)

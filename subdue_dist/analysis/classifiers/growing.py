@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from subdue_dist.analysis.classifiers.classifier import MOST_COUNTED
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.mpi.tasks import Piece
+from subdue_dist.common.mpi.tasks import SliceResult
 from subdue_dist.discovery.scoring.measure import (
     Separation,
     class_bits,
@@ -45,7 +45,7 @@ _BITS_FOR_AN_EDGE = 1.0
 _BITS_FOR_FULL_COSTS = 64.0
 """With fewer bits in its classes, no test could pay in full. Costs then shrink in proportion."""
 _EDGES_SHARED = 20_000
-"""Up to this size one census serves every node. Beyond it, each node indexes its own examples."""
+"""Up to this size one cache serves every node. Beyond it, each node indexes its own examples."""
 _SECONDS_OF_A_SLICE = 0.02
 
 
@@ -93,16 +93,16 @@ class _Test(NamedTuple):
     pattern: Pattern
     least: int
     passed: NDArray[np.integer]
-    """As the census numbers its examples."""
+    """As the cache numbers its examples."""
 
 
 class _NodeSearch(NamedTuple):
     node: OpenNode
     beam: ContrastBeam
     measure: Separation
-    census: OccurrenceCache
+    cache: OccurrenceCache
     indexed: Examples
-    """The examples of the census."""
+    """The examples of the cache."""
     to_beat: float
 
 
@@ -115,7 +115,7 @@ class TreeGrower:
         self._open_nodes: list[OpenNode] = []
         self._search: _NodeSearch | None = None
         is_small = training_set.graph.edge_count <= _EDGES_SHARED
-        self._shared = _census_of(training_set.graph) if is_small else None
+        self._shared = _cache_of(training_set.graph) if is_small else None
 
     def start(self, task: tuple) -> None:
         self._open_nodes.append(OpenNode(*task))
@@ -136,22 +136,22 @@ class TreeGrower:
             *self._open_nodes,
         ]
 
-    def advance(self) -> Piece:
+    def advance(self) -> SliceResult:
         search = self._search = self._search or self._begin(self._open_nodes.pop())
         end = time.monotonic() + _SECONDS_OF_A_SLICE
         while not search.beam.state.ended:
             search.beam.advance()
             if time.monotonic() > end:
-                return Piece(b"")
+                return SliceResult(b"")
         self._search = None
-        return Piece(b"", self._best_split(search))
+        return SliceResult(b"", self._best_split(search))
 
     def _begin(self, node: OpenNode) -> _NodeSearch:
         training_set, searched = self._training_set, node.examples
         if self._is_set_cover:  # only the positive examples leave when they are covered
             training = training_set.examples_for(node.tree)
             searched = np.union1d(searched, training[training_set.classes[training] != 0])
-        census = self._shared or _census_of(select_examples(training_set.graph, searched))
+        cache = self._shared or _cache_of(select_examples(training_set.graph, searched))
         indexed = np.arange(len(training_set.classes)) if self._shared else searched
         # Only the classes that are here get a number, so that many classes cost little.
         here, numbers = np.unique(training_set.classes[searched], return_inverse=True)
@@ -161,20 +161,20 @@ class TreeGrower:
         if self._is_set_cover:
             measure, to_beat = Separation(classes, count, SetCover().score), -np.inf
         else:
-            edge_cost, to_beat = self._costs(node, census, classes < count, count)
+            edge_cost, to_beat = self._costs(node, cache, classes < count, count)
             measure = Separation(classes, count, information_gain, edge_cost)
         state = State.from_data(node.state) if node.state else State()
-        beam = ContrastBeam(census, measure, self._settings.of_search(), 1, state)
+        beam = ContrastBeam(cache, measure, self._settings.of_search(), 1, state)
         if not node.state:
             beam.start(())
-        return _NodeSearch(node, beam, measure, census, indexed, to_beat)
+        return _NodeSearch(node, beam, measure, cache, indexed, to_beat)
 
     def _costs(
-        self, node: OpenNode, census: OccurrenceCache, counted: NDArray[np.bool_], classes: int
+        self, node: OpenNode, cache: OccurrenceCache, counted: NDArray[np.bool_], classes: int
     ) -> tuple[float, float]:
         """The bits for each edge of a test, and those for where it starts and for a new leaf."""
         starts = 0
-        for table in (census.lone_vertices, census.single_edges):
+        for table in (cache.lone_vertices, cache.single_edges):
             starts += len(distinct(table.item[counted[table.example]]))
         fixed = log2(max(starts, 1)) + (classes - 1) / 2 * log2(len(node.examples))
         whole = float(
@@ -207,16 +207,16 @@ class TreeGrower:
         """Of two that are as good, the simpler comes first."""
         state = search.beam.state
         for best in state.best:
-            sighting = search.census.support_set(best.pattern)
-            assert sighting is not None
-            yield _Test(best.value, best.pattern, 1, sighting.examples)
+            support_set = search.cache.support_set(best.pattern)
+            assert support_set is not None
+            yield _Test(best.value, best.pattern, 1, support_set.examples)
         if self._is_set_cover:
             return
         passed = [each.pattern for each in (*state.trail, *state.best)]
         labels = sorted({label for pattern in passed for label in pattern.vertices})
         for pattern in dict.fromkeys([*(Pattern((label,), ()) for label in labels), *passed]):
             if len(pattern.vertices) >= self._settings.minsize:
-                numbers = search.census.numbers(pattern, MOST_COUNTED)
+                numbers = search.cache.numbers(pattern, MOST_COUNTED)
                 if numbers is not None:
                     yield from _best_count_test(pattern, numbers, search.measure)
 
@@ -246,7 +246,7 @@ def _best_count_test(
     return [_Test(float(values.max()) - cost, pattern, least, np.flatnonzero(numbers >= least))]
 
 
-def _census_of(graph: Graph) -> OccurrenceCache:
+def _cache_of(graph: Graph) -> OccurrenceCache:
     """It is never interrupted: a match ends at its limit on steps, and a stop is heard then."""
     classless = Separation(np.zeros(graph.example_count, np.int32), 1, information_gain)
     return OccurrenceCache(Scorer(Part.whole(graph), classless, lambda: False))

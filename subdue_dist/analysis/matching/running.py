@@ -15,7 +15,7 @@ from subdue_dist.discovery.distributed.evaluation import (
     Evaluator,
     PlainEvaluator,
 )
-from subdue_dist.discovery.scoring.detailed import DetailedScorer, Found
+from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure, named_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
@@ -101,12 +101,12 @@ class _ListingScorer(DetailedScorer):
         super().__init__(part, measure, should_stop, settings)
         self._room, self._least_room = MOST_LISTED_IN_ALL, MOST_LISTED // pattern_count
 
-    def find(self, plan: Plan, most_steps: int) -> Found:
+    def find(self, plan: Plan, most_steps: int) -> FoundEmbeddings:
         """A list that is cut short is marked, and counts as it is."""
         room = max(min(self._room, MOST_LISTED), self._least_room)
         embeddings, complete, steps = self.overlapping(plan, room // len(plan.order), most_steps)
         self._room -= embeddings.members.size
-        return Found(replace(embeddings, maximal=complete), True, steps)
+        return FoundEmbeddings(replace(embeddings, maximal=complete), True, steps)
 
 
 def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Evidence]:

@@ -8,7 +8,7 @@ from typing import Generic
 from subdue_dist.common.mining.collectors import SizeCounts, TopList
 from subdue_dist.common.mining.protocol import Collector, Engine, Found, Miner
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.mpi.tasks import Piece, distribute
+from subdue_dist.common.mpi.tasks import SliceResult, distribute
 
 _LOCATING_SECONDS = 0.5
 
@@ -63,9 +63,9 @@ class _Worker(Generic[Found]):
         self.split, self.remaining = miner.split, miner.remaining
         self._miner, self._encode, self._collectors = miner, encode, collectors
 
-    def advance(self) -> Piece:
+    def advance(self) -> SliceResult:
         batch = self._miner.advance()
         if not len(batch.edges):
-            return Piece(b"")
+            return SliceResult(b"")
         digests = {name: each.digest(batch) for name, each in self._collectors.items()}
-        return Piece(self._encode(batch), digests)
+        return SliceResult(self._encode(batch), digests)

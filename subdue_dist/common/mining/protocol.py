@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.mpi.checkpoint import Checkpoint
-from subdue_dist.common.mpi.tasks import Piece, Task
+from subdue_dist.common.mpi.tasks import SliceResult, Task
 
 Numbers = NDArray[Any]
 
@@ -40,7 +40,7 @@ Found_contra = TypeVar("Found_contra", bound=Batch, contravariant=True)
 
 
 class Miner(Protocol[Found_co]):
-    """One rank's search. The methods on tasks are those of `common.mpi.tasks.Miner`."""
+    """One rank's search. The methods on tasks are those of `common.mpi.tasks.TaskRunner`."""
 
     @property
     def work(self) -> int:
@@ -72,7 +72,7 @@ class Engine(Protocol[Found]):
     def encode(self, batch: Found) -> bytes:
         """Whole lines of output. It runs on the rank that found the patterns."""
 
-    def upgraded(self, piece: Piece) -> Piece:
+    def upgraded(self, piece: SliceResult) -> SliceResult:
         """Today's form of a journal entry whose digest is a tuple, as the first release wrote."""
 
 

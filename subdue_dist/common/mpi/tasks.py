@@ -25,20 +25,20 @@ _SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
 _TURN_BYTES = 1 << 23
 
 
-class Piece(NamedTuple):
+class SliceResult(NamedTuple):
     """What one slice of work found: whole lines of output, and plain data to sum up."""
 
     output: bytes
     summary: Any = None
 
 
-class Miner(Protocol):
+class TaskRunner(Protocol):
     """Works on one task at a time. It may run in a thread, so it must not use the job."""
 
     def start(self, task: Task) -> None:
         """Take up a task. Called only when not busy."""
 
-    def advance(self) -> Piece:
+    def advance(self) -> SliceResult:
         """Work on the current task for some milliseconds."""
 
     def busy(self) -> bool:
@@ -52,8 +52,8 @@ class Miner(Protocol):
 
 
 def distribute(
-    job: Job, miner: Miner, tasks: Iterable[Task], checkpoint: Checkpoint | None = None
-) -> Generator[Piece, None, None]:
+    job: Job, miner: TaskRunner, tasks: Iterable[Task], checkpoint: Checkpoint | None = None
+) -> Generator[SliceResult, None, None]:
     """Work through the master's `tasks` on all ranks, and yield the pieces on the master.
 
     With a checkpoint, the pieces of earlier runs come first. If `job.stopped` is set afterwards,
@@ -89,10 +89,10 @@ class _Report:
     is_busy: bool = False
     tasks_started: int = 0
     tasks: list[Task] = field(default_factory=list)
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[SliceResult] = field(default_factory=list)
 
 
-def _carry_out(order: _Order, miner: Miner) -> _Report:
+def _carry_out(order: _Order, miner: TaskRunner) -> _Report:
     if order.only_list_remaining:
         return _Report(is_busy=True, tasks=list(miner.remaining()))
     report, size = _Report(), 0
@@ -116,7 +116,7 @@ def _carry_out(order: _Order, miner: Miner) -> _Report:
 class _Crew:
     """Every rank's miner, the master's included, as the master sees them."""
 
-    def __init__(self, ranks: Ranks, miner: Miner, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, ranks: Ranks, miner: TaskRunner, thread: ThreadPoolExecutor) -> None:
         self.size = ranks.size
         self.at_work: set[int] = set()
         self._ranks, self._miner, self._thread = ranks, miner, thread
@@ -164,11 +164,11 @@ class _Master:
         self._appetite = [1] * crew.size
         self._last_shortage = time.monotonic()
 
-    def pieces(self, tasks: Iterable[Task]) -> Iterator[Piece]:
+    def pieces(self, tasks: Iterable[Task]) -> Iterator[SliceResult]:
         saved = self._checkpoint.load()
         self._queue.extend(tasks if saved is None else saved)
         for output, summary in self._checkpoint.replay():
-            yield Piece(output, summary)
+            yield SliceResult(output, summary)
         while self._has_work() and not self._job.stop_reason():
             yield from self._work_until_pause()
             if self._checkpoint.enabled:
@@ -177,7 +177,7 @@ class _Master:
     def _has_work(self) -> bool:
         return bool(self._queue or self._busy)
 
-    def _work_until_pause(self) -> Iterator[Piece]:
+    def _work_until_pause(self) -> Iterator[SliceResult]:
         self._give_orders(self._busy)
         is_pausing = False
         while self._crew.at_work:

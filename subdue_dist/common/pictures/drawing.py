@@ -18,7 +18,7 @@ from subdue_dist.common.pictures.limits import CARDS, PANELS
 from subdue_dist.common.pictures.options import PictureOptions
 from subdue_dist.common.pictures.page import check_page, file_name, save_page
 from subdue_dist.common.pictures.report import Report, gallery
-from subdue_dist.common.pictures.saved import Listed, best_listed, first_bytes, reading_result
+from subdue_dist.common.pictures.saved import SavedPattern, best_listed, first_bytes, reading_result
 from subdue_dist.common.results.kinds import Kinds
 from subdue_dist.common.results.result import FORMAT, Fields, Result
 
@@ -46,7 +46,7 @@ class Drawing(ABC):
         """The first examples of a graph, or trees of a forest."""
 
     @abstractmethod
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, Listed]] | None:
+    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
         """The patterns, by line number, if `start` shows that `--out` wrote the file."""
 
     @abstractmethod
@@ -139,7 +139,7 @@ class Drawing(ABC):
             raise InputError(f"the result has format {format}, not {newest}", subject)
         return self.migrated(document)
 
-    def _listing_report(self, patterns: Iterator[tuple[int, Listed]], top: int) -> Report:
+    def _listing_report(self, patterns: Iterator[tuple[int, SavedPattern]], top: int) -> Report:
         cards, count, is_whole = best_listed(patterns, top)
         return Report(
             self.listing_command,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from subdue_dist.common.errors import SetupError
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     """In points, from the lower left corner."""
 
     width: float
@@ -32,7 +32,7 @@ def rendered(dot: str, format: str) -> bytes:
         return graph.draw(format=format, prog=graph.graph_attr["layout"])
 
 
-def laid_out(dot: str) -> Layout:
+def laid_out(dot: str) -> Placement:
     with _opened(dot) as graph:
         graph.layout(graph.graph_attr["layout"])
         items = {str(node): node for node in graph.nodes()}
@@ -42,7 +42,7 @@ def laid_out(dot: str) -> Layout:
             for name, item in items.items()
         }
         _, _, width, height = map(float, graph.graph_attr["bb"].split(","))
-    return Layout(width, height, places)
+    return Placement(width, height, places)
 
 
 @contextmanager

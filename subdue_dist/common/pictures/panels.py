@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from subdue_dist.common.pictures import dot
 from subdue_dist.common.pictures.diagram import Panel, Panels
 from subdue_dist.common.pictures.dot import POINTS, Attributes
-from subdue_dist.common.pictures.graphviz import Layout, laid_out
+from subdue_dist.common.pictures.graphviz import Placement, laid_out
 from subdue_dist.common.pictures.labels import shown, wide_letters
 
 _MARGIN, _LINE, _LETTER, _GAP = 10, 15, 6.2, 14
@@ -46,7 +46,7 @@ def _heading_node(panel: Panel, index: int, x: float, y: float) -> str:
     return dot.statement(f"h{index}", text | {"shape": "plain", "style": ""})
 
 
-def _size(panel: Panel, inside: Layout) -> Size:
+def _size(panel: Panel, inside: Placement) -> Size:
     heading = _heading(panel)
     text = _LETTER * max((len(line) + wide_letters(line) for line in heading), default=0)
     margins = 2 * _MARGIN if panel.diagram.nodes else _MARGIN
@@ -98,7 +98,7 @@ def _rows(sizes: list[Size]) -> tuple[list[Size], dict[str, Attributes]]:
     return stretched, places
 
 
-def _moved(layout: Layout, right: float, up: float) -> dict[str, Attributes]:
+def _moved(layout: Placement, right: float, up: float) -> dict[str, Attributes]:
     def move(point: re.Match[str]) -> str:
         return f"{float(point[1]) + right:.1f},{float(point[2]) + up:.1f}"
 

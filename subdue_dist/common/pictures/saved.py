@@ -18,7 +18,7 @@ _MOST_LINES = 200_000
 _ENOUGH_TO_TELL = 1 << 16
 
 
-class Listed(NamedTuple):
+class SavedPattern(NamedTuple):
     """A pattern in the file that `--out` wrote."""
 
     score: int
@@ -62,12 +62,14 @@ def numbered_rows(path: PathName) -> Iterator[tuple[int, dict[str, str]]]:
         yield from ((rows.line_num, row) for row in rows)
 
 
-def best_listed(patterns: Iterator[tuple[int, Listed]], top: int) -> tuple[list[Card], int, bool]:
+def best_listed(
+    patterns: Iterator[tuple[int, SavedPattern]], top: int
+) -> tuple[list[Card], int, bool]:
     """The cards of the best patterns in a listing, or in the start of a long one.
 
     `patterns` come with their line numbers. Also gives how many were read, and if that was all.
     """
-    best: list[tuple[int, int, Listed]] = []
+    best: list[tuple[int, int, SavedPattern]] = []
     count = 0
     for number, pattern in islice(patterns, _MOST_LINES):
         count += 1

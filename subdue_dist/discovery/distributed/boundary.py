@@ -23,7 +23,7 @@ from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.description_length import GraphCounts
-from subdue_dist.model.part import Piece, Vertices
+from subdue_dist.model.part import Piece, VertexColumns
 from subdue_dist.model.pattern import Pattern
 
 LARGEST_WHOLE_HALO = 1 << 20
@@ -32,7 +32,7 @@ LARGEST_WHOLE_HALO = 1 << 20
 class _Crossing(NamedTuple):
     """What one rank knows of the instances that were found in the halo."""
 
-    instances: Vertices
+    instances: VertexColumns
     """One row an instance. Only the master has any."""
     members: Indices
     """This rank's vertices in them."""
@@ -57,7 +57,7 @@ class Boundary:
         self._exports = [distinct(self._cut_vertex[far_owner == rank]) for rank in everyone]
         self._imports = [piece.owned + np.flatnonzero(ghost_owner == rank) for rank in everyone]
 
-    def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, Vertices]:
+    def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, VertexColumns]:
         """This rank's share of the evidence, with its own instances; and the crossing instances."""
         scorer, size = self._scorer, len(plan.order)
         is_wanted = np.zeros(len(scorer.part.catalogue.vertices_per_type), bool)

@@ -19,7 +19,7 @@ from subdue_dist.discovery.scoring.measure import Evidence, Measure
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.part import Part, Vertices
+from subdue_dist.model.part import Part, VertexColumns
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Substructure
 
@@ -138,7 +138,7 @@ class PlainEvaluator:
         pattern: Pattern,
         value: float,
         inside: Instances,
-        crossing: Vertices | None,
+        crossing: VertexColumns | None,
         complete: bool,
     ) -> Substructure:
         part = self.scorer.part

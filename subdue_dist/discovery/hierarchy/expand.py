@@ -8,24 +8,20 @@ import json
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.common.results.result import FORMAT
+from subdue_dist.common.results.result import FORMAT, Result
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble, id_array
 from subdue_dist.model.embeddings import Variable, Variant, upright
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
 
 Fields = Mapping[str, Any]
-
-
-class Result(Protocol):
-    def to_fields(self) -> dict[str, Any]: ...
 
 
 def expand(result: Result | Fields | str | PathLike[str]) -> Graph:

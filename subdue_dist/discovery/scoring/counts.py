@@ -15,7 +15,7 @@ ROW_SHIFT = 32
 _COLUMN_MASK = (1 << ROW_SHIFT) - 1
 
 
-class Rows(NamedTuple):
+class MatrixRows(NamedTuple):
     """Some rows of an adjacency matrix."""
 
     key: NDArray[np.int32]
@@ -32,16 +32,18 @@ def _histogram(values: NDArray[np.int32], sign: int) -> dict[int, int]:
     return dict(zip((present + 1).tolist(), (sign * counts[present]).tolist(), strict=True))
 
 
-def count_rows(cells: NDArray[np.int64], instance_keys: int = 0, own_edges: int = 0) -> Rows:
+def count_rows(cells: NDArray[np.int64], instance_keys: int = 0, own_edges: int = 0) -> MatrixRows:
     """Sort and count the cells. A row keyed below `instance_keys` loses `own_edges` self-loops."""
     cells.sort()
-    rows = Rows(*np.empty((3, len(cells)), np.int32))
+    rows = MatrixRows(*np.empty((3, len(cells)), np.int32))
     count = _count_rows(cells, instance_keys, own_edges, rows)
-    return Rows(*(column[:count] for column in rows))
+    return MatrixRows(*(column[:count] for column in rows))
 
 
 @kernel
-def _count_rows(cells: NDArray[np.int64], instance_keys: int, own_edges: int, out: Rows) -> int:
+def _count_rows(
+    cells: NDArray[np.int64], instance_keys: int, own_edges: int, out: MatrixRows
+) -> int:
     rows = slot = 0
     while slot < len(cells):
         row = cells[slot] >> ROW_SHIFT

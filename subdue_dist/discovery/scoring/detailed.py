@@ -27,7 +27,7 @@ _ALWAYS_AFFORDABLE = 2000
 _STEPS_FOR_EACH_MEMBER = 20
 
 
-class Found(NamedTuple):
+class FoundEmbeddings(NamedTuple):
     embeddings: Embeddings
     complete: bool
     steps: int
@@ -42,7 +42,7 @@ class DetailedScorer(Scorer):
         super().__init__(part, measure, should_stop)
         self.settings, self.should_stop = settings, should_stop
 
-    def find(self, plan: Plan, most_steps: int) -> Found:
+    def find(self, plan: Plan, most_steps: int) -> FoundEmbeddings:
         matcher = self.matcher
         if self.settings.overlap:
             rows, complete, steps = self._overlapping_rows(
@@ -51,12 +51,12 @@ class DetailedScorer(Scorer):
             if complete or matcher.interrupted:
                 return self._distinct(plan, rows, complete, steps)
             if not self.measure.counts_examples:
-                return Found(Embeddings(plan.pattern, rows[:0]), False, steps)
+                return FoundEmbeddings(Embeddings(plan.pattern, rows[:0]), False, steps)
         # Where overlapping instances are too many to list, disjoint ones show the same examples.
         rows, complete, steps = matcher.disjoint(plan, most_steps)
-        return Found(Embeddings(plan.pattern, rows), complete, steps)
+        return FoundEmbeddings(Embeddings(plan.pattern, rows), complete, steps)
 
-    def overlapping(self, plan: Plan, room: int, most_steps: int) -> Found:
+    def overlapping(self, plan: Plan, room: int, most_steps: int) -> FoundEmbeddings:
         """Every embedding once, or as many as there is `room` for."""
         return self._distinct(plan, *self._overlapping_rows(plan, room, most_steps))
 
@@ -64,10 +64,10 @@ class DetailedScorer(Scorer):
         roots = self.matcher.roots(plan)
         return self.matcher.overlapping(plan, roots, most_instances=room, most_steps=most_steps)
 
-    def _distinct(self, plan: Plan, rows: Instances, complete: bool, steps: int) -> Found:
+    def _distinct(self, plan: Plan, rows: Instances, complete: bool, steps: int) -> FoundEmbeddings:
         rows, checked_all = without_repeats(plan, rows, self.should_stop)
         self.matcher.interrupted |= not checked_all
-        return Found(Embeddings(plan.pattern, rows), complete and checked_all, steps)
+        return FoundEmbeddings(Embeddings(plan.pattern, rows), complete and checked_all, steps)
 
     def most_embeddings(self, plan: Plan) -> int:
         """With more overlapping embeddings than this, the graph could only grow."""

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
-from subdue_dist.discovery.scoring.counts import ROW_SHIFT, Rows, count_rows
+from subdue_dist.discovery.scoring.counts import ROW_SHIFT, MatrixRows, count_rows
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.description_length import GraphCounts
@@ -102,7 +102,7 @@ class IncrementalLength:
 
     def removal(self, vertices: Indices) -> GraphCounts:
         """Takes away the rows that these vertices had before."""
-        return Rows(vertices, self._width[vertices], self._depth[vertices]).counts(-1)
+        return MatrixRows(vertices, self._width[vertices], self._depth[vertices]).counts(-1)
 
     def size_change(self, pattern: Pattern, count: int, members: Indices) -> GraphCounts:
         """What `count` instances remove, and the edge ends on these of their vertices."""

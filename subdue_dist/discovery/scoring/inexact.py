@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from subdue_dist.discovery.scoring.detailed import DetailedScorer, Found
+from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
 from subdue_dist.discovery.scoring.measure import Measure
 from subdue_dist.isomorphism.inexact.near_index import NearIndex, NearPattern
 from subdue_dist.isomorphism.inexact.search import InexactSearch, edit_budget
@@ -36,7 +36,7 @@ class InexactScorer(DetailedScorer):
     def plan(self, pattern: Pattern) -> Plan:
         return super().plan(pattern) or plan_nothing(pattern, self.part.catalogue)
 
-    def find(self, plan: Plan, most_steps: int) -> Found:
+    def find(self, plan: Plan, most_steps: int) -> FoundEmbeddings:
         """The embeddings are of the pattern as it was given."""
         exact, complete, steps = self.matcher.disjoint(plan, most_steps)
         exact = exact[:, np.argsort(plan.order)]
@@ -48,7 +48,9 @@ class InexactScorer(DetailedScorer):
         embeddings = near.embeddings(exact, search.rows)
         steps += search.steps + _STEPS_TO_DESCRIBE * plan.pattern.size * len(embeddings.variants)
         complete &= not search.interrupted
-        return Found(replace(embeddings, maximal=complete and search.exhaustive), complete, steps)
+        return FoundEmbeddings(
+            replace(embeddings, maximal=complete and search.exhaustive), complete, steps
+        )
 
     def _effort(self, most_steps: int) -> int:
         """One of the beam's many candidates gets far less than a pattern that is reported."""

@@ -12,7 +12,7 @@ from subdue_dist.common.io.tokens import Text, Tokens
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Edges, Labels, Vertices
 from subdue_dist.formats.names import Keys, Names, VertexIndex
 from subdue_dist.formats.source import Block, Column, Source
-from subdue_dist.formats.text.records import Records, Scanner, kind
+from subdue_dist.formats.text.records import RecordColumns, Scanner, kind
 
 
 class Dialect(NamedTuple):
@@ -61,7 +61,9 @@ class _Reader:
         self._directed = Column(np.bool_)
         self._headers: list[Header] = []
 
-    def add(self, block: Block, vertices: Records, edges: Records, headers: Records) -> None:
+    def add(
+        self, block: Block, vertices: RecordColumns, edges: RecordColumns, headers: RecordColumns
+    ) -> None:
         self._check(block, vertices, edges, headers)
         text = block.text
         self._keys["vertex"].extend(self._id_keys(text, vertices, 0))
@@ -113,7 +115,7 @@ class _Reader:
             self._headers,
         )
 
-    def _id_keys(self, text: Text, records: Records, field: int) -> Keys:
+    def _id_keys(self, text: Text, records: RecordColumns, field: int) -> Keys:
         starts, ends = records.field(field)
         if (quoted := text[starts] == ord('"')).any():
             starts, ends = starts + quoted, ends - quoted
@@ -130,7 +132,9 @@ class _Reader:
             raise self._source.error(cause, lines[edge])
         return positions
 
-    def _check(self, block: Block, vertices: Records, edges: Records, headers: Records) -> None:
+    def _check(
+        self, block: Block, vertices: RecordColumns, edges: RecordColumns, headers: RecordColumns
+    ) -> None:
         keywords = self._dialect.headers
         fewest = 3 if self._dialect.needs_edge_labels else 2
         # A header may go on with a number, but `XP v 1 a` would hide a vertex.

@@ -22,7 +22,7 @@ def kind(keyword: str) -> int:
 _V, _D, _U, _E = map(kind, "vdue")
 
 
-class Records(NamedTuple):
+class RecordColumns(NamedTuple):
     """Records of one sort, a column each. A field that is absent has an empty span."""
 
     table: NDArray[np.int64]
@@ -54,13 +54,13 @@ class Scanner:
     def __init__(self) -> None:
         self._tables = np.empty((3, _SPANS + 2 * MOST_FIELDS, 0), np.int64)
 
-    def scan(self, text: Text, lines: range) -> list[Records]:
+    def scan(self, text: Text, lines: range) -> list[RecordColumns]:
         """The vertices, edges and other records of whole lines. The next call overwrites them."""
         if self._tables.shape[2] < len(lines):
             self._tables = np.empty((*self._tables.shape[:2], 2 * len(lines) + 1), np.int64)
         counts = np.zeros(3, np.int64)
         _scan(text, lines.start, self._tables, counts)
-        return [Records(self._tables[sort, :, :count]) for sort, count in enumerate(counts)]
+        return [RecordColumns(self._tables[sort, :, :count]) for sort, count in enumerate(counts)]
 
 
 @inner

@@ -3,7 +3,7 @@ import time
 from contextlib import nullcontext
 
 from subdue_dist.common.io.files import output_file
-from subdue_dist.common.mpi.tasks import Piece, distribute
+from subdue_dist.common.mpi.tasks import SliceResult, distribute
 
 
 class Counter:
@@ -20,7 +20,7 @@ class Counter:
     def advance(self):
         time.sleep(self.seconds)
         taken, self.left = self.left[: self.step], self.left[self.step :]
-        return Piece(b"".join(b"%d\n" % number for number in taken), (self.rank, sum(taken)))
+        return SliceResult(b"".join(b"%d\n" % number for number in taken), (self.rank, sum(taken)))
 
     def busy(self):
         return bool(self.left)
