@@ -2,24 +2,13 @@
 
 from collections.abc import Sequence
 
+from subdue_dist import commands
 from subdue_dist.common.cli import command
 
-COMMANDS = {
-    "discover": "find the substructures that best compress a graph (the default)",
-    "cluster": "find the lattice of concepts that compress a graph",
-    "grammar": "learn a graph grammar, with recursive and variable productions",
-    "learn": "learn a classifier whose tests are substructures, and cross-validate it",
-    "classify": "apply a classifier to graphs, and say which substructures decided each",
-    "find": "list the instances of a given pattern in a graph",
-    "mdl": "measure how well a given pattern compresses a graph",
-    "match": "find the fewest edits that turn one small graph into another",
-    "frequent": "find every subgraph that enough of the examples hold",
-    "partition": "split a graph into shards, so that each rank reads only its own",
-    "draw": "draw a graph, a pattern or a saved result as SVG, PNG or DOT",
-    "convert": "write a graph in another format",
-}
+PROGRAM = command.Program(
+    "subdue", "Find, learn from and count the substructures that repeat in a graph.", commands
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    summary = "Find, learn from and count the substructures that repeat in a graph."
-    return command.main(command.Program("subdue", summary, "subdue_dist.commands", COMMANDS), argv)
+    return command.main(PROGRAM, argv)

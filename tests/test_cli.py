@@ -56,8 +56,8 @@ def test_a_run_stopped_at_once_says_so(capsys):
 def test_help_does_not_import_numba():
     code = """
 import contextlib, sys
-from subdue_dist.cli import COMMANDS, main
-for command in COMMANDS:
+from subdue_dist.cli import PROGRAM, main
+for command in PROGRAM.commands:
     with contextlib.suppress(SystemExit):
         main([command, "--help"])
 assert not {"numba", "numpy", "networkx"} & set(sys.modules)

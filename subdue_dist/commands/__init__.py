@@ -1,1 +1,20 @@
-"""One module a command, beside the options and output that they share."""
+"""One module for each command, imported on first use, beside the output that they share."""
+
+import lazy_loader
+
+SUMMARIES = {
+    "discover": "find the substructures that best compress a graph (the default)",
+    "cluster": "find the lattice of concepts that compress a graph",
+    "grammar": "learn a graph grammar, with recursive and variable productions",
+    "learn": "learn a classifier whose tests are substructures, and cross-validate it",
+    "classify": "apply a classifier to graphs, and say which substructures decided each",
+    "find": "list the instances of a given pattern in a graph",
+    "mdl": "measure how well a given pattern compresses a graph",
+    "match": "find the fewest edits that turn one small graph into another",
+    "frequent": "find every subgraph that enough of the examples hold",
+    "partition": "split a graph into shards, so that each rank reads only its own",
+    "draw": "draw a graph, a pattern or a saved result as SVG, PNG or DOT",
+    "convert": "write a graph in another format",
+}
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=SUMMARIES)

@@ -92,9 +92,9 @@ def extended(request, tmp_path, monkeypatch):
     getter, _, names = lazy_loader.attach_stub(kinds.__name__, str(stub))
     monkeypatch.setattr(kinds, "__getattr__", getter)
     monkeypatch.setattr(kinds, "__all__", names)
-    cli = import_module(f"{name}.cli")
-    summaries = cli.PROGRAM.commands if name == "treemine" else cli.COMMANDS
-    monkeypatch.setitem(summaries, "labels", "list the labels")
+    monkeypatch.setitem(commands.SUMMARIES, "labels", "list the labels")
+    getter, _, _ = lazy_loader.attach(commands.__name__, submodules=commands.SUMMARIES)
+    monkeypatch.setattr(commands, "__getattr__", getter)
     monkeypatch.chdir(tmp_path)
     yield import_module(name)
     for package in kinds, commands:

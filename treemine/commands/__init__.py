@@ -1,1 +1,13 @@
-"""One module for each subcommand."""
+"""One module for each command, imported on first use, beside the output that they share."""
+
+import lazy_loader
+
+SUMMARIES = {
+    "mine": "find the frequent, closed or maximal subtrees",
+    "find": "list the occurrences of a given pattern",
+    "stats": "measure sizes, depths and labels, and bound the number of induced subtrees",
+    "draw": "draw trees, a pattern or a saved result as SVG, PNG or DOT",
+    "convert": "write trees in another format",
+}
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=SUMMARIES)

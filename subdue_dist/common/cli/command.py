@@ -9,10 +9,10 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple, NoReturn
 
 from subdue_dist.common.cli.flags import add_options, given, heading
@@ -25,12 +25,15 @@ STOPPED_EARLY = 3
 
 
 class Program(NamedTuple):
-    """`commands` maps each module in `package` to its summary. The first is the default."""
-
     name: str
     description: str
-    package: str
-    commands: Mapping[str, str]
+    package: ModuleType
+    """Its attributes are the commands' modules, and its `SUMMARIES` lists them."""
+
+    @property
+    def commands(self) -> Mapping[str, str]:
+        """Each command's summary. The first command is the default."""
+        return self.package.SUMMARIES
 
 
 def main(program: Program, argv: Sequence[str] | None = None) -> int:
@@ -46,10 +49,10 @@ def main(program: Program, argv: Sequence[str] | None = None) -> int:
 def _execute(program: Program, argv: list[str]) -> int:
     is_named = bool(argv) and argv[0] in program.commands
     name = argv.pop(0) if is_named else next(iter(program.commands))
-    module = f"{program.package}.{name}"
+    module = getattr(program.package, name)
     args = _parser(program, name, is_named).parse_intermixed_args(argv)
     execution = replace(given(args, Execution), progress=not args.quiet)
-    if getattr(import_module(module), "SERIAL", False):
+    if getattr(module, "SERIAL", False):
         if not world.is_first_process():
             return 0
         execution = replace(execution, ranks=1)
@@ -58,16 +61,18 @@ def _execute(program: Program, argv: list[str]) -> int:
             launch.launched_ranks(partial(_report, program)) as ranks,
             Job(execution, ranks).running() as job,
         ):
-            status = _run_command(job, module, args)
+            status = _run_command(job, module.run, args)
         world.leave(status if ranks.is_master else 0)
-    return launch.run(_run_command, (module, args), execution)
+    return launch.run(_run_command, (module.run, args), execution)
 
 
-def _run_command(job: Job, module: str, args: argparse.Namespace) -> int:
+def _run_command(
+    job: Job, run: Callable[[Job, argparse.Namespace], None], args: argparse.Namespace
+) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # like every output
     with writing("the output"):
-        import_module(module).run(job, args)
+        run(job, args)
         sys.stdout.flush()
     return STOPPED_EARLY if job.share_stop() else 0
 
@@ -85,7 +90,7 @@ def _parser(program: Program, name: str, is_named: bool) -> argparse.ArgumentPar
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    import_module(f"{program.package}.{name}").add_arguments(parser)
+    getattr(program.package, name).add_arguments(parser)
     _add_common_arguments(parser)
     return parser
 
