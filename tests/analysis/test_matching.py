@@ -15,7 +15,7 @@ from subdue_dist.analysis.matching import running as matching
 from subdue_dist.cli import main
 from subdue_dist.model.pattern import Edge, Pattern
 from tests import definitions as plain
-from tests.discovery.test_inexact import lattice, shape, star
+from tests.discovery.scoring.test_inexact import lattice, shape, star
 
 PATH = "S\nv 1 a\nv 2 b\nv 3 c\nd 1 2 x\nd 2 3 y\n"
 TWO_PATHS = "v 1 c\nv 2 b\nv 3 a\nv 4 a\nv 5 b\nv 6 c\nd 3 2 x\nd 2 1 y\nd 4 5 x\nd 5 6 z\n"
@@ -162,7 +162,7 @@ from math import isclose
 from mpi4py import MPI
 from subdue_dist import discover, find, match, mdl
 from tests.isomorphism import plain_edits
-from tests.discovery.test_inexact import MOTIFS, planted, recovered
+from tests.discovery.scoring.test_inexact import MOTIFS, planted, recovered
 from tests.analysis.test_matching import check_exact, random_case
 
 comm = MPI.COMM_WORLD
@@ -195,3 +195,13 @@ def test_on_ranks_and_shards():
     root = Path(__file__).parents[2]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("options", [{}, {"overlap": True}, {"threshold": 0.2}], ids=str)
+def test_equal_patterns_keep_their_own_order_of_vertices(options):
+    forward = Pattern(("a", "b"), (Edge(0, 1, "x", True),))
+    backward = Pattern(("b", "a"), (Edge(1, 0, "x", True),))
+    assert forward == backward
+    found = find([forward, backward], forward.to_networkx(), **options).substructures
+    assert [each.pattern.numbered for each in found] == [forward.numbered, backward.numbered]
+    assert [each.ids.tolist() for each in found] == [[[0, 1]], [[1, 0]]]

@@ -13,7 +13,7 @@ from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern
 from tests import definitions as plain
-from tests.isomorphism.test_canonical import ROOK, SHRIKHANDE, pattern_of, shuffled, under_a_hub
+from tests.model.test_canonical import ROOK, SHRIKHANDE, pattern_of, shuffled, under_a_hub
 
 
 def index_of(examples):

@@ -26,7 +26,7 @@ from tests.common.workloads import discovery_arguments, lines, tree_arguments
 
 pytestmark = [pytest.mark.slurm, pytest.mark.ranks]
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 MPICH = {}
 OPEN_MPI = {
     "MPI4PY_LIBMPI": "libmpi.so.40",
