@@ -36,6 +36,13 @@ def test_find_lists_a_bounded_number_of_instances(patterns, options, listed, sta
     assert ("Not every instance is listed" in report) == (listed < 4950)
 
 
+def test_instances_that_fit_are_all_listed_however_uneven(star, tmp_path, capsys):
+    (tmp_path / "two.g").write_text("S\nv 1 a\nv 2 b\nu 1 2 e\nS\nv 1 b\nv 2 b\nu 1 2 e\n")
+    assert subdue("find", "two.g", "star.g", "--overlap", "--top", 100) == 0
+    report = capsys.readouterr().out
+    assert report.count("  Instance ") == 100 and "Not every instance" not in report
+
+
 def test_many_patterns_get_a_line_each(star, capsys):
     assert star(3, "--top", 2) == 0
     lines = capsys.readouterr().out.splitlines()

@@ -16,11 +16,12 @@ from subdue_dist.report.text import AT_LIMIT, instance_lines, numbering_lines, s
 
 
 def text(finding: Finding, top: int) -> Iterator[str]:
-    """Lists up to `top` instances, shared equally among the patterns."""
+    """Lists up to `top` instances, shared equally among the patterns if not all fit."""
     found, names = finding.substructures, finding.example_names
-    each = 0 if finding.lengths else top // max(1, len(found))
+    counts = [len(substructure.ids) for substructure in found]
+    each = 0 if finding.lengths else top if sum(counts) <= top else top // len(found)
     # The notes come first, since scripts take the count from the last line.
-    most = max((len(substructure.ids) for substructure in found), default=0)
+    most = max(counts, default=0)
     if most > each and not finding.lengths:
         yield "Not every instance is listed here: --top lists more, and --json writes them all."
     if most and each:
