@@ -8,16 +8,26 @@ from numpy.typing import NDArray
 from subdue_dist.formats.assemble import Edges, Labels
 
 
-def without_mirror_images(edges: Edges) -> Edges:
-    """Each edge once if every edge, loops aside, is listed both ways. Otherwise all of them."""
+def without_mirror_images(edges: Edges, example_start: NDArray[Any] | None = None) -> Edges:
+    """Each edge once in the examples whose every edge, loops aside, is listed both ways."""
     source, target = np.asarray(edges.source), np.asarray(edges.target)
-    forward, backward = source < target, source > target
-    if not backward.any() or np.count_nonzero(forward) != np.count_nonzero(backward):
+    if not (source > target).any():
         return edges
-    label = Labels.of(edges.labels.names).codes[edges.labels.codes]
-    kept = one_way(source, target, label)
-    if len(source) - len(kept) != np.count_nonzero(backward):
+    sizes = [source.max() + 1] if example_start is None else np.diff(example_start)
+    example = np.repeat(np.arange(len(sizes)), sizes)[source]
+
+    def counts(rows: NDArray[Any]) -> NDArray[np.intp]:
+        return np.bincount(example[rows], minlength=len(sizes))
+
+    backward = counts(source > target)
+    is_even = (backward > 0) & (backward == counts(source < target))
+    rows = np.flatnonzero(is_even[example])
+    if not len(rows):
         return edges
+    label = Labels.of(edges.labels.names).codes[edges.labels.codes[rows]]
+    images = np.delete(rows, one_way(source[rows], target[rows], label))
+    kept = np.ones(len(source), bool)
+    kept[images[(counts(images) == backward)[example[images]]]] = False
     labels = Labels(edges.labels.names, edges.labels.codes[kept])
     return Edges(source[kept], target[kept], labels, directed=False)
 

@@ -13,6 +13,9 @@ INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
     ("content", "option", "settled", "first"),
     [
         ("person,friend\nal,bo\nbo,cy", "--header", {"header": True}, ("al", "bo", "edge")),
+        ("gene1,gene2\ngene7,gene3", "--header", {"header": True}, ("gene7", "gene3", "edge")),
+        ("node1,node2\nnode2,x", "--no-header", {"header": False}, ("node1", "node2", "edge")),
+        ("parent,child\nkin,parent", "--header", {"header": True}, ("kin", "parent", "edge")),
         ("al,bo\ncy,di", "--no-header", {"header": False}, ("al", "bo", "edge")),
         ("a,b,2020\n1,2,3\n2,3,4", "--header", {"columns": "a,b"}, (1, 2, "edge")),
         ("u1,i1,buy\nu1,i2,buy\nu2,i3,see", "--columns", {"columns": "1,2,3"}, ("u1", "i1", "buy")),
@@ -31,9 +34,34 @@ def test_two_readings_are_refused_until_an_option_settles_them(
     assert edges(read(tmp_path, "a.csv", content, **settled)[0])[0][:3] == first
 
 
-@pytest.mark.parametrize("delimiter", "\t,")
-def test_stray_quotation_marks_never_swallow_rows(tmp_path, delimiter):
-    content = ("head\trelation\ttail\n" + INCHES).replace("\t", delimiter)
+@pytest.mark.parametrize("end", ['"', ""])
+@pytest.mark.parametrize("above", [0, 600])
+def test_a_stray_quotation_mark_among_tabs_is_text(tmp_path, above, end):
+    content = "cy\tsang\td\n" * above + INCHES.replace('12"', f"12{end}")
+    found = edges(read(tmp_path, "a.tsv", content, columns="1,3,2")[0])
+    assert [edge[1] for edge in found[above:]] == ['"Untitled', "b", "c", f"Mix 12{end}"]
+
+
+def test_a_cell_of_several_lines_among_tabs_is_one_cell(tmp_path):
+    content = 'from\tto\nal\t"a\nb\nc"\n"d\ne"\tal\n'
+    assert read(tmp_path, "a.tsv", content)[0].ids.tolist() == ["al", "a\nb\nc", "d\ne"]
+
+
+def test_numbered_names_over_a_column_of_numbers_are_a_header(tmp_path):
+    graph, _ = read(tmp_path, "a.csv", "gene1,gene2,score\ngene7,gene9,0.5\ngene9,gene4,0.7")
+    assert graph.ids.tolist() == ["gene4", "gene7", "gene9"]
+
+
+def test_edges_listed_both_ways_count_once_whatever_other_examples_do(tmp_path):
+    vertices = "t # 0\nv 0 a\nv 1 a\nv 2 a\n"
+    listings = ["e 0 1 x\ne 1 0 x\n", "e 0 1 x\ne 2 1 x\n", "e 0 1 x\ne 1 0 x\ne 1 2 x\n"]
+    alone = [read(tmp_path, "a.gspan", vertices + each)[0].edge_count for each in listings]
+    together, _ = read(tmp_path, "a.gspan", "".join(vertices + each for each in listings))
+    assert (alone, together.edge_count) == ([1, 2, 3], 6)
+
+
+def test_stray_quotation_marks_never_swallow_rows(tmp_path):
+    content = ("head\trelation\ttail\n" + INCHES).replace("\t", ",")
     with pytest.raises(InputError, match=r":2: .* could be rows"):
         read(tmp_path, "a.csv", content)
     assert read(tmp_path, "a.csv", content, quotes=False)[0].edge_count == 4

@@ -88,6 +88,21 @@ def _could_be_rows(cell: Text, delimiter: int, width: int) -> bool:
 
 
 @inner
+def _is_stray(text: Text, row_start: int, opening: int, width: int) -> bool:
+    """In tab-separated text: whether a mark stays open for two lines that are whole rows."""
+    tabs = lines = 0
+    for at in range(row_start, len(text)):
+        if text[at] == _QUOTE and at > opening:
+            return False
+        tabs += text[at] == _TAB
+        if text[at] == _NEWLINE:
+            lines += 1
+            if lines == 2 or tabs != width - 1:
+                return width > 1 and tabs == lines * (width - 1)
+    return False
+
+
+@inner
 def _undouble_quotes(text: Text, start: int, end: int) -> tuple[int, int]:
     """Close up the text in place. Return its new end, and the number of its line breaks."""
     written, line_breaks = start, 0
@@ -119,12 +134,17 @@ def _scan(
     """Return the number of rows, then the fields of a Stop."""
     at, line = place
     has_quotes, doubts_quotes = quoting
+    allows_strays = doubts_quotes and delimiter == _TAB  # TSV's own standard has no quoting
     width, row = len(table) // 2, 0
     while at < len(text):
         row_start, row_line, cells, filled = at, line, 0, 0
         while True:
             start = end = at = _skip_padding(text, at, delimiter)
-            if text[at] == _QUOTE and has_quotes:
+            if (
+                text[at] == _QUOTE
+                and has_quotes
+                and not (allows_strays and _is_stray(text, row_start, at, width))
+            ):
                 closing = _closing_quote(text, at)
                 if closing < 0:
                     return row, OPEN_QUOTE, row_start, row_line

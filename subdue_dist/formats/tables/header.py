@@ -10,6 +10,8 @@ from subdue_dist.formats.tables.sheet import Row, Sheet
 is_number = re.compile(r"-?\d[\d.,]*([eE][+-]?\d+)?").fullmatch
 _MOST_TITLE_ROWS = 30
 _DIGITS = re.compile(r"\d+")
+_NUMBERED_NAMES = re.compile(r"(?:^|,)([^\d,]{2,})1,(?:.*,)?(?:\1)2(?:,|$)")
+"""As in `gene1,gene2`, which names two columns as well as two vertices."""
 
 
 def named_header(sheet: Sheet, has_names: Callable[[Row], bool]) -> Row | None:
@@ -31,10 +33,11 @@ def header_with(sheet: Sheet, names: Sequence[str]) -> Row | None:
     return next((row for row in sheet.sample if wanted <= set(map(plain, row.cells))), None)
 
 
-def unnamed_header(sheet: Sheet, remedy: str | None) -> Row | None:
+def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) -> Row | None:
     """The first row if it is surely a header, or None if it is surely data.
 
-    A row in doubt is refused with the remedy. Without one, it is data.
+    A row in doubt is refused with the remedy. Without one, it is data. `has_names` says that
+    its words are usual in a header, so that one of them among the values proves nothing.
     """
     first, *others = rows = sheet.table_rows()
     if not first.cells[0]:  # pandas and R leave their row numbers unnamed
@@ -45,7 +48,10 @@ def unnamed_header(sheet: Sheet, remedy: str | None) -> Row | None:
         not is_number(cell) and all(is_number(row.cell(column)) for row in others)
         for column, cell in enumerate(first.cells)
     )
-    is_data = any(map(is_number, first.cells)) or recurs(first, rows)
+    is_data = any(map(is_number, first.cells))
+    if not _NUMBERED_NAMES.search(",".join(first.cells)):
+        values = {cell for row in others for cell in row.cells}
+        is_data |= values.issuperset(first.cells) if has_names else recurs(first, rows)
     if is_header == is_data and remedy:
         cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
         raise sheet.source.error(f"{cause}; {remedy}", first.line)

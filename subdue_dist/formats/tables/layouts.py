@@ -74,8 +74,7 @@ def vertex_layout(
 ) -> Layout:
     """`is_vertex` says whether an edge names this id."""
     asked = names_in(options.vertex_label)
-    header = _header_as_asked(sheet, asked) or _header_as_earlier(sheet, earlier)
-    header = header or named_header(sheet, _names_vertices)
+    header = _known_header(sheet, asked, earlier) or named_header(sheet, _names_vertices)
     if not header and not is_vertex(sheet.table_rows()[0].cells[0]):
         header = unnamed_header(sheet, "give the table the header id,label")
     columns = Columns(sheet, header)
@@ -98,7 +97,7 @@ def _edge_header(
     if options.header is False or preamble.is_konect:
         return None
     asked = names_in(options.columns) + names_in(options.edge_label)
-    header = _header_as_asked(sheet, asked) or _header_as_earlier(sheet, earlier)
+    header = _known_header(sheet, asked, earlier)
     if header := header or named_header(sheet, lambda row: _names_edges(sheet, row)):
         return header
     first = sheet.table_rows()[0]
@@ -111,15 +110,14 @@ def _edge_header(
         return unnamed_header(sheet, None)
     if not asked:
         _refuse_molecules(Columns(sheet, first))
-    return unnamed_header(sheet, "say which with --header or --no-header, or name --columns")
+    remedy = "say which with --header or --no-header, or name --columns"
+    return unnamed_header(sheet, remedy, bool(_named_ends(first.cells)))
 
 
-def _header_as_asked(sheet: Sheet, asked: Sequence[str]) -> Row | None:
-    names = [name for name in asked if not name.isdigit()]
-    return (header_with(sheet, names) or sheet.table_rows()[0]) if names else None
-
-
-def _header_as_earlier(sheet: Sheet, earlier: Earlier) -> Row | None:
+def _known_header(sheet: Sheet, asked: Sequence[str], earlier: Earlier) -> Row | None:
+    """The row with the names that the options give, or else that an earlier table had."""
+    if names := [name for name in asked if not name.isdigit()]:
+        return header_with(sheet, names) or sheet.table_rows()[0]
     if not earlier or not earlier["named"]:
         return None
     names = [earlier["names"][column] for column in earlier["ids"]]
@@ -166,10 +164,6 @@ def _edge_columns(
         return named, columns.like(earlier, "labels") if is_known else None
     if preamble.directed is not None and not columns.header:
         return [0, 1], []
-    return _by_values(columns)
-
-
-def _by_values(columns: Columns) -> tuple[list[int], list[int]]:
     used = [column for column, name in enumerate(columns.names) if name or column]
     if len(used) == 2:
         return used, []

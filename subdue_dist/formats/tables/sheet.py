@@ -108,7 +108,8 @@ class Sheet:
         lines = (
             [line.replace("\t", " ") for line in self._lines] if delimiter == " " else self._lines
         )
-        quote = None if self._quotes is False else '"'
+        are_text = self._quotes is False or (delimiter == "\t" and self._has_stray_quotes())
+        quote = None if are_text else '"'
         reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
         rows, line = [], 1
         with suppress(csv.Error):  # a huge cell ends the sample; the scanner judges it
@@ -122,6 +123,12 @@ class Sheet:
                     rows.append(Row(line, reader.line_num + 1, texts))
                 line = reader.line_num + 1
         return rows
+
+    def _has_stray_quotes(self) -> bool:
+        """Whether a mark is left open in a line, though tabs split all lines alike."""
+        tabs = {line.count("\t") for line in self._lines if line.strip()}
+        is_open = any(line.count('"') % 2 for line in self._lines)
+        return self._quotes is None and len(tabs) == 1 and is_open
 
     def _likeliest_delimiter(self) -> str:
         """The one that splits the most rows; where they tie, the one least common in text."""

@@ -40,9 +40,9 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         example_names([headers[i] for i in kept]),
     )
     if not np.any(edges.directed):
-        listed, edges = len(edges.labels.codes), without_mirror_images(edges)
+        listed, edges = len(edges.labels.codes), without_mirror_images(edges, example_start)
         if len(edges.labels.codes) < listed:
-            note(f"{source.path}: every edge is listed both ways, and counts once")
+            note(f"{source.path}: where an example has every edge listed both ways, it counts once")
     return assemble(vertices, edges, examples)
 
 

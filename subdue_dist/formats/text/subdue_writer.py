@@ -78,7 +78,8 @@ def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     headers = [f"t # {name}{suffix}\n" for name, suffix in zip(names, suffixes, strict=True)]
     # Parallel edges that ran both ways could be read as one.
     edges = Edges(graph.source, graph.target, edge_labels(graph), graph.directed)
-    if not graph.directed.all() and without_mirror_images(edges) is not edges:
+    kept = without_mirror_images(edges, graph.example_start)
+    if not graph.directed.all() and len(kept.source) < graph.edge_count:
         source, target = np.sort([graph.source, graph.target], axis=0)
         graph = replace(graph, source=source, target=target)
     style = _Style(headers, spell_text, 0, "ee")
