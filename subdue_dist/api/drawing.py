@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar
 
 from subdue_dist.analysis.classifiers.classifier import FORMAT as CLASSIFIER_FORMAT
-from subdue_dist.analysis.classifiers.classifier import Classifier
+from subdue_dist.analysis.classifiers.classifier import Classifier, as_trained
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, unasked
@@ -20,6 +21,7 @@ from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.frequent.result import FrequentSubgraph
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.reading import Reading
 from subdue_dist.model.result import Substructure
 from subdue_dist.report import saved
 from subdue_dist.report.cards import subgraph_card, substructure_card
@@ -65,8 +67,21 @@ def write_html(call: _WriteHtml) -> None:
     Only a hierarchy, clustering or grammar keeps its input. For any other result give that as
     `graph`, with the options that it was read with, to see each occurrence in its surroundings.
     """
-    reading = call.only(ReadOptions)
-    DRAWING.write_html(call.result, call.path, call.graph, lambda: load_graph(call.graph, reading))
+    load = partial(_searched_graph, call.graph, call.only(ReadOptions))
+    DRAWING.write_html(call.result, call.path, call.graph, load)
+
+
+def _searched_graph(source: GraphSource, options: ReadOptions, result: Fields) -> Graph:
+    """A classifier, and what it has classified, say how the graph was read."""
+    if "classifier" in result:
+        result = result["classifier"]
+        tests = [node["test"] for node in result["nodes"] if "test" in node]
+    elif result.get("kind") == "classification":
+        tests = list(result["substructures"].values())
+    else:
+        return load_graph(source, options)
+    reading = Reading.from_fields(result.get("reading", {}))
+    return load_graph(source, as_trained(options, reading, map(Pattern.from_fields, tests)))
 
 
 def _picked(graph: Graph, options: DrawOptions) -> Figure:

@@ -88,6 +88,11 @@ class ReadOptions(Options):
         """The choices made for an earlier input, which a reader follows and does not make again."""
         return Reading()
 
+    @property
+    def is_compared(self) -> bool:
+        """Whether the graph is matched with another, so that a label need not repeat to count."""
+        return False
+
     def like(self, reading: Reading, labels: Iterable[str], role: Role = "pattern") -> "ReadAlike":
         """The options for an input that goes with one that had this reading and these labels."""
         own = vars(self.only(ReadOptions))
@@ -114,6 +119,19 @@ class ReadAlike(ReadOptions):
     @property
     def earlier(self) -> Reading:
         return self.reading
+
+    @property
+    def is_compared(self) -> bool:
+        return self.role == "compared"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadToCompare(ReadOptions):
+    """For the first of two graphs that are matched."""
+
+    @property
+    def is_compared(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.limits import CARDS
 from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.pictures.saved import SavedPattern, numbered_lines, numbered_rows
+from subdue_dist.formats.attributed.results import LISTING_TABLE
 from subdue_dist.formats.background import read_substructures
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.report.cards import InstanceSample, pattern_card, subgraph_card
@@ -21,7 +22,6 @@ _RESULT = re.compile(
     rb'|eval|example_names)"\s*:)'
 )
 _SUBGRAPH_LINES = re.compile(rb'\W*vertices"\s*:\s*\["|\A(?=.*"support"\s*:).*"vertices"\s*:\s*\["')
-_SUBGRAPH_TABLE = re.compile(rb"\W*vertices,edges,support,")
 _KIND_BY_KEY = {
     "folds": "training",
     "classifier": "classifier",
@@ -53,7 +53,7 @@ def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] 
     """The subgraphs that `subdue frequent --out` wrote, or None for any other file."""
     if _SUBGRAPH_LINES.match(start):
         return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
-    if _SUBGRAPH_TABLE.match(start):
+    if LISTING_TABLE.match(start):
         return (
             (number, _listed({name: json.loads(cell) for name, cell in row.items()}))
             for number, row in numbered_rows(path)

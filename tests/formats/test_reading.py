@@ -269,3 +269,34 @@ def test_what_commands_write_serves_as_patterns(tmp_path):
         assert subdue_dist.classify(path, graph).predicted == ["positive"] * 4
     with pytest.raises(InputError, match="is a result"):
         load_graph(tmp_path / "discover.json")
+
+
+@pytest.mark.parametrize("size", [5, 25])
+@pytest.mark.parametrize("name", ["a.gml", "a.graphml"])
+def test_match_counts_labels_that_never_repeat(tmp_path, name, size):
+    paths = []
+    for last in "pq":
+        graph = nx.path_graph(size)
+        for node, word in enumerate([*(f"w{i}" for i in range(size - 1)), last]):
+            graph.nodes[node].update(word=word, x=0.5)
+        paths.append(tmp_path / f"{last}{name}")
+        (nx.write_gml if name == "a.gml" else nx.write_graphml)(graph, paths[-1])
+    assert subdue_dist.match(*paths).cost == 1
+
+
+def test_a_page_made_later_reads_the_graph_as_its_classifier_did(tmp_path):
+    rows = [
+        nx.node_link_data(nx.path_graph(2), edges="links") | {"graph": {"class": kind}}
+        for kind in "pq" * 4
+    ]
+    for row in rows:
+        for node in row["nodes"]:
+            node |= {"label": "UNUSED", "element": row["graph"]["class"]}
+    data, page = tmp_path / "a.json", tmp_path / "a.html"
+    data.write_text(json.dumps(rows))
+    training = subdue_dist.train(data, vertex_label="element", penalty=0)
+    for result in (training, subdue_dist.classify(training, data)):
+        subdue_dist.write_html(result, page, graph=data, vertex_label="element")
+        told = page.read_text()
+        subdue_dist.write_html(result, page, graph=data)
+        assert page.read_text() == told

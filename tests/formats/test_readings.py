@@ -37,7 +37,8 @@ def test_two_readings_are_refused_until_an_option_settles_them(
 @pytest.mark.parametrize("end", ['"', ""])
 @pytest.mark.parametrize("above", [0, 600])
 def test_a_stray_quotation_mark_among_tabs_is_text(tmp_path, above, end):
-    content = "cy\tsang\td\n" * above + INCHES.replace('12"', f"12{end}")
+    content = "".join(f"cy\tsang\td{i}\n" for i in range(above))
+    content += INCHES.replace('12"', f"12{end}")
     found = edges(read(tmp_path, "a.tsv", content, columns="1,3,2")[0])
     assert [edge[1] for edge in found[above:]] == ['"Untitled', "b", "c", f"Mix 12{end}"]
 

@@ -61,7 +61,7 @@ def write_html(call: _WriteHtml) -> None:
     """
     source: Any = call.source
     reading = call.only(ReadOptions)
-    DRAWING.write_html(call.summary, call.path, source, lambda: load_forest(source, reading))
+    DRAWING.write_html(call.summary, call.path, source, lambda _: load_forest(source, reading))
 
 
 def _picked(forest: Forest, id_: str) -> Figure:

@@ -5,7 +5,7 @@ from typing import Any
 
 from subdue_dist.common.options import public
 from treemine.analysis.finding import measured
-from treemine.formats import ReadOptions, Source, load_forest, parse_pattern
+from treemine.formats import ReadOptions, Source, load_forest, named_as_in, parse_pattern
 from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.options import RuleOptions, is_ordered
@@ -39,7 +39,7 @@ def find(call: _Find) -> Pattern:
     )
     forest = load_forest(call.source, call.only(ReadOptions))
     ordered = is_ordered(match, call.ordered, forest.origin.is_keyed)
-    return measured(sought, forest, SubtreeMatcher(forest, match, ordered))
+    return measured(named_as_in(forest, sought), forest, SubtreeMatcher(forest, match, ordered))
 
 
 @public(_Stats)

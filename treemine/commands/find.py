@@ -27,4 +27,6 @@ def run(job: Job, args: Namespace) -> None:
     from treemine.analysis.finding import find_to_file
     from treemine.report.text import found_text
 
-    outputs.show(found_text(find_to_file(job, sought, outputs.forest(), options)).split("\n"))
+    forest = outputs.forest()
+    finding = find_to_file(job, formats.named_as_in(forest, sought), forest, options)
+    outputs.show(found_text(finding).split("\n"))

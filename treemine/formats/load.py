@@ -106,7 +106,7 @@ class _Loader:
                 raise UsageError(f"--{option.replace('_', '-')} applies only to {inputs}")
         is_single = len(self.parts) == 1 and not self.has_folder
         forest = self.parts[0] if is_single else transforms.join(self.parts, self.files)
-        return without_namespaces(forest, self.parts, self.note)
+        return without_namespaces(forest, self.note)
 
     def _add(self, forest: Forest, file: str | None = None) -> None:
         try:

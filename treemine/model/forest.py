@@ -32,6 +32,10 @@ class Origin:
     def node_object(self, forest: "Forest", node: int) -> Any:
         return self.node_id(forest, node)
 
+    def full_names(self) -> set[str]:
+        """The names of elements and attributes, with the namespaces that labels may leave out."""
+        return set()
+
     def sort_keys(self) -> dict[str, str]:
         """The labels whose order in the input means nothing, such as JSON's keys.
 

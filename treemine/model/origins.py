@@ -58,6 +58,9 @@ class Selected(Origin):
     def sort_keys(self) -> dict[str, str]:
         return self.whole.origin.sort_keys()
 
+    def full_names(self) -> set[str]:
+        return self.whole.origin.full_names()
+
 
 @dataclass(frozen=True, eq=False)
 class Joined(Origin):
@@ -89,6 +92,9 @@ class Joined(Origin):
 
     def sort_keys(self) -> dict[str, str]:
         return dict(pair for part in self.parts for pair in part.origin.sort_keys().items())
+
+    def full_names(self) -> set[str]:
+        return {name for part in self.parts for name in part.origin.full_names()}
 
     def _place(self, node: int) -> tuple[int, int]:
         index = bisect_right(self.starts, node) - 1

@@ -3,7 +3,7 @@ or some number of instances of it.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -14,6 +14,7 @@ from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.results.result import Result
 from subdue_dist.formats.attributed.results import field_fault
 from subdue_dist.formats.background import pattern_fault
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.reading import Reading
@@ -154,3 +155,11 @@ class Classifier(Result):
         count = len(self.nodes)
         if count != 2 * len(self.names) + 1 or sorted(following) != list(range(1, count)):
             raise ValueError("the nodes do not form a tree")
+
+
+def as_trained(options: ReadOptions, reading: Reading, tests: Iterable[Pattern]) -> ReadOptions:
+    """The options that read a graph as the training set of a classifier with these tests was."""
+    labels = (
+        label for test in tests for label in (*test.vertices, *(edge.label for edge in test.edges))
+    )
+    return options.like(reading, labels, "classified")

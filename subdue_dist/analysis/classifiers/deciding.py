@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.analysis.classifiers.classifier import Classifier
+from subdue_dist.analysis.classifiers.classifier import Classifier, as_trained
 from subdue_dist.analysis.classifiers.outcomes import Classification, Decision, Step, Training
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import read_bytes
@@ -64,10 +64,7 @@ def _read(
 ) -> tuple[Classifier, Graph]:
     """A classifier says how to read the graph. Mere substructures are read as the graph was."""
     if classifier := _learned(model):
-        tests = classifier.substructures.values()
-        labels = [label for test in tests for label in test.vertices]
-        labels += [edge.label for test in tests for edge in test.edges]
-        reading = reading.like(classifier.reading, labels, "classified")
+        reading = as_trained(reading, classifier.reading, classifier.substructures.values())
         return classifier, load_graph(source, reading, note)
     graph = load_graph(source, reading, note)
     patterns = read_substructures(model, reading.like(graph.reading, graph.labels))

@@ -73,6 +73,7 @@ class Classification(Result):
             **self.header(),
             "accuracy": self.accuracy,
             "confusion": self.confusion,
+            "reading": self.classifier.reading.to_fields(),
             "substructures": {name: pattern.to_fields() for name, pattern in named.items()},
             "examples": (decision.to_fields() for decision in self.decisions),
         }

@@ -9,6 +9,7 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.results.result import Result
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.formats.assemble import as_patterns
+from subdue_dist.formats.options import ReadToCompare
 from subdue_dist.isomorphism.inexact.edit_distance import edit_distance
 from subdue_dist.model.embeddings import Edit
 from subdue_dist.model.graph import Graph
@@ -53,7 +54,7 @@ def run_match(job: Job, first: GraphSource, second: GraphSource, reading: ReadOp
     if not job.ranks.is_master:
         return None
     with job.phase("reading"):
-        one = _read(job, first, reading)
+        one = _read(job, first, ReadToCompare(**vars(reading.only(ReadOptions))))
         other = _read(job, second, reading.like(one.reading, one.labels, "compared"))
         (ours,), (theirs,) = as_patterns(one), as_patterns(other)
         our_ids, their_ids = one.ids.tolist(), other.ids.tolist()

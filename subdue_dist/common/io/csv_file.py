@@ -1,6 +1,8 @@
-"""Writes CSV and TSV files whose cells a spreadsheet shows as text and never runs."""
+"""CSV and TSV files whose cells a spreadsheet shows as text and never runs."""
 
+import csv
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
@@ -25,6 +27,15 @@ def write_csv(
     with output_file(path) as file:
         while text := "".join(islice(lines, _LINES_A_WRITE)):
             file.write(text.encode(errors="backslashreplace"))
+
+
+def numbered_rows(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows of a listing, keyed by its header. A spreadsheet may have changed the delimiter."""
+    csv.field_size_limit(sys.maxsize)  # one cell lists all of a pattern's occurrences
+    lines = iter(lines)
+    header = next(lines, "")
+    rows = csv.DictReader(chain([header], lines), delimiter=max(",;\t", key=header.count))
+    yield from ((rows.line_num, row) for row in rows if any(row.values()))
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[str]:

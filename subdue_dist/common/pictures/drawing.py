@@ -93,15 +93,15 @@ class Drawing(ABC):
         return svg(self._result_figure(subject, PANELS) or self.data_figure(subject, PANELS))
 
     def write_html(
-        self, subject: Any, path: PathName, source: Any, load: Callable[[], Any]
+        self, subject: Any, path: PathName, source: Any, load: Callable[[Fields], Any]
     ) -> None:
-        """`source` is the input that was searched, or None, and `load` reads it."""
+        """`source` is the input that was searched, or None. `load` reads it for a result."""
         check_page(path, filter(_is_path, [subject, source]))
         name = file_name(source) if _is_path(source) else None
-        data = None if source is None else load()
         with _reading(subject):
             start = first_bytes(subject) if _is_path(subject) else b""
             if (document := self._document(subject, start)) is not None:
+                data = None if source is None else load(document)
                 report = self.kinds.page(document, data or self.kept_input(subject, document))
             elif start and (patterns := self.listing(subject, start)):
                 report = self._listing_report(patterns, CARDS)

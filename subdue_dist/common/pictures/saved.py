@@ -3,6 +3,7 @@
 import csv
 import heapq
 import io
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from subdue_dist.common.errors import InputError, MiningError
+from subdue_dist.common.io import csv_file
 from subdue_dist.common.io.files import STANDARD_STREAM, PathName, open_binary, read_bytes
+from subdue_dist.common.io.notes import excerpt
 from subdue_dist.common.pictures.report import Card
 
 _MOST_LINES = 200_000
@@ -46,7 +49,15 @@ def reading_result(path: PathName) -> Iterator[None]:
     except MiningError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, csv.Error) as error:
-        raise InputError(f"not a complete result ({error!r:.200})", path) from error
+        raise InputError(f"not a complete result: {_damage(error)}", path) from error
+
+
+def _damage(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return "its JSON is cut short or damaged"
+    if isinstance(error, KeyError):
+        return f"it lacks {excerpt(error.args[0])}"
+    return "a field holds a value that this program does not write"
 
 
 def numbered_lines(path: PathName) -> Iterator[tuple[int, bytes]]:
@@ -56,10 +67,8 @@ def numbered_lines(path: PathName) -> Iterator[tuple[int, bytes]]:
 
 def numbered_rows(path: PathName) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows of a CSV file with a header."""
-    csv.field_size_limit(sys.maxsize)  # one cell lists all of a pattern's occurrences
     with open_binary(path) as file:
-        rows = csv.DictReader(io.TextIOWrapper(file, "utf-8-sig", newline=""))
-        yield from ((rows.line_num, row) for row in rows)
+        yield from csv_file.numbered_rows(io.TextIOWrapper(file, "utf-8-sig", newline=""))
 
 
 def best_listed(

@@ -16,8 +16,7 @@ from subdue_dist.formats.values import is_absent, label_text
 
 Attributes = Mapping[Any, Any]
 
-MANY = 20
-"""So many values that never repeat are names. Fewer may be the labels of a small graph."""
+_MANY = 20
 # TinkerPop's are labelV and labelE.
 _USUAL_LABELS = ("labelv", "labele", "label", "labels", "type", "kind", "relation")
 _NEVER_LABELS = frozenset(
@@ -34,7 +33,12 @@ class Labelled(NamedTuple):
     unused: tuple[str, ...]
 
 
-def descriptive_attributes(things: Sequence[Attributes]) -> list[Any]:
+def are_many(count: int, options: ReadOptions) -> bool:
+    """Whether so many values that never repeat are names, and not the labels of a small graph."""
+    return count >= _MANY and not options.is_compared
+
+
+def descriptive_attributes(things: Sequence[Attributes], options: ReadOptions) -> list[Any]:
     """The attributes that sort things into kinds: not layout, measurements or unique names."""
     values: dict[Any, list[Any]] = {}
     for thing in things:
@@ -42,7 +46,7 @@ def descriptive_attributes(things: Sequence[Attributes]) -> list[Any]:
             values.setdefault(name, []).append(value)
 
     def holds_names(name: Any) -> bool:
-        is_plausible = len(values) > 1 and (len(things) >= MANY or _IS_NAME(str(name)))
+        is_plausible = len(values) > 1 and (are_many(len(things), options) or _IS_NAME(str(name)))
         return bool(is_plausible) and len(set(map(str, values[name]))) == len(things)
 
     return [
@@ -78,7 +82,7 @@ class Labeller:
         elif asked is not None:
             names = self._checked(asked)
         else:
-            names = self._default(list(self._keys))
+            names = self._default(list(self._keys), options)
         unused = tuple(name for name in self._keys if name not in names)
         if asked is None:
             self._describe(names, unused, note)
@@ -105,12 +109,12 @@ class Labeller:
         known = ", ".join(map(excerpt, list(self._keys)[:20])) or "none"
         return f"no {self._kind} has the attribute {name!r}; those present are: {known}"
 
-    def _default(self, candidates: list[str]) -> list[str]:
+    def _default(self, candidates: list[str], options: ReadOptions) -> list[str]:
         if self._every_attribute:
             return candidates
         if usual := _usual(candidates):
             return usual
-        descriptive = set(map(str, descriptive_attributes(self._things)))
+        descriptive = set(map(str, descriptive_attributes(self._things, options)))
         return [name for name in candidates if name in descriptive]
 
     def _following(self, options: ReadAlike, asked: list[str] | None, note: Note) -> list[str]:
@@ -129,7 +133,7 @@ class Labeller:
             return names
         if known := self._spelling(options.labels, new):
             return known
-        own = self._default(new)
+        own = self._default(new, options)
         if own and names and not _usual(own):
             cause = f"{self._lack(names[0])}. The labels were taken from it, so rename one"
             if options.role == "classified":
@@ -164,7 +168,8 @@ class Labeller:
             len(names) == 1 and _usual(names) and not self._every_attribute
         ):
             return []
-        return self._default([name for name in self._keys if name not in (*names, *unused)])
+        new = [name for name in self._keys if name not in (*names, *unused)]
+        return self._default(new, options)
 
     def _with_new_attributes(
         self, texts: list[str | None], names: list[str], options: ReadAlike

@@ -6,7 +6,7 @@ from dataclasses import replace
 import networkx as nx
 
 from subdue_dist.common.io.notes import Note
-from subdue_dist.formats.attributed.choosing import MANY, descriptive_attributes
+from subdue_dist.formats.attributed.choosing import are_many, descriptive_attributes
 from subdue_dist.formats.attributed.labelling import Attributed
 from subdue_dist.formats.attributed.networkx_graphs import build, collect
 from subdue_dist.formats.flat import flatten_for_file
@@ -77,11 +77,11 @@ def _labels_are_names(collected: Attributed, options: ReadOptions) -> bool:
             return "type" in collected.vertices[0] and "type" not in (*(used or ()), *unused)
     if is_asked:
         return False
-    if set(descriptive_attributes(collected.vertices)) - {"label"}:
+    if set(descriptive_attributes(collected.vertices, options)) - {"label"}:
         return True
     count = len(labels)
     are_numbers = any(labels == set(map(str, range(first, first + count))) for first in (0, 1))
-    return collected.ids == list(range(count)) and (are_numbers or count >= MANY)
+    return collected.ids == list(range(count)) and (are_numbers or are_many(count, options))
 
 
 def write_gml(graph: Graph, path: FilePath, note: Note) -> None:

@@ -1,6 +1,5 @@
 """The patterns in the JSON, JSON Lines and CSV that the commands write."""
 
-import csv
 import io
 import json
 import re
@@ -9,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.csv_file import numbered_rows
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import patterns_graph
 from subdue_dist.formats.options import FilePath, ReadOptions
@@ -64,20 +64,13 @@ def read_results(documents: Iterable[Any], path: FilePath) -> Graph:
 
 def read_table(source: Source, options: ReadOptions, note: Note) -> Graph:
     """What `frequent` writes as CSV. The cells of a pattern hold JSON."""
-    header = LISTING_TABLE.match(source.head)
-    text = source.whole_text()
-    # The cell of examples grows with the input.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    rows = csv.DictReader(io.StringIO(text), delimiter=header[1].decode() if header else ",")
-    try:
-        patterns = [
-            {name: json.loads(row[name]) for name in ("vertices", "edges")}
-            for row in rows
-            if any(row.values())
-        ]
-    except (csv.Error, KeyError, TypeError, ValueError):
-        cause = "expected the JSON of a pattern in the columns vertices and edges"
-        raise source.error(cause, rows.line_num) from None
+    patterns = []
+    for line, row in numbered_rows(io.StringIO(source.whole_text())):
+        try:
+            patterns.append({name: json.loads(row[name]) for name in ("vertices", "edges")})
+        except (KeyError, TypeError, ValueError):
+            cause = "expected the JSON of a pattern in the columns vertices and edges"
+            raise source.error(cause, line) from None
     return read_results(patterns, source.path)
 
 

@@ -79,7 +79,7 @@ def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     # Parallel edges that ran both ways could be read as one.
     edges = Edges(graph.source, graph.target, edge_labels(graph), graph.directed)
     kept = without_mirror_images(edges, graph.example_start)
-    if not graph.directed.all() and len(kept.source) < graph.edge_count:
+    if not graph.directed.all() and len(kept.labels.codes) < graph.edge_count:
         source, target = np.sort([graph.source, graph.target], axis=0)
         graph = replace(graph, source=source, target=target)
     style = _Style(headers, spell_text, 0, "ee")

@@ -2,6 +2,7 @@
 
 import pytest
 
+import treemine
 from tests.trees.formats.support import node_ids, shown, tree_ids
 
 PAGE = '<a z="1" y=""><b>one <!-- c --> two</b> tail <?pi?><b><![CDATA[<x>]]></b><c/></a>'
@@ -183,3 +184,15 @@ def test_python_source(read):
 
 def test_bad_python(read):
     read.refuses("a.py", "x = 1\nprint 'old'\n", 2, "not valid Python")
+
+
+def test_a_piece_of_xml_is_found_whatever_namespaces_the_rest_has(tmp_path):
+    piece = '<a xmlns="u"><title/></a>'
+    alone, whole = tmp_path / "alone.xml", tmp_path / "whole.xml"
+    alone.write_text(piece)
+    whole.write_text(f'<r>{piece}<title xmlns="v"/></r>')
+    assert treemine.find(alone, whole).root_support == 1
+    assert treemine.find('a("{u}title")', alone).root_support == 1
+    assert treemine.find('a("{v}title")', alone).root_support == 0
+    with pytest.raises(treemine.UsageError, match=r"{u}title.* or .*{v}title"):
+        treemine.find("a(title)", whole)

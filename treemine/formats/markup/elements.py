@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.notes import Note
+from subdue_dist.common.io.quotes import quoted
 from treemine.formats.options import ReadOptions
 from treemine.model.forest import Forest, Name, Origin, label_table
 from treemine.model.origins import path_to
@@ -126,11 +128,11 @@ class Paths(Origin):
         return self.node_id(forest, node) if self.objects is None else self.objects[node]
 
     def sort_keys(self) -> dict[str, str]:
-        attributes = {name for name in self.names() if name.startswith("@")}
+        attributes = {name for name in self.full_names() if name.startswith("@")}
         short = short_names(attributes)
         return {label: name for name in attributes for label in (name, short.get(name, name))}
 
-    def names(self) -> set[str]:
+    def full_names(self) -> set[str]:
         """The labels of elements and attributes."""
         codes = np.flatnonzero(np.bincount(self.document.label[~self.is_text]))
         return {self.document.labels[code] for code in codes.tolist()}
@@ -138,7 +140,7 @@ class Paths(Origin):
     @cached_property
     def _steps(self) -> tuple[list[str], NDArray[np.int32], NDArray[np.intp]]:
         """Each node's name, and its place among siblings of that name: 0 if it has none."""
-        short = short_names(self.names())
+        short = short_names(self.full_names())
         names = [*(short.get(label, label) for label in self.document.labels), "text()"]
         kinds, parent = self.document.label.copy(), self.document.parent
         kinds[self.is_text] = len(names) - 1
@@ -159,10 +161,25 @@ def short_names(names: set[str]) -> dict[str, str]:
     return {name: short for name, short in local.items() if uses[short] == 1}
 
 
-def without_namespaces(forest: Forest, parts: Sequence[Forest], note: Note) -> Forest:
-    """Shorten the names in `forest`, judging by all the `parts` that it was joined from."""
-    origins = [part.origin for part in parts if isinstance(part.origin, Paths)]
-    short = short_names({name for origin in origins for name in origin.names()})
+def named_as_in(forest: Forest, pattern: Forest) -> Forest:
+    """The pattern with its namespaces spelled out, or left out, as the forest's labels have it."""
+    names = forest.origin.full_names()
+    short = short_names(names)
+    own = {label: name for name, label in short_names(pattern.origin.full_names()).items()}
+    labels = [own.get(label, label) for label in pattern.labels]
+    for label in set(labels) - names - set(forest.labels):
+        if len(meant := sorted(name for name in names if _NAMESPACE.sub(r"\1", name) == label)) > 1:
+            choices = " or ".join(map(quoted, meant[:5]))
+            raise UsageError(f"the input has {label} in several namespaces; write {choices}")
+    labels = [
+        short.get(name, name if name in names else label)
+        for name, label in zip(labels, pattern.labels, strict=True)
+    ]
+    return Forest.unchecked(*label_table(labels, pattern.label), pattern.parent, pattern.origin)
+
+
+def without_namespaces(forest: Forest, note: Note) -> Forest:
+    short = short_names(forest.origin.full_names())
     if not short:
         return forest
     note("labels leave out the namespace, unless two namespaces share a name")
