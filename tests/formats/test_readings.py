@@ -16,6 +16,8 @@ INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
         ("gene1,gene2\ngene7,gene3", "--header", {"header": True}, ("gene7", "gene3", "edge")),
         ("node1,node2\nnode2,x", "--no-header", {"header": False}, ("node1", "node2", "edge")),
         ("parent,child\nkin,parent", "--header", {"header": True}, ("kin", "parent", "edge")),
+        ("V1,V2\nV7,V3", "--header", {"header": True}, ("V7", "V3", "edge")),
+        ("user_id,item_id\n1,1\n1,2", "one vertex or two", {"columns": "1,2"}, (1, 1, "edge")),
         ("al,bo\ncy,di", "--no-header", {"header": False}, ("al", "bo", "edge")),
         ("a,b,2020\n1,2,3\n2,3,4", "--header", {"columns": "a,b"}, (1, 2, "edge")),
         ("u1,i1,buy\nu1,i2,buy\nu2,i3,see", "--columns", {"columns": "1,2,3"}, ("u1", "i1", "buy")),
@@ -46,6 +48,16 @@ def test_a_stray_quotation_mark_among_tabs_is_text(tmp_path, above, end):
 def test_a_cell_of_several_lines_among_tabs_is_one_cell(tmp_path):
     content = 'from\tto\nal\t"a\nb\nc"\n"d\ne"\tal\n'
     assert read(tmp_path, "a.tsv", content)[0].ids.tolist() == ["al", "a\nb\nc", "d\ne"]
+
+
+@pytest.mark.parametrize("top", ["0 1", "source  target\n------  ------"])
+def test_the_headers_of_pandas_and_sql_shells_are_no_edges(tmp_path, top):
+    assert read(tmp_path, "a.txt", f"{top}\na b\nb c")[0].ids.tolist() == ["a", "b", "c"]
+
+
+def test_a_comment_below_the_first_row_is_no_edge(tmp_path):
+    with pytest.raises(InputError, match=":4: the line could be a comment"):
+        read(tmp_path, "a.txt", "a b\nb c\nc a\n# end")
 
 
 def test_numbered_names_over_a_column_of_numbers_are_a_header(tmp_path):

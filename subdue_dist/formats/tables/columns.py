@@ -12,6 +12,8 @@ from subdue_dist.formats.tables.header import is_number
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
 _NEVER_LABELS = ("", "id", "key", "weight", "time", "timestamp", "date", *map(plain, MARKS))
+_is_rule = re.compile(r"[-+|\s]*---[-+|\s]*").fullmatch
+"""SQL shells draw one under the header."""
 _is_fraction = re.compile(r"-?\d+([.,]\d*[1-9]\d*|([.,]\d+)?[eE]-\d+)").fullmatch
 
 
@@ -43,6 +45,8 @@ class Columns:
         if header:
             self.top, self.names = header, header.cells
             self.rows = [row for row in sheet.table_rows() if row.line > header.line]
+            if self.rows and _is_rule(sheet.text_of(self.rows[0])):
+                self.header = header._replace(next_line=self.rows.pop(0).next_line)
         else:
             self.rows = sheet.table_rows()
             self.top = self.rows[0]

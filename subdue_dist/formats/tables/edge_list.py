@@ -62,6 +62,8 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         edges = _with_sides_apart(edges, names)
     if (path := _vertices_file(source, options, note)) is None:
         _check_numbering(edges, names)
+        if sheet.delimiter == " ":
+            _refuse_comments(edges, names)
         if not layout.header and options.header is None and not preamble.is_konect:
             _refuse_counts(edges)
         vertices, ends = _implied_vertices(edges, names, preamble)
@@ -210,6 +212,12 @@ def _check_numbering(edges: _Entries, names: Names) -> None:
             continue
         if (named := np.equal(edges.keys, names.key(word)).any(axis=0)).any():
             raise edges.error(cause, named.argmax())
+
+
+def _refuse_comments(edges: _Entries, names: Names) -> None:
+    if (is_marked := edges.keys[0] == names.key("#")).any():
+        remedy = "remove it, or list every vertex with --vertices"
+        raise edges.error(f"the line could be a comment or an edge; {remedy}", is_marked.argmax())
 
 
 def _refuse_counts(edges: _Entries) -> None:

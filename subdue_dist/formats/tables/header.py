@@ -10,8 +10,8 @@ from subdue_dist.formats.tables.sheet import Row, Sheet
 is_number = re.compile(r"-?\d[\d.,]*([eE][+-]?\d+)?").fullmatch
 _MOST_TITLE_ROWS = 30
 _DIGITS = re.compile(r"\d+")
-_NUMBERED_NAMES = re.compile(r"(?:^|,)([^\d,]{2,})1,(?:.*,)?(?:\1)2(?:,|$)")
-"""As in `gene1,gene2`, which names two columns as well as two vertices."""
+_NUMBERED_NAMES = re.compile(r"(?:^|,)([^\d,]{2,}|[VX])1,(?:.*,)?(?:\1)2(?:,|$)")
+"""As in `gene1,gene2` or R's `V1,V2`, which name two columns as well as two vertices."""
 
 
 def named_header(sheet: Sheet, has_names: Callable[[Row], bool]) -> Row | None:
@@ -44,6 +44,9 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
         return first
     if not others or len(first.cells) < 2:
         return None
+    is_counting = first.cells == list(map(str, range(len(first.cells))))
+    if is_counting and not any(is_number(cell) for row in others for cell in row.cells[:2]):
+        return first  # pandas numbers columns that have no names
     is_header = any(
         not is_number(cell) and all(is_number(row.cell(column)) for row in others)
         for column, cell in enumerate(first.cells)

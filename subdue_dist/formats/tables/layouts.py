@@ -14,7 +14,13 @@ from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.columns import Columns, Layout, names_in
-from subdue_dist.formats.tables.header import header_with, named_header, recurs, unnamed_header
+from subdue_dist.formats.tables.header import (
+    header_with,
+    is_number,
+    named_header,
+    recurs,
+    unnamed_header,
+)
 from subdue_dist.formats.tables.preamble import Preamble
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
@@ -165,9 +171,9 @@ def _edge_columns(
     if preamble.directed is not None and not columns.header:
         return [0, 1], []
     used = [column for column, name in enumerate(columns.names) if name or column]
-    if len(used) == 2:
-        return used, []
-    if len(used) == 3 and (found := _ends_and_label(columns, used)):
+    found = _ends_and_label(columns, used) if len(used) == 3 else None
+    if found := (used, []) if len(used) == 2 else found:
+        _refuse_two_numberings(columns, *found[0])
         return found
     example = ",".join(columns.names[column] for column in used[:3])
     shown = excerpt(columns.sheet.text_of(columns.top))
@@ -176,6 +182,17 @@ def _edge_columns(
         f"Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}, "
         "or with the header source,target,label"
     )
+
+
+def _refuse_two_numberings(columns: Columns, source: int, target: int) -> None:
+    """Under `user_id,item_id`, the row `1,1` is hardly a loop."""
+    names = columns.names[source], columns.names[target]
+    for row in columns.rows if all(plain(name).endswith("id") for name in names) else ():
+        if is_number(number := row.cell(source)) and number == row.cell(target):
+            raise columns.error(
+                f"{names[0]} {number} and {names[1]} {number} could be one vertex or two; say one "
+                f"with --columns {','.join(names)}, or give each column's ids a prefix of its own"
+            )
 
 
 def _ends_and_label(columns: Columns, three: list[int]) -> tuple[list[int], list[int]] | None:

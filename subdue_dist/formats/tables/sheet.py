@@ -134,7 +134,7 @@ class Sheet:
         """The one that splits the most rows; where they tie, the one least common in text."""
 
         def rows_split(delimiter: str) -> int:
-            rows = self._parse(delimiter)
+            rows = self._parse(delimiter) if delimiter in "".join(self._lines) else []
             return sum(len(row.cells) > 1 and not self.is_comment(row) for row in rows)
 
         counts = {delimiter: rows_split(delimiter) for delimiter in "\t;,| "}

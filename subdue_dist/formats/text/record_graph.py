@@ -75,12 +75,13 @@ class _Reader:
             self._numbers[f"{name} line"].extend(records.lines)
         is_directed = self._dialect.e_is_directed
         self._directed.extend(edges.kinds != kind("u") if is_directed else edges.kinds == kind("d"))
-        for keyword, *spans in headers.kinds_and_spans():
-            words = [
-                block.data[start:end].decode()
-                for start, end in zip(spans[::2], spans[1::2], strict=True)
-            ]
-            self._headers.append(Header(keyword, [word for word in words if word]))
+        data = block.data
+        columns = [
+            [data[span].decode() for span in map(slice, starts.tolist(), ends.tolist())]
+            for starts, ends in map(headers.field, range(3))
+        ]
+        words = (list(filter(None, row)) for row in zip(*columns, strict=True))
+        self._headers += map(Header, headers.kinds.tolist(), words)
 
     def finish(self) -> RecordGraph:
         vertex_lines, edge_lines, header_lines = (

@@ -45,10 +45,6 @@ class RecordColumns(NamedTuple):
         """Starts and ends, quotation marks included."""
         return self.table[_SPANS + 2 * number], self.table[_SPANS + 2 * number + 1]
 
-    def kinds_and_spans(self) -> list[list[int]]:
-        """For each record, its kind and then each field's start and end."""
-        return np.delete(self.table, (_LINE, _FIELD_COUNT), axis=0).T.tolist()
-
 
 class Scanner:
     def __init__(self) -> None:
