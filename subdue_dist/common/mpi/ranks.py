@@ -103,9 +103,6 @@ class Ranks:
         self._flush()
         return received
 
-    def barrier(self) -> None:
-        self.allgather(None)
-
     def send(self, rank: int, value: Any) -> None:
         """Send to another rank. A large value waits for that rank's `receive` or `poll`."""
         self._channel.post(rank, _DIRECT, value)

@@ -5,7 +5,7 @@ def add_arguments(parser):
 def run(job, args):
     from tests.common.toy.kernels import triangle
 
-    job.ranks.barrier()
+    job.ranks.allgather(None)
     total = triangle(args.end)
     compilations = sum(job.ranks.allgather(triangle.stats.cache_misses.total()))
     if job.ranks.is_master:

@@ -16,11 +16,11 @@ def add_arguments(parser):
 
 def run(job, args):
     with output_file(args.out) if job.ranks.is_master else nullcontext():
-        job.ranks.barrier()
+        job.ranks.allgather(None)
         if job.ranks.rank in args.on:
             fail(args.how)
         time.sleep(60 * args.deaf)
-        job.ranks.barrier()
+        job.ranks.allgather(None)
 
 
 def fail(how):
