@@ -49,8 +49,7 @@ def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
 
 def cell_text(cell: str) -> str:
     """The text from which `csv_cell` made this cell."""
-    text = unquoted(cell)
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return csv_text(unquoted(cell))
 
 
 def csv_cell(value: object) -> str:

@@ -171,8 +171,7 @@ def _edge_columns(
     if preamble.directed is not None and not columns.header:
         return [0, 1], []
     used = [column for column, name in enumerate(columns.names) if name or column]
-    found = _ends_and_label(columns, used) if len(used) == 3 else None
-    if found := (used, []) if len(used) == 2 else found:
+    if found := _ends_and_label(columns, used):
         _refuse_two_numberings(columns, *found[0])
         return found
     example = ",".join(columns.names[column] for column in used[:3])
@@ -195,14 +194,16 @@ def _refuse_two_numberings(columns: Columns, source: int, target: int) -> None:
             )
 
 
-def _ends_and_label(columns: Columns, three: list[int]) -> tuple[list[int], list[int]] | None:
+def _ends_and_label(columns: Columns, used: list[int]) -> tuple[list[int], list[int]] | None:
     """Of three columns, the ends are the two that hold the same values."""
-    readings = [([end for end in three if end != label], label) for label in three]
+    if len(used) != 3:
+        return (used, []) if len(used) == 2 else None
+    readings = [([end for end in used if end != label], label) for label in used]
     for ends, label in readings:
         if plain(columns.names[label]) in _EDGE_LABELS:
             return ends, [label]
-    if list(map(columns.is_measurement, three)) == [False, False, True]:
-        return three[:2], []
+    if list(map(columns.is_measurement, used)) == [False, False, True]:
+        return used[:2], []
     for ends, label in readings:
         source, target, labels = map(columns.values, [*ends, label])
         is_apart = len(source & target) > _MARGIN * len(labels & (source | target))
