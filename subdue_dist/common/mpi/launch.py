@@ -64,6 +64,9 @@ def tune_process() -> None:
     # Importing Numba makes many objects and no garbage; so does reading a large tree.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # glibc hands freed blocks back to the system, unless it has seen a larger one freed. Every
+    # slice of a search would then fault its buffers in again. This block is never touched.
+    bytes(30 << 20)
 
 
 def for_rank(arguments: Sequence[Any], is_master: bool) -> list[Any]:
