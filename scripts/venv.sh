@@ -10,7 +10,7 @@ if [ ! -e .venv/installed ] || [ pyproject.toml -nt .venv/installed ]; then
     fi
     echo "Installing into .venv; this happens once." >&2
     [ -x .venv/bin/pip ] || "$python" -m venv .venv
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[mpich,draw,test]'
+    .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[mpich,all,test]'
     touch .venv/installed
 fi
 

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from subdue_dist.common.errors import SetupError
+from subdue_dist.common.extras import require
 
 
 class Placement(NamedTuple):
@@ -20,11 +19,7 @@ class Placement(NamedTuple):
 
 
 def require_graphviz() -> None:
-    if find_spec("pygraphviz") is None:
-        raise SetupError(
-            'drawing needs Graphviz, which is not installed. Run pip install ".[draw]" '
-            "in your clone of subdue-dist"
-        )
+    require("pygraphviz", "draw", "drawing needs Graphviz")
 
 
 def rendered(dot: str, format: str) -> bytes:
