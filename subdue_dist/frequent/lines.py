@@ -24,6 +24,7 @@ from subdue_dist.common.mining.output import inside_cell, json_text
 from subdue_dist.formats.text.spelling import spell_text
 from subdue_dist.frequent.arcs import INWARD, UNDIRECTED
 from subdue_dist.frequent.query import Style
+from subdue_dist.frequent.smarts_lines import lists_smarts, with_smarts
 from subdue_dist.model.graph import Graph
 
 # The strings are these first, then each label as a vertex's, an undirected edge's and a directed
@@ -60,6 +61,7 @@ def csv_header(style: Style | None, graph: Graph, occurrences: bool) -> str:
     if style != "csv":
         return ""
     names = ["example_names"] * bool(names_in_lines(graph))
+    names += ["smarts"] * lists_smarts(graph, style)
     places = ["count", "complete", "occurrences"] * occurrences
     return csv_line(["vertices", "edges", "support", "examples", *names, *places])
 
@@ -71,6 +73,7 @@ class LineWriter:
         names = [_name(name, style) for name in names_in_lines(graph) or ()]
         self._strings = string_table(texts + names)
         self._first_name = len(texts) if names else 0
+        self._style, self._has_smarts = style, lists_smarts(graph, style)
         self._arc_types, self._buffer = arc_types, output_buffer(1 << 20)
         label_lengths, name_lengths = np.split(self._strings.length, [len(texts)])
         self._edge_bytes = _FIXED_BYTES + 2 * int(label_lengths.max())
@@ -88,7 +91,8 @@ class LineWriter:
             )
             texts.append(self._buffer.bytes[:end].tobytes())
             heads, most = heads[fit:], most[fit:]
-        return b"".join(texts)
+        lines = b"".join(texts)
+        return with_smarts(lines, self._style) if self._has_smarts else lines
 
 
 class OccurrenceWriter:

@@ -7,6 +7,7 @@ from functools import cached_property, total_ordering
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from subdue_dist.common.notebook import Drawn
+from subdue_dist.model import molecules
 
 if TYPE_CHECKING:
     import networkx
@@ -75,8 +76,15 @@ class Pattern(Drawn):
             reached |= frontier
         return len(reached) == len(neighbours)
 
+    @cached_property
+    def smarts(self) -> str | None:
+        """The pattern as SMARTS, if it is part of a molecule."""
+        return molecules.smarts(self.vertices, self.edges)
+
     def __str__(self) -> str:
-        """Such as `a#0 -on-> b#1, b#1 -near- b#2`."""
+        """Such as `a#0 -on-> b#1, b#1 -near- b#2`, or else its SMARTS."""
+        if self.smarts:
+            return self.smarts
         names = [f"{label}#{index}" for index, label in enumerate(self.vertices)]
         edges = (
             f"{names[source]} -{label}-{'>' * directed} {names[target]}"
@@ -90,7 +98,12 @@ class Pattern(Drawn):
         return networkx_graph(nodes, self.edges, any(edge.directed for edge in self.edges))
 
     def to_fields(self) -> dict[str, Any]:
-        return {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}
+        fields = {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}
+        return fields | self.smarts_field()
+
+    def smarts_field(self) -> dict[str, Any]:
+        """For a row or a JSON object. It is empty unless the pattern is part of a molecule."""
+        return {"smarts": self.smarts} if self.smarts else {}
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:

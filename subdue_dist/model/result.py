@@ -89,6 +89,7 @@ class Discovery(Result):
                 "positive_instances": substructure.instance_count(),
                 "negative_instances": substructure.instance_count(positive=False),
                 "pattern": str(substructure.pattern),
+                **substructure.pattern.smarts_field(),
             }
             for number, iteration in enumerate(self.iterations, 1)
             for rank, substructure in enumerate(iteration.substructures, 1)

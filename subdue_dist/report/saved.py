@@ -55,7 +55,10 @@ def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] 
         return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
     if LISTING_TABLE.match(start):
         return (
-            (number, _listed({name: json.loads(cell) for name, cell in row.items()}))
+            (
+                number,
+                _listed({name: json.loads(cell) for name, cell in row.items() if name != "smarts"}),
+            )
             for number, row in numbered_rows(path)
         )
     return None

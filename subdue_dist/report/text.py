@@ -22,6 +22,11 @@ def stop_lines(stopped: str | None) -> Iterator[str]:
 
 
 def pattern_lines(pattern: Pattern) -> Iterator[str]:
+    if pattern.smarts:
+        groups = sorted({label for label in pattern.vertices if label.startswith("SUB_")})
+        legend = "".join(f", *:{label.removeprefix('SUB_')} is {label}" for label in groups)
+        yield f"  SMARTS: {pattern.smarts}" + (legend and f"  ({legend[2:]})")
+        return
     yield f"  Graph({len(pattern.vertices)}v,{len(pattern.edges)}e):"
     yield from _graph_lines(pattern, range(1, len(pattern.vertices) + 1))
 
