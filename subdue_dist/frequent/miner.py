@@ -26,6 +26,12 @@ class SubgraphBatch:
         steps, examples = unpack(self.heads[index], self.cells)
         return steps.copy(), examples.copy()
 
+    def examples(self) -> Ints:
+        """Those of each subgraph in turn."""
+        ends = self.heads["start"] + 3 * self.edges + self.support
+        shifts = np.repeat(ends - np.cumsum(self.support), self.support)
+        return self.cells[shifts + np.arange(len(shifts))]
+
     def tie_key(self, index: int) -> Numbers:
         return unpack(self.heads[index], self.cells)[0].ravel()
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.classes import SIGNS
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.model.reading import Reading
@@ -97,6 +98,13 @@ class Graph(Drawn):
     @property
     def example_count(self) -> int:
         return len(self.positive)
+
+    @property
+    def example_classes(self) -> tuple[str, ...] | None:
+        """`classes`, or else each example's sign if some are negative."""
+        if self.classes is not None or self.positive.all():
+            return self.classes
+        return tuple(SIGNS[not sign] for sign in self.positive.tolist())
 
     def fingerprint(self) -> str:
         """A digest of all that a search depends on."""

@@ -32,6 +32,9 @@ class Origin:
     def node_object(self, forest: "Forest", node: int) -> Any:
         return self.node_id(forest, node)
 
+    def classes(self, forest: "Forest") -> tuple[str, ...] | None:
+        return None
+
     def full_names(self) -> set[str]:
         """The names of elements and attributes, with the namespaces that labels may leave out."""
         return set()
@@ -141,6 +144,11 @@ class Forest(Drawn):
         """The number of each node's ancestors: the earlier nodes whose subtrees have not ended."""
         ended = np.cumsum(np.bincount(self.end, minlength=self.n_nodes + 1))[:-1]
         return (np.arange(self.n_nodes) - ended).astype(np.int32)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...] | None:
+        """The class of each tree, where the input gives one to all."""
+        return self.origin.classes(self)
 
     def tree_id(self, tree: int) -> Name:
         """The input's own id for a tree."""

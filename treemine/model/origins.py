@@ -55,6 +55,10 @@ class Selected(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         return self.whole.node_object(self.kept[node])
 
+    def classes(self, forest: Forest) -> tuple[str, ...] | None:
+        classes, trees = self.whole.classes, self.whole.tree[self.kept[forest.tree_start[:-1]]]
+        return classes and tuple(classes[tree] for tree in trees.tolist())
+
     def sort_keys(self) -> dict[str, str]:
         return self.whole.origin.sort_keys()
 
@@ -89,6 +93,10 @@ class Joined(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         index, inside = self._place(node)
         return self.parts[index].node_object(inside)
+
+    def classes(self, forest: Forest) -> tuple[str, ...] | None:
+        classes = tuple(name for part in self.parts for name in part.classes or ())
+        return classes if len(classes) == forest.n_trees else None
 
     def sort_keys(self) -> dict[str, str]:
         return dict(pair for part in self.parts for pair in part.origin.sort_keys().items())

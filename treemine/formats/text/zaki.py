@@ -59,9 +59,8 @@ def read(document: Document) -> Forest:
     forest = Forest.from_depths(lines.words.names, codes, depth[is_node] - 1)
     if not prefix:
         return forest
-    if prefix == 4:
-        document.note("the class at the start of each line is not used")
-    return forest.named(_LineIds(lines.words.names, lines.column(prefix - 2)))
+    classes = lines.column(0) if prefix == 4 else None
+    return forest.named(_LineIds(lines.words.names, lines.column(prefix - 2), classes))
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
@@ -77,8 +76,14 @@ def write(forest: Forest, note: Note) -> Iterator[str]:
 
 
 class _LineIds(Origin):
-    def __init__(self, names: list[str], codes: NDArray[np.int32]) -> None:
-        self.names, self.codes = names, codes
+    def __init__(
+        self, names: list[str], codes: NDArray[np.int32], classes: NDArray[np.int32] | None
+    ) -> None:
+        self.names, self.codes, self.class_codes = names, codes, classes
+
+    def classes(self, forest: Forest) -> tuple[str, ...] | None:
+        codes = self.class_codes
+        return None if codes is None else tuple(self.names[code] for code in codes.tolist())
 
     def tree_id(self, forest: Forest, tree: int) -> Name:
         name = self.names[self.codes[tree]]
