@@ -132,7 +132,7 @@ def _backjump(
     while progress.steps < until and progress.found < len(found):
         progress.steps += 1
         if level > 0:
-            vertex = _next_candidate(adjacency, program, state, level)
+            vertex = next_candidate(adjacency, program, state, level)
         elif progress.next_root < len(roots):
             vertex = roots[progress.next_root]
             progress.next_root += 1
@@ -142,14 +142,14 @@ def _backjump(
             return True
 
         if vertex < 0:
-            level = _jump_back(state, level)
+            level = jump_back(state, level)
         elif level_of[vertex] >= 0:
-            conflicts[level] |= _bit(level_of[vertex])
-        elif level_of[vertex] == FREE and _fits(adjacency, program, state, level, vertex):
+            conflicts[level] |= level_bit(level_of[vertex])
+        elif level_of[vertex] == FREE and fits(adjacency, program, state, level, vertex):
             image[level], level_of[vertex] = vertex, level
             level += 1
             if level < len(image):
-                _open_level(adjacency, program, state, level)
+                open_level(adjacency, program, state, level)
             else:
                 level = _record(state, progress, found, per_root)
     progress.level = level
@@ -157,24 +157,24 @@ def _backjump(
 
 
 @inner
-def _bit(level: int) -> int:
+def level_bit(level: int) -> int:
     """Deep levels share one bit, which only makes their jumps shorter."""
     return 1 << min(int(level), 62)
 
 
 @inner
-def _open_level(adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int) -> None:
+def open_level(adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int) -> None:
     step = program.steps[level]
     lowest = step.half_type << TYPE_SHIFT
-    state.conflicts[level] = _bit(step.anchor)
+    state.conflicts[level] = level_bit(step.anchor)
     if step.follows >= 0:
         lowest += state.image[step.follows] + 1
-        state.conflicts[level] |= _bit(step.follows)
+        state.conflicts[level] |= level_bit(step.follows)
     state.cursor[level] = first_entry(adjacency, state.image[step.anchor], lowest)
 
 
 @inner
-def _next_candidate(
+def next_candidate(
     adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int
 ) -> int:
     step = program.steps[level]
@@ -189,7 +189,7 @@ def _next_candidate(
 
 
 @inner
-def _fits(
+def fits(
     adjacency: Adjacency, program: CompiledPlan, state: MatchState, level: int, vertex: int
 ) -> bool:
     step, end = program.steps[level], adjacency.start[vertex + 1]
@@ -208,18 +208,18 @@ def _fits(
         wanted = link.half_type << TYPE_SHIFT | state.image[link.level]
         last = first_entry(adjacency, vertex, wanted) + link.count - 1
         if last >= end or adjacency.entry[last] != wanted:
-            state.conflicts[level] |= _bit(link.level)
+            state.conflicts[level] |= level_bit(link.level)
             return False
     return True
 
 
 @inner
-def _jump_back(state: MatchState, level: int) -> int:
+def jump_back(state: MatchState, level: int) -> int:
     blamed = state.conflicts[level]
     while True:
         level -= 1
         state.level_of[state.image[level]] = FREE
-        if blamed & _bit(level):
+        if blamed & level_bit(level):
             state.conflicts[level] |= blamed
             return level
 

@@ -54,7 +54,7 @@ class Plan:
 
 def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
     """Plan a connected pattern. None if it has an edge unlike any in the graph."""
-    contacts = _contacts(pattern, catalogue)
+    contacts = contacts_of(pattern, catalogue)
     if contacts is None:
         return None
     symmetry = Symmetry(pattern)
@@ -69,7 +69,7 @@ def plan_match(pattern: Pattern, catalogue: Catalogue) -> Plan | None:
         default=(-1, 0),
     )
     order = _match_order(contacts, orbits, root, late=set())
-    return _plan(pattern, symmetry, contacts, orbits, order, root_type)
+    return _plan(pattern, symmetry.conditions(order), contacts, orbits, order, root_type)
 
 
 def plan_cycles_first(plan: Plan) -> Plan:
@@ -82,12 +82,25 @@ def plan_cycles_first(plan: Plan) -> Plan:
     root = min(vertices, key=lambda vertex: (vertex in late, -len(contacts[vertex])))
     order = _match_order(contacts, plan.orbits, root, late)
     root_type = min((half_type for _, half_type in contacts[root]), default=-1)
-    return _plan(plan.pattern, Symmetry(plan.pattern), contacts, plan.orbits, order, root_type)
+    follows = Symmetry(plan.pattern).conditions(order)
+    return _plan(plan.pattern, follows, contacts, plan.orbits, order, root_type)
+
+
+def plan_from(root: int, pattern: Pattern, contacts: Contacts, symmetry: Symmetry) -> Plan:
+    """Plan the search for an instance in which `root` has a given image, cycles first.
+
+    Only the symmetries that fix the root are broken.
+    """
+    orbits = symmetry.orbits()
+    order = _match_order(contacts, orbits, root, _outside_cycles(contacts))
+    follows = [place or -1 for place in symmetry.conditions(order)]
+    root_type = min((half_type for _, half_type in contacts[root]), default=-1)
+    return _plan(pattern, follows, contacts, orbits, order, root_type)
 
 
 def _plan(
     pattern: Pattern,
-    symmetry: Symmetry,
+    follows: list[int],
     contacts: Contacts,
     orbits: list[int],
     order: list[int],
@@ -103,7 +116,7 @@ def _plan(
         )
         for vertex in order
     ]
-    program = _program(contacts, symmetry.conditions(order))
+    program = _program(contacts, follows)
     orbits = [orbits[vertex] for vertex in order]
     return Plan(_renumbered(pattern, level), order, orbits, contacts, root_type, program, pattern)
 
@@ -115,7 +128,8 @@ def plan_nothing(pattern: Pattern, catalogue: Catalogue) -> Plan:
     return Plan(pattern, same, same, [], -1, program, pattern)
 
 
-def _contacts(pattern: Pattern, catalogue: Catalogue) -> Contacts | None:
+def contacts_of(pattern: Pattern, catalogue: Catalogue) -> Contacts | None:
+    """None if the pattern has an edge unlike any in the graph."""
     labels = pattern.vertices
     contacts: Contacts = [Counter() for _ in labels]
     for edge in pattern.edges:

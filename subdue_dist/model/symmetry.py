@@ -32,6 +32,19 @@ class Symmetry:
         vertices = range(len(colouring.colours))
         return [refiner.individualized(colouring, vertex).digest for vertex in vertices]
 
+    def representatives(self) -> list[int]:
+        """For each vertex, the first to which an automorphism maps it. This is always exact."""
+        firsts: dict[int, list[int]] = {}
+        found = []
+        for vertex, orbit in enumerate(self.orbits()):
+            for first in firsts.setdefault(orbit, []):
+                if self._is_tree or self._are_symmetric(self._colouring, first, vertex):
+                    break
+            else:
+                firsts[orbit].append(first := vertex)
+            found.append(first)
+        return found
+
     def conditions(self, order: list[int]) -> list[int]:
         """For each place in `order`, an earlier place whose image must be lower, or -1.
 

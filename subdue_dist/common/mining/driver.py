@@ -61,6 +61,7 @@ class _Worker(Generic[Found]):
     ) -> None:
         self.start, self.busy = miner.start, miner.busy
         self.split, self.remaining = miner.split, miner.remaining
+        self.partial_results = getattr(miner, "partial_results", list)
         self._miner, self._encode, self._collectors = miner, encode, collectors
 
     def advance(self) -> SliceResult:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Protocol
 
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mpi.joins import Joins
 from subdue_dist.common.mpi.ranks import LONGEST_NAP, MASTER, FailedElsewhere, Ranks
 
 Task = Any  # plain data, as a checkpoint holds
@@ -33,7 +34,10 @@ class SliceResult(NamedTuple):
 
 
 class TaskRunner(Protocol):
-    """Works on one task at a time. It may run in a thread, so it must not use the job."""
+    """Works on one task at a time. It may run in a thread, so it must not use the job.
+
+    One that uses `joins` also has `partial_results()`, which hands over those that it holds.
+    """
 
     def start(self, task: Task) -> None:
         """Take up a task. Called only when not busy."""
@@ -110,6 +114,8 @@ def _carry_out(order: _Order, miner: TaskRunner) -> _Report:
     if order.split and miner.busy():
         report.tasks = [*miner.split(), *report.tasks]
     report.is_busy = miner.busy()
+    if not report.is_busy:
+        report.tasks += getattr(miner, "partial_results", list)()
     return report
 
 
@@ -159,6 +165,7 @@ class _Master:
     def __init__(self, job: Job, crew: _Crew, checkpoint: Checkpoint) -> None:
         self._job, self._crew, self._checkpoint = job, crew, checkpoint
         self._queue: deque[Task] = deque()
+        self._joins = Joins()
         self._busy: set[int] = set()  # ranks that are part of the way through a task
         self._idle = list(range(crew.size))[::-1]  # ranks with no task and no order
         self._appetite = [1] * crew.size
@@ -166,13 +173,13 @@ class _Master:
 
     def pieces(self, tasks: Iterable[Task]) -> Iterator[SliceResult]:
         saved = self._checkpoint.load()
-        self._queue.extend(tasks if saved is None else saved)
+        self._queue.extend(self._joins.ready(tasks if saved is None else saved))
         for output, summary in self._checkpoint.replay():
             yield SliceResult(output, summary)
         while self._has_work() and not self._job.stop_reason():
             yield from self._work_until_pause()
             if self._checkpoint.enabled:
-                self._checkpoint.save([*self._unfinished(), *self._queue])
+                self._checkpoint.save([*self._unfinished(), *self._queue, *self._joins.waiting()])
 
     def _has_work(self) -> bool:
         return bool(self._queue or self._busy)
@@ -197,7 +204,7 @@ class _Master:
         return self._checkpoint.due() or bool(self._has_work() and self._job.stop_reason())
 
     def _record(self, rank: int, report: _Report) -> None:
-        self._queue.extendleft(reversed(report.tasks))
+        self._queue.extendleft(reversed(self._joins.ready(report.tasks)))
         self._appetite[rank] = 1 + 2 * report.tasks_started
         if report.is_busy:
             self._busy.add(rank)
