@@ -1,16 +1,18 @@
 """The supports and the occurrences of a given pattern."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from subdue_dist.common.io.files import output_file
+from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mpi.job import Job
 from treemine.frequent.lines import LineWriter, csv_header
 from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
-from treemine.model.options import FindOptions, Style, is_ordered
+from treemine.model.options import FindOptions, SoughtOptions, Style, is_ordered
 from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.transforms import sort_siblings
 
@@ -22,6 +24,28 @@ class Finding(NamedTuple):
     """None if the run was stopped before the supports were known."""
     listed: list[Occurrence]
     stopped: str | None
+
+
+def matcher_for(
+    sought: Forest,
+    forest: Forest,
+    options: SoughtOptions,
+    note: Note,
+    should_stop: Callable[[], bool] = bool,
+) -> SubtreeMatcher:
+    wildcard, ordered = options.wildcard, options.ordered
+    if wildcard and wildcard in sought.labels and wildcard in forest.labels:
+        note(f"the input has the label {wildcard}, so it is no wildcard; see --wildcard")
+    has_wildcard = wildcard and any(
+        wildcard in label and label not in forest.labels for label in sought.labels
+    )
+    # Keys and attributes are sorted by name, so one of unknown name has no place among them.
+    if has_wildcard and ordered is None and forest.origin.sort_keys():
+        ordered = False
+    ordered = is_ordered(options.match, ordered, forest.origin.is_keyed)
+    return SubtreeMatcher(
+        forest, options.match, ordered, should_stop, wildcard if has_wildcard else ""
+    )
 
 
 def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
@@ -38,9 +62,9 @@ def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern
 
 def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions) -> Finding:
     """The file gets the line that mining with occurrences would give, whole or not at all."""
-    ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
-    matcher = SubtreeMatcher(forest, options.match, ordered, job.is_stopping)
-    pattern, listed = None, []
+    matcher = matcher_for(sought, forest, options, job.note, job.is_stopping)
+    pattern = None
+    listed: list[Occurrence] = []
     try:
         with job.phase("searching"):
             pattern = measured(sought, forest, matcher)

@@ -1,20 +1,20 @@
 """The Python API of `find` and `stats`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from subdue_dist.common.io.notes import unasked
 from subdue_dist.common.options import public
-from treemine.analysis.finding import measured
+from treemine.analysis.finding import matcher_for, measured
 from treemine.formats import ReadOptions, Source, load_forest, named_as_in, parse_pattern
-from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
-from treemine.model.options import RuleOptions, is_ordered
+from treemine.model.options import SoughtOptions
 from treemine.model.pattern import Pattern
 from treemine.model.statistics import Statistics, measure
 
 
 @dataclass(frozen=True)
-class _Find(ReadOptions, RuleOptions):
+class _Find(ReadOptions, SoughtOptions):
     pattern: Pattern | str | tuple[Any, ...]
     source: Source
 
@@ -31,15 +31,17 @@ def find(call: _Find) -> Pattern:
     >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
     1
     """
-    pattern, match = call.pattern, call.match
+    pattern, options = call.pattern, call.only(SoughtOptions)
+    if isinstance(pattern, Pattern):  # its labels are those of some input
+        options = replace(options, wildcard="")
     sought = parse_pattern(
         Forest.from_parents(pattern.labels, pattern.parents)
         if isinstance(pattern, Pattern)
         else pattern
     )
     forest = load_forest(call.source, call.only(ReadOptions))
-    ordered = is_ordered(match, call.ordered, forest.origin.is_keyed)
-    return measured(named_as_in(forest, sought), forest, SubtreeMatcher(forest, match, ordered))
+    sought = named_as_in(forest, sought)
+    return measured(sought, forest, matcher_for(sought, forest, options, unasked))
 
 
 @public(_Stats)

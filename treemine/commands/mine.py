@@ -27,5 +27,10 @@ def run(job: Job, args: Namespace) -> None:
     kept = replace(options, top=outputs.patterns_kept(options.top))
     if whole := mine_to_file(job, outputs.forest, kept, given(args, OutOptions)):
         summary = replace(whole, top=whole.top[: options.top])
-        listed = first_occurrences(job, summary) if options.occurrences else ()
-        outputs.write(replace(summary, stopped=job.stopped), whole, occurrences=listed)
+        listed = first_occurrences(job, summary)
+        outputs.write(
+            replace(summary, stopped=job.stopped),
+            whole,
+            occurrences=listed,
+            lists_ids=options.occurrences,
+        )

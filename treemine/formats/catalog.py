@@ -74,11 +74,12 @@ def _conllu() -> ModuleType:
 
 
 def _python() -> ModuleType:
-    from treemine.formats.text import python
+    from treemine.formats.code import python
 
     return python
 
 
+_JSON = ("text",)
 _MARKUP = ("attributes", "text")
 FORMATS = Registry(
     tree_format("zaki", "Zaki's format", (".zaki", ".asc"), _zaki, writable=True),
@@ -91,8 +92,10 @@ FORMATS = Registry(
         "xml", "XML", (".xml", ".svg", ".xsd", ".rss", ".xhtml"), _xml, _MARKUP, writable=True
     ),
     tree_format("html", "HTML", (".html", ".htm"), _html, _MARKUP),
-    tree_format("json", "JSON", (".json",), _json, ("text",), writable=True),
-    tree_format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), _jsonl, ("text",), writable=True),
-    tree_format("conllu", "CoNLL-U", (".conllu", ".conllup", ".conll"), _conllu, ("label",)),
+    tree_format("json", "JSON", (".json",), _json, _JSON, writable=True),
+    tree_format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), _jsonl, _JSON, writable=True),
+    tree_format(
+        "conllu", "CoNLL-U", (".conllu", ".conllup", ".conll"), _conllu, ("label", "head_position")
+    ),
     tree_format("python", "Python source", (".py", ".pyi", ".pyw"), _python, ("text",)),
 )

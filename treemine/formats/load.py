@@ -18,9 +18,10 @@ from treemine.formats.detect import format_by_content, is_result
 from treemine.formats.document import Document
 from treemine.formats.folders import files_to_read
 from treemine.formats.markup.elements import without_namespaces
-from treemine.formats.options import ReadOptions, Source
+from treemine.formats.options import ReadOptions, Source, as_labels
 from treemine.model import transforms
 from treemine.model.forest import Forest
+from treemine.model.wildcards import fitting
 
 MAX_BYTES = 1 << 30
 """Of one file, after gzip."""
@@ -33,6 +34,7 @@ _APPLIES_TO = {
     "label": "CoNLL-U files and networkx graphs",
     "attributes": "XML and HTML",
     "text": "XML, HTML, JSON and Python source",
+    "head_position": "CoNLL-U",
     "inner_numbers": "Newick",
 }
 
@@ -50,18 +52,19 @@ def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = u
         trees, forest = forest.n_trees, transforms.drop_leaves(forest)
         if lost := trees - forest.n_trees:
             note(f"--drop-leaves removed each tree that was a single node: {lost:,} of {trees:,}")
-    if cuts := _as_labels(options.split_at):
+    if options.dropped:
+        for label in (label for label in options.dropped if not fitting(forest.labels, label)):
+            note(Caution(transforms.no_such_label(forest, label, "--drop")))
+        trees, forest = forest.n_trees, transforms.drop(forest, options.dropped)
+        if lost := trees - forest.n_trees:
+            note(f"--drop removed each tree whose root had such a label: {lost:,} of {trees:,}")
+    if cuts := as_labels(options.split_at):
         whole, forest = forest, transforms.split_at(forest, cuts)
         for label in (label for label in cuts if label not in whole.labels):
             note(Caution(transforms.no_such_label(whole, label)))
+    if options.collapse:
+        forest = transforms.collapse(forest)
     return forest
-
-
-def _as_labels(given: Any) -> list[str]:
-    if given is None:
-        return []
-    is_several = isinstance(given, Iterable) and not isinstance(given, str)
-    return [str(label) for label in (given if is_several else [given])]
 
 
 @dataclass

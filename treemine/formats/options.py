@@ -1,6 +1,6 @@
 """How to read a forest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -25,6 +25,14 @@ class ReadOptions(Options):
     drop_leaves: bool = option(
         False, "remove the input's leaves first, such as the words of parse trees"
     )
+    drop: str | Sequence[str] | None = option(
+        None,
+        "remove the nodes with this label, such as 'punct/*' or docstring, and all below them; "
+        "may be repeated",
+        "LABEL",
+        repeats=True,
+    )
+    collapse: bool = option(False, "keep one of each run of equal siblings, such as array items")
     split_at: str | Sequence[str] | None = option(
         None,
         "make a forest of the outermost subtrees with this label; may be repeated",
@@ -40,9 +48,28 @@ class ReadOptions(Options):
     text: bool = option(
         False, "make leaves of XML and HTML text, JSON values, and Python names and constants"
     )
+    types: bool = option(
+        False,
+        "make leaves of the types of JSON values, such as <number>",
+        opposite=("--no-types", "leave the types of JSON values out"),
+    )
+    head_position: bool = option(
+        False, "in CoNLL-U, put a leaf <head> among a word's dependents, where the word stands"
+    )
     inner_numbers: Literal["support", "label"] | None = option(
         None, "what numbers on Newick's inner nodes are; by default support values, left out"
     )
+
+    @property
+    def dropped(self) -> list[str]:
+        return as_labels(self.drop)
+
+
+def as_labels(given: Any) -> list[str]:
+    if given is None:
+        return []
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return [str(label) for label in (given if is_several else [given])]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -36,6 +36,8 @@ def _parse(text: str) -> Forest:
     unquoted = re.sub(QUOTED, "", text)
     if re.match(r'\{\s*"', text):
         return FORMATS["jsonl"].reader()(Document("", data))
+    if re.match(r"(\[[^\]]*\]\s*)*\(", text) and text.endswith(";"):
+        return FORMATS["newick"].reader()(Document("", data))
     has_supports = re.match(r"[0-9]+\t[0-9]+\t", text)
     if not has_supports and not re.search(r",\s*\^\s*(,|\Z)", unquoted):
         if text.startswith("("):

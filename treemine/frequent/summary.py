@@ -34,6 +34,10 @@ class Summary(Result):
     def complete(self) -> bool:
         return self.stopped is None
 
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each of the top patterns."""
+        return [pattern.to_row() for pattern in self.top]
+
     def to_fields(self) -> dict[str, Any]:
         names = "labels", "parents", "support", "root_support", "closed", "maximal"
         return {

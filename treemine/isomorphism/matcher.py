@@ -11,8 +11,9 @@ from subdue_dist.common.jit.record_arrays import one_row
 from treemine.isomorphism import placing
 from treemine.isomorphism.placing import Branches, Nodes, Numbers
 from treemine.model.forest import Forest
-from treemine.model.pattern import Occurrence
+from treemine.model.pattern import Occurrences
 from treemine.model.query import Match
+from treemine.model.wildcards import fitting
 
 _IMAGES_AT_ONCE = 1 << 18
 _REMEMBERED_NODES = 1 << 22
@@ -32,13 +33,21 @@ class _Subpattern:
 
 
 class SubtreeMatcher:
-    """Finds patterns in one forest. Subpatterns that recur are looked for once."""
+    """Finds patterns in one forest. Subpatterns that recur are looked for once.
+
+    With a `wildcard`, a label that holds it stands for all that fit, unless the forest has it.
+    """
 
     def __init__(
-        self, forest: Forest, match: Match, ordered: bool, should_stop: Callable[[], Any] = bool
+        self,
+        forest: Forest,
+        match: Match,
+        ordered: bool,
+        should_stop: Callable[[], Any] = bool,
+        wildcard: str = "",
     ) -> None:
         self._forest, self.match, self._ordered = forest, match, ordered
-        self._should_stop = should_stop
+        self._should_stop, self._wildcard = should_stop, wildcard
         self._subpatterns: dict[tuple[str, int, tuple[int, ...]], _Subpattern] = {}
         self._remembered = 0
 
@@ -62,12 +71,8 @@ class SubtreeMatcher:
 
     def occurrences(
         self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
-    ) -> list[Occurrence]:
-        forest = self._forest
-        return [
-            Occurrence(forest.tree_id(forest.tree[row[0]]), tuple(map(forest.node_object, row)))
-            for row in self.mappings(labels, parents, limit).tolist()
-        ]
+    ) -> Occurrences:
+        return Occurrences(self._forest, self.mappings(labels, parents, limit))
 
     def _subpatterns_of(
         self, labels: Sequence[str], parents: Sequence[int], children: dict[int, list[int]]
@@ -93,6 +98,9 @@ class SubtreeMatcher:
 
     def _roots(self, label: str, depth: int, branches: tuple[_Subpattern, ...]) -> Nodes:
         nodes = self._labelled.get(label, np.empty(0, np.int32))
+        if not len(nodes) and self._wildcard:
+            codes = fitting(self._forest.labels, label, self._wildcard)
+            nodes = np.flatnonzero(np.isin(self._forest.label, codes)).astype(np.int32)
         if branches:
             nodes = self._above(nodes, min(branches, key=lambda branch: len(branch.roots)))
         if depth:
@@ -110,6 +118,8 @@ class SubtreeMatcher:
             return nodes[: nodes.searchsorted(branch.roots[-1])]
         parents = (self._keys(branch) >> 32).astype(np.int32)
         parents = parents[np.diff(parents, prepend=-1) > 0]
+        if self._wildcard:
+            return parents[np.isin(parents, nodes)]
         return parents[self._forest.label[parents] == self._forest.label[nodes[0]]]
 
     def _keys(self, subpattern: _Subpattern) -> Numbers:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
 
 Name = str | int
@@ -33,6 +34,10 @@ class Origin:
         return self.node_id(forest, node)
 
     def classes(self, forest: "Forest") -> tuple[str, ...] | None:
+        return None
+
+    def excerpt(self, forest: "Forest", nodes: Sequence[int]) -> Excerpt | None:
+        """The input around these nodes, which are sorted. See `excerpts.source_of`."""
         return None
 
     def full_names(self) -> set[str]:

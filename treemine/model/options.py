@@ -90,7 +90,16 @@ class OutOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FindOptions(OutOptions, RuleOptions):
+class SoughtOptions(RuleOptions):
+    """What a given pattern means."""
+
+    wildcard: str = option(
+        "*", "in a label that the input lacks, this stands for any text; '' for none", "TEXT"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindOptions(OutOptions, SoughtOptions):
     title = "output"
 
     top: int = option(20, "occurrences to list; --out has them all", least=0)

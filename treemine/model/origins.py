@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.io.excerpts import Excerpt
 from treemine.model.forest import Forest, Name, Origin
 
 
@@ -55,6 +56,9 @@ class Selected(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         return self.whole.node_object(self.kept[node])
 
+    def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
+        return self.whole.origin.excerpt(self.whole, self.kept[list(nodes)].tolist())
+
     def classes(self, forest: Forest) -> tuple[str, ...] | None:
         classes, trees = self.whole.classes, self.whole.tree[self.kept[forest.tree_start[:-1]]]
         return classes and tuple(classes[tree] for tree in trees.tolist())
@@ -93,6 +97,11 @@ class Joined(Origin):
     def node_object(self, forest: Forest, node: int) -> Any:
         index, inside = self._place(node)
         return self.parts[index].node_object(inside)
+
+    def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
+        index, _ = self._place(nodes[0])
+        part = self.parts[index]
+        return part.origin.excerpt(part, [node - self.starts[index] for node in nodes])
 
     def classes(self, forest: Forest) -> tuple[str, ...] | None:
         classes = tuple(name for part in self.parts for name in part.classes or ())

@@ -1,12 +1,18 @@
 """A pattern with its supports, and the places where it occurs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
+from treemine.model.excerpts import source_of
+from treemine.model.forest import Forest
 from treemine.model.quoting import quote_label
 
 if TYPE_CHECKING:
@@ -29,7 +35,27 @@ class Occurrence(NamedTuple):
         return self.nodes[0]
 
 
-Locate = Callable[[Sequence[str], Sequence[int]], list[Occurrence]]
+class Occurrences(list[Occurrence]):
+    """A list that can also show its occurrences as source. It is pickled as a plain list."""
+
+    def __init__(self, forest: Forest, mappings: NDArray[np.int32]) -> None:
+        super().__init__(
+            Occurrence(forest.tree_id(forest.tree[row[0]]), tuple(map(forest.node_object, row)))
+            for row in mappings.tolist()
+        )
+        self._forest, self._mappings = forest, mappings
+
+    def sources(self) -> Iterator[Excerpt]:
+        return (source_of(self._forest, row) for row in self._mappings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class Locate(Protocol):
+    def __call__(
+        self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
+    ) -> Occurrences: ...
 
 
 @dataclass(frozen=True)
@@ -62,9 +88,22 @@ class Pattern(Drawn):
     @cached_property
     def occurrences(self) -> list[Occurrence]:
         """One mapping for each node at which the pattern occurs, found when first asked for."""
+        return self._located(None)
+
+    def sources(self, limit: int | None = 10) -> list[Excerpt]:
+        """The first occurrences as sentences, code, records or elements, with the match marked."""
+        return list(self._located(limit).sources())
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each occurrence, for `pandas.DataFrame`."""
+        return [
+            {"tree": tree, "root": nodes[0], "nodes": nodes} for tree, nodes in self.occurrences
+        ]
+
+    def _located(self, limit: int | None) -> Occurrences:
         if self.locate is None:
             raise AttributeError("this pattern is apart from its forest: use treemine.find")
-        return self.locate(self.labels, self.parents)
+        return self.locate(self.labels, self.parents, limit)
 
     def with_occurrences(self) -> "Pattern":
         """A copy that has its occurrences in its row, and keeps them when pickled."""

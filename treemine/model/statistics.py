@@ -33,6 +33,10 @@ class Statistics:
     induced_subtrees: int = field(repr=False)
     """The connected sets of nodes: an upper bound on the number of induced patterns."""
 
+    def rows(self) -> list[dict[str, str | int]]:
+        """A row for each label, the commonest first."""
+        return [{"label": label, "nodes": count} for label, count in self.label_counts.items()]
+
 
 def measure(forest: Forest) -> Statistics:
     children = np.bincount(forest.parent[forest.parent >= 0], minlength=forest.n_nodes)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.errors import UsageError
 from treemine.model.forest import Forest, label_table
 from treemine.model.origins import Joined, Selected
+from treemine.model.wildcards import fitting
 
 
 def drop_leaves(forest: Forest) -> Forest:
@@ -20,18 +21,46 @@ def drop_leaves(forest: Forest) -> Forest:
     return _select(forest, is_parent)
 
 
+def drop(forest: Forest, labels: Sequence[str]) -> Forest:
+    """Remove the subtrees whose root has one of these labels, which may hold wildcards."""
+    codes = [code for label in labels for code in fitting(forest.labels, label)]
+    is_gone = _in_subtrees(forest, np.isin(forest.label, codes))
+    if is_gone.all():
+        raise UsageError("--drop leaves nothing: every root has such a label")
+    return _select(forest, ~is_gone)
+
+
+def collapse(forest: Forest) -> Forest:
+    """Keep the first of each run of siblings whose subtrees are equal, once collapsed."""
+    is_repeat = np.zeros(forest.n_nodes, bool)
+    shapes: dict[tuple[int, ...], int] = {}
+    below: dict[int, list[int]] = {}
+    ends, labels, parents = forest.end.data, forest.label.data, forest.parent.data
+    for node in reversed(range(forest.n_nodes)):
+        shape = shapes.setdefault((labels[node], *below.pop(node, ())), len(shapes))
+        if parents[node] >= 0:
+            later = below.setdefault(parents[node], [])
+            if later and later[-1] == shape:
+                is_repeat[ends[node]] = True
+            else:
+                later.append(shape)
+    return _select(forest, ~_in_subtrees(forest, is_repeat))
+
+
 def split_at(forest: Forest, labels: Sequence[str]) -> Forest:
     """Keep the outermost subtrees whose root has one of these labels, each as a tree."""
     codes = [forest.labels.index(label) for label in labels if label in forest.labels]
     if not codes:
         raise UsageError(no_such_label(forest, labels[0]))
-    matches = np.isin(forest.label, codes)
-    reach = np.maximum.accumulate(np.where(matches, forest.end, 0))
-    return _select(forest, np.arange(forest.n_nodes) < reach)
+    return _select(forest, _in_subtrees(forest, np.isin(forest.label, codes)))
 
 
-def no_such_label(forest: Forest, label: str) -> str:
-    return f"--split-at: no node is labelled {label!r}; {_hint(forest, label)}"
+def _in_subtrees(forest: Forest, is_top: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return np.arange(forest.n_nodes) < np.maximum.accumulate(np.where(is_top, forest.end, 0))
+
+
+def no_such_label(forest: Forest, label: str, flag: str = "--split-at") -> str:
+    return f"{flag}: no node is labelled {label!r}; {_hint(forest, label)}"
 
 
 def sort_siblings(tree: Forest, keys: Mapping[str, str]) -> Forest:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from subdue_dist.common.pictures.diagram import Diagram, Figure, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Occurrence, first_of
+from treemine.model.excerpts import children, source_of
 from treemine.model.forest import Forest
 
 _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
@@ -50,7 +51,7 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occu
         _connect(forest, chosen, drawn[parents[node]], drawn[node])
     _grow(forest, chosen, len(chosen) + _NODES_AROUND, _CHILDREN_AROUND, "around")
     above = list(islice(_ancestors(forest, drawn[0]), _ANCESTORS))
-    siblings = islice(_children(forest, above[0]), _CHILDREN_AROUND) if above else ()
+    siblings = islice(children(forest, above[0]), _CHILDREN_AROUND) if above else ()
     chosen = dict.fromkeys([*above, *siblings], _Choice("around")) | chosen
     tree = int(forest.tree[drawn[0]])
     notes = [
@@ -62,7 +63,12 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occu
     if forest.n_trees > 1:
         title = f"tree {forest.tree_id(tree)}, {title}"
     members = [(_label(forest, node), forest.node_id(node)) for node in drawn]
-    return Occurrence(title, diagram._replace(note=" ".join(filter(None, notes))), members)
+    return Occurrence(
+        title,
+        diagram._replace(note=" ".join(filter(None, notes))),
+        members,
+        source_of(forest, images),
+    )
 
 
 class _Choice(NamedTuple):
@@ -84,13 +90,6 @@ def _ancestors(forest: Forest, node: int) -> Iterator[int]:
         yield node
 
 
-def _children(forest: Forest, node: int) -> Iterator[int]:
-    child = node + 1
-    while child < forest.end[node]:
-        yield child
-        child = int(forest.end[child])
-
-
 def _connect(forest: Forest, chosen: dict[int, _Choice], upper: int, lower: int) -> None:
     """Add the path between two nodes. A long one is left out, and its link says so."""
     between = int(forest.depth[lower] - forest.depth[upper]) - 1
@@ -103,7 +102,7 @@ def _grow(forest: Forest, chosen: dict[int, _Choice], most: int, each: int, role
     """Breadth first, with up to `each` children of a node."""
     waiting = deque(chosen)
     while waiting and len(chosen) < most:
-        fresh = (child for child in _children(forest, waiting.popleft()) if child not in chosen)
+        fresh = (child for child in children(forest, waiting.popleft()) if child not in chosen)
         for child in list(islice(fresh, min(each, most - len(chosen)))):
             chosen[child] = _Choice(role)
             waiting.append(child)

@@ -6,15 +6,17 @@ from itertools import islice
 
 import numpy as np
 
+from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures.labels import counted
 from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
 from treemine.model.forest import Forest
-from treemine.model.options import is_ordered
-from treemine.model.pattern import Occurrence, Pattern
-from treemine.model.query import NO_SIZE_LIMIT, Match, Query
+from treemine.model.options import FindOptions, is_ordered
+from treemine.model.pattern import Occurrence, Occurrences, Pattern
+from treemine.model.query import NO_SIZE_LIMIT, Query
 from treemine.model.statistics import Statistics
+from treemine.model.wildcards import fitting
 
 _DRAWN_NODES = 40
 _LABEL_WIDTH = 60
@@ -25,8 +27,10 @@ _SHOWN_LABELS = 10
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 
 
-def summary_text(summary: Summary, occurrences: Sequence[Sequence[Occurrence]] = ()) -> str:
-    """`occurrences` holds some to list for each of the top patterns."""
+def summary_text(
+    summary: Summary, occurrences: Sequence[Sequence[Occurrence]] = (), lists_ids: bool = False
+) -> str:
+    """`occurrences` holds some for each of the top patterns. The first is shown as source."""
     lines = [_was_read(summary.forest), *_was_sought(summary), "", _was_found(summary)]
     if summary.count:
         lines += ["", *_size_table(summary.by_size)]
@@ -38,8 +42,11 @@ def summary_text(summary: Summary, occurrences: Sequence[Sequence[Occurrence]] =
     for rank, pattern in enumerate(summary.top):
         lines += ["", f"{rank + 1}. {_measures(pattern)}"]
         lines += [f"   {line}" for line in drawing(pattern)]
-        if occurrences:
-            lines += [f"   {line}" for line in _places(pattern, occurrences[rank])]
+        found = occurrences[rank] if occurrences else []
+        for source in islice(_sources(found), 1):
+            lines += [f"   {line}" for line in source_lines(source)]
+        if lists_ids:
+            lines += [f"   {line}" for line in (*map(_ids, found), *_rest(pattern, found))]
     return "\n".join(lines)
 
 
@@ -48,10 +55,16 @@ def found_text(finding: Finding) -> str:
     forest, options, pattern, listed, stopped = finding
     if pattern is None:
         return f"Stopped early ({stopped}), so the search is incomplete."
-    lines = [*drawing(pattern), "", _measures(pattern), *_places(pattern, listed)]
+    lines = [*drawing(pattern), "", _measures(pattern)]
+    for occurrence, source in zip(listed, _sources(listed), strict=True):
+        lines += [
+            _ids(occurrence),
+            *(f"   {line}" for line in source_lines(source, f"tree {occurrence.tree}")),
+        ]
+    lines += _rest(pattern, listed)
     if not pattern.support:
         ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
-        lines.append(_why_absent(pattern, forest, options.match, ordered))
+        lines.append(_why_absent(pattern, forest, options, ordered))
     if stopped:
         unwritten = f", and {options.out} was not written" if options.out else ""
         lines.append(f"Stopped early ({stopped}), so the occurrences are incomplete{unwritten}.")
@@ -91,6 +104,16 @@ def drawing(pattern: Pattern) -> Iterator[str]:
         yield f"… and {counted(pattern.size - _DRAWN_NODES, 'more node')}"
 
 
+def source_lines(source: Excerpt, known_place: str = "") -> list[str]:
+    """A source after its place, or below it if it has several lines. `«»` mark the match."""
+    lines = [printable(line).rstrip() for line in str(source).split("\n")]
+    if source.place == known_place:
+        return lines
+    if len(lines) == 1:
+        return [f"{printable(source.place)}: {lines[0]}"]
+    return [f"{printable(source.place)}:", *(f"  {line}".rstrip() for line in lines)]
+
+
 def why_empty(forest: Forest, query: Query) -> str:
     """The reason that a finished search reported nothing, and what to try."""
     if forest.n_trees == 1 and query.min_support > 1:
@@ -123,11 +146,14 @@ def why_empty(forest: Forest, query: Query) -> str:
     )
 
 
-def _why_absent(pattern: Pattern, forest: Forest, match: Match, ordered: bool) -> str:
+def _why_absent(pattern: Pattern, forest: Forest, options: FindOptions, ordered: bool) -> str:
     """The reason that a given pattern does not occur, or what to try."""
-    if unknown := sorted(set(pattern.labels).difference(forest.labels)):
+    absent = set(pattern.labels).difference(forest.labels)
+    if unknown := sorted(x for x in absent if not fitting(forest.labels, x, options.wildcard)):
         return f"No node has the label {', '.join(map(_shown, unknown[:_SHOWN_LABELS]))}."
-    looser = {"induced": ["--match embedded"], "embedded": ["--match homomorphic"]}.get(match, [])
+    looser = {"induced": ["--match embedded"], "embedded": ["--match homomorphic"]}.get(
+        options.match, []
+    )
     rules = " or ".join(["--unordered"] * ordered + looser)
     return "It does not occur." + (f" A looser rule may find it: {rules}." if rules else "")
 
@@ -193,11 +219,18 @@ def _measures(pattern: Pattern) -> str:
     )
 
 
-def _places(pattern: Pattern, occurrences: Sequence[Occurrence]) -> Iterator[str]:
-    """Each mapping in full if it fits on a line, or else its root."""
-    for tree, nodes in occurrences:
-        line = f"tree {tree}: {' '.join(map(str, nodes[:_LINE_WIDTH]))}"
-        yield printable(line if len(line) <= _LINE_WIDTH else f"tree {tree}: {nodes[0]} …")
+def _sources(occurrences: Sequence[Occurrence]) -> Iterator[Excerpt]:
+    return occurrences.sources() if isinstance(occurrences, Occurrences) else iter(())
+
+
+def _ids(occurrence: Occurrence) -> str:
+    """The mapping in full if it fits on a line, or else its root."""
+    tree, nodes = occurrence
+    line = f"tree {tree}: {' '.join(map(str, nodes[:_LINE_WIDTH]))}"
+    return printable(line if len(line) <= _LINE_WIDTH else f"tree {tree}: {nodes[0]} …")
+
+
+def _rest(pattern: Pattern, occurrences: Sequence[Occurrence]) -> Iterator[str]:
     if rest := pattern.root_support - len(occurrences):
         yield f"… and {rest:,} more; --out FILE lists them all"
 

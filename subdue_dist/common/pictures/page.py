@@ -12,6 +12,7 @@ from subdue_dist.common.io.files import (
     check_writable,
     output_file,
 )
+from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures import labels
 from subdue_dist.common.pictures.formats import svg
 from subdue_dist.common.pictures.graphviz import require_graphviz
@@ -56,6 +57,7 @@ def save_page(
         lstrip_blocks=True,
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
+    environment.filters["lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
     cards = report.cards[:MOST_CARDS]
     drawings, stopped = _drawings(cards, stop_reason)
     report = replace(report, cards=cards[: len(drawings)], stopped=report.stopped or stopped)

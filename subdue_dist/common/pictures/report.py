@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Panel, Panels
 from subdue_dist.common.pictures.limits import PANELS
 
@@ -15,6 +16,7 @@ class Occurrence(NamedTuple):
     diagram: Diagram
     members: Sequence[tuple[str, object]]
     """The label and the input's id of each of its vertices."""
+    source: Excerpt | None = None
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count
 from typing import Any
@@ -11,15 +11,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.errors import UsageError
+from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.quotes import quoted
+from treemine.formats.document import Document, Receipt
 from treemine.formats.options import ReadOptions
+from treemine.model.excerpts import Piece, outline
 from treemine.model.forest import Forest, Name, Origin, label_table
 from treemine.model.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
 BACK = -1
+_MAX_REPARSED_BYTES = 8 << 20
 
 
 class Elements:
@@ -42,7 +46,7 @@ class Elements:
     def close(self) -> None:
         """lxml calls this at the end of the document, after an error too."""
 
-    def forest(self, owners: Sequence[Any] | None = None) -> Forest:
+    def forest(self, owners: Sequence[Any] | None = None, again: "Again | None" = None) -> Forest:
         """`owners` has an object for each step."""
         steps = np.array(self.steps, np.int32)
         depth = np.cumsum(1 - 2 * (steps == BACK).astype(np.int32), dtype=np.int32) - 1
@@ -51,7 +55,7 @@ class Elements:
         nodes = np.flatnonzero(is_node)
         forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
         objects = None if owners is None else list(compress(owners, is_node.tolist()))
-        return forest.named(Paths(forest, is_text[nodes], objects))
+        return forest.named(Paths(forest, is_text[nodes], objects, again))
 
 
 class Details(Elements):
@@ -106,6 +110,31 @@ def note_unused(options: ReadOptions, note: Note) -> None:
         note("text is not used; --text makes leaves of it")
 
 
+class Again:
+    """Reads a document a second time, with its attributes and text, to show them."""
+
+    def __init__(self, document: Document, read: Callable[[Document], Forest]) -> None:
+        self._receipt: Receipt = document.receipt(_MAX_REPARSED_BYTES)
+        self._read = read
+
+    @cached_property
+    def detailed(self) -> "tuple[Paths, NDArray[np.intp]] | None":
+        """With the number that each node of the first reading has in it."""
+        options = self._receipt.options
+        if (options.attributes and options.text) or not (document := self._receipt.document()):
+            return None
+        try:
+            forest = self._read(replace(document, options=ReadOptions(attributes=True, text=True)))
+        except InputError:  # such as bad bytes in text that was not asked for
+            return None
+        paths = forest.origin
+        assert isinstance(paths, Paths)
+        is_attribute = paths.is_attribute
+        in_attribute = is_attribute | (paths.is_text & is_attribute[forest.parent])
+        was_read = (options.text | ~paths.is_text) & (options.attributes | ~in_attribute)
+        return paths, np.flatnonzero(was_read)
+
+
 @dataclass(frozen=True, eq=False)
 class Paths(Origin):
     """Paths as XPath writes them: `/site/people/person[3]/@id`."""
@@ -113,6 +142,7 @@ class Paths(Origin):
     document: Forest
     is_text: NDArray[np.bool_]
     objects: Sequence[Any] | None
+    again: Again | None
 
     def node_id(self, forest: Forest, node: int) -> Name:
         names, kinds, positions = self._steps
@@ -126,6 +156,27 @@ class Paths(Origin):
 
     def node_object(self, forest: Forest, node: int) -> Any:
         return self.node_id(forest, node) if self.objects is None else self.objects[node]
+
+    def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
+        if self.again and self.again.detailed:
+            paths, numbers = self.again.detailed
+            return outline(paths.document, numbers[list(nodes)].tolist(), paths._spell, " ")
+        return outline(self.document, nodes, self._spell, " ")
+
+    @cached_property
+    def is_attribute(self) -> NDArray[np.bool_]:
+        has_sign = np.array([label.startswith("@") for label in self.document.labels])
+        return has_sign[self.document.label] & ~self.is_text
+
+    def _spell(self, node: int, is_marked: bool) -> tuple[list[Piece], str]:
+        """Attributes come after their start tag, as `@name="value"`."""
+        label = self.document.labels[self.document.label[node]]
+        if self.is_text[node]:
+            return [(label if len(label) <= 40 else f"{label[:39]}…", is_marked)], ""
+        name, is_inner = _NAMESPACE.sub(r"\1", label), bool(self.document.end[node] > node + 1)
+        if label.startswith("@"):
+            return [(name, is_marked), ('="' * is_inner, False)], '"' * is_inner
+        return [(f"<{name}>" if is_inner else f"<{name}/>", is_marked)], f"</{name}>" * is_inner
 
     def sort_keys(self) -> dict[str, str]:
         attributes = {name for name in self.full_names() if name.startswith("@")}

@@ -10,7 +10,7 @@ from lxml import etree
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
 from treemine.formats.document import Document
-from treemine.formats.markup.elements import Details, Elements, note_unused
+from treemine.formats.markup.elements import Again, Details, Elements, note_unused
 from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
 from treemine.model.forest import Forest
@@ -51,7 +51,7 @@ def read(document: Document) -> Forest:
     target = Details(options) if options.attributes or options.text else Elements()
     _parse(document, target)
     note_unused(options, document.note)
-    return target.forest()
+    return target.forest(again=Again(document, read))
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:

@@ -1,31 +1,26 @@
 """JSON. Keys are labels, under a root `$`, and each item of an array is a node `[]`."""
 
 import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
-from subdue_dist.common.io.notes import Note, excerpt
-from treemine.formats.document import Document
+from subdue_dist.common.io.collector import collector_paused
+from subdue_dist.common.io.excerpts import Excerpt
+from subdue_dist.common.io.notes import Note
+from treemine.formats.document import Document, Receipt
 from treemine.formats.records import preorder
+from treemine.formats.records.values import MAX_DEPTH, TOO_DEEP, Located, Number, decoder, records
+from treemine.model.excerpts import Piece, children, outline
 from treemine.model.forest import Forest, Keyed, Name, number_labels
 from treemine.model.origins import path_to
 
-MAX_DEPTH = 500
-"""Python's parser recurses, and gives up at a depth that depends on its version and its caller."""
-
-_TOO_DEEP = f"arrays and objects are nested more than {MAX_DEPTH} deep"
-_BLANK = re.compile(r"[ \t\r\n]*")
 _WORDS = {True: "true", False: "false", None: "null"}
-# An object becomes a tuple of pairs, which keeps repeated keys. A number stays as it was written.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str
-)
-
-Located = tuple[Any, int]
-"""A value, and the offset in the text of the outermost value that holds it."""
+_TYPES = {str: "<string>", Number: "<number>", bool: "<boolean>", type(None): "<null>"}
+_EMPTY = {tuple: "<object>", list: "<array>"}
+_MAX_REPARSED_BYTES, _LONGEST_VALUE = 16 << 20, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +29,7 @@ class _Pointers(Keyed):
 
     steps: list[Name | None]
     """A key or an index. None for a root, and for a value under its key."""
+    receipt: Receipt
 
     def node_id(self, forest: Forest, node: int) -> Name:
         steps = (self.steps[above] for above in path_to(forest, node))
@@ -43,13 +39,65 @@ class _Pointers(Keyed):
     def sort_keys(self) -> dict[str, str]:
         return {step: step for step in set(self.steps) if isinstance(step, str)}
 
+    def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
+        if not self._records:
+            return None
+        # A value is spelled with its key, so the nodes of types and values add only a mark.
+        owners = {self._owner(forest, node) for node in nodes if self._is_value(forest, node)}
+
+        def spell(node: int, is_marked: bool) -> tuple[list[Piece], str]:
+            step, value = self.steps[node], self._value(forest, node)
+            key = [(_spelled(step), is_marked), (": ", False)] if type(step) is str else []
+            is_marked = node in owners or (is_marked and not key)
+            if type(value) in _EMPTY:
+                opening, closing = "[]" if type(value) is list else "{}"
+                return [*key, (opening, is_marked)], closing
+            return [*key, (_spelled(value), is_marked)], ""
+
+        keys = sorted({self._owner(forest, node) for node in nodes})
+        return outline(forest, keys, spell, ", ", lambda node: self._is_value(forest, node + 1))
+
+    def _is_value(self, forest: Forest, node: int) -> bool:
+        return node < forest.n_nodes and self.steps[node] is None and forest.parent[node] >= 0
+
+    def _owner(self, forest: Forest, node: int) -> int:
+        while self._is_value(forest, node):
+            node -= 1
+        return node
+
+    def _value(self, forest: Forest, node: int) -> Any:
+        value = self._records[forest.tree[node]][0]
+        for below in path_to(forest, node)[1:]:
+            step, earlier = self.steps[below], 0
+            if type(step) is str:
+                values = [item for key, item in value if key == step]
+                if len(values) > 1:
+                    siblings = children(forest, int(forest.parent[below]))
+                    earlier = sum(self.steps[other] == step for other in siblings if other < below)
+                value = values[earlier]
+            else:
+                value = value[step]
+        return value
+
+    @cached_property
+    def _records(self) -> list[Located]:
+        if (document := self.receipt.document()) is None:
+            return []
+        with collector_paused():
+            return records(document, document.text(), decoder(tuple, Number))
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, str) and len(value) > _LONGEST_VALUE:
+        value = type(value)(f"{value[: _LONGEST_VALUE - 1]}…")
+    return value if type(value) is Number else json.dumps(value, ensure_ascii=False)
+
 
 def read(document: Document) -> Forest:
     """A tree for each value in the file, or for each item if the file is one array."""
     text = document.text()
-    values = list(_values(document, text))
-    if len(values) == 1 and isinstance(values[0][0], list):
-        values = [(item, values[0][1]) for item in values[0][0]]
+    # An object becomes a tuple of pairs, which keeps repeated keys.
+    values = records(document, text, decoder(tuple, Number if document.options.types else str))
     if preorder.are_records([value for value, _ in values]):
         return preorder.read(document, text, values)
     if not document.options.text:
@@ -63,25 +111,10 @@ def write(forest: Forest, note: Note) -> Iterator[str]:
     yield "\n]\n"
 
 
-def _values(document: Document, text: str) -> Iterator[Located]:
-    end = 0
-    while (blank := _BLANK.match(text, end)) and (start := blank.end()) < len(text):
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except json.JSONDecodeError as fault:
-            cause = fault.msg.removesuffix(" at").removesuffix(" starting")
-            offset = min(fault.pos, len(text.rstrip()))
-            found = excerpt(text[offset : offset + 20]) if fault.pos < len(text) else "the end"
-            raise document.error_at(f"not valid JSON: {cause}, at {found}", text, offset) from None
-        except RecursionError:
-            raise document.error_at(_TOO_DEEP, text, start) from None
-        yield value, start
-
-
 def _key_trees(document: Document, text: str, values: list[Located]) -> Forest:
     labels, depths = [], []
     steps: list[Name | None] = []
-    with_text, by_key = document.options.text, itemgetter(0)
+    with_text, with_types, by_key = document.options.text, document.options.types, itemgetter(0)
     for root, offset in values:
         branches: list[Iterator[tuple[Name | None, Any]]] = [iter([(None, root)])]
         while branches:
@@ -92,17 +125,26 @@ def _key_trees(document: Document, text: str, values: list[Located]) -> Forest:
                 steps.append(step)
                 if type(value) is tuple or type(value) is list:
                     if depth >= MAX_DEPTH:
-                        raise document.error_at(_TOO_DEEP, text, offset)
+                        raise document.error_at(TOO_DEEP, text, offset)
+                    if with_types and not value:
+                        labels.append(_EMPTY[type(value)])
+                        depths.append(depth + 1)
+                        steps.append(None)
                     # The order of an object's keys means nothing, so it must not tell trees apart.
                     is_array = type(value) is list
                     branches.append(
                         enumerate(value) if is_array else iter(sorted(value, key=by_key))
                     )
                     break
-                if with_text:
-                    labels.append(_WORDS.get(value, value))
+                if with_types:
+                    labels.append(_TYPES[type(value)])
                     depths.append(depth + 1)
+                    steps.append(None)
+                if with_text:
+                    labels.append(str(_WORDS.get(value, value)))
+                    depths.append(depth + 2 if with_types else depth + 1)
                     steps.append(None)
             else:
                 branches.pop()
-    return Forest.from_depths(*number_labels(labels), depths).named(_Pointers(steps))
+    pointers = _Pointers(steps, document.receipt(_MAX_REPARSED_BYTES))
+    return Forest.from_depths(*number_labels(labels), depths).named(pointers)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from treemine.formats.document import Document
@@ -28,17 +28,22 @@ def _starts_at_root(parents: Any) -> bool:
 
 def read(document: Document, text: str, values: list[tuple[Any, int]]) -> Forest:
     document.note("each object is one tree, given by its labels and parents")
-    labels, depths = [], []
+    labels: list[str] = []
+    depths: list[int] = []
     ids: list[Name | None] = []
+    node_ids: list[Name] = []
     for value, offset in values:
         fields = dict(value)
         try:
             depths += _depths(fields["labels"], fields["parents"])
+            if "node_ids" in fields or node_ids:
+                earlier = _positions(depths[len(node_ids) : len(labels)])
+                node_ids += earlier + _node_ids(fields)
         except ValueError as fault:
             raise document.error_at(f"tree {len(ids)}: {fault}", text, offset) from None
-        labels += fields["labels"]
-        ids.append(fields["id"] if isinstance(fields.get("id"), str) else None)
-    return Forest.from_depths(*number_labels(labels), depths).named(Listed(ids))
+        labels += map(str, fields["labels"])
+        ids.append(str(fields["id"]) if isinstance(fields.get("id"), str) else None)
+    return Forest.from_depths(*number_labels(labels), depths).named(Listed(ids, node_ids or None))
 
 
 def records(forest: Forest) -> Iterator[str]:
@@ -51,6 +56,23 @@ def records(forest: Forest) -> Iterator[str]:
             "parents": [-1, *(forest.parent[start + 1 : end] - start).tolist()],
         }
         yield json.dumps(record, ensure_ascii=False)
+
+
+def _positions(depths: list[int]) -> list[Name]:
+    """The ids of nodes whose trees gave them none."""
+    positions = accumulate(depths, lambda at, depth: at + 1 if depth else 0)
+    return [*positions]
+
+
+def _node_ids(fields: dict[str, Any]) -> list[Name]:
+    if "node_ids" not in fields:
+        return list(range(len(fields["labels"])))
+    ids = fields["node_ids"]
+    if not isinstance(ids, list) or not all(isinstance(id_, str) for id_ in ids):
+        raise ValueError("node_ids must be a list of strings or numbers")
+    if not len(set(ids)) == len(ids) == len(fields["labels"]):
+        raise ValueError("node_ids must have a different id for each label")
+    return list(map(str, ids))
 
 
 def _depths(labels: Any, parents: Any) -> list[int]:

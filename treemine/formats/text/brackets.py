@@ -13,6 +13,7 @@ from treemine.formats.document import Document
 from treemine.formats.text.words import SPACE, Offsets, among, split_words
 from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
+from treemine.model.excerpts import Phrases
 from treemine.model.forest import Forest
 
 # Comment lines, and the copyright banner of the Penn Treebank's own files.
@@ -35,7 +36,7 @@ def read(document: Document) -> Forest:
     codes = words.codes
     if len(unlabelled := brackets.unlabelled_roots()):
         codes, depth = _resolve_outer_brackets(codes, depth, unlabelled, blank=len(names))
-    return Forest.from_depths([*names, ""], codes, depth)
+    return Forest.from_depths([*names, ""], codes, depth).named(Phrases())
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:

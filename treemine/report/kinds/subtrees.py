@@ -32,8 +32,10 @@ _TERMS = {
 }
 
 
-def text(summary: Summary, occurrences: Sequence[Sequence[Occurrence]] = ()) -> list[str]:
-    return summary_text(summary, occurrences).split("\n")
+def text(
+    summary: Summary, occurrences: Sequence[Sequence[Occurrence]] = (), lists_ids: bool = False
+) -> list[str]:
+    return summary_text(summary, occurrences, lists_ids).split("\n")
 
 
 def page(document: Fields, forest: Forest | None) -> Report:
