@@ -63,12 +63,20 @@ class Matcher:
         return roots_of(plan, self._part)
 
     def disjoint(
-        self, plan: Plan, most_steps: int = UNLIMITED, avoided: NDArray[np.integer] | None = None
+        self,
+        plan: Plan,
+        most_steps: int = UNLIMITED,
+        avoided: NDArray[np.integer] | None = None,
+        roots: NDArray[np.int32] | None = None,
     ) -> Matches:
-        """A maximal set of instances that share no vertex, and use no `avoided` one."""
+        """A maximal set of instances that share no vertex, and use no `avoided` one.
+
+        If `roots` are given, in ascending order, instances start only there.
+        """
+        roots = self.roots(plan) if roots is None else roots
         if avoided is not None:
             self._level_of[avoided] = COVERED
-        matches = self._run(plan, self.roots(plan), DISJOINT, UNLIMITED, most_steps)
+        matches = self._run(plan, roots, DISJOINT, UNLIMITED, most_steps)
         self._level_of[matches.instances] = FREE
         if avoided is not None:
             self._level_of[avoided] = FREE

@@ -5,11 +5,15 @@ and its *depth* the most edges in one of them.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import lgamma, log, log2
 
 from subdue_dist.model.pattern import Pattern
+
+Histogram = Mapping[int, float]
+"""Its counts are whole, except in an estimate."""
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,9 @@ class GraphCounts:
     edges: int = 0
     new_ends: int = 0
     """Edge ends on vertices that stand for an instance."""
-    widths: dict[int, int] = field(default_factory=dict)
+    widths: Histogram = field(default_factory=dict)
     """How many rows have each width."""
-    depths: dict[int, int] = field(default_factory=dict)
+    depths: Histogram = field(default_factory=dict)
     extra_bits: float = 0.0
 
     def __add__(self, other: "GraphCounts") -> "GraphCounts":
@@ -33,6 +37,16 @@ class GraphCounts:
             _added(self.widths, other.widths),
             _added(self.depths, other.depths),
             self.extra_bits + other.extra_bits,
+        )
+
+    def scaled(self, factor: float) -> "GraphCounts":
+        return GraphCounts(
+            round(self.vertices * factor),
+            round(self.edges * factor),
+            round(self.new_ends * factor),
+            {width: rows * factor for width, rows in self.widths.items()},
+            {depth: rows * factor for depth, rows in self.depths.items()},
+            self.extra_bits * factor,
         )
 
     def bits(self, label_count: int) -> float:
@@ -50,8 +64,8 @@ class GraphCounts:
         )
 
     @cached_property
-    def _cells_and_row_bits(self) -> tuple[int, float]:
-        cells, row_bits = 0, 0.0
+    def _cells_and_row_bits(self) -> tuple[float, float]:
+        cells = row_bits = 0.0
         # Sorted, so that rounding does not depend on the order in which counts were added.
         for width, rows in sorted(self.widths.items()):
             cells += rows * width
@@ -69,7 +83,7 @@ def _lg_choose(total: int, chosen: int) -> float:
     return (lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)) / log(2)
 
 
-def _added(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
+def _added(one: Histogram, other: Histogram) -> Histogram:
     if not (one and other):
         return one or other
     sums = dict(one)

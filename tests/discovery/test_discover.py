@@ -9,9 +9,8 @@ import pytest
 
 from subdue_dist import Edge, Pattern, UsageError, discover, find
 from subdue_dist.discovery.distributed import evaluation
-from subdue_dist.discovery.search import beam
+from subdue_dist.discovery.search import stopping
 from subdue_dist.isomorphism import match
-from subdue_dist.model.symmetry import identity
 from tests import definitions as plain
 
 MOTIF = Pattern(
@@ -56,7 +55,7 @@ def test_finds_every_copy_of_a_planted_motif():
     result = discover(planted())
     assert plain.isomorphic(result.substructures[0].pattern, MOTIF)
     assert len(result.substructures[0].instances) == 40
-    assert result.iterations[0].ended in (beam.STALE, beam.EXHAUSTED)
+    assert result.iterations[0].ended in (stopping.STALE, stopping.EXHAUSTED, stopping.TOO_RARE)
 
 
 def test_a_shuffled_lattice_is_tiled():
@@ -97,7 +96,7 @@ def test_size_bounds(bounds):
 
 def test_limit_bounds_the_growth():
     result = discover(planted(), limit=1)
-    assert result.iterations[0].ended == beam.AT_LIMIT
+    assert result.iterations[0].ended == stopping.AT_LIMIT
     assert len(result.substructures[0].pattern.edges) == 2
 
 
@@ -189,10 +188,3 @@ def test_finalists_are_not_refined_after_a_stop(monkeypatch):
     assert discover(chain, recursion=True).substructures[0].link is not None
     monkeypatch.setattr(evaluation.DistributedScorer, "agreed_stop", lambda self: True)
     assert [each.link for each in discover(chain, recursion=True).substructures] == [None]
-
-
-def test_a_state_of_an_earlier_version_values_no_pattern_twice():
-    data = beam.State(children=[beam.Candidate(MOTIF, 2.0)], seen={"[an old name]": None}).to_data()
-    del data["best_bound"]
-    state = beam.State.from_data(data | {"hope": 0.5})
-    assert (state.best_bound, list(state.seen)) == (0.5, [identity(MOTIF)])

@@ -29,9 +29,9 @@ from subdue_dist.discovery.scoring.measure import (
     information_gain,
 )
 from subdue_dist.discovery.scoring.scorer import Scorer
-from subdue_dist.discovery.search.beam import State
 from subdue_dist.discovery.search.discriminative import ContrastBeam
 from subdue_dist.discovery.search.occurrence_cache import OccurrenceCache
+from subdue_dist.discovery.search.state import State
 from subdue_dist.formats.assemble import select_examples
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.measures import SetCover
@@ -163,9 +163,9 @@ class TreeGrower:
         else:
             edge_cost, to_beat = self._costs(node, cache, classes < count, count)
             measure = Separation(classes, count, information_gain, edge_cost)
-        state = State.from_data(node.state) if node.state else State()
-        beam = ContrastBeam(cache, measure, self._settings.of_search(), 1, state)
-        if not node.state:
+        state = State.from_data(node.state)
+        beam = ContrastBeam(cache, measure, self._settings.of_search(), 1, state or State())
+        if not state:
             beam.start(())
         return _NodeSearch(node, beam, measure, cache, indexed, to_beat)
 

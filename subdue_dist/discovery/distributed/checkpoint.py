@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.search.beam import State
+from subdue_dist.discovery.search.state import State
 from subdue_dist.model.pattern import Pattern
 
 
@@ -49,7 +49,7 @@ class SearchCheckpoint:
     def resumed_state(self) -> State | None:
         data = self._ranks.scatter(self._states)
         self._states = [None] * self._ranks.size
-        return State.from_data(data) if data else None
+        return State.from_data(data)
 
     def due(self) -> bool:
         return self._checkpoint.due()

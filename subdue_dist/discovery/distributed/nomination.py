@@ -8,13 +8,17 @@ import numpy as np
 from subdue_dist.discovery.distributed.checkpoint import Outcome, SearchCheckpoint
 from subdue_dist.discovery.distributed.evaluation import DistributedScorer
 from subdue_dist.discovery.distributed.overlooked import overlooked_edges
-from subdue_dist.discovery.search.beam import Beam, Candidate, State
-from subdue_dist.discovery.search.discriminative import beam_for
+from subdue_dist.discovery.scoring.measure import Separation
+from subdue_dist.discovery.search.beam import Beam
+from subdue_dist.discovery.search.racing import spares
+from subdue_dist.discovery.search.state import Candidate, State
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
 
 _SECONDS_BETWEEN_SYNCS = 0.25
 _SPARE_FINALISTS = 2
+_MANY_EDGES = 250_000
+"""With more, evaluating a spare finalist costs as much as the search."""
 _MOST_REFINED = 24
 """How many of the substructures that were extended are tried as chains or with variables."""
 
@@ -46,14 +50,17 @@ class Nomination:
         scorer, settings = self._scorer, self._settings
         kept = settings.nsubs + _SPARE_FINALISTS * (scorer.part_count > 1)
         state = self._checkpoint.resumed_state() or start
-        beam = beam_for(scorer.local, settings, kept, state or State())
+        beam = self._beam(kept, state or State())
         if state is None:
             beam.start(primers)
         stopped = self._advance(beam)
         reports = self._ranks.allgather(
-            (beam.state.best, beam.state.ended, scorer.part.piece.owned)
+            (beam.finalists(), beam.state.ended, scorer.part.piece.owned)
         )
-        finalists = _by_votes([best for best, _, _ in reports])[: 3 * kept]
+        best_lists = [best for best, _, owned in reports if owned]
+        finalists = _by_votes(best_lists)[: 3 * kept]
+        if scorer.part.catalogue.edge_count >= _MANY_EDGES:
+            finalists = _fewer(finalists, best_lists, settings.nsubs)
         endings = dict.fromkeys(str(ended) for _, ended, owned in reports if owned)
         self.trail = beam.state.trail
         if settings.refines:
@@ -62,6 +69,15 @@ class Nomination:
         if not stopped:
             self._checkpoint.record(outcome)
         return outcome
+
+    def _beam(self, kept: int, state: State) -> Beam:
+        scorer = self._scorer.local
+        if not isinstance(scorer.measure, Separation):
+            return Beam(scorer, self._settings, kept, state, self._scorer.part_count)
+        from subdue_dist.discovery.search.discriminative import ContrastBeam
+        from subdue_dist.discovery.search.occurrence_cache import OccurrenceCache
+
+        return ContrastBeam(OccurrenceCache(scorer), scorer.measure, self._settings, kept, state)
 
     def _with_parents(self, finalists: list[Pattern]) -> list[Pattern]:
         """Add the best that were extended: one may win as a chain, or with a variable."""
@@ -93,6 +109,14 @@ class Nomination:
                 checkpoint.save(state)
             if stopped:
                 return stopped
+
+
+def _fewer(finalists: list[Pattern], best_lists: list[list[Candidate]], kept: int) -> list[Pattern]:
+    """If all parts have the same best, the only spares are those that came close to it."""
+    if not all(best_lists) or len({best[0].pattern for best in best_lists}) > 1:
+        return finalists
+    close = {each.pattern for best in best_lists for each in spares(best[0], best[1:])}
+    return finalists[:kept] + [each for each in finalists[kept:] if each in close]
 
 
 def _by_votes(best_lists: list[list[Candidate]]) -> list[Pattern]:

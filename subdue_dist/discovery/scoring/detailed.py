@@ -36,6 +36,8 @@ class FoundEmbeddings(NamedTuple):
 class DetailedScorer(Scorer):
     """Exact embeddings, all of them with `overlap`. A subclass may `find` them another way."""
 
+    is_plain = False
+
     def __init__(
         self, part: Part, measure: Measure, should_stop: Callable[[], object], settings: Settings
     ) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import spans
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, MatrixRows, count_rows
 from subdue_dist.isomorphism.match import Instances
@@ -68,14 +69,34 @@ class IncrementalLength:
         self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
         return GraphCounts(len(vertices), len(cells)) + rows.counts()
 
-    def change(self, pattern: Pattern, instances: Instances) -> GraphCounts:
-        """The whole change, if no other instance touches this part."""
+    def change(
+        self, pattern: Pattern, instances: Instances, hub_degree: int | None = None
+    ) -> GraphCounts:
+        """The whole change, if no other instance touches this part.
+
+        The rows of neighbours with more edges than a `hub_degree` are estimated, and not read.
+        """
         members = np.sort(instances, axis=None)  # so that memory is read in order
         self.set_keys(instances)
         touched = self.touched(members)
-        after = self.count(self.cells(touched), pattern)
+        after = GraphCounts()
+        if hub_degree and (is_hub := self._ends[touched[len(members) :]] > hub_degree).any():
+            after = self._moved_from_hubs(members, hub_degree)
+            touched = np.concatenate([members, touched[len(members) :][~is_hub]])
+        after += self.count(self.cells(touched), pattern)
         self.reset_keys(members)
         return self.size_change(pattern, len(instances), members) + self.removal(touched) + after
+
+    def _moved_from_hubs(self, members: Indices, hub_degree: int) -> GraphCounts:
+        """Each undirected edge to a member leaves a hub's row, and is taken to empty a cell."""
+        (start, entry), row_end, position, key = self._matrix
+        slots, owner = spans(start, members)
+        far = entry[slots] & NEIGHBOUR_MASK
+        moves = (row_end[entry[slots] >> TYPE_SHIFT] == _LOWER_END) & (far < len(self._ends))
+        moves &= (position[far] < position[members[owner]]) & (key[far] >= self._plain_keys)
+        hubs, moved = np.unique(far[moves][self._ends[far[moves]] > hub_degree], return_counts=True)
+        widths = np.maximum(self._width[hubs] - moved, 0)
+        return self.removal(hubs) + MatrixRows(hubs, widths, self._depth[hubs]).counts()
 
     def set_keys(self, instances: Instances) -> None:
         self.key[instances] = least_in_rows(self._matrix.position[instances])[:, None]

@@ -31,6 +31,8 @@ class Cover(NamedTuple):
 class Scorer:
     """The plain rule: exact instances that share no vertex."""
 
+    is_plain = True
+
     def __init__(self, part: Part, measure: Measure, should_stop: Callable[[], object]) -> None:
         self.part, self.measure = part, measure
         self.matcher = Matcher(part, should_stop)
@@ -51,13 +53,19 @@ class Scorer:
 
     def cover(self, plan: Plan, most_steps: int) -> Cover:
         instances, complete, steps = self.matcher.disjoint(plan, most_steps)
+        evidence = self.evidence_of(plan.pattern, instances)
+        return Cover(instances, evidence, complete, steps + 4 * instances.size)
+
+    def evidence_of(
+        self, pattern: Pattern, instances: Instances, hub_degree: int | None = None
+    ) -> Evidence:
+        """Of disjoint instances. It is exact unless there is a `hub_degree`: see `change`."""
         graph_counts = [GraphCounts(), GraphCounts()]
         if not self.measure.counts_examples:
             for sign, rows in enumerate(self.by_sign(instances)):
                 if len(rows):
-                    graph_counts[sign] = self.incremental.change(plan.pattern, rows)
-        evidence = Evidence(distinct(self.examples_of(instances)), tuple(graph_counts))
-        return Cover(instances, evidence, complete, steps + 4 * instances.size)
+                    graph_counts[sign] = self.incremental.change(pattern, rows, hub_degree)
+        return Evidence(distinct(self.examples_of(instances)), tuple(graph_counts))
 
     def examples_of(self, instances: Instances) -> NDArray[np.int32]:
         return self.part.piece.vertices.example[instances[:, 0]]
@@ -69,5 +77,5 @@ class Scorer:
         positive = self.incremental.positive[instances[:, 0]]
         return instances[positive], instances[~positive]
 
-    def counts(self, cover: Cover) -> NDArray[np.intp]:
-        return by_class(self.measure, self.examples_of(cover.instances))
+    def counts(self, instances: Instances) -> NDArray[np.intp]:
+        return by_class(self.measure, self.examples_of(instances))

@@ -1,100 +1,39 @@
 """SUBDUE's beam search (Cook and Holder, 1994) over one part.
 
 Each level extends the beam's patterns by one edge, matches and values the children with the best
-estimates, and keeps the best as the next beam. All that the search knows between two steps is plain
-data, so it can be saved and continued.
+estimates, and keeps the best as the next beam. In a large part the values are themselves estimated
+from samples, which grow only for candidates that are too close to rank.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from subdue_dist.discovery.scoring.measure import Counts, Scores
+from subdue_dist.discovery.scoring.measure import Compression, Counts
+from subdue_dist.discovery.scoring.sampling import EXACT, MORE_EVIDENCE, Estimate, Sampler
 from subdue_dist.discovery.scoring.scorer import Scorer
-from subdue_dist.discovery.search.double import doubled
+from subdue_dist.discovery.search import racing, stopping
+from subdue_dist.discovery.search.double import doubled, may_double
 from subdue_dist.discovery.search.extend import Extender, Keys, extended
+from subdue_dist.discovery.search.state import Candidate, State
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
 from subdue_dist.model.symmetry import identity
 
-_PATIENCE = 5
-"""Levels in a row that may add nothing to the best list."""
 _STEPS_OF_OVERHEAD = 500
 """The cost of planning a pattern, for each of its vertices and edges."""
 _CHEAP_LEVEL_STEPS = 600_000
 _CHEAP_LEVEL_CHILDREN = 32
-
-EXHAUSTED = "nothing was left to extend"
-STALE = f"{_PATIENCE} levels in a row added nothing to the best list"
-OUT_OF_WORK = "the budget of work was spent"
-AT_LIMIT = "the limit was reached"
-
-
-class Candidate(NamedTuple):
-    pattern: Pattern
-    value: float = -np.inf
-    priority: float = -np.inf
-    """What the beam is ranked by."""
-    upper_bound: float = np.inf
-    """On the value of any extension."""
-    instances: int = 0
-
-    def to_data(self) -> tuple:
-        return self.pattern.vertices, self.pattern.edges, *self[1:]
-
-    @classmethod
-    def from_data(cls, data: tuple) -> Self:
-        vertices, edges, *scores = data
-        return cls(Pattern(tuple(vertices), tuple(Edge(*edge) for edge in edges)), *scores)
-
-
-@dataclass
-class State:
-    parents: list[Candidate] = field(default_factory=list)
-    offers: list[tuple[Keys, Scores]] = field(default_factory=list)
-    """The extensions of each parent extended so far, and their estimates."""
-    queue: list[Candidate] = field(default_factory=list)
-    """Children yet to be matched, the next one last. Each has its parent's value."""
-    children: list[Candidate] = field(default_factory=list)
-    best: list[Candidate] = field(default_factory=list)
-    trail: list[Candidate] = field(default_factory=list)
-    """Every level's beam so far."""
-    seen: dict[str, None] = field(default_factory=dict)
-    """The identity of every pattern that was valued."""
-    primers: int = 0
-    level: int = 0
-    last_gain: int = 0
-    extended: int = 0
-    steps: int = 0
-    level_began: int = 0
-    best_bound: float = -np.inf
-    """The highest upper bound among the last level's children, where examples are counted."""
-    ended: str | None = None
-
-    _CANDIDATES = ("parents", "queue", "children", "best", "trail")
-
-    def to_data(self) -> dict[str, Any]:
-        lists = {name: [each.to_data() for each in vars(self)[name]] for name in self._CANDIDATES}
-        return vars(self) | lists
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        lists = {name: [*map(Candidate.from_data, data[name])] for name in cls._CANDIDATES}
-        data = data | lists
-        if "hope" in data:
-            # An earlier version saved this, with another name for the bound and for each pattern.
-            data["best_bound"] = data.pop("hope")
-            valued = (*lists["children"], *lists["best"], *lists["trail"])
-            data["seen"] = dict.fromkeys(identity(each.pattern) for each in valued)
-        return cls(**data)
+_CHILDREN_IF_NARROWED = 2
+_SPARE_VERIFICATIONS = 9
 
 
 class Beam:
-    def __init__(self, scorer: Scorer, settings: Settings, kept: int, state: State) -> None:
-        """`kept` is the length of the best list."""
+    def __init__(
+        self, scorer: Scorer, settings: Settings, kept: int, state: State, parts: int = 1
+    ) -> None:
+        """`kept` is the length of the best list, and `parts` how many are being searched."""
         self._scorer, self._settings, self._kept, self.state = scorer, settings, kept, state
         self._catalogue = scorer.part.catalogue
         self._largest = min(settings.maxsize or LARGEST_PATTERN, LARGEST_PATTERN)
@@ -104,6 +43,17 @@ class Beam:
         )
         entries = len(scorer.part.piece.adjacency.entry)
         self._budget = max(settings.beam, 4) * (25_000_000 + 75 * entries)
+        self._parts = parts
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(self._scorer, self._settings.seed, self._parts)
+
+    @cached_property
+    def _break_even(self) -> float:
+        measure = self._scorer.measure
+        assert isinstance(measure, Compression)
+        return measure.break_even(self._scorer.baseline)
 
     @cached_property
     def _extender(self) -> Extender:
@@ -117,7 +67,7 @@ class Beam:
         self._offer(*self._extender.single_edges(), edges=1)
 
     def advance(self) -> None:
-        """Take one step: extend a parent, value a child, or close the level."""
+        """Take one step: extend a parent, value a child, improve an estimate or close the level."""
         state = self.state
         if len(state.offers) < len(state.parents):
             self._extend(state.parents[len(state.offers)])
@@ -125,25 +75,36 @@ class Beam:
             self._fill_queue()
         elif state.queue and self._wants_children():
             self._assess(state.queue[-1])
-        else:
+        elif not self._improve_an_estimate():
             self._close_level()
+
+    def finalists(self) -> list[Candidate]:
+        """The best list, and any others that its estimates do not rule out as the best."""
+        best = self.state.best
+        if all(each.sample_size == EXACT for each in best):
+            return best
+        listed = {each.pattern for each in best}
+        return best + racing.spares(best[0], [c for c in self._ranked() if c.pattern not in listed])
 
     def _extend(self, parent: Candidate) -> None:
         pattern, scorer = parent.pattern, self._scorer
         plan = scorer.plan(pattern)
         assert plan is not None
-        instances, _, steps = scorer.matcher.disjoint(plan, scorer.matcher.most_steps)
         size = len(pattern.vertices)
-        keys, counts = self._extender.extensions(plan, instances, size < self._largest)
+        doubles = 2 * size <= self._largest and may_double(scorer.part, parent.instances, size)
+        sample = self._sampler.instances(plan, EXACT if doubles else self._sampler.first_size)
+        keys, counts = self._extender.extensions(
+            plan, sample.instances, size < self._largest, sample.scale
+        )
         if scorer.matcher.interrupted:
             return
         self.state.parents[len(self.state.offers)] = parent._replace(pattern=plan.pattern)
         self._offer(keys, counts, len(pattern.edges) + 1)
-        if 2 * size <= self._largest:
-            doubles = doubled(scorer.part, instances)
-            self.state.queue += [Candidate(double, parent.value) for double in doubles]
+        if doubles:
+            patterns = doubled(scorer.part, sample.instances)
+            self.state.queue += [Candidate(double, parent.value) for double in patterns]
         self.state.extended += 1
-        self.state.steps += steps + _STEPS_OF_OVERHEAD * pattern.size
+        self.state.steps += sample.steps + _STEPS_OF_OVERHEAD * pattern.size
 
     def _offer(self, keys: Keys, counts: Counts, edges: int) -> None:
         measure, totals = self._scorer.measure, self._scorer.totals
@@ -170,33 +131,79 @@ class Beam:
 
     def _wants_children(self) -> bool:
         """Estimates may be wrong, so value more children than the beam holds, and more if cheap."""
+        if self.state.narrowed:
+            return len(self.state.children) < _CHILDREN_IF_NARROWED
         count = len(self.state.children) - self.state.primers * (self.state.level == 1)
         cheap = self.state.steps - self.state.level_began < _CHEAP_LEVEL_STEPS
         generous = cheap or self._settings.valuebased
         return count < (self._most_children if generous else self._least_children)
 
     def _assess(self, child: Candidate) -> None:
-        state, scorer, measure = self.state, self._scorer, self._scorer.measure
+        state, scorer = self.state, self._scorer
         name = _identity(child.pattern.vertices, child.pattern.edges)
         plan = None if name in state.seen else scorer.plan(child.pattern)
         if plan is None or len(child.pattern.vertices) > self._largest:
             state.queue.pop()
             return
-        cover = scorer.cover(plan, scorer.matcher.most_steps)
+        estimate = self._sampler.estimate(plan, self._sampler.first_size)
         if scorer.matcher.interrupted:
             return
         state.queue.pop()
         state.seen[name] = None
-        state.steps += cover.steps + _STEPS_OF_OVERHEAD * plan.pattern.size
-        if not cover.complete or not len(cover.instances):
+        state.steps += estimate.sample.steps + _STEPS_OF_OVERHEAD * plan.pattern.size
+        pruned = self._settings.prune and estimate.value + estimate.error < child.value
+        if estimate.value > -np.inf and not pruned:
+            state.children.append(self._candidate(plan.pattern, estimate))
+            self._consider(state.children[-1])
+
+    def _candidate(self, pattern: Pattern, estimate: Estimate) -> Candidate:
+        value, error, counts, sample = estimate
+        upper_bound = float(self._scorer.measure.upper_bound(counts, self._scorer.totals))
+        instances = round(float(counts.sum()))
+        return Candidate(pattern, value, value, upper_bound, instances, sample.size, error)
+
+    def _improve_an_estimate(self) -> bool:
+        """False if none needs it."""
+        state, width = self.state, 1 if self.state.narrowed else self._settings.beam
+        if self._sampler.first_size == EXACT:
+            return False
+        if close := racing.too_close(state.children, width, state.best, self._break_even):
+            self._revalue(close, close.sample_size * MORE_EVIDENCE)
+            return True
+        # A small gain may be none at all. Its instances are few, so its exact value is cheap.
+        estimated = [each for each in state.best if each.sample_size != EXACT]
+        if (
+            not estimated
+            or racing.is_clear_gain(state.best[0].value, self._break_even)
+            or not self._next_beam()[1]
+        ):
+            return False
+        if state.verified == self._kept + _SPARE_VERIFICATIONS:
+            state.best = [c for c in self._ranked() if c.sample_size == EXACT][: self._kept]
+            return False
+        self._revalue(estimated[0], EXACT)
+        state.verified += not self._scorer.matcher.interrupted
+        return True
+
+    def _revalue(self, old: Candidate, sample_size: int) -> None:
+        state, plan = self.state, self._scorer.plan(old.pattern)
+        assert plan is not None
+        new = self._candidate(old.pattern, self._sampler.estimate(plan, sample_size))
+        if self._scorer.matcher.interrupted:
             return
-        value = measure.value(plan.pattern, cover.evidence, scorer.baseline)
-        if self._settings.prune and value < child.value:
-            return
-        upper_bound = float(measure.upper_bound(scorer.counts(cover), scorer.totals))
-        candidate = Candidate(plan.pattern, value, value, upper_bound, len(cover.instances))
-        state.children.append(candidate)
-        self._consider(candidate)
+        for candidates in (state.children, state.trail, state.best):
+            candidates[:] = [new if each.pattern == old.pattern else each for each in candidates]
+        state.best = self._ranked()[: self._kept]
+
+    def _ranked(self) -> list[Candidate]:
+        """All that are remembered and may be reported, the best first."""
+        state = self.state
+        known = {
+            each.pattern: each
+            for each in (*state.best, *state.trail, *state.children)
+            if len(each.pattern.vertices) >= self._settings.minsize and each.value > -np.inf
+        }
+        return sorted(known.values(), key=lambda each: -each.value)
 
     def _consider(self, candidate: Candidate) -> None:
         state, is_large = self.state, len(candidate.pattern.vertices) >= self._settings.minsize
@@ -213,6 +220,9 @@ class Beam:
     def _close_level(self) -> None:
         state = self.state
         state.parents, state.ended = self._next_beam()
+        if not state.ended and self._settings.limit is None:
+            state.losses = stopping.losses(state, state.parents[0])
+            state.narrowed |= bool(stopping.reason_to_end(state, self._budget))
         state.trail += state.parents
         state.queue, state.children = [], []
 
@@ -223,13 +233,20 @@ class Beam:
             child for child in state.children if child.upper_bound > self._value_to_beat()
         )
         if not beam:
-            return beam, EXHAUSTED
+            return beam, stopping.EXHAUSTED
         if limit is not None:
             beam = beam[: limit - state.extended]
-            return beam, None if beam else AT_LIMIT
-        if state.best and state.level - state.last_gain >= _PATIENCE:
-            return beam, STALE
-        return beam, OUT_OF_WORK if state.steps > self._budget else None
+            return beam, None if beam else stopping.AT_LIMIT
+        reason = stopping.reason_to_end(state, self._budget)
+        if self._scorer.measure.counts_examples:
+            return beam, reason
+        if reason or state.narrowed:
+            if stopping.may_cross_plateau(state, beam[0], self._budget):
+                return beam[:1], None
+            return beam, reason or stopping.TOO_RARE
+        is_clear = racing.is_clear_gain(self._value_to_beat(), self._break_even)
+        too_rare = is_clear and stopping.are_too_rare(beam, state.best)
+        return beam, stopping.TOO_RARE if too_rare else None
 
     def _leaders(self, children: Iterable[Candidate]) -> list[Candidate]:
         ranked = sorted(children, key=lambda child: (-child.priority, child.instances))

@@ -20,8 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.discovery.scoring.measure import Counts, Scores, Separation, by_class
-from subdue_dist.discovery.scoring.scorer import Scorer
-from subdue_dist.discovery.search.beam import Beam, Candidate, State
+from subdue_dist.discovery.search.beam import Beam
 from subdue_dist.discovery.search.extend import extended
 from subdue_dist.discovery.search.occurrence_cache import (
     EMPTY,
@@ -29,17 +28,12 @@ from subdue_dist.discovery.search.occurrence_cache import (
     OccurrenceCache,
     SupportSet,
 )
+from subdue_dist.discovery.search.state import Candidate, State
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import Settings
 
 _QUEUED_FOR_A_SLOT = 4
 _SHARE_FOR_TRIMMING = 4
-
-
-def beam_for(scorer: Scorer, settings: Settings, kept: int, state: State) -> Beam:
-    if isinstance(scorer.measure, Separation):
-        return ContrastBeam(OccurrenceCache(scorer), scorer.measure, settings, kept, state)
-    return Beam(scorer, settings, kept, state)
 
 
 class _Profile(NamedTuple):

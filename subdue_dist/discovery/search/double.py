@@ -17,10 +17,16 @@ _LEAST_COVERAGE = 0.6
 _MOST_ENTRIES = 1000
 
 
+def may_double(part: Part, count: int, size: int) -> bool:
+    """Whether so many instances of so many vertices tile most of the part."""
+    tiles = count * size >= _LEAST_COVERAGE * part.piece.owned
+    return tiles and count >= 4 and 2 * size <= _LARGEST_TILE
+
+
 def doubled(part: Part, instances: Instances) -> list[Pattern]:
     """Patterns of two adjacent instances, if the instances tile most of the part."""
     count, size = instances.shape
-    if count < 4 or 2 * size > _LARGEST_TILE or instances.size < _LEAST_COVERAGE * part.piece.owned:
+    if not may_double(part, count, size):
         return []
     instance_of = np.full(part.piece.size, -1, np.int32)
     instance_of[instances] = np.arange(count)[:, None]

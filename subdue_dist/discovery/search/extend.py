@@ -87,11 +87,12 @@ class Extender:
         return single_edge_keys(type_count), counts
 
     def extensions(
-        self, plan: Plan, instances: Instances, may_add_vertex: bool
+        self, plan: Plan, instances: Instances, may_add_vertex: bool, weight: float = 1.0
     ) -> tuple[Keys, Counts]:
+        """Each of the `instances` stands for `weight` of the part's."""
         sample, scale = self._sample(plan, instances)
         found = self.count(plan, sample, may_add_vertex)
-        keys, counts = found.keys, found.counts * scale
+        keys, counts = found.keys, found.counts * (scale * weight)
         supply = self._supply[half_type_of(keys) >> 1]
         # Of two edges that are as common, the one that needs no further vertex packs better.
         fitting = np.minimum(supply / counts.sum(axis=1), 1) * (1 - 0.01 * adds_vertex(keys))

@@ -1,0 +1,57 @@
+"""When a beam search without `--limit` ends.
+
+Values do not always rise on the way to the best. In copies of one large graph, a small pattern fits
+into each several times, and a larger one only once: it is worth less until it has grown much
+further. On such a *plateau* a pattern keeps its instances as it grows, which a chance pattern does
+not. So a search that would end first narrows its beam to one, and goes on while that holds.
+"""
+
+from collections.abc import Sequence
+
+from subdue_dist.discovery.search.state import Candidate, State
+
+_PATIENCE = 5
+"""Levels in a row that may add nothing to the best list."""
+_MOST_LOSSES = 8
+_KEPT_SHARE = 0.9
+"""A child with fewer of its parent's instances has lost some."""
+_MOST_GROWTH = 32
+"""A pattern that must grow more times than this to enter the best list is given up."""
+_BUDGETS_IF_NARROWED = 2
+
+EXHAUSTED = "nothing was left to extend"
+STALE = f"{_PATIENCE} levels in a row added nothing to the best list"
+TOO_RARE = "what was left to extend was too rare to enter the best list"
+OUT_OF_WORK = "the budget of work was spent"
+AT_LIMIT = "the limit was reached"
+
+
+def reason_to_end(state: State, budget: int) -> str | None:
+    """For the beam at its present width."""
+    if state.best and state.level - state.last_gain >= _PATIENCE:
+        return STALE
+    return OUT_OF_WORK if state.steps > budget else None
+
+
+def losses(state: State, leader: Candidate) -> int:
+    """What `state.losses` becomes when this is the level's best."""
+    if not state.narrowed or state.last_gain == state.level:
+        return 0
+    return state.losses + (leader.instances < _KEPT_SHARE * state.trail[-1].instances)
+
+
+def may_cross_plateau(state: State, leader: Candidate, budget: int) -> bool:
+    return (
+        state.steps <= _BUDGETS_IF_NARROWED * budget
+        and losses(state, leader) < _MOST_LOSSES
+        and not are_too_rare([leader], state.best)
+    )
+
+
+def are_too_rare(beam: Sequence[Candidate], best: Sequence[Candidate]) -> bool:
+    needed = min(map(_edges_saved, best), default=0)
+    return all(_MOST_GROWTH * _edges_saved(each) < needed for each in beam)
+
+
+def _edges_saved(candidate: Candidate) -> int:
+    return (candidate.instances - 1) * len(candidate.pattern.edges)
