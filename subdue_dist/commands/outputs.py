@@ -11,7 +11,7 @@ from subdue_dist.report.registry import KINDS
 
 _FILE_OPTIONS = ("ps", "prime", "vertices")
 _INPUTS = ("graph", "pattern", "first", "second", "classifier", *_FILE_OPTIONS)
-_READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".gz")
+_READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".parquet", ".gz")
 
 
 class GraphOutputs(Outputs):

@@ -14,7 +14,7 @@ from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
 from subdue_dist.model.graph import Graph
 
 _Options = TypeVar("_Options", bound=ReadOptions)
-_EDGE_LISTS = ("csv", "tsv", "edgelist")
+_EDGE_LISTS = ("csv", "tsv", "parquet", "edgelist")
 
 
 def options_for(options: _Options, taken: tuple[str, ...], subject: str) -> _Options:
@@ -48,7 +48,8 @@ def options_for_file(options: ReadOptions, format: str, path: FilePath) -> ReadO
 
 def _has_vertex_table(options: ReadAlike, path: FilePath) -> bool:
     tables = options.earlier.tables
-    return (tables is None or "vertices" in tables) and vertices_path(path).is_file()
+    has_labels = tables is None or "vertices" in tables or bool(tables.get("sides"))
+    return has_labels and vertices_path(path).is_file()
 
 
 def _implied_direction(options: ReadAlike, format: str) -> bool | None:

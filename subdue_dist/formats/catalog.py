@@ -108,6 +108,36 @@ def _listing() -> _Code:
     return read_table
 
 
+def _smiles() -> _Code:
+    from subdue_dist.formats.molecules.smiles import read
+
+    return read
+
+
+def _sdf() -> _Code:
+    from subdue_dist.formats.molecules.sdf import read
+
+    return read
+
+
+def _smarts() -> _Code:
+    from subdue_dist.formats.molecules.smarts import read
+
+    return read
+
+
+def _turtle() -> _Code:
+    from subdue_dist.formats.rdf import read_turtle
+
+    return read_turtle
+
+
+def _ntriples() -> _Code:
+    from subdue_dist.formats.rdf import read_ntriples
+
+    return read_ntriples
+
+
 def _tu() -> _Code:
     from subdue_dist.formats.tables.tu import read
 
@@ -133,9 +163,11 @@ def _shards() -> _Code:
 
 
 LABELS = ("vertex_label", "edge_label")
-_EDGE_LIST = ("columns", "header", "quotes", "vertices", *LABELS)
+_EDGE_LIST = ("columns", "header", "quotes", "vertices", "bipartite", "bins", *LABELS)
 _DATABASE = ("foreign_keys", "bins")
-SPECIAL_OPTIONS = (*_EDGE_LIST, *_DATABASE)
+_TABLES = (*_EDGE_LIST, "foreign_keys")
+_SMILES = ("columns", "header", "quotes", "class_column")
+SPECIAL_OPTIONS = (*_TABLES, "class_column")
 
 FORMATS = Registry(
     Format("subdue", "SUBDUE's format", (".g",), _subdue, _subdue_writer, other_names=("g",)),
@@ -156,9 +188,15 @@ FORMATS = Registry(
     ),
     Format("edgelist", "networkx's edge list", (), _edge_dicts, options=("edge_label",)),
     Format("listing", "the CSV of `frequent`", (), _listing),
+    Format("parquet", "a Parquet edge list", (".parquet", ".pq"), _edge_list, options=_EDGE_LIST),
+    Format("smiles", "SMILES", (".smi", ".smiles", ".ism"), _smiles, None, _SMILES, ("smi",)),
+    Format("sdf", "SDF", (".sdf", ".sd", ".mol"), _sdf, options=("class_column",)),
+    Format("smarts", "SMARTS", (".smarts", ".sma"), _smarts),
+    Format("turtle", "Turtle", (".ttl",), _turtle, None, ("bins",), ("ttl",)),
+    Format("ntriples", "N-Triples", (".nt",), _ntriples, None, ("bins",), ("nt", "n-triples")),
     Format("tu", "a TU folder", (), _tu),
     Format("sqlite", "an SQLite database", (), _sqlite, options=_DATABASE),
-    Format("tables", "a folder of tables", (), _tables, options=SPECIAL_OPTIONS),
+    Format("tables", "a folder of tables", (), _tables, options=_TABLES),
     Format("shards", "a folder of shards", (), _shards),
 )
 FOLDER_FORMATS = ("tu", "tables", "shards")

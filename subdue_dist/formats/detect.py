@@ -23,7 +23,11 @@ _OPENINGS = (
     (r'\[\s*([\]\[{]|$)|\{\s*["}]', "node-link"),
     (r'graph\s*\[|(Creator|Version)\s+["\d]', "gml"),
     (r"t[ \t]+\d[^\r\n]*[\r\n]\s*v[ \t]", "gspan"),
+    (r"(?i)@?(prefix +[\w.-]*:|base) *<", "turtle"),
+    (r"(<[^\s>]+>|_:\S+)[ \t]+<[^\s>]+>[ \t].*\.[ \t]*(\r|\n|$)", "turtle"),
 )
+_MOLFILE = re.compile(rb"(.*\n){3}[ \d]{6}.*V[23]000")
+TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 _EDGE_WITH_DICTIONARY = re.compile(r"[^\r\n{]* \{(\}|'[^\r\n]*\})([\r\n]|$)")
 _RECORD = re.compile(r"v[ \t]|[deu][ \t]+\S+[ \t]+\S+[ \t]+\S")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -38,11 +42,15 @@ def plain_name(path: FilePath) -> Path:
 def file_format(source: Source) -> str:
     if source.head.startswith(b"SQLite format 3\0"):
         return "sqlite"
+    if source.is_table:
+        return "parquet"
     if cause := foreign_format(source.head, plain_name(source.path).suffix):
         raise source.error(f"the file is {cause}")
     named = FORMATS.by_extension(source.path)
     if named and named not in _TOLD_BY_CONTENT:
         return named
+    if _MOLFILE.match(source.head):
+        return "sdf"
     opening = _COMMENTS.sub("", source.head.decode("utf-8-sig", "replace"), count=1)
     for pattern, format in _OPENINGS:
         if re.match(pattern, opening):
@@ -78,7 +86,7 @@ def folder_format(folder: Path) -> str:
     names = [plain_name(path).name for path in files_in(folder)]
     if any(name.endswith("_a.txt") for name in names):
         return "tu"
-    if any(name.endswith((".csv", ".tsv")) for name in names):
+    if any(name.endswith(TABLE_SUFFIXES) for name in names):
         return "tables"
     raise InputError("the folder holds neither CSV tables nor a TU data set's NAME_A.txt", folder)
 

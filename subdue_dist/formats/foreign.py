@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 ADVICE = "save the graph as GraphML or as a CSV edge list"
-_MOLECULES = "save the molecules in gSpan's format or as a TU folder"
-_TRIPLES = "save the triples as a table of subject,predicate,object"
+_TRIPLES = "save the triples as Turtle or N-Triples"
 
 
 class _Foreign(NamedTuple):
@@ -24,7 +23,6 @@ _FOREIGN = (
     _Foreign("a tar archive; unpack it", rb"(?s).{257}ustar[\0 ]"),
     _Foreign("UTF-16 or not text; save it as UTF-8", rb"[^\0]\0[^\0]\0"),
     _Foreign(f"a Python pickle; {ADVICE}", rb"\x80[\x02-\x05]"),
-    _Foreign(f"Parquet; {ADVICE}", rb"PAR1\x15"),
     _Foreign(f"a Matrix Market matrix; {ADVICE}", rb"%%MatrixMarket", ".mtx"),
     _Foreign(f"in Pajek's format; {ADVICE}", rb"(?i)(%.*\n)*+\*(vertices|network) "),
     _Foreign(
@@ -34,22 +32,7 @@ _FOREIGN = (
     _Foreign(f"in METIS's format; {ADVICE}", extensions=".metis"),
     _Foreign(f"GEXF; {ADVICE}", rb"(<\?xml[^>]*>\s*)?<gexf"),
     _Foreign(f"an adjacency list; {ADVICE}", rb"#.*\r?\n# GMT ", ".adjlist"),
-    _Foreign(f"a list of molecules as SMILES; {_MOLECULES}", extensions=".smi .smiles .ism"),
-    _Foreign(
-        f"an SDF or MOL file of molecules; {_MOLECULES}",
-        rb"(.*\n){3}[ \d]{6}.*V[23]000",
-        ".sdf .sd .mol",
-    ),
-    _Foreign(
-        f"RDF, as N-Triples or N-Quads; {_TRIPLES}",
-        rb"(#.*\n|\s)*+(<[^\s>]+>|_:\S+)[ \t]+<[^\s>]+>[ \t].*\.[ \t]*(\r|\n|$)",
-        ".nt .nq",
-    ),
-    _Foreign(
-        f"RDF, as Turtle; {_TRIPLES}",
-        rb"(?i)(#.*\n|\s)*+@?(prefix +[\w.-]*:|base) *<",
-        ".ttl .trig .n3",
-    ),
+    _Foreign(f"RDF, as N-Quads, TriG or N3; {_TRIPLES}", extensions=".nq .trig .n3"),
     _Foreign(f"RDF, as XML; {_TRIPLES}", rb"(<\?xml[^>]*>\s*)?<rdf:RDF", ".rdf .owl"),
     _Foreign(
         "source code, and no graph",

@@ -19,9 +19,18 @@ from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
 from subdue_dist.formats.attributed.results import LISTING_TABLE, RESULTS
 from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
-from subdue_dist.formats.options import FilePath, GraphSource, KeptPath, ReadAlike, ReadOptions
+from subdue_dist.formats.options import (
+    FilePath,
+    GraphSource,
+    HeldFrame,
+    KeptPath,
+    ReadAlike,
+    ReadOptions,
+    is_frame,
+)
 from subdue_dist.formats.source import Source, open_source
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.molecules import atom_of
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.reading import Reading
 
@@ -66,9 +75,20 @@ def read_patterns(
         options = options.like(Reading(), ())
     if isinstance(source, list | tuple) and not is_arrays(source):
         return [pattern for part in source for pattern in read_patterns(part, options)]
+    if _is_smarts(source, options):
+        from subdue_dist.formats.molecules.smarts import pattern_of
+
+        source = pattern_of(source, unasked)
     if isinstance(source, Pattern):
         options = replace(options, directed=None)
     return as_patterns(load_graph(source, options))
+
+
+def _is_smarts(source: GraphSource, options: ReadOptions) -> bool:
+    """Text that names no file, where the graph is of molecules."""
+    if not isinstance(source, str) or source == "-" or os.path.lexists(source):
+        return False
+    return isinstance(options, ReadAlike) and any(map(atom_of, options.labels))
 
 
 def _with_keywords(options: ReadOptions, keywords: dict[str, Any]) -> ReadOptions:
@@ -85,7 +105,16 @@ def _is_networkx(source: GraphSource) -> bool:
     return "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph)
 
 
+def _are_molecules(parts: list[GraphSource]) -> bool:
+    chem = sys.modules.get("rdkit.Chem")
+    given = [part for part in parts if part is not None]
+    return bool(chem and given and all(isinstance(part, chem.Mol) for part in given))
+
+
 def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
+    if is_frame(source):
+        with open_source(held := HeldFrame(source)) as table:
+            return _read_as(options.format or _detected(table, options), table, held, options, note)
     if _is_path(source):
         return _read(source, options, note)
     if isinstance(source, Pattern):
@@ -101,10 +130,15 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
         options = options_for(options, LABELS, "a networkx graph")
         graph = with_direction(from_networkx(parts, options, note), options, note)
         return replace(graph, reading=graph.reading._replace(format="networkx"))
+    if _are_molecules(parts):
+        from subdue_dist.formats.molecules.graphs import from_rdkit
+
+        return with_direction(from_rdkit(parts, note), options_for(options, (), "molecules"), note)
     is_edges = any(isinstance(part, list | tuple) and not is_arrays(part) for part in parts)
     if not parts or parts[0] is source or is_edges:
         raise UsageError(
-            "a graph is a path, a networkx graph, GraphArrays or a list of these, "
+            "a graph is a path, a networkx graph, a DataFrame, an RDKit molecule, GraphArrays "
+            "or a list of these, "
             f"not {excerpt(source)}; give a table of edges as GraphArrays(None, sources, targets)"
         )
     return concatenate(_load_list(parts, options, note))
@@ -127,32 +161,35 @@ def _load_list(parts: list[GraphSource], options: ReadOptions, note: Note) -> li
     ]
 
 
-def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
-    def read_as(format: str, opened: object) -> Graph:
-        own = options_for_file(options, format, path)
-        try:
-            graph = FORMATS[format].reader()(opened, own, note)
-        except RecursionError:
-            cause = "the file is nested too deeply; up to 100 levels can always be read"
-            raise InputError(cause, path) from None
-        # A database's ids are of our own making, and those of shards were checked before.
-        if graph.ids.dtype == object and format not in ("sqlite", "shards"):
-            _note_lookalikes(graph.ids.tolist(), "ids", note)
-        # In the first two the options say what an `e` line means, and leave `d` and `u` alone.
-        if format not in ("subdue", "gspan") and graph.reading.format != RESULTS:
-            graph = with_direction(graph, own, note)
-        return replace(graph, reading=graph.reading._replace(format=graph.reading.format or format))
+def _read_as(
+    format: str, opened: object, path: FilePath, options: ReadOptions, note: Note
+) -> Graph:
+    own = options_for_file(options, format, path)
+    try:
+        graph = FORMATS[format].reader()(opened, own, note)
+    except RecursionError:
+        cause = "the file is nested too deeply; up to 100 levels can always be read"
+        raise InputError(cause, path) from None
+    # A database's ids are of our own making, and those of shards were checked before.
+    if graph.ids.dtype == object and format not in ("sqlite", "shards"):
+        _note_lookalikes(graph.ids.tolist(), "ids", note)
+    # In the first two the options say what an `e` line means, and leave `d` and `u` alone.
+    if format not in ("subdue", "gspan") and graph.reading.format != RESULTS:
+        graph = with_direction(graph, own, note)
+    return replace(graph, reading=graph.reading._replace(format=graph.reading.format or format))
 
+
+def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
     if options.format in FOLDER_FORMATS:
-        return read_as(options.format, Path(path))
+        return _read_as(options.format, Path(path), path, options, note)
     if options.format is None and path != "-" and os.path.isdir(path):  # noqa: PTH112
-        return read_as(folder_format(Path(path)), Path(path))
+        return _read_as(folder_format(Path(path)), Path(path), path, options, note)
     if parts := partition_files(path):
         note(f"{path} is read from {len(parts)} partition files, whose examples follow each other")
         options = replace(options, format=options.format or "subdue")
         return concatenate([_read(part, options, note) for part in parts])
     with open_source(path) as source:
-        return read_as(options.format or _detected(source, options), source)
+        return _read_as(options.format or _detected(source, options), source, path, options, note)
 
 
 def _detected(source: Source, options: ReadOptions) -> str:
@@ -160,11 +197,17 @@ def _detected(source: Source, options: ReadOptions) -> str:
     if LISTING_TABLE.match(source.head):
         return "listing"
     try:
-        return file_format(source)
+        format = file_format(source)
     except InputError:
         if options.earlier.format in FORMATS.writable:
             return str(options.earlier.format)
         raise
+    if format in ("csv", "tsv", "parquet") and options.columns is None:
+        from subdue_dist.formats.molecules.smiles import holds_smiles
+
+        if options.class_column or (options.vertices is None and holds_smiles(source.head)):
+            return "smiles"
+    return format
 
 
 def _note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:

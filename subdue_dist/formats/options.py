@@ -1,7 +1,8 @@
 """How to read a graph. This module is light: the command line imports it to print its help."""
 
+import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, Literal, TypeAlias
 
@@ -11,7 +12,7 @@ from subdue_dist.model.reading import Reading
 
 FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
-"""A path, a Graph, a networkx graph, arrays, or a list of these."""
+"""A path, a Graph, a networkx graph, a DataFrame, an RDKit molecule, arrays, or a list of these."""
 Role: TypeAlias = Literal["pattern", "compared", "classified", "example"]
 """What an input is to an earlier one. An `example` follows it in a list of inputs."""
 
@@ -25,6 +26,23 @@ class KeptPath:
 
     def __fspath__(self) -> str:
         return self.path
+
+
+def is_frame(source: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(source, pandas.DataFrame)
+
+
+@dataclass(frozen=True, eq=False)
+class HeldFrame:
+    """A DataFrame in place of a path. Unlike the frame, it can be compared and printed."""
+
+    frame: Any = field(repr=False)
+
+    def __fspath__(self) -> str:
+        return "the DataFrame"
+
+    __str__ = __fspath__
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +73,11 @@ class ReadOptions(Options):
         "let quotation marks enclose cells of a table, even of many lines",
         opposite=("--no-quotes", "take them as text"),
     )
+    bipartite: bool | None = option(
+        None,
+        "keep the ids of an edge list's sources apart from those of its targets",
+        opposite=("--no-bipartite", "let an id name the same vertex in both columns"),
+    )
     vertices: FilePath | None = option(
         None, "a table of id,label for the vertices of an edge list", "FILE"
     )
@@ -63,6 +86,9 @@ class ReadOptions(Options):
     )
     edge_label: str | None = option(
         None, "the attribute or column that labels an edge; A,B for several, '' for none", "NAME"
+    )
+    class_column: str | None = option(
+        None, "the column or SDF item that holds a molecule's class; '' for none", "NAME"
     )
     positive: str | int | None = option(
         None, "make the examples of every other class negative", "CLASS"
@@ -75,10 +101,12 @@ class ReadOptions(Options):
         repeats=True,
     )
     bins: int | None = option(
-        None, "cut each numeric column of a database into N ranges of about equal count", least=1
+        None, "cut the numbers of a table or of RDF into N ranges of about equal count", least=1
     )
 
     def __post_init__(self) -> None:
+        if is_frame(self.vertices):
+            object.__setattr__(self, "vertices", HeldFrame(self.vertices))
         super().__post_init__()
         if self.format is not None:
             object.__setattr__(self, "format", FORMATS.named(self.format).name)
@@ -103,7 +131,7 @@ class ReadOptions(Options):
             if own.get(f"{kind}_label", "") is None:
                 own[f"{kind}_label"] = ""
         if role == "pattern":
-            own |= {"format": None, "vertices": None, "positive": None}
+            own |= {"format": None, "vertices": None, "positive": None, "class_column": None}
         return ReadAlike(**own, reading=reading, labels=frozenset(labels), role=role)
 
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import open_binary, read_at_most
-from subdue_dist.formats.options import FilePath
+from subdue_dist.formats.frames import PARQUET, frame_text, parquet_text
+from subdue_dist.formats.options import FilePath, HeldFrame
 
 MAX_LINE = 1 << 20
 """Characters in a line of a .g, gSpan or CSV file."""
@@ -41,6 +42,8 @@ class Source:
     text: io.TextIOWrapper
     head: bytes
     """The first bytes, which `text` has yet to give."""
+    is_table: bool = False
+    """Whether the text is the CSV, with a header, that was made of Parquet or of a DataFrame."""
 
     def error(self, cause: str, line: Any = None) -> InputError:
         return InputError(cause, self.path, None if line is None else int(line))
@@ -62,6 +65,11 @@ class Source:
             yield Block(data, range(line, end))
             line = end
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each with its number."""
+        for block in self.blocks():
+            yield from zip(block.lines, block.data.decode().split("\n"), strict=False)
+
     def whole(self) -> bytes:
         file = cast(BinaryIO, self.text.buffer)
         return read_at_most(file, MAX_DOCUMENT, self.path, ".g and CSV files hold more")
@@ -80,15 +88,28 @@ class Source:
 
 @contextmanager
 def open_source(path: FilePath) -> Iterator[Source]:
-    with open_binary(path) as file:
-        buffer = io.BufferedReader(cast(Any, file), _HEAD_SIZE)
-        text = _decoding(buffer)
-        try:
-            yield Source(path, text, buffer.peek())
-        finally:
-            # Closing is up to open_binary, which spares standard input.
-            text.detach()
-            buffer.detach()
+    if isinstance(path, HeldFrame):
+        with _opened(path, frame_text(path.frame), is_table=True) as table:
+            yield table
+        return
+    with open_binary(path) as file, _opened(path, file) as source:
+        if not source.head.startswith(PARQUET):
+            yield source
+            return
+        with _opened(path, parquet_text(source.whole(), path), is_table=True) as table:
+            yield table
+
+
+@contextmanager
+def _opened(path: FilePath, file: Any, is_table: bool = False) -> Iterator[Source]:
+    buffer = io.BufferedReader(file, _HEAD_SIZE)
+    text = _decoding(buffer)
+    try:
+        yield Source(path, text, buffer.peek(), is_table)
+    finally:
+        # Closing is up to open_binary, which spares standard input.
+        text.detach()
+        buffer.detach()
 
 
 def _decoding(file: Any) -> io.TextIOWrapper:

@@ -26,7 +26,7 @@ _CASED = ("B", "C", "N", "O", "P", "S")
 _RARELY_AROMATIC = ("Si", "As", "Se", "Te")
 _LAST_SYMBOL = 103  # matchers disagree on the symbols of later elements
 _ATOM = re.compile(r"\[(\*|[A-Za-z][a-z]?)([+-]\d{0,3})?\]")
-_GROUP = re.compile(r"(SUB|VAR)_(\d+)")
+_GROUP = re.compile(r"(?:PS_)?(SUB|VAR)_(\d+)")
 
 Bonds = Iterable[tuple[int, int, str, bool]]
 
@@ -84,9 +84,10 @@ def is_molecule(vertices: Sequence[str], edges: Bonds) -> bool:
         return False
     pairs = set()
     for source, target, label, directed in edges:
-        if directed or label not in BONDS or source == target:
+        pair = (source, target) if source < target else (target, source)
+        if directed or label not in BONDS or source == target or pair in pairs:
             return False
-        pairs.add((source, target))
+        pairs.add(pair)
     return bool(pairs) or any(map(atom_of, vertices))
 
 
@@ -105,9 +106,11 @@ def smarts(vertices: Sequence[str], edges: Bonds) -> str | None:
 def _atom_smarts(label: str) -> str | None:
     if group := _GROUP.fullmatch(label):
         return f"[*:{group[2]}]" if group[1] == "SUB" else "*"
-    atoms = list(map(atom_of, label.split("|")))
+    atoms = list(map(atom_of, label.removesuffix("|...").split("|")))
     if not all(atoms):
         return None
+    if label.endswith("|..."):  # a variable with more labels than its vertex shows
+        return "*"
     query = ",".join(atom.query for atom in atoms if atom)
     return query if query in ("C", "c") else f"[{query}]"
 

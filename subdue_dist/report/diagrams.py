@@ -19,7 +19,9 @@ from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable, Variant, upright
 from subdue_dist.model.examples import ExampleNames, example_name
 from subdue_dist.model.graph import Graph
+from subdue_dist.model.molecules import are_molecular
 from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.report.molecules import can_draw_molecule, skeletal_formula
 
 NamedEdge = tuple[Any, Any, str, bool]
 
@@ -41,6 +43,8 @@ def pattern_diagram(pattern: Pattern, variables: Iterable[Variable] = ()) -> Dia
 
 
 def _diagram(nodes: list[Node], links: list[Link], note: str) -> Diagram:
+    if can_draw_molecule(nodes, links):
+        return skeletal_formula(nodes, links, note.removesuffix(_HIDDEN).strip())
     if all(link.label == _NO_LABEL for link in links):
         links = [link._replace(label="") for link in links]
     return Diagram(nodes, links, note=note)
@@ -122,6 +126,7 @@ class Surroundings:
 
     def __init__(self, graph: Graph, names: ExampleNames = None) -> None:
         self.graph, self._names = graph, names or graph.example_names
+        self._most_drawn_whole = MOST_NODES if are_molecular(graph.labels) else _SMALL_EXAMPLE
         self._is_chosen = np.zeros(graph.vertex_count, bool)
         self._by_name: dict[int, dict[Any, int]] = {}
 
@@ -199,7 +204,7 @@ class Surroundings:
         """The vertices to draw, the members first; and how many other edges there is room for."""
         vertices, edges = self._extent(example)
         chosen = dict.fromkeys(members)
-        if max(len(vertices), edges) <= _SMALL_EXAMPLE:
+        if max(len(vertices), edges) <= self._most_drawn_whole:
             return list(chosen | dict.fromkeys(vertices)), edges
         self._grow(chosen, members, len(members) + _VERTICES_AROUND, _DEPTH, _NEIGHBOURS)
         return list(chosen), _EDGES_AROUND

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.embeddings import Variant
 from subdue_dist.model.examples import NUMBERING, ExampleNames, example_name
+from subdue_dist.model.molecules import are_molecular
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Substructure
 
@@ -23,10 +24,10 @@ def stop_lines(stopped: str | None) -> Iterator[str]:
 
 def pattern_lines(pattern: Pattern) -> Iterator[str]:
     if pattern.smarts:
-        groups = sorted({label for label in pattern.vertices if label.startswith("SUB_")})
-        legend = "".join(f", *:{label.removeprefix('SUB_')} is {label}" for label in groups)
-        yield f"  SMARTS: {pattern.smarts}" + (legend and f"  ({legend[2:]})")
-        return
+        yield f"  SMARTS: {pattern.smarts}"
+        # SMARTS cannot name the substructures and variables that may stand among the atoms.
+        if are_molecular(pattern.vertices):
+            return
     yield f"  Graph({len(pattern.vertices)}v,{len(pattern.edges)}e):"
     yield from _graph_lines(pattern, range(1, len(pattern.vertices) + 1))
 

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from subdue_dist.common.errors import InputError
@@ -14,6 +15,8 @@ from subdue_dist.formats import load, load_graph, save_graph, source
 from subdue_dist.formats.tables.sheet import MAX_COLUMNS
 from tests.formats.graphs import random_graph, read
 from tests.formats.test_folders import SHOP, TU
+from tests.formats.test_molecules import sdf
+from tests.formats.test_rdf import TURTLE
 
 pytestmark = pytest.mark.filterwarnings("ignore::subdue_dist.common.io.notes.InputWarning")
 
@@ -60,6 +63,28 @@ def test_mutated_files(tmp_path, name):
             (tmp_path / name.replace("a.", "a.vertices.")).unlink(missing_ok=True)
             save_graph(random_graph(rng), path)
             data = path.read_bytes()
+        path.write_bytes(mutated(data, rng))
+        outcomes.add(check_outcome(path))
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.smi", b"CC(=O)[O-] one\nc1ccccc1 two\n"),
+        ("a.csv", b"smiles,class\nCC(=O)[O-],a\nc1ccccc1,b\n"),
+        ("a.sdf", sdf().encode()),
+        ("a.sdf", sdf(3000).encode()),
+        ("a.smarts", b"C(=[O+0])-[O-]\nc:[n+]\n"),
+        ("a.ttl", TURTLE.encode()),
+        ("a.nt", b'<a:a> <a:b> _:c .\n_:c <a:b> "d"@en .\n'),
+        ("a.parquet", pd.DataFrame({"from": [1, 2], "to": [2, 3], "type": "a"}).to_parquet()),
+    ],
+    ids=range(8),
+)
+def test_mutated_files_of_the_extras(tmp_path, name, data):
+    rng, path, outcomes = random.Random(name), tmp_path / name, set()
+    for _ in range(ROUNDS):
         path.write_bytes(mutated(data, rng))
         outcomes.add(check_outcome(path))
     assert outcomes == {True, False}

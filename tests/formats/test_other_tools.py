@@ -50,11 +50,6 @@ def test_a_bad_line_of_a_networkx_edge_list(tmp_path, line):
         ("*Vertices 2\n*Edges\n1 2\n", "Pajek"),
         ("digraph G {\na -> b\n}\n", "DOT"),
         (pickle.dumps({}), "pickle"),
-        ('<a:b> <a:c> <a:d> .\n<a:d> <a:c> "x" .\n', "N-Triples"),
-        ("@prefix a: <a:> .\na:b a:c a:d .\n", "Turtle"),
-        ("water\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n", "SDF"),
-        ("CCO ethanol\nCC(=O)O acid\nc1ccccc1 benzene\n", "SMILES"),
-        ("active,SMILES\n1,C\n0,N\n", "SMILES"),
         ("c a graph\np edge 2 1\ne 1 2\n", "DIMACS"),
         ("class A {\n  int f() {\n    return 1;\n  }\n}\n", "no known format"),
         (

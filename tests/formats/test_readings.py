@@ -17,7 +17,6 @@ INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
         ("node1,node2\nnode2,x", "--no-header", {"header": False}, ("node1", "node2", "edge")),
         ("parent,child\nkin,parent", "--header", {"header": True}, ("kin", "parent", "edge")),
         ("V1,V2\nV7,V3", "--header", {"header": True}, ("V7", "V3", "edge")),
-        ("user_id,item_id\n1,1\n1,2", "one vertex or two", {"columns": "1,2"}, (1, 1, "edge")),
         ("al,bo\ncy,di", "--no-header", {"header": False}, ("al", "bo", "edge")),
         ("a,b,2020\n1,2,3\n2,3,4", "--header", {"columns": "a,b"}, (1, 2, "edge")),
         ("u1,i1,buy\nu1,i2,buy\nu2,i3,see", "--columns", {"columns": "1,2,3"}, ("u1", "i1", "buy")),

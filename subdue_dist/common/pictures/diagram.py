@@ -12,6 +12,10 @@ class Node(NamedTuple):
     caption: str = ""
     """Small print under the label, such as an id."""
     role: Role = "plain"
+    place: tuple[float, float] | None = None
+    """In points. In a diagram whose nodes have places, they are bare text between bare lines."""
+    ink: str = ""
+    """The colour of such a node's text."""
 
 
 class Link(NamedTuple):

@@ -30,6 +30,7 @@ _LINK_STYLES: dict[str, Attributes] = {
 }
 _NODES = {"shape": "box", "style": "rounded,filled", "color": MUTED, "penwidth": 0.8}
 _NODES |= {"fontsize": 12, "margin": "0.09,0.04", "width": 0.36, "height": 0.32}
+_NO_SIZE = {"width": 0.02, "height": 0.02}
 _LINKS = {"color": MUTED, "fontsize": 10, "arrowsize": 0.7, "penwidth": 1.1}
 
 
@@ -65,6 +66,9 @@ def statements(
 ) -> Iterator[str]:
     """Nodes are named n0, n1, ... and links e0, e1, ..., which are also the keys of `places`."""
     places = places or {}
+    if _is_placed(diagram):
+        yield from _placed_statements(diagram, prefix, places)
+        return
     for index, node in enumerate(diagram.nodes):
         yield statement(f"{prefix}n{index}", _node(node) | places.get(f"n{index}", {}))
     degree = Counter(end for link in diagram.links for end in link[:2])
@@ -78,6 +82,28 @@ def statements(
                 diagram, link, max(degree[link.source], degree[link.target])
             )
         yield statement(f"{prefix}n{link.source} -> {prefix}n{link.target}", attributes)
+
+
+def _is_placed(diagram: Diagram) -> bool:
+    return any(node.place for node in diagram.nodes[:1])
+
+
+def _placed_statements(
+    diagram: Diagram, prefix: str, places: dict[str, Attributes]
+) -> Iterator[str]:
+    for index, (label, _, role, place, ink) in enumerate(diagram.nodes):
+        size = {"width": 0.1 + 0.11 * len(label), "height": 0.23} if label else _NO_SIZE
+        attributes = {"class": role, "label": label_text(label), "shape": "ellipse", **size}
+        attributes |= {"style": "", "peripheries": 0, "fixedsize": "true", "fontsize": 13}
+        attributes["fontcolor"] = FAINT if role == "around" else ink or INK
+        attributes["pos"] = "{:.1f},{:.1f}".format(*place or ())
+        yield statement(f"{prefix}n{index}", attributes | places.get(f"n{index}", {}))
+    for index, link in enumerate(diagram.links):
+        attributes = {"color": INK, "penwidth": 1.3} | link_attributes(link, index)
+        for end, name in ((link.source, "tailclip"), (link.target, "headclip")):
+            attributes[name] = bool(diagram.nodes[end].label)
+        ends = f"{prefix}n{link.source} -> {prefix}n{link.target}"
+        yield statement(ends, attributes | places.get(f"e{index}", {}))
 
 
 def link_attributes(link: Link, index: int) -> Attributes:
@@ -146,6 +172,8 @@ def _is_sideways(diagram: Diagram) -> bool:
 
 
 def _layout(diagram: Diagram) -> Attributes:
+    if _is_placed(diagram):
+        return {"layout": "nop", "splines": "line"}
     if not _is_layered(diagram):
         return {"layout": "neato", "mode": "sgd", "overlap": "vpsc", "sep": "+6"}
     layers: Attributes = {"layout": "dot", "nodesep": 0.14, "ranksep": 0.28, "nslimit": 20}

@@ -27,6 +27,10 @@ class Layout(NamedTuple):
     labels: list[int]
     extras: dict[str, int]
     """The columns for `directed`, or for the marks of examples."""
+    bins: int | None = None
+    """The number of ranges into which each numeric label column is cut."""
+    flags: Sequence[int] = ()
+    """The label columns whose values mean nothing without their name."""
 
     def choices(self) -> dict[str, Any]:
         """What `Reading.tables` keeps, so that another table can be read alike."""

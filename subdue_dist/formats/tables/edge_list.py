@@ -23,16 +23,17 @@ from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
 from subdue_dist.formats.options import FilePath, ReadOptions
 from subdue_dist.formats.source import Column, Source, open_source
+from subdue_dist.formats.tables.amounts import label_parts
 from subdue_dist.formats.tables.columns import Layout
-from subdue_dist.formats.tables.layouts import edge_layout, vertex_layout
+from subdue_dist.formats.tables.layouts import Earlier, edge_layout, vertex_layout
 from subdue_dist.formats.tables.preamble import Preamble, read_preamble
 from subdue_dist.formats.tables.sheet import Sheet, TextColumn, is_no_id
+from subdue_dist.formats.tables.sides import chosen_sides, keys_apart
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
 
 _DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
 _DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
-_SIDES = ("left", "right")
 _WIDENED = re.compile(r"[0-9]{1,18}\.0+")
 _FEW_ROWS = 10  # among which one may look like their count by chance
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
@@ -46,6 +47,8 @@ class _Entries(NamedTuple):
     keys: list[Keys]
     labels: Labels
     extras: dict[str, Labels]
+    choices: dict[str, Any]
+    """What the reading keeps of the table."""
 
     def error(self, cause: str, row: Any) -> InputError:
         return InputError(cause, self.path, int(self.lines[row]))
@@ -56,17 +59,24 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     preamble = read_preamble(source, options.columns is not None)
     sheet = Sheet(source, "\t" if options.format == "tsv" else None, options.quotes)
     layout = edge_layout(sheet, preamble, options, earlier.get("edges"), note)
-    edges = _read_entries(sheet, layout, names, note)
-    choices = {"edges": layout.choices()}
-    if preamble.is_bipartite:
-        edges = _with_sides_apart(edges, names)
-    if (path := _vertices_file(source, options, note)) is None:
+    edges = _read_entries(sheet, layout, names, earlier.get("edges"), note)
+    choices: dict[str, Any] = {"edges": edges.choices}
+    if preamble.is_bipartite and options.bipartite is None:
+        options = replace(options, bipartite=True)
+    sides = chosen_sides(layout, edges.keys, names, source, options, note)
+    if sides is not None:
+        choices["sides"] = sides
+    if sides:
         _check_numbering(edges, names)
+        edges = edges._replace(keys=keys_apart(edges.keys, sides, names))
+    if (path := _vertices_file(source, options, note)) is None:
+        if not sides:
+            _check_numbering(edges, names)
         if sheet.delimiter == " ":
             _refuse_comments(edges, names)
         if not layout.header and options.header is None and not preamble.is_konect:
             _refuse_counts(edges)
-        vertices, ends = _implied_vertices(edges, names, preamble)
+        vertices, ends = _implied_vertices(edges, names, bool(sides))
         graph = assemble(vertices, _edges(edges, ends, preamble))
     else:
 
@@ -76,8 +86,8 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         with open_source(path) as vertex_source:
             sheet = Sheet(vertex_source, quotes=options.quotes)
             layout = vertex_layout(sheet, is_vertex, options, earlier.get("vertices"), note)
-            declared = _read_entries(sheet, layout, names, note)
-        choices["vertices"] = layout.choices()
+            declared = _read_entries(sheet, layout, names, earlier.get("vertices"), note)
+        choices["vertices"] = declared.choices
         graph = _with_declared_vertices(declared, edges, names, preamble)
     return replace(graph, reading=Reading(tables=choices))
 
@@ -96,7 +106,9 @@ def _vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath
     return None
 
 
-def _read_entries(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _Entries:
+def _read_entries(
+    sheet: Sheet, layout: Layout, names: Names, earlier: Earlier, note: Note
+) -> _Entries:
     lines, keys = Column(np.int32), {number: Column(np.int64) for number in layout.ids}
     texts = {number: TextColumn() for number in (*layout.labels, *layout.extras.values())}
     for rows in sheet.rows(layout.first_line, len(layout.names)):
@@ -111,7 +123,8 @@ def _read_entries(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _En
     found = {number: text.labels() for number, text in texts.items()}
     row_lines = lines.take()
     unlabelled = UNLABELLED_VERTEX if len(layout.ids) == 1 else UNLABELLED_EDGE
-    labels = _combined([found[number] for number in layout.labels], len(row_lines))
+    parts, choices = label_parts([found[number] for number in layout.labels], layout, earlier, note)
+    labels = _combined(parts, len(row_lines))
     if layout.labels and "" in labels.names:
         count = np.count_nonzero(labels.codes == labels.names.index(""))
         note(f"{sheet.source.path}: rows without a label get {unlabelled!r}: {count:,}")
@@ -121,6 +134,7 @@ def _read_entries(sheet: Sheet, layout: Layout, names: Names, note: Note) -> _En
         [keys[number].take() for number in layout.ids],
         labels._replace(names=[name or unlabelled for name in labels.names]),
         {role: found[number] for role, number in layout.extras.items()},
+        layout.choices() | choices,
     )
     _refuse_second_header(table, layout, names)
     return table
@@ -140,16 +154,6 @@ def _refuse_second_header(table: _Entries, layout: Layout, names: Names) -> None
         repeats = np.flatnonzero((table.keys[0] == source) & (table.keys[1] == target))
         if len(repeats):
             raise table.error("the header is repeated; keep the first one only", repeats[0])
-
-
-def _with_sides_apart(edges: _Entries, names: Names) -> _Entries:
-    """The ids `left:1` and `right:1`, where each side counts from 1."""
-    columns = []
-    for side, keys in zip(_SIDES, edges.keys, strict=True):
-        distinct, places = np.unique(keys, return_inverse=True)
-        ids = [f"{side}:{name}" for name in names.ids(distinct).tolist()]
-        columns.append(names.keys_of(ids)[places])
-    return edges._replace(keys=columns)
 
 
 def _edges(edges: _Entries, ends: _Ends, preamble: Preamble) -> Edges:
@@ -230,14 +234,14 @@ def _refuse_counts(edges: _Entries) -> None:
             raise edges.error(f"{cause}; --header leaves it out, and --no-header keeps it", 0)
 
 
-def _implied_vertices(edges: _Entries, names: Names, preamble: Preamble) -> tuple[Vertices, _Ends]:
+def _implied_vertices(edges: _Entries, names: Names, has_sides: bool) -> tuple[Vertices, _Ends]:
     """Vertices come in the order of their numbers if they have any, else of first mention."""
     keys = np.concatenate(edges.keys)
     keys.sort()
     keys = keys[np.diff(keys, prepend=keys[:1] - 1) != 0]
     ids = names.ids(keys)
     source, target = map(VertexIndex(keys).positions, edges.keys)
-    if ids.dtype == object and not preamble.is_bipartite:
+    if ids.dtype == object and not has_sides:
         ranks = _numbers_in(ids.tolist())
         if ranks is None:
             ranks = _first_mentions(source, target, len(ids))
@@ -246,7 +250,7 @@ def _implied_vertices(edges: _Entries, names: Names, preamble: Preamble) -> tupl
         position[order] = np.arange(len(order))
         ids, source, target = ids[order], position[source], position[target]
     labels = Labels.same(UNLABELLED_VERTEX, len(ids))
-    if preamble.is_bipartite:
+    if has_sides:
         labels = Labels.of(name.partition(":")[0] for name in ids)
     return Vertices(ids, labels), (source, target)
 

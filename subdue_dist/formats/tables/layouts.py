@@ -4,7 +4,6 @@ The options come first, then what the file says of itself, then the reading of a
 Where the values then allow two readings, the file is refused.
 """
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -13,16 +12,17 @@ from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import plain
+from subdue_dist.formats.tables.amounts import DEFAULT_BINS, amount_columns, only_flag
 from subdue_dist.formats.tables.columns import Columns, Layout, names_in
 from subdue_dist.formats.tables.header import (
     header_with,
-    is_number,
     named_header,
     recurs,
     unnamed_header,
 )
 from subdue_dist.formats.tables.preamble import Preamble
 from subdue_dist.formats.tables.sheet import Row, Sheet
+from subdue_dist.formats.tables.sides import names_two_kinds
 
 _SURE_END_NAMES = (
     *(("source", "target"), ("source", "destination"), ("from", "to")),
@@ -38,8 +38,6 @@ _END_SUFFIXES = ("", "id", "node", "nodeid", "nid", "vertex")
 _EDGE_LABELS = ("label", "edgelabel", "relation", "relationship", "rel", "predicate", "type")
 _ID_NAMES = ("id", "nodeid", "vertexid", "node", "vertex", "key", "name")
 _VERTEX_LABELS = ("label", "vertexlabel", "nodelabel", "type", "kind")
-_SMILES = re.compile(r"(\[[^\]]+\]|Br|Cl|[BCNOPSFIbcnops])(\[[^\]]+\]|Br|Cl|[BCNOPSFIbcnops\W\d])*")
-_SMILES_CHAIN = re.compile(r"[CcNn](\(|=|1[cC])|CC[CNO]")
 _MARGIN = 4
 """How many times more values the ends must share with each other than with the labels."""
 
@@ -60,15 +58,34 @@ def edge_layout(
         raise columns.error(f"{cause}; --format names another format")
     ends, labels = _edge_columns(columns, preamble, asked, earlier)
     extras = _direction_column(columns, [*ends, *(labels or ())])
+    taken, bins = [*ends, *extras.values()], options.bins
     if options.edge_label is not None:
         labels = list(map(columns.find, names_in(options.edge_label)))
+    elif not earlier and not asked[2:] and (bins or not asked):
+        labels, bins = _with_amounts(columns, labels, taken, bins)
     elif labels is None:
-        labels = [
-            column
-            for column in columns.label(_EDGE_LABELS, [*ends, *extras.values()], "--edge-label")
-            if plain(columns.names[column]) in _EDGE_LABELS or not columns.is_measurement(column)
-        ]
-    return columns.layout(ends, labels, extras, note)
+        labels = _edge_label(columns, taken)
+    return columns.layout(ends, labels, extras, note)._replace(bins=bins)
+
+
+def _edge_label(columns: Columns, taken: list[int]) -> list[int]:
+    return [
+        column
+        for column in columns.label(_EDGE_LABELS, taken, "--edge-label")
+        if plain(columns.names[column]) in _EDGE_LABELS or not columns.is_measurement(column)
+    ]
+
+
+def _with_amounts(
+    columns: Columns, labels: list[int] | None, taken: list[int], bins: int | None
+) -> tuple[list[int], int | None]:
+    """The label's columns, and the number of ranges. Unasked, an amount only fills a void."""
+    amounts = amount_columns(columns, [*taken, *(labels or ())], bins)
+    if labels is None:
+        labels = _edge_label(columns, taken + amounts)
+    if bins or (amounts and not labels):
+        return labels + amounts, bins or DEFAULT_BINS
+    return labels, None
 
 
 def vertex_layout(
@@ -81,6 +98,8 @@ def vertex_layout(
     """`is_vertex` says whether an edge names this id."""
     asked = names_in(options.vertex_label)
     header = _known_header(sheet, asked, earlier) or named_header(sheet, _names_vertices)
+    if sheet.source.is_table:
+        header = sheet.table_rows()[0]
     if not header and not is_vertex(sheet.table_rows()[0].cells[0]):
         header = unnamed_header(sheet, "give the table the header id,label")
     columns = Columns(sheet, header)
@@ -90,16 +109,23 @@ def vertex_layout(
     # A table that `convert` wrote has its labels under `label`, whatever they were made from.
     is_converted = earlier and earlier["labels"] and not earlier["named"] and "label" in names
     labels = None if is_converted else columns.like(earlier, "labels")
+    flags: list[int] = []
     if options.vertex_label is not None:
         labels = list(map(columns.find, asked))
     elif labels is None:
-        labels = columns.label(_VERTEX_LABELS, ids, "--vertex-label")
-    return columns.layout(ids, labels, extras, note)
+        taken = [*ids, *extras.values()]
+        amounts = amount_columns(columns, taken, options.bins) if options.bins else []
+        flags = [] if set(names) & set(_VERTEX_LABELS) else only_flag(columns, taken)
+        labels = flags or columns.label(_VERTEX_LABELS, ids + amounts, "--vertex-label")
+        labels = labels + amounts
+    return columns.layout(ids, labels, extras, note)._replace(bins=options.bins, flags=flags)
 
 
 def _edge_header(
     sheet: Sheet, preamble: Preamble, options: ReadOptions, earlier: Earlier
 ) -> Row | None:
+    if sheet.source.is_table:
+        return sheet.table_rows()[0]
     if options.header is False or preamble.is_konect:
         return None
     asked = names_in(options.columns) + names_in(options.edge_label)
@@ -110,14 +136,17 @@ def _edge_header(
     # `type` is as often a relation as the name of a column.
     names_label = set(map(plain, first.cells)) & set(_EDGE_LABELS) - {"type"}
     is_alone = not any(names_label & set(map(plain, row.cells)) for row in sheet.table_rows()[1:])
-    if options.header or (names_label and is_alone):
+    is_two_kinds = len(first.cells) > 1 and all(plain(c).endswith("id") for c in first.cells[:2])
+    if (
+        options.header
+        or (names_label and is_alone)
+        or (is_two_kinds and names_two_kinds(*first.cells[:2]))
+    ):
         return first
     if earlier and not earlier["named"]:
         return unnamed_header(sheet, None)
-    if not asked:
-        _refuse_molecules(Columns(sheet, first))
     remedy = "say which with --header or --no-header, or name --columns"
-    return unnamed_header(sheet, remedy, bool(_named_ends(first.cells)))
+    return unnamed_header(sheet, remedy, bool(named_ends(first.cells)))
 
 
 def _known_header(sheet: Sheet, asked: Sequence[str], earlier: Earlier) -> Row | None:
@@ -131,15 +160,15 @@ def _known_header(sheet: Sheet, asked: Sequence[str], earlier: Earlier) -> Row |
 
 
 def _names_edges(sheet: Sheet, row: Row) -> bool:
-    if not _named_ends(row.cells):
+    if not named_ends(row.cells):
         return False
-    if _named_ends(row.cells, _SURE_END_NAMES) or set(map(plain, row.cells)) & set(_EDGE_LABELS):
+    if named_ends(row.cells, _SURE_END_NAMES) or set(map(plain, row.cells)) & set(_EDGE_LABELS):
         return True
     rows = sheet.table_rows()
     return row.line <= rows[0].line and not recurs(row, rows)
 
 
-def _named_ends(names: Sequence[str], pairs: Sequence[tuple[str, str]] = _END_NAMES) -> list[int]:
+def named_ends(names: Sequence[str], pairs: Sequence[tuple[str, str]] = _END_NAMES) -> list[int]:
     found = list(map(plain, names))
     for source, target in pairs:
         for suffix in _END_SUFFIXES:
@@ -161,7 +190,7 @@ def _edge_columns(
     if asked:
         chosen = list(map(columns.find, asked))
         return chosen[:2], chosen[2:]
-    named, alike = _named_ends(columns.names), columns.like(earlier, "ids")
+    named, alike = named_ends(columns.names), columns.like(earlier, "ids")
     by_name = bool(earlier and earlier["named"] and columns.header)
     if alike and (by_name or not named or named == alike):
         return alike, columns.like(earlier, "labels")
@@ -172,8 +201,9 @@ def _edge_columns(
         return [0, 1], []
     used = [column for column, name in enumerate(columns.names) if name or column]
     if found := _ends_and_label(columns, used):
-        _refuse_two_numberings(columns, *found[0])
         return found
+    if columns.header and names_two_kinds(*(columns.names[column] for column in used[:2])):
+        return used[:2], None
     example = ",".join(columns.names[column] for column in used[:3])
     shown = excerpt(columns.sheet.text_of(columns.top))
     raise columns.error(
@@ -181,17 +211,6 @@ def _edge_columns(
         f"Say so with --columns SOURCE,TARGET[,LABEL], such as --columns {example}, "
         "or with the header source,target,label"
     )
-
-
-def _refuse_two_numberings(columns: Columns, source: int, target: int) -> None:
-    """Under `user_id,item_id`, the row `1,1` is hardly a loop."""
-    names = columns.names[source], columns.names[target]
-    for row in columns.rows if all(plain(name).endswith("id") for name in names) else ():
-        if is_number(number := row.cell(source)) and number == row.cell(target):
-            raise columns.error(
-                f"{names[0]} {number} and {names[1]} {number} could be one vertex or two; say one "
-                f"with --columns {','.join(names)}, or give each column's ids a prefix of its own"
-            )
 
 
 def _ends_and_label(columns: Columns, used: list[int]) -> tuple[list[int], list[int]] | None:
@@ -219,17 +238,6 @@ def _are_triples(columns: Columns) -> bool:
     is_few = len(relations) < len(tails) and len(relations) <= len(heads)
     are_words = not columns.is_numeric(1) and columns.is_numeric(0) >= columns.is_numeric(2)
     return is_few and are_words and not relations & (heads | tails)
-
-
-def _refuse_molecules(columns: Columns) -> None:
-    for column, name in enumerate(columns.names):
-        values = columns.values(column)
-        chains = [text for text in values if _SMILES_CHAIN.search(text) and _SMILES.fullmatch(text)]
-        if "smiles" in plain(name) or 2 * len(chains) > len(values):
-            raise columns.error(
-                f"column {column + 1} holds molecules as SMILES, which cannot be read; save them "
-                "in gSpan's format, or name the columns of an edge list with --columns"
-            )
 
 
 def _direction_column(columns: Columns, taken: Collection[int]) -> dict[str, int]:

@@ -46,6 +46,8 @@ class Sheet:
     def __init__(
         self, source: Source, delimiter: str | None = None, quotes: bool | None = None
     ) -> None:
+        if source.is_table:
+            delimiter, quotes = ",", True
         self.source, self._quotes = source, quotes
         self._blocks = source.blocks()
         self._first = next(self._blocks, Block(b"", range(1, 1)))
@@ -58,6 +60,8 @@ class Sheet:
 
     def table_rows(self) -> list[Row]:
         """The sample without the titles and comments above the table."""
+        if self.source.is_table and self.sample:
+            return self.sample
         widths = Counter(len(row.cells) for row in self.sample)
         fewest = 2 if widths.total() > 2 * widths[1] else 1
         for place, row in enumerate(self.sample):

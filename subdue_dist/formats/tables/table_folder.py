@@ -9,12 +9,14 @@ from pathlib import Path
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import Labels
-from subdue_dist.formats.detect import files_in, plain_name
+from subdue_dist.formats.catalog import LABELS
+from subdue_dist.formats.detect import TABLE_SUFFIXES, files_in, plain_name
 from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import open_source
 from subdue_dist.formats.tables import edge_list
 from subdue_dist.formats.tables.bins import NUMBER
 from subdue_dist.formats.tables.database import choose_mapping, database_graph, earlier_choices
+from subdue_dist.formats.tables.layouts import named_ends
 from subdue_dist.formats.tables.relational import Relation, whole
 from subdue_dist.formats.tables.sheet import Sheet, is_no_id
 from subdue_dist.model.graph import Graph
@@ -30,22 +32,37 @@ def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
     paths: dict[str, Path] = {}
     for path in files_in(folder):
         name = plain_name(path)
-        if name.suffix not in (".csv", ".tsv"):
-            note(f"{path} is no CSV or TSV table, and is left out")
+        if name.suffix not in TABLE_SUFFIXES:
+            note(f"{path} is no CSV, TSV or Parquet table, and is left out")
         elif paths.setdefault(name.stem, path) != path:
             raise InputError(f"{paths[name.stem].name} is a table of the same name", path)
-    if sorted(paths) in (["edges", "nodes"], ["edges", "vertices"]):
-        _refuse_options(options, ("vertices", "bins", "foreign_keys"), "an edge list")
-        with open_source(paths.pop("edges")) as source:
-            (vertices,) = paths.values()
+    if pair := _edges_and_vertices(paths, options):
+        _refuse_options(options, ("vertices", "foreign_keys"), "an edge list")
+        edges, vertices = pair
+        with open_source(edges) as source:
             return edge_list.read(source, replace(options, vertices=vertices), note)
-    _refuse_options(options, ("vertices", "columns", "vertex_label", "edge_label"), "a database")
+    _refuse_options(options, ("vertices", "columns", "bipartite", *LABELS), "a database")
     sheets = [(path, *_table(path, options, note)) for path in paths.values()]
     tables = [table for _, table, _ in sheets]
     choose_mapping(tables, folder, options, note)
     for path, table, lines in sheets:
         _check_key(table, path, lines)
     return database_graph(tables, note)
+
+
+def _edges_and_vertices(paths: dict[str, Path], options: ReadOptions) -> tuple[Path, Path] | None:
+    """A table of vertices, and one other that is called `edges` or names the ends of edges."""
+    others = [name for name in paths if name not in ("nodes", "vertices")]
+    if len(paths) != 2 or len(others) != 1:
+        return None
+    edges, vertices = paths[others[0]], paths.get("nodes") or paths["vertices"]
+    if others == ["edges"]:
+        return edges, vertices
+    if options.foreign_keys or earlier_choices(options):
+        return None
+    with open_source(edges) as source:
+        header = Sheet(source, quotes=options.quotes).table_rows()[0]
+    return (edges, vertices) if named_ends(header.cells) else None
 
 
 def _refuse_options(options: ReadOptions, names: Sequence[str], kind: str) -> None:

@@ -1,0 +1,1 @@
+"""Molecules, which RDKit parses."""
