@@ -1,5 +1,6 @@
 """The graph readers beside networkx's edge lists, and beside the parsers that they stand on."""
 
+import random
 import sys
 from pathlib import Path
 
@@ -51,6 +52,28 @@ def work(path):
     graph = networkx.read_gml(path)
     list(graph.nodes(data=True)), list(graph.edges(data=True))
 """
+_MOLECULES = """
+from rdkit import Chem
+def work(path):
+    smiles = map(Chem.MolFromSmiles, open(path))
+    for molecule in Chem.ForwardSDMolSupplier(path) if path.endswith(".sdf") else smiles:
+        for atom in molecule.GetAtoms():
+            atom.GetAtomicNum(), atom.GetIsAromatic(), atom.GetFormalCharge()
+        for bond in molecule.GetBonds():
+            bond.GetBeginAtomIdx(), bond.GetEndAtomIdx(), bond.GetBondType()
+"""
+_RDF = """
+import pyoxigraph
+def work(path):
+    for quad in pyoxigraph.parse(path=path):
+        quad.subject.value, quad.predicate.value, quad.object.value
+"""
+_PARQUET = """
+import pyarrow.parquet
+def work(path):
+    for row in zip(*pyarrow.parquet.read_table(path).to_pydict().values()):
+        pass
+"""
 _PARSERS = {".json": _JSON, ".node-link.json": _JSON, ".graphml": _XML, ".gml": _GML}
 
 
@@ -75,6 +98,60 @@ def run(bench: Bench) -> None:
         paths = _converted(bench, graphs, suffix)
         ours, peer = _seconds(bench, _OURS, paths), _seconds(bench, parser, paths)
         bench.row(suffix, f"{ours:.2f}", f"{peer:.2f}", f"{ours / peer:.2f}", met=ours <= 2 * peer)
+    run_extras(bench)
+
+
+def run_extras(bench: Bench) -> None:
+    bench.table("with an extra", "CPU seconds", "parse and walk", "times as long (2)")
+    inputs = [
+        *(
+            (suffix, _write_molecules, 5_000, "molecules", _MOLECULES)
+            for suffix in (".smi", ".sdf")
+        ),
+        *((suffix, _write_rdf, 300_000, "triples", _RDF) for suffix in (".ttl", ".nt")),
+        (".parquet", _write_parquet, _EDGES, "edges", _PARQUET),
+    ]
+    for suffix, write, count, unit, parser in inputs:
+        paths = [bench.scratch / f"{size}{suffix}" for size in (100, count)]
+        for path in paths:
+            write(path, int(path.stem), random.Random(1))
+        ours, peer = _seconds(bench, _OURS, paths), _seconds(bench, parser, paths)
+        figures = f"{ours:.2f}", f"{peer:.2f}", f"{ours / peer:.2f}"
+        bench.row(f"{suffix}, {count:,} {unit}", *figures, met=ours <= 2 * peer)
+
+
+def _write_molecules(path: Path, count: int, rng: random.Random) -> None:
+    from rdkit import Chem
+
+    groups = ["C", "C(=O)N", "c1ccc(cc1)", "C(C)O", "C1CCN(CC1)", "c1cnc(s1)", "C(F)(F)"]
+    smiles = ["".join(rng.choices(groups, k=6)) + "C" for _ in range(count)]
+    if path.suffix == ".sdf":
+        smiles = [Chem.MolToMolBlock(Chem.MolFromSmiles(each)) + "$$$$" for each in smiles]
+    path.write_text("\n".join(smiles) + "\n")
+
+
+def _write_rdf(path: Path, count: int, rng: random.Random) -> None:
+    """Each resource has a type, a number and three links."""
+    import pyoxigraph
+
+    size, syntax = count // 5, pyoxigraph.RdfFormat
+    text = "@prefix : <http://example.org/> .\n" + "".join(
+        f":r{at} a :T{rng.randrange(20)} ; :size {rng.randrange(1000)}"
+        + "".join(f" ; :p{rng.randrange(9)} :r{rng.randrange(size)}" for _ in range(3))
+        + " .\n"
+        for at in range(size)
+    )
+    path.write_text(text)
+    if path.suffix == ".nt":
+        pyoxigraph.serialize(pyoxigraph.parse(text, syntax.TURTLE), path, syntax.N_TRIPLES)
+
+
+def _write_parquet(path: Path, count: int, rng: random.Random) -> None:
+    import pyarrow.parquet
+
+    ends = {name: rng.choices(range(count // 4), k=count) for name in ("source", "target")}
+    labels = rng.choices(["pays", "calls", "knows"], k=count)
+    pyarrow.parquet.write_table(pyarrow.table(ends | {"label": labels}), path)
 
 
 def edge_list_seconds(bench: Bench) -> float:

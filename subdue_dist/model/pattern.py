@@ -101,6 +101,11 @@ class Pattern(Drawn):
         fields = {"vertices": list(self.vertices), "edges": [edge._asdict() for edge in self.edges]}
         return fields | self.smarts_field()
 
+    def cells(self) -> dict[str, Any]:
+        """What a row of a result says of its pattern."""
+        sizes = {"vertices": len(self.vertices), "edges": len(self.edges)}
+        return sizes | {"pattern": str(self)} | self.smarts_field()
+
     def smarts_field(self) -> dict[str, Any]:
         """For a row or a JSON object. It is empty unless the pattern is part of a molecule."""
         return {"smarts": self.smarts} if self.smarts else {}

@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -211,6 +212,7 @@ def test_a_missing_extra_is_named_and_an_unused_one_is_not_imported(tmp_path):
     pd.DataFrame({"from": [1], "to": [2]}).to_parquet(tmp_path / "a.parquet")
     code = """
 import sys
+from dataclasses import replace
 from subdue_dist.cli import main
 main(["discover", "a.csv", "--html", "a.html"])
 extras = {"rdkit", "pyoxigraph", "pyarrow", "pandas"}
@@ -222,3 +224,19 @@ for name in ("a.smi", "a.nt", "a.parquet"):
     ran = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     assert all(f".[{extra}]" in ran.stderr for extra in ("molecules", "rdf", "tables"))
+
+
+def test_the_rows_of_each_result_have_smarts():
+    rings = [Chem.MolFromSmiles("c1ccncc1" + tail) for tail in ["C=O", "CC=O", "C#N", "CC#N"] * 3]
+    graph = replace(load_graph(rings), classes=tuple("aabb" * 3))
+    results = [
+        *(run(graph) for run in (subdue_dist.discover, subdue_dist.cluster, subdue_dist.grammar)),
+        *(run("C=[O+0]", graph) for run in (subdue_dist.find, subdue_dist.mdl)),
+        subdue_dist.train(graph),
+    ]
+    for result in results:
+        assert result.rows()
+        assert all(Chem.MolFromSmarts(row["smarts"]) for row in result.rows())
+    assert results[3].rows()[0]["positive_instances"] == 6
+    pairs = subdue_dist.match(*map(Chem.MolFromSmiles, ["CO", "OC"])).rows()
+    assert pairs == [{"first": 0, "second": 1}, {"first": 1, "second": 0}]

@@ -96,6 +96,15 @@ class Classifier(Result):
         # An example that is not marked counts as positive, so only a negative one shows marks.
         return None if graph.positive.all() else [SIGNS[not sign] for sign in graph.positive]
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a test, for `pandas.DataFrame`, with the training examples that reach it."""
+        return [
+            {"name": self.names[index], **node.test.cells(), "least": node.least}
+            | {f"class {name}": n for name, n in zip(self.classes, node.counts, strict=False)}
+            for index, node in enumerate(self.nodes)
+            if node.test
+        ]
+
     def to_fields(self) -> dict[str, Any]:
         nodes = [node.to_fields() for node in self.nodes]
         facts = {"classes": list(self.classes), "positive": self.positive}

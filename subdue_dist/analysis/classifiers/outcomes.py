@@ -129,6 +129,10 @@ class Training(Result):
         right = sum(node.counts[classes.index(node.label)] for node in nodes if not node.test)
         return right / sum(nodes[0].counts)
 
+    def rows(self) -> list[dict[str, Any]]:
+        """Those of the classifier."""
+        return self.classifier.rows()
+
     @property
     def _held_out(self) -> list[Decision]:
         return [decision for fold in self.folds for decision in fold.decisions]

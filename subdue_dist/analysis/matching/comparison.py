@@ -43,6 +43,10 @@ class Match(Result):
         """Whether no mapping costs less."""
         return self.cost == self.lower_bound
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a pair of the mapping, for `pandas.DataFrame`."""
+        return [{"first": first, "second": second} for first, second in self.mapping]
+
     def to_fields(self) -> dict[str, Any]:
         names = "cost", "proven", "lower_bound", "mapping", "edits"
         fields = {name: getattr(self, name) for name in names}

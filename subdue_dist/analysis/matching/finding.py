@@ -44,6 +44,21 @@ class Finding(Result):
         """That of the first pattern."""
         return self.substructures[0].value
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a pattern, for `pandas.DataFrame`. Each substructure has rows of its own."""
+        rows = [
+            {
+                **substructure.pattern.cells(),
+                "value": substructure.value,
+                "positive_instances": substructure.instance_count(),
+                "negative_instances": substructure.instance_count(positive=False),
+            }
+            for substructure in self.substructures
+        ]
+        for row, lengths in zip(rows, self.lengths, strict=False):
+            row |= {f"{name}_length": length for name, length in lengths._asdict().items()}
+        return rows
+
     def to_fields(self) -> dict[str, Any]:
         found = [substructure.to_fields() for substructure in self.substructures]
         for fields, lengths in zip(found, self.lengths, strict=False):

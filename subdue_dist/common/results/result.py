@@ -15,7 +15,7 @@ Fields = Mapping[str, Any]
 class Result(Drawn):
     """A subclass has `stopped`: why its run was cut short, or None. It may have `example_names`.
 
-    One whose command writes a table also has `rows()`: a list of dictionaries with the same keys.
+    It also has `rows()`: a list of dictionaries, for a table.
     """
 
     kind: ClassVar[str]

@@ -51,6 +51,7 @@ class Clustering(Description):
         """One row a member of a concept, for `pandas.DataFrame`."""
         return [
             {"concept": concept.name, "parents": concept.parents, **member._asdict()}
+            | concept.substructure.pattern.smarts_field()
             for concept in self.concepts
             for member in concept.members
         ]

@@ -58,6 +58,10 @@ class Grammar(Description):
             productions.append(Production(level.label, pattern, found.link, variables, found))
         return productions
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One row a production, for `pandas.DataFrame`."""
+        return [each.to_fields() | each.pattern.cells() for each in self.productions]
+
     def _labels(self) -> set[str]:
         labels = set(self.derivation.graph.labels)
         for level in self.derivation.levels:

@@ -10,7 +10,7 @@ from typing import Any
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.flat import MARKS
-from subdue_dist.formats.options import ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.amounts import DEFAULT_BINS, amount_columns, only_flag
 from subdue_dist.formats.tables.columns import Columns, Layout, names_in
@@ -61,7 +61,7 @@ def edge_layout(
     taken, bins = [*ends, *extras.values()], options.bins
     if options.edge_label is not None:
         labels = list(map(columns.find, names_in(options.edge_label)))
-    elif not earlier and not asked[2:] and (bins or not asked):
+    elif not earlier and not asked[2:] and (bins or not (asked or isinstance(options, ReadAlike))):
         labels, bins = _with_amounts(columns, labels, taken, bins)
     elif labels is None:
         labels = _edge_label(columns, taken)

@@ -6,7 +6,7 @@ import numpy as np
 
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.names import Keys, Names
-from subdue_dist.formats.options import ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.tables.columns import Layout
 
@@ -62,7 +62,7 @@ def chosen_sides(
     shared = names.spell(ends[0][is_shared.argmax()])
     first, second = (excerpt(f"{layout.names[end]} {shared}") for end in layout.ids)
     sides = _side_names(layout)
-    if is_apart is None or options.vertices is not None or "edges" in earlier:
+    if is_apart is None or options.vertices is not None or isinstance(options, ReadAlike):
         raise source.error(
             f"{first} and {second} could be one vertex or two; say one with --no-bipartite, "
             f"or two with --bipartite, which makes ids such as {excerpt(f'{sides[0]}:{shared}')}"
