@@ -24,8 +24,9 @@ class Names:
     def keys(self, text: Text, starts: Offsets, ends: Offsets) -> Keys:
         keys = plain_integers(text, starts, ends)
         others = np.flatnonzero(keys == NOT_INTEGER)
-        keys[others] = self._tokens.intern(text, starts[others], ends[others])
-        keys[others] += FIRST_TEXT_KEY
+        if len(others):
+            keys[others] = self._tokens.intern(text, starts[others], ends[others])
+            keys[others] += FIRST_TEXT_KEY
         return keys
 
     def ids(self, keys: Keys) -> NDArray[Any]:
@@ -67,16 +68,27 @@ class VertexIndex:
     """Finds vertices by key. Each example has ids of its own."""
 
     def __init__(self, keys: Keys, example_start: ArrayLike | None = None) -> None:
-        heads, links = np.zeros(2 * len(keys) + 1, np.int32), np.zeros(len(keys), np.int32)
-        self._chains = _Chains(keys, _starts(keys, example_start), heads, links)
-        repeated = _insert_all(self._chains)
-        self.repeated = None if repeated < 0 else repeated
+        self._start = _starts(keys, example_start)
+        self.repeated: int | None = None
         """The first vertex whose id an earlier one has."""
+        self._chains: _Chains | None = None
+        # Most large files number their vertices in order, and need no table.
+        self._first = int(keys[0]) if len(keys) else 0
+        if len(self._start) > 2 or not (keys[1:] - keys[:-1] == 1).all():
+            heads, links = np.zeros(2 * len(keys) + 1, np.int32), np.zeros(len(keys), np.int32)
+            self._chains = _Chains(keys, self._start, heads, links)
+            if (repeated := _insert_all(self._chains)) >= 0:
+                self.repeated = repeated
 
     def positions(self, keys: Keys, example_start: ArrayLike | None = None) -> NDArray[np.int32]:
         """The vertex of each key, or -1. `example_start` groups the keys by example."""
         found = np.empty(len(keys), np.int32)
-        _find_all(self._chains, keys, _starts(keys, example_start), found)
+        if self._chains is None:
+            np.subtract(keys, np.int64(self._first), out=found, casting="unsafe")
+            found[(keys < self._first) | (keys >= self._first + int(self._start[-1]))] = -1
+        else:
+            wanted = keys.astype(np.int64, copy=False)
+            _find_all(self._chains, wanted, _starts(keys, example_start), found)
         return found
 
 

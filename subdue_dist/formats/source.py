@@ -126,6 +126,11 @@ class Column:
     def extend(self, values: NDArray[Any]) -> None:
         self._bytes += np.ascontiguousarray(values, self._dtype).data
 
+    def widen(self, dtype: type[np.generic]) -> None:
+        if dtype is not self._dtype:
+            values, self._dtype = self.take(), dtype
+            self.extend(values)
+
     def take(self) -> NDArray[Any]:
         """The values, which the column then forgets."""
         values, self._bytes = np.frombuffer(self._bytes, self._dtype), bytearray()

@@ -21,9 +21,9 @@ from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
     TYPE_SHIFT,
     Adjacency,
-    are_asymmetric,
     index_edges,
 )
+from subdue_dist.model.edge_types import are_asymmetric
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 

@@ -15,12 +15,12 @@ from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
     TYPE_SHIFT,
     Adjacency,
-    EdgeType,
     breadth_first,
     index_edges,
     invert,
     sort_entries,
 )
+from subdue_dist.model.edge_types import EdgeType
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge
 
@@ -75,7 +75,7 @@ class VertexColumns(NamedTuple):
     """One column a fact, one row a vertex."""
 
     number: NDArray[np.int32]
-    """The place in the whole graph's breadth-first order, in which instances are sought."""
+    """Unique in the whole graph. In a part it follows the order in which instances are sought."""
     position: NDArray[np.int32]
     """The place in the input, on which the description length depends."""
     label: NDArray[np.int32]
@@ -97,7 +97,7 @@ class Piece:
     """Vertices and their entries. It says nothing of labels, so it is cheap to send.
 
     The vertices that it owns come first. The others are *ghosts*: the far ends of cut edges,
-    which have no entries here. Each group is in breadth-first order.
+    which have no entries here. The owned ones are in the order of their numbers.
     """
 
     vertices: VertexColumns
@@ -155,10 +155,20 @@ class Piece:
         return stacked.restricted(np.argsort(owners.number, kind="stable"))
 
 
-def _narrowed(ids: NDArray[Any]) -> NDArray[Any]:
+def narrowed(ids: NDArray[Any]) -> NDArray[Any]:
     """Ids are a third of a large result, and seldom need 64 bits."""
-    fit = not ids.dtype.hasobject and np.abs(ids).max(initial=0) < 1 << 31
-    return ids.astype(np.int32) if fit else ids
+    fit = (
+        not ids.dtype.hasobject and -(1 << 31) < ids.min(initial=0) <= ids.max(initial=0) < 1 << 31
+    )
+    return ids.astype(np.int32, copy=False) if fit else ids
+
+
+def examples_at(example_start: NDArray[np.int64], position: NDArray[np.int32]) -> NDArray[np.int32]:
+    if len(example_start) == 2:
+        return np.zeros(len(position), np.int32)  # which takes no memory until it is written
+    return np.repeat(np.arange(len(example_start) - 1, dtype=np.int32), np.diff(example_start))[
+        position
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,22 +182,25 @@ class Part:
     def whole(cls, graph: Graph) -> Self:
         edge_types, adjacency = index_edges(graph)
         position, adjacency = breadth_first(adjacency)
-        example = np.repeat(
-            np.arange(graph.example_count, dtype=np.int32), np.diff(graph.example_start)
-        )
         vertices = VertexColumns(
             number=np.arange(len(position), dtype=np.int32),
             position=position,
             label=graph.vertex_label[position],
-            example=example[position],
-            id=_narrowed(graph.ids)[position],
+            example=examples_at(graph.example_start, position),
+            id=narrowed(graph.ids)[position],
             owner=np.zeros(len(position), np.int32),
         )
+        piece = Piece(vertices, adjacency)
         inverted_index = invert(adjacency, 2 * len(edge_types))
         facts = graph.positive, graph.classes, graph.vertex_count, graph.edge_count
         catalogue = Catalogue(graph.labels, edge_types, np.diff(inverted_index[0]), *facts)
-        part = cls(catalogue, Piece(vertices, adjacency))
-        vars(part)["inverted_index"] = inverted_index  # spares the cached property a second pass
+        return cls.indexed(catalogue, piece, inverted_index)
+
+    @classmethod
+    def indexed(cls, catalogue: Catalogue, piece: Piece, inverted_index: list[NDArray]) -> Self:
+        """Spares the cached property a second pass."""
+        part = cls(catalogue, piece)
+        vars(part)["inverted_index"] = inverted_index
         return part
 
     def with_piece(self, piece: Piece) -> Self:

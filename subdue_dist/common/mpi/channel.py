@@ -1,48 +1,79 @@
-"""Messages between ranks. This is the only module that calls MPI once it has started."""
+"""Messages between ranks. This is the only module that calls MPI once it has started.
 
+Many transports move a large message only while both ends are inside MPI, so a sender that naps
+would stall it. Its receiver therefore says when it begins, and the sender then stays awake.
+"""
+
+import os
 import pickle
 from array import array
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from mpi4py import MPI
-from mpi4py.util import pkl5
+
+_LARGE = 1 << 16
+_LARGEST_CHUNK = 1 << 30
+"""A count of bytes must fit in a C int."""
+_BEGUN = 100
+"""The tag with which a receiver says that it begins. It is above those of all messages."""
+_CHUNKS = 101
 
 
 class Channel:
-    """Carries any picklable value, of any size, without copying its arrays."""
+    """Carries any picklable value, of any size, without copying its large arrays."""
 
     def __init__(self, comm: Any) -> None:
         # A duplicate, so that our messages never meet those of a caller's own MPI program.
-        self._comm = pkl5.Intracomm(comm.Dup())
+        self._comm = comm.Dup()
         self.rank, self.size = self._comm.rank, self._comm.size
         self.bytes_sent = 0
-        self._sending: list[pkl5.Request] = []
+        self._sending: deque[MPI.Request] = deque()
+        self._announced: dict[tuple[int, int], deque[list[MPI.Request]]] = defaultdict(deque)
+        """For each rank and tag, the large messages that their receiver has yet to begin."""
         self._posted = array("q", [0] * self.size)
         self._taken = 0
+        self._status = MPI.Status()
 
     def post(self, rank: int, tag: int, value: Any) -> None:
         """Start sending `value`. It must stay unchanged until `is_flushed`."""
         buffers: list[pickle.PickleBuffer] = []
         body = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-        self.bytes_sent += len(body) + sum(buffer.raw().nbytes for buffer in buffers)
-        self._sending.append(self._comm.isend((pickle.PickleBuffer(body), buffers), rank, tag))
+        parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
+        sizes = [part.nbytes for part in parts]
+        self.bytes_sent += sum(sizes)
         self._posted[rank] += 1
+        is_small = sum(sizes) < _LARGE
+        envelope = sizes, [*map(bytearray, parts)] if is_small else None
+        self._sending.append(self._comm.isend(envelope, rank, tag))
+        if not is_small:
+            sends = [self._comm.Isend(chunk, rank, _CHUNKS + tag) for chunk in _chunks(parts)]
+            self._announced[rank, tag].append(sends)
 
     def is_flushed(self) -> bool:
         """Whether all that was posted has left this rank."""
-        self._sending = [request for request in self._sending if not request.test()[0]]
-        return not self._sending
+        self._serve()
+        while self._sending and self._sending[0].Test():
+            self._sending.popleft()
+        return not self._sending and not self._announced
 
     def take(self, rank: int | None, tag: int) -> tuple[int, Any] | None:
         """The sender and value of a message that has come from `rank`, or from anyone."""
-        status = MPI.Status()
-        message = self._comm.improbe(MPI.ANY_SOURCE if rank is None else rank, tag, status)
+        self._serve()
+        message = self._comm.improbe(MPI.ANY_SOURCE if rank is None else rank, tag, self._status)
         if message is None:
             return None
+        sender = self._status.source
         self._taken += 1
-        body, buffers = message.recv()
-        return status.source, pickle.loads(body, buffers=buffers)
+        sizes, parts = message.recv()
+        if parts is None:
+            parts = [np.empty(size, np.uint8).data for size in sizes]
+            begun = self._comm.isend(tag, sender, _BEGUN)
+            receives = [self._comm.Irecv(each, sender, _CHUNKS + tag) for each in _chunks(parts)]
+            _complete([begun, *receives])
+        return sender, pickle.loads(parts[0], buffers=parts[1:])
 
     def closing(self) -> Callable[[], bool]:
         """Post no more. Returns a test: have all ranks done so, and has all been delivered?"""
@@ -52,3 +83,26 @@ class Channel:
 
     def free(self) -> None:
         self._comm.Free()
+
+    def _serve(self) -> None:
+        """Finish each large message whose receiver has begun."""
+        status = self._status
+        while self._announced and (begun := self._comm.improbe(MPI.ANY_SOURCE, _BEGUN, status)):
+            key = status.source, begun.recv()
+            _complete(self._announced[key].popleft())
+            if not self._announced[key]:
+                del self._announced[key]
+
+
+def _chunks(parts: Iterable[memoryview]) -> list[memoryview]:
+    return [
+        part[first : first + _LARGEST_CHUNK]
+        for part in parts
+        for first in range(0, part.nbytes, _LARGEST_CHUNK)
+    ]
+
+
+def _complete(requests: list[MPI.Request]) -> None:
+    """Unlike MPI's own wait, this lets the other end run if the two share a core."""
+    while not MPI.Request.Testall(requests):
+        os.sched_yield()

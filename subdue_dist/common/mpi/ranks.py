@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 
 MASTER = 0
 LONGEST_NAP = 0.001
+_NAP_SHARE, _LONGEST_IDLE_NAP = 1 / 16, 0.02
 _SPIN_SECONDS = 0.0002
 # When a rank is killed, srun sends the others SIGTERM, and gives them 30 seconds to leave.
 _SILENCE = 6.0
@@ -80,6 +81,17 @@ class Ranks:
             values += self._receive((self.rank + held) % self.size)
         self._flush()
         return values[self.size - self.rank :] + values[: self.size - self.rank]
+
+    def allreduce(self, value: Value, combine: Callable[[Value, Value], Value]) -> Value:
+        """All values combined in rank order, on every rank. No rank combines over log2(size)."""
+        step = 1
+        while not self.rank & step and step < self.size:
+            if self.rank + step < self.size:
+                value = combine(value, self._receive(self.rank + step))
+            step *= 2
+        if not self.is_master:
+            self._channel.post(self.rank - step, _COLLECTIVE, value)
+        return self.broadcast(value)
 
     def scatter(self, values: Iterable[Value] | None) -> Value:
         """Hand the master's values out, one a rank. Each is sent before the next is asked for."""
@@ -205,4 +217,4 @@ def _pause(waited: float) -> None:
     if waited < _SPIN_SECONDS:
         os.sched_yield()
     else:
-        time.sleep(min(waited / 16, LONGEST_NAP))
+        time.sleep(min(waited * _NAP_SHARE, _LONGEST_IDLE_NAP))

@@ -1,18 +1,22 @@
 """What SUBDUE's and gSpan's files share: `v` lines and edge lines, under example headers."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.io.notes import excerpt
-from subdue_dist.common.io.tokens import Text, Tokens
+from subdue_dist.common.io.tokens import Offsets, Text, Tokens
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Edges, Labels, Vertices
 from subdue_dist.formats.names import Keys, Names, VertexIndex
 from subdue_dist.formats.source import Block, Column, Source
 from subdue_dist.formats.text.records import RecordColumns, Scanner, kind
+
+_BEGINS_NUMBER = np.isin(np.arange(256), list(b"#0123456789"))
 
 
 class Dialect(NamedTuple):
@@ -38,12 +42,85 @@ class RecordGraph(NamedTuple):
     """For each example; the first has the kind 0 if no line announces it."""
 
 
-def read_records(source: Source, dialect: Dialect) -> RecordGraph:
+class _Lines:
+    """The line of each record. Those of a block take no room if they follow each other."""
+
+    def __init__(self) -> None:
+        self._firsts, self.count = [0], 0
+        self._blocks: list[Sequence[int]] = []
+
+    def extend(self, lines: Offsets) -> None:
+        if len(lines):
+            run = range(lines[0], lines[-1] + 1)
+            self._blocks.append(run if len(run) == len(lines) else lines.astype(np.int32).data)
+            self.count += len(lines)
+            self._firsts.append(self.count)
+
+    def __getitem__(self, record: Any) -> int:
+        block = bisect_right(self._firsts, record) - 1
+        return self._blocks[block][record - self._firsts[block]]
+
+
+@dataclass
+class Records:
+    """What some lines say, before the ends of their edges are looked up."""
+
+    names: Names
+    keys: dict[str, Keys]
+    """Of each `vertex`, `source` and `target`. They are int32 where that holds them."""
+    vertex_labels: Labels
+    edge_labels: Labels
+    directed: NDArray[np.bool_]
+    headers: list[Header]
+    vertices_before: Offsets
+    edges_before: Offsets
+    """For each header."""
+    lines: dict[str, _Lines]
+
+
+def scan_records(source: Source, dialect: Dialect) -> Records:
     reader, scanner = _Reader(source, dialect), Scanner()
     for block in source.blocks():
         block = block._replace(data=dialect.without_remarks(block.data))
         reader.add(block, *scanner.scan(block.text, block.lines))
     return reader.finish()
+
+
+def example_bounds(
+    headers: list[Header], vertex_start: Offsets, edge_start: Offsets
+) -> tuple[list[Header], Offsets, Offsets]:
+    """With an example for what precedes the first header. Each start ends with the total."""
+    if headers and not vertex_start[0] and not edge_start[0]:
+        return headers, vertex_start, edge_start
+    return [Header(0, []), *headers], np.append(0, vertex_start), np.append(0, edge_start)
+
+
+def read_records(source: Source, dialect: Dialect) -> RecordGraph:
+    records = scan_records(source, dialect)
+    names, keys = records.names, records.keys["vertex"].astype(np.int64)
+    headers, vertex_start, edge_start = example_bounds(
+        records.headers,
+        np.append(records.vertices_before, len(keys)),
+        np.append(records.edges_before, len(records.directed)),
+    )
+    index = VertexIndex(keys, vertex_start)
+    if index.repeated is not None:
+        cause = f"vertex {excerpt(names.spell(keys[index.repeated]))} is declared twice"
+        raise source.error(cause, records.lines["vertex"][index.repeated])
+
+    def positions(wanted: Keys) -> NDArray[np.int32]:
+        found = index.positions(wanted, edge_start)
+        if found.min(initial=0) < 0:
+            edge = found.argmin()
+            name = excerpt(names.spell(int(wanted[edge])))
+            cause = f"the edge names vertex {name}, which its example does not declare"
+            raise source.error(cause, records.lines["edge"][edge])
+        return found
+
+    tails, heads = (positions(records.keys.pop(end)) for end in ("source", "target"))
+    vertices = Vertices(names.ids(keys), records.vertex_labels)
+    edges = Edges(tails, heads, records.edge_labels, records.directed)
+    return RecordGraph(vertices, edges, vertex_start, headers)
 
 
 def example_names(headers: list[Header]) -> tuple[str, ...] | None:
@@ -56,7 +133,8 @@ class _Reader:
     def __init__(self, source: Source, dialect: Dialect) -> None:
         self._source, self._dialect = source, dialect
         self._names, self._labels = Names(), Tokens()
-        self._keys: dict[str, Column] = defaultdict(lambda: Column(np.int64))
+        self._keys: dict[str, Column] = defaultdict(lambda: Column(np.int32))
+        self._lines = {"vertex": _Lines(), "edge": _Lines()}
         self._numbers: dict[str, Column] = defaultdict(lambda: Column(np.int32))
         self._directed = Column(np.bool_)
         self._headers: list[Header] = []
@@ -66,13 +144,15 @@ class _Reader:
     ) -> None:
         self._check(block, vertices, edges, headers)
         text = block.text
-        self._keys["vertex"].extend(self._id_keys(text, vertices, 0))
-        self._keys["source"].extend(self._id_keys(text, edges, 0))
-        self._keys["target"].extend(self._id_keys(text, edges, 1))
+        self._add_keys("vertex", text, *vertices.field(0))
+        self._add_keys("source", text, *edges.field(0))
+        self._add_keys("target", text, *edges.field(1))
         self._numbers["vertex label"].extend(self._labels.intern(text, *vertices.field(1)))
         self._numbers["edge label"].extend(self._labels.intern(text, *edges.field(2)))
-        for name, records in (("vertex", vertices), ("edge", edges), ("header", headers)):
-            self._numbers[f"{name} line"].extend(records.lines)
+        for name, records in (("vertex", vertices), ("edge", edges)):
+            before = self._lines[name].count + np.searchsorted(records.lines, headers.lines)
+            self._numbers[f"{name} count"].extend(before)
+            self._lines[name].extend(records.lines)
         is_directed = self._dialect.e_is_directed
         self._directed.extend(edges.kinds != kind("u") if is_directed else edges.kinds == kind("d"))
         data = block.data
@@ -83,55 +163,28 @@ class _Reader:
         words = (list(filter(None, row)) for row in zip(*columns, strict=True))
         self._headers += map(Header, headers.kinds.tolist(), words)
 
-    def finish(self) -> RecordGraph:
-        vertex_lines, edge_lines, header_lines = (
-            self._numbers[f"{name} line"].take() for name in ("vertex", "edge", "header")
-        )
-        first_lines = [*vertex_lines[:1], *edge_lines[:1]]
-        if not self._headers or min(first_lines, default=header_lines[0]) < header_lines[0]:
-            self._headers.insert(0, Header(0, []))
-            header_lines = np.insert(header_lines, 0, 0)
-        vertex_start = np.append(np.searchsorted(vertex_lines, header_lines), len(vertex_lines))
-        edge_start = np.append(np.searchsorted(edge_lines, header_lines), len(edge_lines))
-
-        keys = self._keys["vertex"].take()
-        index = VertexIndex(keys, vertex_start)
-        if index.repeated is not None:
-            name = excerpt(self._names.spell(keys[index.repeated]))
-            raise self._source.error(
-                f"vertex {name} is declared twice", vertex_lines[index.repeated]
-            )
-        source, target = (
-            self._positions(index, self._keys[end].take(), edge_start, edge_lines)
-            for end in ("source", "target")
-        )
-        read_label = self._dialect.read_label
+    def finish(self) -> Records:
+        read_label, numbers = self._dialect.read_label, self._numbers
         labels = [read_label(word) if word else UNLABELLED_EDGE for word in self._labels.texts()]
-        vertex_labels = Labels(labels, self._numbers["vertex label"].take())
-        edge_labels = Labels(labels, self._numbers["edge label"].take())
-        return RecordGraph(
-            Vertices(self._names.ids(keys), vertex_labels),
-            Edges(source, target, edge_labels, self._directed.take()),
-            vertex_start,
+        return Records(
+            self._names,
+            {name: self._keys[name].take() for name in ("vertex", "source", "target")},
+            Labels(labels, numbers["vertex label"].take()),
+            Labels(labels, numbers["edge label"].take()),
+            self._directed.take(),
             self._headers,
+            numbers["vertex count"].take().astype(np.int64),
+            numbers["edge count"].take().astype(np.int64),
+            self._lines,
         )
 
-    def _id_keys(self, text: Text, records: RecordColumns, field: int) -> Keys:
-        starts, ends = records.field(field)
+    def _add_keys(self, name: str, text: Text, starts: Offsets, ends: Offsets) -> None:
         if (quoted := text[starts] == ord('"')).any():
             starts, ends = starts + quoted, ends - quoted
-        return self._names.keys(text, starts, ends)
-
-    def _positions(
-        self, index: VertexIndex, keys: Keys, edge_start: Any, lines: NDArray[np.int32]
-    ) -> NDArray[np.int32]:
-        positions = index.positions(keys, edge_start)
-        if positions.min(initial=0) < 0:
-            edge = positions.argmin()
-            name = excerpt(self._names.spell(keys[edge]))
-            cause = f"the edge names vertex {name}, which its example does not declare"
-            raise self._source.error(cause, lines[edge])
-        return positions
+        keys = self._names.keys(text, starts, ends)
+        if max(keys.max(initial=0), -keys.min(initial=0)) >= 1 << 31:
+            self._keys[name].widen(np.int64)
+        self._keys[name].extend(keys)
 
     def _check(
         self, block: Block, vertices: RecordColumns, edges: RecordColumns, headers: RecordColumns
@@ -139,8 +192,8 @@ class _Reader:
         keywords = self._dialect.headers
         fewest = 3 if self._dialect.needs_edge_labels else 2
         # A header may go on with a number, but `XP v 1 a` would hide a vertex.
-        numbered = np.isin(block.text[headers.field(0)[0]], list(b"#0123456789"))
-        is_header = np.isin(headers.kinds, [kind(keyword) for keyword in keywords])
+        numbered = _BEGINS_NUMBER[block.text[headers.field(0)[0]]]
+        is_header = np.equal.outer(headers.kinds, [*map(kind, keywords)]).any(axis=1)
         is_header &= (headers.field_counts == 0) | ((headers.field_counts > 0) & numbered)
         checks = (
             (vertices, vertices.field_counts != 2, "`v ID LABEL`"),
