@@ -1,0 +1,79 @@
+"""The summary of a graph: a few unlike patterns, whose instances share no edge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
+from subdue_dist.common.summary.edges import TypedEdges
+from subdue_dist.common.summary.result import Part, Summary
+from subdue_dist.common.summary.steps import arcs, vertex_labels
+from subdue_dist.common.summary.variants import variants
+from subdue_dist.distribution.loading import load_input
+from subdue_dist.formats.options import GraphSource, ReadOptions
+from subdue_dist.model.graph import Graph
+from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.substructure import Instance
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GraphPart(Part):
+    pattern: Pattern
+    graph: Graph
+
+    @property
+    def instances(self) -> list[Instance]:
+        """In the input's own ids."""
+        return [Instance(at["example"], tuple(at["vertices"])) for at in self.instance_fields()]
+
+    def __str__(self) -> str:
+        return str(self.pattern)
+
+    def shape_fields(self) -> dict[str, Any]:
+        return self.pattern.to_fields()
+
+    def instance_fields(self) -> Iterator[dict[str, Any]]:
+        examples = self.graph.example_of(self.vertices[:, 0]).tolist()
+        for example, ids in zip(examples, self.graph.ids[self.vertices], strict=True):
+            yield {"example": example, "vertices": ids.tolist()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GraphSummary(Summary[GraphPart]):
+    graph: Graph
+    example_names: tuple[str, ...] | None
+
+
+def run_summary(job: Job, source: GraphSource | None, reading: ReadOptions) -> GraphSummary:
+    """Collective. Only the master needs the `source`."""
+    return summary_of(job, load_input(job, source, reading).replicated())
+
+
+def summary_of(job: Job, graph: Graph) -> GraphSummary:
+    """Collective: every rank brings the whole graph, and gets the whole summary."""
+    is_saved = job.execution.checkpoint is not None and job.ranks.is_master
+    identity = {"command": "summarize", "input": is_saved and graph.fingerprint()}
+    with job.phase("searching"):
+        ends = graph.source, graph.target
+        edges = TypedEdges(graph.vertex_label, ends, graph.edge_label, graph.directed)
+        cover = choose(job, edges, len(graph.labels), identity)
+    heads = variants([chosen.steps for chosen in cover.patterns], edges)
+    parts = [_part(*each, edges, graph) for each in zip(cover.patterns, heads, strict=True)]
+    left = leftovers(cover, edges, graph.labels)
+    return GraphSummary(
+        parts, graph.edge_count, left, cover.plain_bits, job.stopped, graph, graph.example_names
+    )
+
+
+def _part(chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph) -> GraphPart:
+    labels, types = graph.labels, edges.types
+    pattern = Pattern(
+        tuple(labels[label] for label in vertex_labels(chosen.steps, edges)),
+        tuple(
+            Edge(source, target, labels[types.label[kind]], bool(types.directed[kind]))
+            for source, target, kind in arcs(chosen.steps)
+        ),
+    )
+    share = chosen.instances.edges.size / graph.edge_count
+    return GraphPart(*chosen.instances, share, chosen.saving, head, pattern, graph)

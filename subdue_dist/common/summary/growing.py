@@ -1,0 +1,150 @@
+"""Growing one candidate from an edge type, by the edge that saves most at each step."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import e, log2
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.summary.extensions import Extender, evenly
+from subdue_dist.common.summary.length import Code
+from subdue_dist.common.summary.packing import Instances, Packer
+from subdue_dist.common.summary.steps import Step, Steps, half_edges, vertex_count
+
+MOST_EDGES = 100
+_SAMPLED_RUNS, _RUN_LENGTH = 16, 128
+"""Growth looks at runs of neighbouring edges, in which instances compete as they do in all."""
+_TRIED_EXTENSIONS, _TRIED_CYCLES = 3, 2
+_PATIENCE = 2
+"""The steps in a row that may save less than the best."""
+_NEARLY_ALL = 0.95
+
+
+class Candidate(NamedTuple):
+    steps: Steps
+    count: int  # type: ignore[assignment]
+    saving: float
+
+
+class _Trial(NamedTuple):
+    """A pattern with its instances in the sample, and what these suggest for the whole."""
+
+    steps: Steps
+    instances: Instances
+    estimate: int
+    saving: float
+
+
+class Grower:
+    def __init__(self, packer: Packer, code: Code, should_stop: Callable[[], bool]) -> None:
+        self._packer, self._code, self._should_stop = packer, code, should_stop
+        self._edges, self._extender = packer.edges, Extender(packer)
+        self._has_cycles = not packer.edges.is_forest
+
+    def grow(self, edge_type: int) -> Candidate | None:
+        """The best pattern that was found with an edge of this type, if any saves bits."""
+        roots = self._packer.uncovered(edge_type)
+        self._roots = _sample(roots)
+        self._scale = len(roots) / len(self._roots)
+        seed = Step(0, 2 * edge_type, int(not self._edges.types.loop[edge_type]))
+        starts: list[Steps] = [(seed,)]
+        if self._has_cycles and seed.far:
+            cycles = self._extender.cycles(self._roots, seed.half_type)
+            starts += islice((each for each in cycles if not self._is_doubled(each)), _TRIED_CYCLES)
+        best = max((self._climb(self._try(start)) for start in starts), key=_saving)
+        if best.saving <= 0:
+            return None
+        count = best.estimate if self._scale == 1 else len(self._packer.pack(best.steps).edges)
+        return Candidate(best.steps, count, self._code.saving(best.steps, count, self._packer.left))
+
+    def _try(self, steps: Steps) -> _Trial:
+        instances = self._packer.pack(steps, self._roots)
+        found = len(instances.edges)
+        count = min(int(found * self._scale), self._packer.most(steps))
+        saving = self._code.saving(steps, count, self._packer.left) if found > 1 else -np.inf
+        return _Trial(steps, instances, count, saving)
+
+    def _climb(self, trial: _Trial) -> _Trial:
+        best, misses = trial, 0
+        while misses <= _PATIENCE and len(trial.steps) < MOST_EDGES and trial.saving > -np.inf:
+            if self._should_stop() or not (grown := self._best_extension(trial)):
+                break
+            # A small input repays a definition only once the pattern is nearly whole.
+            is_whole = grown.estimate >= _NEARLY_ALL * trial.estimate
+            misses = 0 if grown.saving > best.saving else misses + (not is_whole)
+            best, trial = max(best, grown, key=_saving), grown
+        return best
+
+    def _best_extension(self, trial: _Trial) -> _Trial | None:
+        tried = []
+        for grown in islice(self._extended(trial), _TRIED_EXTENSIONS):
+            tried.append(grown)
+            if grown.estimate >= _NEARLY_ALL * trial.estimate and grown.saving > trial.saving:
+                break
+        return max(tried, key=_saving, default=None)
+
+    def _extended(self, trial: _Trial) -> Iterator[_Trial]:
+        """A second item of a list is only taken to close a cycle, as in a clique."""
+        edges, size = self._edges, vertex_count(trial.steps)
+        own, has_repeated = half_edges(trial.steps, edges), False
+        for step in self._promising(trial):
+            repeats = any(half == step.half_type for half, _ in own[step.near])
+            if step.far < size or not (repeats and edges.is_list[step.half_type]):
+                yield self._try((*trial.steps, step))
+            elif edges.symmetric[step.half_type >> 1] and not has_repeated:
+                has_repeated, longer = True, self._try((*trial.steps, step))
+                closing = (s for s in self._promising(longer) if size == max(s.near, s.far))
+                if last := next(closing, None):
+                    yield self._try((*longer.steps, last))
+
+    def _promising(self, trial: _Trial) -> Iterator[Step]:
+        """The extensions that two instances or more may have, by a rough guess at their saving."""
+        if len(trial.instances.edges) < 2:
+            return
+        edges, code, found = self._edges, self._code, self._extender.extensions(trial.instances)
+        left = np.maximum(self._packer.left[found.half_type >> 1], 1)
+        counts = np.minimum(found.share * trial.estimate, left)
+        is_new = found.far == vertex_count(trial.steps)
+        vertex_bits = is_new * np.log2(edges.label_counts[edges.near_label[found.half_type ^ 1]])
+        edge_bits = code.place_bits[found.half_type >> 1] - np.log2(left)
+        edge_bits += log2(e) * (counts / left) ** 2
+        so_far = (trial.saving + code.definition_bits(trial.steps)) / trial.estimate
+        each = so_far + np.log2(counts / trial.estimate) + edge_bits - vertex_bits
+        guess = counts * np.maximum(each, 0.1)
+        is_repeated = found.share * len(evenly(len(trial.instances.edges), 128)) > 1.5
+        for index in np.argsort(-guess, kind="stable"):
+            if is_repeated[index]:
+                yield found.step(index, trial.steps, edges.ordered)
+
+    def _is_doubled(self, cycle: Steps) -> bool:
+        """Whether a cycle turns back on itself at a list, as two tracks of one album do."""
+        edges, halves = self._edges, [step.half_type for step in cycle]
+        turns = [
+            half
+            for half, previous in zip(halves, np.roll(halves, 1).tolist(), strict=True)
+            if half == previous ^ 1
+        ]
+        return len(turns) > 1 and bool(edges.is_list[turns].any()) and _cancels(halves)
+
+
+def _cancels(halves: list[int]) -> bool:
+    """Whether a walk goes back over each of its half-edge types."""
+    walked: list[int] = []
+    for half in halves:
+        if walked and walked[-1] == half ^ 1:
+            walked.pop()
+        else:
+            walked.append(half)
+    return not walked
+
+
+def _saving(trial: _Trial) -> float:
+    return trial.saving
+
+
+def _sample(roots: NDArray[np.int32]) -> NDArray[np.int32]:
+    if len(roots) <= _SAMPLED_RUNS * _RUN_LENGTH:
+        return roots
+    return roots[np.add.outer(evenly(len(roots), _SAMPLED_RUNS), np.arange(_RUN_LENGTH)).ravel()]

@@ -1,0 +1,179 @@
+"""Instances that share no edge, among the edges that a summary has not covered yet.
+
+Each edge of the pattern's first type is tried in turn and takes the first instance that fits, by
+backtracking with a bounded number of steps.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.jit.compile import inlined, kernel
+from subdue_dist.common.jit.lists import first_at_least
+from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence, TypedEdges
+from subdue_dist.common.summary.steps import NONE, Steps, type_counts, vertex_count
+
+COVERED = np.iinfo(np.int32).max
+_TRIES_AN_EDGE = 32
+
+
+class Instances(NamedTuple):
+    """One row an instance."""
+
+    vertices: NDArray[np.int32]
+    edges: NDArray[np.int32]
+
+
+class _Marks(NamedTuple):
+    """Each search has a higher stamp than the last, so that nothing need be cleared."""
+
+    taken: NDArray[np.int32]
+    """For each edge: `COVERED`, the stamp if an instance has it, or one more while it is tried."""
+    skip: NDArray[np.int64]
+    """At the first of a vertex's edges of one type: the stamp, above how many are taken."""
+
+
+class Packer:
+    def __init__(self, edges: TypedEdges) -> None:
+        self.edges = edges
+        self.taken = np.zeros(edges.edge_count, np.int32)
+        self.left = edges.type_counts.copy()
+        """How many edges of each type are not covered."""
+        self._marks = _Marks(self.taken, np.zeros(len(edges.incidence.entry), np.int64))
+        self._stamp = 0
+
+    def uncovered(self, edge_type: int) -> NDArray[np.int32]:
+        of_type = self.edges.of_type(edge_type)
+        return of_type[self.taken[of_type] != COVERED]
+
+    def most(self, steps: Steps) -> int:
+        """The number of instances for which edges are left."""
+        return min(int(self.left[kind]) // each for kind, each in type_counts(steps).items())
+
+    def pack(self, steps: Steps, roots: NDArray[np.int32] | None = None) -> Instances:
+        """`roots` may narrow the edges that the first step is matched to."""
+        first = steps[0].half_type >> 1
+        roots = self.uncovered(first) if roots is None else roots
+        room = min(len(roots), self.most(steps)) + 1
+        found = Instances(
+            np.empty((room, vertex_count(steps)), np.int32), np.empty((room, len(steps)), np.int32)
+        )
+        self._stamp += 2
+        count = _pack(
+            self.edges.incidence,
+            np.array(steps, np.int64),
+            roots,
+            bool(self.edges.symmetric[first]),
+            self._marks,
+            self._stamp,
+            np.empty((3, len(steps)), np.int64),
+            found,
+        )
+        return Instances(found.vertices[:count], found.edges[:count])
+
+    def cover(self, steps: Steps, instances: Instances) -> None:
+        self.taken[instances.edges] = COVERED
+        for edge_type, each in type_counts(steps).items():
+            self.left[edge_type] -= each * len(instances.edges)
+
+
+@kernel
+def _pack(
+    graph: Incidence,
+    steps: NDArray[np.int64],
+    roots: NDArray[np.int32],
+    is_symmetric: bool,
+    marks: _Marks,
+    stamp: int,
+    scratch: NDArray[np.int64],
+    out: Instances,
+) -> int:
+    """A first step goes from an edge's source."""
+    known, count = scratch[0], 0
+    for level in range(len(steps)):
+        known[level] = max(known[level - 1], steps[level - 1, 2] + 1) if level else 1
+    for root in roots:
+        for turn in range(1 + is_symmetric):
+            if marks.taken[root] >= stamp:
+                break
+            image, used = out.vertices[count], out.edges[count]
+            image[0] = graph.target[root] if turn else graph.source[root]
+            image[steps[0, 2]] = graph.source[root] if turn else graph.target[root]
+            used[0], marks.taken[root] = root, stamp + 1
+            held = _complete(graph, steps, marks, stamp, scratch, image, used)
+            for level in range(held):
+                marks.taken[used[level]] = stamp if held == len(steps) else 0
+            count += held == len(steps)
+    return count
+
+
+@inlined
+def _complete(
+    graph: Incidence,
+    steps: NDArray[np.int64],
+    marks: _Marks,
+    stamp: int,
+    scratch: NDArray[np.int64],
+    image: NDArray[np.int32],
+    used: NDArray[np.int32],
+) -> int:
+    """Match the steps after the first. Returns how many edges are held at the end."""
+    known, slots, limits = scratch[0], scratch[1], scratch[2]
+    level, is_fresh = 1, True
+    for _ in range(_TRIES_AN_EDGE * (len(steps) + 2)):
+        if level == len(steps):
+            break
+        near, far = image[steps[level, 0]], steps[level, 2]
+        if is_fresh:
+            slots[level], limits[level] = _choices(
+                graph, steps[level], far < known[level], image, marks, stamp
+            )
+        slot, is_fresh = slots[level], False
+        if slot == graph.start[near + 1] or graph.entry[slot] >= limits[level]:
+            if level == 1:
+                break
+            level -= 1
+            marks.taken[used[level]] = 0
+            continue
+        slots[level] += 1
+        neighbour, edge = graph.entry[slot] & NEIGHBOUR_MASK, graph.edge[slot]
+        is_fresh = marks.taken[edge] < stamp
+        if is_fresh and far == known[level]:
+            for vertex in range(far):
+                is_fresh &= image[vertex] != neighbour
+        if is_fresh:
+            image[far], used[level], marks.taken[edge] = neighbour, edge, stamp + 1
+            level += 1
+    return level
+
+
+@inlined
+def _choices(
+    graph: Incidence,
+    step: NDArray[np.int64],
+    is_closing: bool,
+    image: NDArray[np.int32],
+    marks: _Marks,
+    stamp: int,
+) -> tuple[int, int]:
+    """The first slot that may serve a step, and the least entry that no longer does."""
+    near, base, after, before = image[step[0]], step[1] << TYPE_SHIFT, step[3], step[4]
+    lowest, limit = base, base + (NEIGHBOUR_MASK if before == NONE else image[before])
+    if is_closing:
+        lowest, limit = base + image[step[2]], base + image[step[2]] + 1
+    elif after != NONE:
+        lowest = base + image[after] + 1
+    first = slot = first_at_least(graph.start, graph.entry, near, lowest)
+    end = graph.start[near + 1]
+    if first < end and graph.entry[first] < limit:
+        # Without this, each instance at a hub would pass over the edges of all before it.
+        if marks.skip[first] >> TYPE_SHIFT == stamp:
+            slot += marks.skip[first] & NEIGHBOUR_MASK
+        while slot < end and graph.entry[slot] < limit:
+            if marks.taken[graph.edge[slot]] not in (stamp, COVERED):
+                break
+            slot += 1
+        if slot > first:
+            marks.skip[first] = stamp << TYPE_SHIFT | (slot - first)
+    return slot, limit

@@ -1,0 +1,106 @@
+"""What the summaries of graphs and of trees have in common."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.io.json_file import LongList
+from subdue_dist.common.results.result import Result
+
+
+class Leftover(NamedTuple):
+    """The edges of one type that lie in no instance."""
+
+    source: str
+    label: str
+    target: str
+    directed: bool
+    edges: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Part:
+    """One pattern of a summary, with its instances."""
+
+    vertices: NDArray[np.int32]
+    """A row for each instance: the position in the input of each of the pattern's vertices."""
+    edges: NDArray[np.int32]
+    """The same for its edges. An edge of a tree is known by its child."""
+    share: float
+    """Of all the edges."""
+    saved_bits: float
+    variant_of: int | None
+    """The earlier pattern that this one is much like, if there is one."""
+
+    @property
+    def count(self) -> int:
+        return len(self.vertices)
+
+    def __repr__(self) -> str:
+        return f"<{self}: {self.count:,} instances, {self.share:.1%} of the edges>"
+
+    def shape_fields(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def instance_fields(self) -> Iterator[dict[str, Any]]:
+        raise NotImplementedError
+
+    def to_fields(self) -> dict[str, Any]:
+        numbers = {"count": self.count, "share": self.share, "saved_bits": self.saved_bits}
+        listed = {"variant_of": self.variant_of, "instances": LongList(self.instance_fields())}
+        return self.shape_fields() | numbers | listed
+
+
+Own = TypeVar("Own", bound=Part)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Result, Generic[Own]):
+    kind = "summary"
+    columns: ClassVar[tuple[str, ...]] = (
+        *("number", "pattern", "edges", "instances", "share", "saved_bits", "variant_of"),
+    )
+
+    patterns: Sequence[Own]
+    """Those that explain most come first."""
+    edge_count: int
+    left: Sequence[Leftover]
+    """The commonest first."""
+    plain_bits: float
+    """The description length without patterns."""
+    stopped: str | None
+
+    @property
+    def explained(self) -> float:
+        """The share of the edges that lie in an instance."""
+        return sum(part.edges.size for part in self.patterns) / max(self.edge_count, 1)
+
+    @property
+    def bits(self) -> float:
+        """The description length with the patterns."""
+        return self.plain_bits - sum(part.saved_bits for part in self.patterns)
+
+    def __repr__(self) -> str:
+        return f"<Summary: {len(self.patterns):,} patterns explain {self.explained:.1%}>"
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each pattern, numbered from 1 as in the report."""
+        rows = []
+        for number, part in enumerate(self.patterns, 1):
+            like = None if part.variant_of is None else part.variant_of + 1
+            cells = str(part), part.edges.shape[1], part.count, part.share, part.saved_bits, like
+            rows.append(dict(zip(self.columns, (number, *cells), strict=True)))
+        return rows
+
+    def to_fields(self) -> dict[str, Any]:
+        return self.header() | {
+            "edge_count": self.edge_count,
+            "explained": self.explained,
+            "bits": self.bits,
+            "plain_bits": self.plain_bits,
+            "patterns": [part.to_fields() for part in self.patterns],
+            "left": (leftover._asdict() for leftover in self.left),
+        }

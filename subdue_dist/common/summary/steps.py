@@ -1,0 +1,85 @@
+"""A pattern as the steps that build it, one edge at a time."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from subdue_dist.common.summary.edges import TypedEdges
+
+NONE = -1
+
+
+class Step(NamedTuple):
+    """An edge from a vertex that the pattern has, to another or to the next new one."""
+
+    near: int
+    half_type: int
+    far: int
+    after: int = NONE
+    before: int = NONE
+    """In an ordered tree, the siblings between which a new child comes."""
+
+
+Steps = tuple[Step, ...]
+
+
+def vertex_count(steps: Steps) -> int:
+    return 1 + max(step.far for step in steps)
+
+
+def vertex_labels(steps: Steps, edges: TypedEdges) -> list[int]:
+    labels = [int(edges.near_label[steps[0].half_type])]
+    for step in steps:
+        if step.far == len(labels):
+            labels.append(int(edges.near_label[step.half_type ^ 1]))
+    return labels
+
+
+def arcs(steps: Steps) -> list[tuple[int, int, int]]:
+    """The source, the target and the type of each edge."""
+    return [
+        (far, near, half >> 1) if half & 1 else (near, far, half >> 1)
+        for near, half, far, _, _ in steps
+    ]
+
+
+def type_counts(steps: Steps) -> Counter[int]:
+    return Counter(step.half_type >> 1 for step in steps)
+
+
+def half_edges(steps: Steps, edges: TypedEdges) -> list[list[tuple[int, int]]]:
+    """For each vertex, the half-edge type and the neighbour of each of its edges."""
+    own: list[list[tuple[int, int]]] = [[] for _ in range(vertex_count(steps))]
+    for near, half_type, far, _, _ in steps:
+        own[near].append((half_type, far))
+        if far != near:
+            own[far].append((edges.reverse(half_type), near))
+    return own
+
+
+def children(steps: Steps) -> list[list[int]]:
+    """For each node of a tree, its children, in their order if they have one."""
+    below: list[list[int]] = [[] for _ in range(len(steps) + 1)]
+    for step, (parent, child, _) in zip(steps, arcs(steps), strict=True):
+        siblings = below[parent]
+        siblings.insert(len(siblings) if step.before == NONE else siblings.index(step.before), child)
+    return below
+
+
+def twin_counts(steps: Steps, edges: TypedEdges) -> list[int]:
+    """The size of each class of vertices of which any two can be swapped."""
+    own = half_edges(steps, edges)
+
+    def seen(vertex: int, other: int) -> list[tuple[int, int]]:
+        names = {vertex: -1, other: -2}
+        return sorted((half, names.get(far, far)) for half, far in own[vertex])
+
+    alike: dict[tuple[int, ...], list[list[int]]] = {}
+    for vertex, halves in enumerate(own):
+        classes = alike.setdefault(tuple(sorted(half for half, _ in halves)), [])
+        for members in classes:
+            if seen(vertex, members[0]) == seen(members[0], vertex):
+                members.append(vertex)
+                break
+        else:
+            classes.append([vertex])
+    return [len(members) for classes in alike.values() for members in classes]

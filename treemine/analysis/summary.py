@@ -1,0 +1,97 @@
+"""The summary of a forest: a few unlike induced patterns, whose instances share no edge."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from subdue_dist.common.mpi.checkpoint import fingerprint
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
+from subdue_dist.common.summary.edges import TypedEdges
+from subdue_dist.common.summary.result import Part, Summary
+from subdue_dist.common.summary.variants import variants
+from treemine.model.forest import Forest
+from treemine.model.pattern import Occurrence, Pattern
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreePart(Part):
+    pattern: Pattern
+    """Its supports count the instances: their trees, and their top nodes."""
+    forest: Forest
+
+    @property
+    def instances(self) -> list[Occurrence]:
+        """In the input's own ids, or the caller's own objects."""
+        forest = self.forest
+        return [
+            Occurrence(forest.tree_id(forest.tree[nodes[0]]), tuple(map(forest.node_object, nodes)))
+            for nodes in self.vertices.tolist()
+        ]
+
+    def __str__(self) -> str:
+        return str(self.pattern)
+
+    def shape_fields(self) -> dict[str, Any]:
+        return {"labels": list(self.pattern.labels), "parents": list(self.pattern.parents)}
+
+    def instance_fields(self) -> Iterator[dict[str, Any]]:
+        forest = self.forest
+        for row in self.vertices:
+            nodes = [forest.node_id(node) for node in row.tolist()]
+            yield {"tree": forest.tree_id(forest.tree[row[0]]), "nodes": nodes}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeSummary(Summary[TreePart]):
+    forest: Forest
+    ordered: bool
+
+    def named_as(self, forest: Forest) -> "TreeSummary":
+        """The same summary, with the ids of a forest of the same trees."""
+        parts = [replace(part, forest=forest) for part in self.patterns]
+        return replace(self, patterns=parts, forest=forest)
+
+    def to_fields(self) -> dict[str, Any]:
+        return super().to_fields() | {"ordered": self.ordered}
+
+
+def run_summary(job: Job, read: Callable[[], Forest], ordered: bool | None) -> TreeSummary:
+    """Collective. Only the master reads, and only its summary has the input's own ids."""
+    with job.phase("reading"):
+        forest = read() if job.ranks.is_master else None
+        shared = job.ranks.broadcast(forest and forest.anonymous())
+    return summary_of(job, forest or shared, ordered)
+
+
+def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSummary:
+    """Collective: every rank brings the whole forest, and gets the whole summary."""
+    ordered = not forest.origin.is_keyed if ordered is None else ordered
+    is_saved = job.execution.checkpoint is not None and job.ranks.is_master
+    digest = is_saved and fingerprint(forest.labels, forest.label, forest.parent)
+    identity = {"command": "summarize trees", "input": digest, "ordered": ordered}
+    with job.phase("searching"):
+        child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
+        ends, directed = (forest.parent[child], child), np.ones(len(child), np.bool_)
+        edges = TypedEdges(forest.label, ends, np.zeros_like(child), directed, True, ordered)
+        cover = choose(job, edges, len(forest.labels), identity)
+    heads = variants([chosen.steps for chosen in cover.patterns], edges)
+    parts = [_part(*each, forest) for each in zip(cover.patterns, heads, strict=True)]
+    left = leftovers(cover, edges, forest.labels)
+    return TreeSummary(parts, len(child), left, cover.plain_bits, job.stopped, forest, ordered)
+
+
+def _part(chosen: Chosen, head: int | None, forest: Forest) -> TreePart:
+    """The pattern's nodes are put in the preorder of its first instance."""
+    order = np.argsort(chosen.instances.vertices[0])
+    nodes = chosen.instances.vertices[:, order]
+    nodes = nodes[np.argsort(nodes[:, 0], kind="stable")]
+    first = chosen.instances.vertices[0, order]
+    labels = tuple(forest.labels[label] for label in forest.label[first].tolist())
+    parents = (-1, *np.searchsorted(first, forest.parent[first[1:]]).tolist())
+    supports = (len(np.unique(each)) for each in (forest.tree[nodes[:, 0]], nodes[:, 0]))
+    share = chosen.instances.edges.size / (forest.n_nodes - forest.n_trees)
+    pattern = Pattern(labels, parents, *supports)  # type: ignore[arg-type]
+    return TreePart(nodes, nodes[:, 1:], share, chosen.saving, head, pattern, forest)
