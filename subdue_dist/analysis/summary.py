@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
 from subdue_dist.common.summary.edges import TypedEdges
@@ -59,14 +60,15 @@ def summary_of(job: Job, graph: Graph) -> GraphSummary:
         edges = TypedEdges(graph.vertex_label, ends, graph.edge_label, graph.directed)
         cover = choose(job, edges, len(graph.labels), identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
-    parts = [_part(*each, edges, graph) for each in zip(cover.patterns, heads, strict=True)]
+    classes = listed_classes(graph.example_classes)
+    parts = [_part(*each, edges, graph, classes) for each in zip(cover.patterns, heads, strict=True)]
     left = leftovers(cover, edges, graph.labels)
     return GraphSummary(
         parts, graph.edge_count, left, cover.plain_bits, job.stopped, graph, graph.example_names
     )
 
 
-def _part(chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph) -> GraphPart:
+def _part(chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph, classes: Classes | None) -> GraphPart:
     labels, types = graph.labels, edges.types
     pattern = Pattern(
         tuple(labels[label] for label in vertex_labels(chosen.steps, edges)),
@@ -76,4 +78,5 @@ def _part(chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph) -> 
         ),
     )
     share = chosen.instances.edges.size / graph.edge_count
-    return GraphPart(*chosen.instances, share, chosen.saving, head, pattern, graph)
+    counts = classes.counts(graph.example_of(chosen.instances.vertices[:, 0])) if classes else None
+    return GraphPart(*chosen.instances, share, chosen.saving, head, counts, pattern, graph)

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.classes import Classes, listed_classes
+from subdue_dist.common.pictures.report import spread
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
@@ -14,6 +16,8 @@ from subdue_dist.common.summary.result import Part, Summary
 from subdue_dist.common.summary.variants import variants
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
+
+_SAMPLED = 24
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +39,9 @@ class TreePart(Part):
         return str(self.pattern)
 
     def shape_fields(self) -> dict[str, Any]:
-        return {"labels": list(self.pattern.labels), "parents": list(self.pattern.parents)}
+        """`sample` has a few instances by position in the forest, for a page to draw."""
+        shape = {"labels": list(self.pattern.labels), "parents": list(self.pattern.parents)}
+        return shape | {"sample": self.vertices[spread(self.count, _SAMPLED)].tolist()}
 
     def instance_fields(self) -> Iterator[dict[str, Any]]:
         forest = self.forest
@@ -78,12 +84,13 @@ def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSum
         edges = TypedEdges(forest.label, ends, np.zeros_like(child), directed, True, ordered)
         cover = choose(job, edges, len(forest.labels), identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
-    parts = [_part(*each, forest) for each in zip(cover.patterns, heads, strict=True)]
+    classes = listed_classes(forest.classes)
+    parts = [_part(*each, forest, classes) for each in zip(cover.patterns, heads, strict=True)]
     left = leftovers(cover, edges, forest.labels)
     return TreeSummary(parts, len(child), left, cover.plain_bits, job.stopped, forest, ordered)
 
 
-def _part(chosen: Chosen, head: int | None, forest: Forest) -> TreePart:
+def _part(chosen: Chosen, head: int | None, forest: Forest, classes: Classes | None) -> TreePart:
     """The pattern's nodes are put in the preorder of its first instance."""
     order = np.argsort(chosen.instances.vertices[0])
     nodes = chosen.instances.vertices[:, order]
@@ -94,4 +101,5 @@ def _part(chosen: Chosen, head: int | None, forest: Forest) -> TreePart:
     supports = (len(np.unique(each)) for each in (forest.tree[nodes[:, 0]], nodes[:, 0]))
     share = chosen.instances.edges.size / (forest.n_nodes - forest.n_trees)
     pattern = Pattern(labels, parents, *supports)  # type: ignore[arg-type]
-    return TreePart(nodes, nodes[:, 1:], share, chosen.saving, head, pattern, forest)
+    counts = classes.counts(forest.tree[nodes[:, 0]]) if classes else None
+    return TreePart(nodes, nodes[:, 1:], share, chosen.saving, head, counts, pattern, forest)

@@ -34,6 +34,8 @@ class Part:
     saved_bits: float
     variant_of: int | None
     """The earlier pattern that this one is much like, if there is one."""
+    class_counts: dict[str, int] | None
+    """How many examples or trees of each class hold an instance, if the input has classes."""
 
     @property
     def count(self) -> int:
@@ -50,8 +52,9 @@ class Part:
 
     def to_fields(self) -> dict[str, Any]:
         numbers = {"count": self.count, "share": self.share, "saved_bits": self.saved_bits}
+        counts = {"counts": self.class_counts} if self.class_counts else {}
         listed = {"variant_of": self.variant_of, "instances": LongList(self.instance_fields())}
-        return self.shape_fields() | numbers | listed
+        return self.shape_fields() | numbers | counts | listed
 
 
 Own = TypeVar("Own", bound=Part)

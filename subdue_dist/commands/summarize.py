@@ -1,0 +1,25 @@
+"""`subdue summarize`."""
+
+from argparse import ArgumentParser, Namespace
+
+from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.common.cli.flags import add_options, given
+from subdue_dist.common.cli.outputs import add_outputs
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.summary.options import SummaryOptions
+from subdue_dist.formats.options import ReadOptions
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_options(parser, SummaryOptions, ReadOptions)
+    add_outputs(parser, table="pattern")
+
+
+def run(job: Job, args: Namespace) -> None:
+    top = given(args, SummaryOptions).top
+    outputs = GraphOutputs(job, args)
+
+    from subdue_dist.analysis.summary import run_summary
+
+    outputs.write(run_summary(job, outputs.source, given(args, ReadOptions)), top=top)

@@ -1,0 +1,122 @@
+"""A summary's text report and page, but for how each program spells and draws a pattern."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from subdue_dist.common.classes import counts_text
+from subdue_dist.common.pictures.labels import counted, shown
+from subdue_dist.common.pictures.limits import MOST_CARDS
+from subdue_dist.common.pictures.report import Card, Report
+from subdue_dist.common.results.result import Fields
+from subdue_dist.common.summary.result import Leftover, Own, Summary
+
+WIDTH, LONGEST_LABEL = 100, 40
+_INDENT = "   "
+_SHOWN_LEFTOVERS = 5
+_NOTHING = "No pattern repeats more than its edges' own frequencies would lead one to expect."
+
+
+def label_text(label: str) -> str:
+    return shown(label, LONGEST_LABEL) if label.strip() else f'"{shown(label, LONGEST_LABEL)}"'
+
+
+def wrapped(text: str, most: int) -> list[str]:
+    """At most so many lines of a report."""
+    return textwrap.wrap(
+        text,
+        WIDTH - len(_INDENT),
+        subsequent_indent="  ",
+        max_lines=most,
+        placeholder=" …",
+        break_on_hyphens=False,
+    )
+
+
+def share_text(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 or not share else "under 0.1%"
+
+
+def summary_lines(
+    summary: Summary[Own],
+    top: int,
+    subject: str,
+    describe: Callable[[Own], Iterable[str]],
+    spell_edge: Callable[[Leftover], str],
+) -> Iterator[str]:
+    """`subject` says what was read. `describe` gives the lines of a pattern and of an instance."""
+    parts = summary.patterns
+    yield f"Read {subject}."
+    if parts:
+        verb = "explains" if len(parts) == 1 else "explain"
+        found = f"{counted(len(parts), 'pattern')} {verb} {share_text(summary.explained)}"
+        yield f"{found} of the edges, saving {summary.plain_bits - summary.bits:,.0f} bits."
+    elif not summary.stopped:
+        yield _NOTHING
+    heads = [index for index, part in enumerate(parts) if part.variant_of is None]
+    for index in heads[:top]:
+        part, like = parts[index], [other for other in parts if other.variant_of == index]
+        size = counted(part.edges.shape[1], "edge")
+        yield from ("", f"{index + 1}. {part.count:,} instances of {size}: {share_text(part.share)}")
+        lines = [*describe(part)]
+        if part.class_counts:
+            lines += wrapped(f"In {counts_text(part.class_counts)}.", 2)
+        if like:
+            share = share_text(sum(other.share for other in like))
+            lines += wrapped(f"And {counted(len(like), 'variant')}: {share}.", 1)
+        yield from (_INDENT + line for line in lines)
+    if rest := [part for at, part in enumerate(parts) if _head(at, part.variant_of) in heads[top:]]:
+        share = share_text(sum(part.share for part in rest))
+        more = counted(len(rest), "more pattern")
+        yield from ("", f"{more}: {share}. --top shows more, and --out or --json has them all.")
+    if summary.left:
+        yield from ("", f"Left unexplained: {share_text(1 - summary.explained)}, most of all")
+        for leftover in summary.left[:_SHOWN_LEFTOVERS]:
+            yield f"{_INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
+    if summary.stopped:
+        yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
+
+
+def _head(index: int, variant_of: int | None) -> int:
+    return index if variant_of is None else variant_of
+
+
+def summary_page(
+    document: Fields, program: str, unit: str, card: Callable[[str, Fields], Card]
+) -> Report:
+    """`card` draws a pattern and its instances."""
+    patterns: Sequence[Fields] = document["patterns"]
+    cards = [
+        _with_numbers(card(f"Pattern {number}", fields), fields)
+        for number, fields in enumerate(islice(patterns, MOST_CARDS), 1)
+    ]
+    return Report(
+        f"{program} summarize",
+        title="Summary",
+        introduction="These patterns were chosen together, to describe the data in few bits. "
+        "No edge lies in two instances.",
+        cards=cards,
+        total=len(patterns),
+        ranking="by the share of the edges that they explain",
+        unit=unit,
+        terms={
+            "% of edges": "the share of all edges that lie in the pattern's instances.",
+            "bits saved": "how much shorter the pattern makes the description of the data.",
+        },
+        facts={"Patterns": f"{len(patterns):,}", "Explained": share_text(document["explained"])},
+        remarks=[] if patterns or document["stopped"] else [_NOTHING],
+    )
+
+
+def _with_numbers(card: Card, fields: Fields) -> Card:
+    measures = {
+        "% of edges": round(100 * fields["share"], 2),
+        "occurrences": fields["count"],
+        "bits saved": round(fields["saved_bits"]),
+    }
+    head = fields["variant_of"]
+    remarks = [] if head is None else [f"A variant of pattern {head + 1}."]
+    if "counts" in fields:
+        remarks.append(f"In {counts_text(fields['counts'])}.")
+    return replace(card, measures=measures, occurrences=fields["count"], remarks=remarks)
