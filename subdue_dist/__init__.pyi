@@ -3,6 +3,7 @@ from .analysis.classifiers.outcomes import Classification as Classification
 from .analysis.classifiers.outcomes import Training as Training
 from .analysis.matching.comparison import Match as Match
 from .analysis.matching.finding import Finding as Finding
+from .analysis.summary import GraphSummary as GraphSummary
 from .api.descriptions import cluster as cluster
 from .api.descriptions import grammar as grammar
 from .api.discovery import discover as discover
@@ -13,6 +14,7 @@ from .api.frequent import frequent_subgraphs as frequent_subgraphs
 from .api.matching import find as find
 from .api.matching import match as match
 from .api.matching import mdl as mdl
+from .api.summaries import summarize as summarize
 from .api.supervised import classify as classify
 from .api.supervised import train as train
 from .common.errors import InputError as InputError

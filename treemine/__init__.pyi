@@ -1,3 +1,4 @@
+from .analysis.summary import TreeSummary as TreeSummary
 from .api.drawing import draw as draw
 from .api.drawing import write_html as write_html
 from .api.drawing import write_json as write_json
@@ -11,6 +12,7 @@ from .api.matching import stats as stats
 from .api.mining import Mining as Mining
 from .api.mining import mine as mine
 from .api.reading import load_forest as load_forest
+from .api.summaries import summarize as summarize
 from .formats import convert as convert
 from .frequent.summary import Summary as Summary
 from .model.forest import Forest as Forest

@@ -61,14 +61,18 @@ def summary_of(job: Job, graph: Graph) -> GraphSummary:
         cover = choose(job, edges, len(graph.labels), identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
     classes = listed_classes(graph.example_classes)
-    parts = [_part(*each, edges, graph, classes) for each in zip(cover.patterns, heads, strict=True)]
+    parts = [
+        _part(*each, edges, graph, classes) for each in zip(cover.patterns, heads, strict=True)
+    ]
     left = leftovers(cover, edges, graph.labels)
     return GraphSummary(
         parts, graph.edge_count, left, cover.plain_bits, job.stopped, graph, graph.example_names
     )
 
 
-def _part(chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph, classes: Classes | None) -> GraphPart:
+def _part(
+    chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph, classes: Classes | None
+) -> GraphPart:
     labels, types = graph.labels, edges.types
     pattern = Pattern(
         tuple(labels[label] for label in vertex_labels(chosen.steps, edges)),

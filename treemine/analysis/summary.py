@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from subdue_dist.common.classes import Classes, listed_classes
-from subdue_dist.common.pictures.report import spread
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.report import spread
 from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
 from subdue_dist.common.summary.edges import TypedEdges
 from subdue_dist.common.summary.result import Part, Summary

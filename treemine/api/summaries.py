@@ -25,7 +25,10 @@ def summarize(call: _Summarize) -> TreeSummary:
     >>> summarize([("A", ("B", ("C",)), ("D",))] * 20).patterns
     [<A,B,C,^,^,D,^,^: 20 instances, 100.0% of the edges>]
     """
-    read, execution = partial(load_forest, call.source, call.only(ReadOptions)), call.only(Execution)
+    read, execution = (
+        partial(load_forest, call.source, call.only(ReadOptions)),
+        call.only(Execution),
+    )
     if call.ranks == 1:
         return run(run_summary, (MasterOnly(read), call.ordered), execution)
     # The caller's own objects stay in this process.

@@ -113,7 +113,9 @@ class _Search:
         for rows in chosen:
             self._take(_steps(rows), 0)
         self._priority = np.array(priority)
-        self._candidates = {seed: Candidate(_steps(rows), *rest) for seed, rows, *rest in candidates}
+        self._candidates = {
+            seed: Candidate(_steps(rows), *rest) for seed, rows, *rest in candidates
+        }
 
     def _least_saving(self) -> float:
         return _LEAST_SHARE * sum(chosen.saving for chosen in self.chosen)

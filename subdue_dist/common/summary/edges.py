@@ -105,7 +105,9 @@ class TypedEdges:
         np.maximum.at(longest, half[row], lengths[row])
         np.maximum.at(commonest, half[row], np.bincount(number, minlength=len(row)))
         repeats = np.bincount(half, minlength=len(longest))
-        is_fixed = (commonest >= _USUAL_SHARE * repeats) & (commonest >= longest / 4) & (repeats > 1)
+        is_fixed = (
+            (commonest >= _USUAL_SHARE * repeats) & (commonest >= longest / 4) & (repeats > 1)
+        )
         return (longest > _LONGEST_VALENCE) & ~is_fixed
 
 

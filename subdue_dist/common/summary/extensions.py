@@ -62,7 +62,9 @@ class Extender:
         graph, ordered = self._edges.incidence, self._edges.ordered
         sharers = np.empty((len(rows), instances.vertices.shape[1]), np.int32)
         _count_sharers(instances.vertices, rows, scratch.sharers, sharers)
-        count, seen = _touched(graph, self._packer.taken, instances, rows, sharers, ordered, scratch)
+        count, seen = _touched(
+            graph, self._packer.taken, instances, rows, sharers, ordered, scratch
+        )
         keys, number = np.unique(scratch.keys[:count], return_inverse=True)
         share = np.bincount(number, scratch.weights[:count], len(keys)) / seen
         near, far, after = (keys >> _BYTE * place & (1 << _BYTE) - 1 for place in (2, 1, 0))

@@ -48,7 +48,9 @@ class Code:
     def __init__(self, edges: TypedEdges) -> None:
         self._edges, types = edges, edges.types
         sources = edges.label_counts[types.source_label].astype(float)
-        targets = edges.label_counts[types.target_label] - (types.source_label == types.target_label)
+        targets = edges.label_counts[types.target_label] - (
+            types.source_label == types.target_label
+        )
         pairs = sources * targets / (1 + edges.symmetric)
         self.place_bits: NDArray[np.float64] = np.log2(np.where(types.loop, sources, pairs))
         """For each edge type."""
@@ -63,7 +65,9 @@ class Code:
         bits += sum(map(multiset_bits, self.place_bits.tolist(), counts))
         if edges.ordered:
             families = np.bincount(np.bincount(edges.incidence.source))
-            bits += sum(families[size] * factorial_bits(size) for size in np.flatnonzero(families))
+            bits += sum(
+                families[size] * factorial_bits(size) for size in np.flatnonzero(families).tolist()
+            )
         return float(bits)
 
     def saving(self, steps: Steps, count: int, left: NDArray[np.int64]) -> float:

@@ -58,7 +58,10 @@ def summary_lines(
     for index in heads[:top]:
         part, like = parts[index], [other for other in parts if other.variant_of == index]
         size = counted(part.edges.shape[1], "edge")
-        yield from ("", f"{index + 1}. {part.count:,} instances of {size}: {share_text(part.share)}")
+        yield from (
+            "",
+            f"{index + 1}. {part.count:,} instances of {size}: {share_text(part.share)}",
+        )
         lines = [*describe(part)]
         if part.class_counts:
             lines += wrapped(f"In {counts_text(part.class_counts)}.", 2)

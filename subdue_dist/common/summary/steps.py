@@ -61,7 +61,9 @@ def children(steps: Steps) -> list[list[int]]:
     below: list[list[int]] = [[] for _ in range(len(steps) + 1)]
     for step, (parent, child, _) in zip(steps, arcs(steps), strict=True):
         siblings = below[parent]
-        siblings.insert(len(siblings) if step.before == NONE else siblings.index(step.before), child)
+        siblings.insert(
+            len(siblings) if step.before == NONE else siblings.index(step.before), child
+        )
     return below
 
 

@@ -6,4 +6,5 @@ from . import finding as finding
 from . import frequent as frequent
 from . import grammar as grammar
 from . import match as match
+from . import summary as summary
 from . import training as training

@@ -28,7 +28,9 @@ _MOST_SAMPLED = 20_000
 
 def text(summary: GraphSummary, top: int = 10) -> Iterator[str]:
     graph = summary.graph
-    sizes = f"{counted(graph.vertex_count, 'vertex', 'vertices')}, {counted(graph.edge_count, 'edge')}"
+    sizes = (
+        f"{counted(graph.vertex_count, 'vertex', 'vertices')}, {counted(graph.edge_count, 'edge')}"
+    )
     is_split = graph.example_count > 1
     subject = f"{graph.example_count:,} examples: {sizes}" if is_split else sizes
     yield from summary_lines(summary, top, subject, _described, _edge_text)
@@ -54,7 +56,9 @@ def _described(part: GraphPart) -> Iterator[str]:
     instance = next(part.instance_fields())
     ids = [shown(id_, LONGEST_LABEL) for id_ in instance["vertices"]]
     if not pattern.smarts:
-        ids = [id_ if name in id_ else f"{name}={id_}" for name, id_ in zip(names, ids, strict=True)]
+        ids = [
+            id_ if name in id_ else f"{name}={id_}" for name, id_ in zip(names, ids, strict=True)
+        ]
     place = f" in {example_text(graph.example_names, instance['example'])}"
     yield from wrapped(f"Such as{place * (graph.example_count > 1)}: {', '.join(ids)}", 1)
 
@@ -93,4 +97,6 @@ def _arrow(label: str, directed: bool) -> str:
 
 
 def _edge_text(edge: Leftover) -> str:
-    return f"{label_text(edge.source)} {_arrow(edge.label, edge.directed)} {label_text(edge.target)}"
+    return (
+        f"{label_text(edge.source)} {_arrow(edge.label, edge.directed)} {label_text(edge.target)}"
+    )

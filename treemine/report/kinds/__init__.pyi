@@ -1,1 +1,2 @@
 from . import subtrees as subtrees
+from . import summary as summary
