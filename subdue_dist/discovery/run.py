@@ -3,7 +3,6 @@
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
 from subdue_dist.discovery.distributed.protocol import run_iteration
-from subdue_dist.discovery.hierarchy.levels import run_hierarchy
 from subdue_dist.discovery.scoring.measure import with_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
@@ -26,6 +25,8 @@ def run_discovery(
         or settings.compress
         or background.ps is not None
     ):
+        from subdue_dist.discovery.hierarchy.levels import run_hierarchy
+
         return run_hierarchy(job, source, reading, settings, background)
     with job.phase("reading"):
         loaded = load_input(job, source, reading, keep_shards=settings.parts is None)

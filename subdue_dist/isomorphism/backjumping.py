@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 from subdue_dist.isomorphism.plan import CompiledPlan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
@@ -70,12 +71,48 @@ def match_roots(
     found: Ints,
     per_root: int,
     until: int,
+    guesses: Ints,
 ) -> bool:
     """Continue until the roots run out (True), `found` is full or the steps reach `until`.
 
-    If `found` has no columns, instances are only counted.
+    If `found` has no columns, instances are only counted. If `guesses` has rows, roots are
+    taken in batches of that many, and what each is likely to need is loaded first.
     """
-    return _backjump(adjacency, program, roots, state, found, per_root, until)
+    progress, batch = state.progress[0], len(guesses) or len(roots)
+    while True:
+        begun = roots[: progress.next_root + batch]
+        if len(guesses):
+            _prefetch_guesses(adjacency, program, begun[progress.next_root :], state, guesses)
+        ended = _backjump(adjacency, program, begun, state, found, per_root, until)
+        if not ended or len(begun) == len(roots):
+            return ended
+
+
+@inner
+def _prefetch_guesses(
+    adjacency: Adjacency, program: CompiledPlan, roots: Ints, state: MatchState, guesses: Ints
+) -> None:
+    """Follow each root's first candidates, a level at a time, so that the cache misses overlap."""
+    start, entry = adjacency
+    for level in range(guesses.shape[1]):
+        step = program.steps[level]
+        for row in range(len(roots)):
+            vertex = roots[row] if level == 0 else -1
+            anchor = guesses[row, step.anchor] if level else -1
+            if anchor >= 0:
+                slot = first_entry(adjacency, anchor, step.half_type << TYPE_SHIFT)
+                if slot < start[anchor + 1] and entry[slot] >> TYPE_SHIFT == step.half_type:
+                    vertex = entry[slot] & NEIGHBOUR_MASK
+            guesses[row, level] = vertex
+            prefetch(start, vertex)
+            prefetch(state.level_of, vertex)
+        for row in range(len(roots)):
+            vertex = guesses[row, level]
+            if vertex >= 0 and state.level_of[vertex] == FREE:
+                prefetch(entry, start[vertex])
+                prefetch(entry, start[vertex + 1] - 1)
+            else:
+                guesses[row, level] = -1
 
 
 @kernel

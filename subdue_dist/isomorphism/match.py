@@ -25,6 +25,8 @@ Instances = NDArray[np.int32]
 """One row an instance, one column a pattern vertex."""
 
 _SLICE = 10_000_000
+_ENTRIES_IN_CACHE = 1_000_000
+_PREFETCHED_ROOTS, _PREFETCHED_LEVELS = 32, 8
 
 
 class Matches(NamedTuple):
@@ -103,9 +105,13 @@ class Matcher:
             (min(room, len(roots), self._part.piece.owned // size) + 1, size), np.int32
         )
         adjacency = self._part.piece.adjacency
+        batch = _PREFETCHED_ROOTS if len(adjacency.entry) > _ENTRIES_IN_CACHE else 0
+        guesses = np.empty((batch, min(size, _PREFETCHED_LEVELS)), np.int32)
         while True:
             until = min(most_steps, int(progress["steps"]) + _SLICE)
-            complete = match_roots(adjacency, plan.program, roots, state, found, per_root, until)
+            complete = match_roots(
+                adjacency, plan.program, roots, state, found, per_root, until, guesses
+            )
             count, steps = int(progress["found"]), int(progress["steps"])
             if complete or steps >= most_steps or count > room:
                 break

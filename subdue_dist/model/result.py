@@ -1,14 +1,16 @@
 """What discovery returns."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from subdue_dist.common.results.result import Result
-from subdue_dist.model.derivation import Derivation
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import Settings
 from subdue_dist.model.substructure import Substructure
+
+if TYPE_CHECKING:
+    from subdue_dist.model.derivation import Derivation
 
 
 class Extent(NamedTuple):
@@ -60,7 +62,7 @@ class Discovery(Result):
     settings: Settings
     stopped: str | None
     """Why the run was cut short, if it was."""
-    derivation: Derivation | None = None
+    derivation: "Derivation | None" = None
     """How the graph was compressed, if it was."""
     ended: str | None = None
     """Why there were no more iterations, if more were asked for."""

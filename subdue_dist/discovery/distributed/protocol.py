@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.checkpoint import Outcome, SearchCheckpoint
-from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
 from subdue_dist.discovery.distributed.evaluation import (
     DistributedScorer,
     Evaluator,
@@ -35,7 +34,14 @@ def run_iteration(
 ) -> Iteration:
     """Collective. Instances with details are evaluated on `uncut_part()`, if `part` is cut."""
     with job.phase("searching"):
-        measure, detailed = named_measure(settings.eval, part.catalogue), detailed_scorer(settings)
+        measure = named_measure(settings.eval, part.catalogue)
+        if settings.extended:
+            from subdue_dist.discovery.distributed.detailed_evaluation import (
+                DetailedEvaluator,
+                detailed_scorer,
+            )
+
+            detailed = detailed_scorer(settings)
         scorer = DistributedScorer(job, part, measure, detailed if settings.threshold else Scorer)
         nomination = Nomination(scorer, settings, checkpoint)
         outcome = nomination.run(primers)

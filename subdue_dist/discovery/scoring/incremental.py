@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import spans
-from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.compile import inlined, kernel
+from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, MatrixRows, count_rows
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
@@ -27,6 +28,8 @@ Indices = NDArray[np.int32]
 # move to the instance's row, or by two directed ones, which may fall into one cell.
 _THIS_END, _FAR_END, _LOWER_END = range(3)
 _CHANGED = 2
+_AHEAD = 32
+"""Steps between a prefetch and the use of what it loads."""
 
 
 class _Matrix(NamedTuple):
@@ -55,19 +58,21 @@ class IncrementalLength:
             min(len(piece.adjacency.entry), part.catalogue.edge_count) + 1, np.int64
         )
         self._weight = np.zeros(piece.size, np.uint8)
-        self._neighbours = np.empty(piece.size + 1, np.int32)
+        self._neighbours = np.zeros(piece.size + 1, np.int32)
         self._width, self._depth = np.zeros((2, piece.owned), np.int32)
-        self.before = tuple(self._count_uncompressed(positive) for positive in (True, False))
+        rows = MatrixRows(position, self._width, self._depth)
+        in_positive, edges = _count_plain_rows(self._matrix, self.positive, self._neighbours, rows)
+        positive = self.positive[: piece.owned]
+        self.before = (
+            self._counts_of(positive, in_positive),
+            self._counts_of(~positive, edges - in_positive),
+        )
         """The counts of the positive and of the negative examples."""
 
-    def _count_uncompressed(self, positive: bool) -> GraphCounts:
-        vertices = np.flatnonzero(self.positive[: len(self._ends)] == positive).astype(np.int32)
-        cells = self.cells(vertices)
-        rows = count_rows(cells)
-        by_key = np.sort(self.key[vertices].astype(np.int64) << ROW_SHIFT | vertices)
-        row_vertices = by_key[np.searchsorted(by_key >> ROW_SHIFT, rows.key)] & NEIGHBOUR_MASK
-        self._width[row_vertices], self._depth[row_vertices] = rows.width, rows.depth
-        return GraphCounts(len(vertices), len(cells)) + rows.counts()
+    def _counts_of(self, is_chosen: NDArray[np.bool_], edges: int) -> GraphCounts:
+        chosen = slice(None) if is_chosen.all() else np.flatnonzero(is_chosen)
+        rows = MatrixRows(self.key[chosen], self._width[chosen], self._depth[chosen])
+        return GraphCounts(len(rows.width), edges) + rows.counts()
 
     def change(
         self, pattern: Pattern, instances: Instances, hub_degree: int | None = None
@@ -138,6 +143,44 @@ def least_in_rows(table: Indices) -> Indices:
 
 
 @kernel
+def _count_plain_rows(
+    matrix: _Matrix, positive: NDArray[np.bool_], edges_to: Indices, out: MatrixRows
+) -> tuple[int, int]:
+    """Every row before compressing. Returns the edges in positive examples, and in all.
+
+    `edges_to` is all zeros, before and after.
+    """
+    (start, entry), row_end, position, _ = matrix
+    in_positive = in_all = 0
+    for vertex in range(len(start) - 1):
+        width = depth = edges = 0
+        for slot in range(start[vertex], start[vertex + 1]):
+            end, neighbour = row_end[entry[slot] >> TYPE_SHIFT], entry[slot] & NEIGHBOUR_MASK
+            prefetch(edges_to, entry[min(slot + _AHEAD, len(entry) - 1)] & NEIGHBOUR_MASK)
+            if end == _THIS_END or (end == _LOWER_END and position[vertex] < position[neighbour]):
+                width += edges_to[neighbour] == 0
+                edges_to[neighbour] += 1
+                depth, edges = max(depth, edges_to[neighbour]), edges + 1
+        for slot in range(start[vertex], start[vertex + 1]):
+            edges_to[entry[slot] & NEIGHBOUR_MASK] = 0
+        out.width[vertex], out.depth[vertex] = width, depth
+        in_positive, in_all = in_positive + edges * positive[vertex], in_all + edges
+    return in_positive, in_all
+
+
+@inlined
+def _prefetch_entries(adjacency: Adjacency, vertices: Indices, index: int, table: NDArray) -> None:
+    """For a loop over ascending `vertices` that looks up each neighbour in the `table`."""
+    if index + _AHEAD < len(vertices):
+        start, entry = adjacency
+        prefetch(start, vertices[index + _AHEAD])
+        prefetch(entry, start[vertices[index + _AHEAD // 2]])
+        first = start[vertices[index + _AHEAD // 4]]
+        for slot in range(first, min(start[vertices[index + _AHEAD // 4] + 1], first + _AHEAD)):
+            prefetch(table, entry[slot] & NEIGHBOUR_MASK)
+
+
+@kernel
 def _weigh_neighbours(
     matrix: _Matrix, members: Indices, weight: NDArray[np.uint8], out: Indices
 ) -> int:
@@ -146,7 +189,8 @@ def _weigh_neighbours(
     for vertex in members:
         weight[vertex] = _CHANGED
     count = 0
-    for vertex in members:
+    for index, vertex in enumerate(members):
+        _prefetch_entries(matrix.adjacency, members, index, weight)
         for slot in range(start[vertex], start[vertex + 1]):
             neighbour = entry[slot] & NEIGHBOUR_MASK
             added, before = matrix.row_end[entry[slot] >> TYPE_SHIFT], weight[neighbour]
@@ -160,10 +204,13 @@ def _weigh_neighbours(
 def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> int:
     (start, entry), row_end, position, key = matrix
     count = 0
-    for vertex in vertices:
+    for index, vertex in enumerate(vertices):
+        _prefetch_entries(matrix.adjacency, vertices, index, key)
         row = np.int64(key[vertex])
         for slot in range(start[vertex], start[vertex + 1]):
             end = row_end[entry[slot] >> TYPE_SHIFT]
+            if end == _FAR_END:
+                continue
             neighbour = entry[slot] & NEIGHBOUR_MASK
             column = key[neighbour]
             out[count] = row << ROW_SHIFT | column
@@ -171,5 +218,5 @@ def _list_cells(matrix: _Matrix, vertices: Indices, out: NDArray[np.int64]) -> i
                 is_tie = row == column
                 count += position[vertex] < position[neighbour] if is_tie else row < column
             else:
-                count += end == _THIS_END
+                count += 1
     return count

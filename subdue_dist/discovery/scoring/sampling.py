@@ -26,10 +26,10 @@ MORE_EVIDENCE = 4
 """How many times larger each sample is than the last."""
 LEAST_ENTRIES = 250_000
 """A smaller part is not worth sampling."""
-FIRST_SAMPLE = 1024
-_LEAST_FIRST_SAMPLE = 256
+FIRST_SAMPLE = 512
+_LEAST_FIRST_SAMPLE = 128
 _LEAST_STRIDE = 8
-_HIT_RATE = 16
+_HIT_RATE = 8
 """A sample is enlarged until it holds one instance for so many of the roots first asked for."""
 _NEIGHBOURHOOD = 8
 """Its vertices, for each of the pattern's."""

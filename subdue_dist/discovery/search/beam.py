@@ -11,12 +11,19 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from subdue_dist.discovery.scoring.measure import Compression, Counts
-from subdue_dist.discovery.scoring.sampling import EXACT, MORE_EVIDENCE, Estimate, Sampler
+from subdue_dist.discovery.scoring.sampling import (
+    EXACT,
+    MORE_EVIDENCE,
+    Estimate,
+    SampledInstances,
+    Sampler,
+)
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search import racing, stopping
 from subdue_dist.discovery.search.double import doubled, may_double
-from subdue_dist.discovery.search.extend import Extender, Keys, extended
+from subdue_dist.discovery.search.extend import MOST_COUNTED, Extender, Keys, extended
 from subdue_dist.discovery.search.state import Candidate, State
+from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
 from subdue_dist.model.symmetry import identity
@@ -27,6 +34,7 @@ _CHEAP_LEVEL_STEPS = 600_000
 _CHEAP_LEVEL_CHILDREN = 32
 _CHILDREN_IF_NARROWED = 2
 _SPARE_VERIFICATIONS = 9
+_CLEAR_HITS = 64
 
 
 class Beam:
@@ -92,10 +100,7 @@ class Beam:
         assert plan is not None
         size = len(pattern.vertices)
         doubles = 2 * size <= self._largest and may_double(scorer.part, parent.instances, size)
-        sample = self._sampler.instances(plan, EXACT if doubles else self._sampler.first_size)
-        keys, counts = self._extender.extensions(
-            plan, sample.instances, size < self._largest, sample.scale
-        )
+        sample, keys, counts = self._extensions(plan, parent, doubles)
         if scorer.matcher.interrupted:
             return
         self.state.parents[len(self.state.offers)] = parent._replace(pattern=plan.pattern)
@@ -105,6 +110,23 @@ class Beam:
             self.state.queue += [Candidate(double, parent.value) for double in patterns]
         self.state.extended += 1
         self.state.steps += sample.steps + _STEPS_OF_OVERHEAD * pattern.size
+
+    def _extensions(
+        self, plan: Plan, parent: Candidate, exact: bool
+    ) -> tuple[SampledInstances, Keys, Counts]:
+        """For a strong parent, the sample grows until some extension stands out from chance."""
+        may_grow = len(plan.order) < self._largest
+        sample_size = EXACT if exact else self._sampler.first_size
+        top = max(each.value for each in (parent, *self.state.best))
+        is_weak = top - parent.value > abs(top - self._break_even) / 2
+        while True:
+            sample = self._sampler.instances(plan, sample_size)
+            keys, counts = self._extender.extensions(plan, sample.instances, may_grow, sample.scale)
+            is_clear = counts.max(initial=0) >= _CLEAR_HITS * sample.scale
+            is_large = 2 * len(sample.instances) > MOST_COUNTED
+            if sample.size == EXACT or is_weak or is_clear or is_large:
+                return sample, keys, counts
+            sample_size = sample.size * MORE_EVIDENCE
 
     def _offer(self, keys: Keys, counts: Counts, edges: int) -> None:
         measure, totals = self._scorer.measure, self._scorer.totals

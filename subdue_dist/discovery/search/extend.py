@@ -26,7 +26,8 @@ one), and which of several parallel edges it is."""
 
 _FIELD_BITS = 10
 _FIELD_MASK = (1 << _FIELD_BITS) - 1
-_SAMPLED_GROUPS = 2048
+MOST_COUNTED = 2048
+"""The most instances of a parent whose extensions are counted."""
 _ALTERNATIVES = 4096
 _ALTERNATIVE_ENTRIES = 500_000
 _CELL = row_type(extension=np.int32, group=np.int32, hits=np.int32)
@@ -132,13 +133,11 @@ class Extender:
     def _sample(self, plan: Plan, instances: Instances) -> tuple[Sample, float]:
         group_of = self._part.piece.vertices.number
         groups = distinct(group_of[instances[:, 0]])
-        scale = max(len(groups) / _SAMPLED_GROUPS, 1.0)
+        scale = max(len(groups) / MOST_COUNTED, 1.0)
         if scale > 1:
-            groups = np.random.default_rng(self._seed).choice(
-                groups, _SAMPLED_GROUPS, replace=False
-            )
+            groups = np.random.default_rng(self._seed).choice(groups, MOST_COUNTED, replace=False)
             instances = instances[np.isin(group_of[instances[:, 0]], groups)]
-        if len(instances) < _SAMPLED_GROUPS:
+        if len(instances) < MOST_COUNTED:
             roots = instances[:, 0].copy()
             instances = np.concatenate([instances, self._alternatives(plan, roots)])
         return self.sample_of(plan, instances, group_of), scale

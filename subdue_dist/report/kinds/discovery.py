@@ -5,16 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.examples import ExampleNames
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.result import Discovery, Extent, Iteration, Substructure
-from subdue_dist.report import overviews
-from subdue_dist.report.cards import substructure_card
-from subdue_dist.report.diagrams import locator
-from subdue_dist.report.search_page import search_report
 from subdue_dist.report.text import (
     AT_LIMIT,
     instance_lines,
@@ -24,6 +19,7 @@ from subdue_dist.report.text import (
 )
 
 if TYPE_CHECKING:
+    from subdue_dist.common.pictures.report import Report
     from subdue_dist.model.derivation import Level
 
 
@@ -52,7 +48,12 @@ def text(discovery: Discovery, detail: int = 2) -> Iterator[str]:
     yield from stop_lines(discovery.stopped)
 
 
-def page(document: Fields, graph: Graph | None) -> Report:
+def page(document: Fields, graph: Graph | None) -> "Report":
+    from subdue_dist.report import overviews
+    from subdue_dist.report.cards import substructure_card
+    from subdue_dist.report.diagrams import locator
+    from subdue_dist.report.search_page import search_report
+
     locate = locator(document, graph)
     levels = document.get("derivation", {}).get("levels", [])
     entries = [
