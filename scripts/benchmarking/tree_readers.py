@@ -6,11 +6,14 @@ of kernels are outside the clock on both sides.
 """
 
 import ast
+import csv
 import gc
 import json
 import random
 import time
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +22,18 @@ from benchmarking.readers import edge_list_seconds
 
 PEERS: tuple[str, ...] = ()
 NODES = 1_000_000
+Spans = list[tuple[str, str | None, str]]
+_CALL = "{ return g(a.b, a + 2, a[0]); }\n"
+CODE = {
+    "java": ("", f"int f(int a) {_CALL}", 22),
+    "javascript": ("", f"function f(a) {_CALL}", 19),
+    "typescript": ("", f"function f(a: T) {_CALL}", 22),
+    "c": ("", f"int f(int a) {_CALL}", 24),
+    "cpp": ("", f"int f(int a) {_CALL}", 25),
+    "go": ("package p\n", f"func f(a T) T {_CALL}", 25),
+    "rust": ("", f"fn f(a: T) -> T {_CALL}", 24),
+}
+"""What a file starts with, a function to repeat, and about how many nodes that has."""
 
 
 def run(bench: Bench) -> None:
@@ -62,7 +77,9 @@ def write_files(folder: Path) -> dict[str, Path]:
         depths.append(rng.randint(max(1, depths[-1] - 2), depths[-1] + 1) if node % 20 else 0)
     names = [f"n{number}" for number in range(1000)]
     forest = Forest.from_depths(names, rng.choices(range(1000), k=NODES), depths)
-    files = {name: folder / f"trees{format.extensions[0]}" for name, format in FORMATS.items()}
+    files = {
+        name: folder / f"trees{(*format.extensions, '.csv')[0]}" for name, format in FORMATS.items()
+    }
     for name in ("zaki", "brackets", "cctree", "newick", "xml"):
         save_forest(forest, files[name])
     elements = files["xml"].read_text().replace("treemine-forest", "body")
@@ -73,7 +90,50 @@ def write_files(folder: Path) -> dict[str, Path]:
     files["json"].write_text(f"[{','.join(records)}]")
     files["conllu"].write_text("".join(sentence(rng) for _ in range(NODES // 20)))
     files["python"].write_text("def f(a):\n    return g(a.b, [1, a + 2], c=a[0])\n" * (NODES // 20))
+    for name, (head, code, nodes) in CODE.items():
+        files[name].write_text(head + code * (NODES // nodes))
+    parents = forest.parent.tolist()
+    rows = (f"{n},{'' if up < 0 else up},{rng.choice(names)}\n" for n, up in enumerate(parents))
+    files["rows"].write_text("id,parent,name\n" + "".join(rows))
+    for name, trace in TRACES.items():
+        files[name] = folder / f"{name}.jsonl"
+        with files[name].open("w") as file:
+            for first in range(0, NODES // 5, 20):
+                ids = [
+                    (f"{n + 1:016x}", f"{parents[n] + 1:016x}") for n in range(first, first + 20)
+                ]
+                spans = [(id_, up if up.strip("0") else None, rng.choice(names)) for id_, up in ids]
+                print(json.dumps(trace(f"{first:032x}", spans)), file=file)
     return files
+
+
+def zipkin(trace: str, spans: Spans) -> object:
+    common = {"traceId": trace, "timestamp": 1, "duration": 2, "kind": "CLIENT"}
+    common |= {"localEndpoint": {"serviceName": "s", "port": 80}, "tags": {"http.method": "GET"}}
+    return [common | {"id": id_, "parentId": up, "name": name} for id_, up, name in spans]
+
+
+def jaeger(trace: str, spans: Spans) -> object:
+    common = {"traceID": trace, "startTime": 1, "duration": 2, "processID": "p1"}
+    common |= {"tags": [{"key": "http.method", "type": "string", "value": "GET"}]}
+    link = {"refType": "CHILD_OF", "traceID": trace}
+    listed = [
+        common
+        | {"spanID": id_, "operationName": name, "references": [link | {"spanID": up}] * bool(up)}
+        for id_, up, name in spans
+    ]
+    return {"data": [{"spans": listed, "processes": {"p1": {"serviceName": "s"}}}]}
+
+
+def open_telemetry(trace: str, spans: Spans) -> object:
+    common = {"traceId": trace, "startTimeUnixNano": "1", "endTimeUnixNano": "3", "kind": 3}
+    common |= {"attributes": [{"key": "http.method", "value": {"stringValue": "GET"}}]}
+    listed = [common | {"spanId": id_, "parentSpanId": up, "name": name} for id_, up, name in spans]
+    resource = {"attributes": [{"key": "service.name", "value": {"stringValue": "s"}}]}
+    return {"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": listed}]}]}
+
+
+TRACES = {"zipkin": zipkin, "jaeger": jaeger, "opentelemetry": open_telemetry}
 
 
 def record(rng: random.Random, names: list[str]) -> dict[str, Any]:
@@ -113,10 +173,39 @@ def walk_python(path: Path) -> list[str]:
     return [type(node).__name__ for node in ast.walk(ast.parse(path.read_bytes()))]
 
 
+def walk_code(language: str, path: Path) -> list[str]:
+    from tree_sitter import Language, Parser
+
+    package = import_module(f"tree_sitter_{language}")
+    grammar = package.language_typescript() if language == "typescript" else package.language()
+    cursor, labels = Parser(Language(grammar)).parse(path.read_bytes()).walk(), []
+    while True:
+        labels.append(cursor.node.type)
+        if not cursor.goto_first_child():
+            while not cursor.goto_next_sibling():
+                if not cursor.goto_parent():
+                    return labels
+
+
+def walk_rows(path: Path) -> list[str]:
+    children: dict[str, list[dict[str, str]]] = {}
+    with path.open(newline="") as file:
+        for row in csv.DictReader(file):
+            children.setdefault(row["parent"], []).append(row)
+    labels, pending = [], children[""]
+    while pending:
+        labels.append((row := pending.pop())["name"])
+        pending += children.get(row["id"], ())
+    return labels
+
+
 PARSE_AND_WALK: dict[str, Callable[[Path], object]] = {
     "xml": walk_elements,
     "html": walk_elements,
     "json": walk_json,
     "jsonl": walk_json,
     "python": walk_python,
+    "rows": walk_rows,
+    **{language: partial(walk_code, language) for language in CODE},
+    **dict.fromkeys(TRACES, walk_json),
 }

@@ -1,9 +1,11 @@
 """The tree formats. This module is light: each format's code is imported when it is needed."""
 
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 
 from subdue_dist.common.io.registry import Format, Registry
+from treemine.formats.code.languages import LANGUAGES
 
 
 def tree_format(
@@ -79,6 +81,22 @@ def _python() -> ModuleType:
     return python
 
 
+def _rows() -> ModuleType:
+    from treemine.formats.records import rows
+
+    return rows
+
+
+def _language(name: str) -> Format:
+    def reader() -> Callable[..., object]:
+        from treemine.formats.code import syntax
+
+        return partial(syntax.read, name)
+
+    title, extensions, _ = LANGUAGES[name]
+    return Format(name, f"{title} source", extensions, reader, options=("text",))
+
+
 _JSON = ("text",)
 _MARKUP = ("attributes", "text")
 FORMATS = Registry(
@@ -98,4 +116,7 @@ FORMATS = Registry(
         "conllu", "CoNLL-U", (".conllu", ".conllup", ".conll"), _conllu, ("label", "head_position")
     ),
     tree_format("python", "Python source", (".py", ".pyi", ".pyw"), _python, ("text",)),
+    *map(_language, LANGUAGES),
+    # Results and CCTreeMiner's strings are saved as .csv too, so only its header tells a table.
+    tree_format("rows", "rows with an id and a parent", (), _rows, ("label", "columns")),
 )

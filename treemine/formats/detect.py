@@ -4,6 +4,13 @@ import re
 from codecs import BOM_UTF8
 
 SAMPLE_BYTES = 1 << 16
+TITLE_LINES = 20
+"""A table's header is among its first so many lines."""
+PARENT_COLUMN = r"parent[ _.-]?((node|span|tax)[ _.-]?)?(id)?"
+_HEADER = (
+    rf"(?i)\A([^\r\n^(]*+(\r\n?+|\n)){{0,{TITLE_LINES - 1}}}?(?![^\r\n]*[(^])"
+    rf'([^\r\n]*[,;\t|][ "]*{PARENT_COLUMN}[ "]*[,;\t|\r\n]|"?{PARENT_COLUMN}[ "]*[,;\t|])'
+)
 _RESULT_LINE = re.compile(
     rb"support[,;\t]root_support[,;\t]|\d++\t\d++\t[^\r\n]*?,\^(\t\[|[\r\n]|\Z)"
 )
@@ -17,6 +24,7 @@ _SIGNS = (
     ("conllu", rb"(?<![^\r\n])1(\t[^\t\r\n]*+){5}\t\d++\t"),
     ("cctree", rb"\A\s*+//|,[ \t]*+\^[ \t,]*+([\r\n]|\Z)"),
     ("xml", rb"\A\s*+<"),
+    ("rows", _HEADER.encode()),
     ("newick", rb"\A\s*+(\[[^\]]*+\]\s*+)*\(.*;\s*+\Z"),
     ("newick", rb"\A[\s(]*\([^\s(),]++,[^\s)]"),
     ("brackets", rb"\A(\s*+(\*x\*|#)[^\r\n]*+)*\s*+\("),

@@ -31,9 +31,10 @@ MAX_NODES = 2**31 - 1
 
 _DEFAULTS = ReadOptions()
 _APPLIES_TO = {
-    "label": "CoNLL-U files and networkx graphs",
+    "label": "CoNLL-U files, rows and networkx graphs",
+    "columns": "rows",
     "attributes": "XML and HTML",
-    "text": "XML, HTML, JSON and Python source",
+    "text": "XML, HTML, JSON and source code",
     "head_position": "CoNLL-U",
     "inner_numbers": "Newick",
 }
@@ -41,6 +42,8 @@ _APPLIES_TO = {
 
 def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = unasked) -> Forest:
     """Read paths, folders, nested tuples, XML elements, networkx trees, or a list of these."""
+    if options.columns and options.format is None:
+        options = replace(options, format="rows")
     if options.format is not None:
         options = replace(options, format=FORMATS.named(options.format).name)
     # A folder of files would repeat each note, so every distinct one is passed on once.
@@ -122,17 +125,18 @@ class _Loader:
 
     def _add_folder(self, folder: str) -> None:
         self.has_folder = True
-        for path in files_to_read(folder, self.options.format, self.note):
+        files, language = files_to_read(folder, self.options.format, self.note)
+        for path in files:
             try:
-                self._add(self._read(path), file=path)
+                self._add(self._read(path, language), file=path)
             except InputError as fault:
                 # Source trees hold templates and broken test cases on purpose. Data sets do not.
-                if (self.options.format or FORMATS.by_extension(path)) != "python":
+                if not language:
                     raise
                 self.note(Caution(f"not read: {fault}"))
 
-    def _read(self, path: str) -> Forest:
-        stated = self.options.format or FORMATS.by_extension(path)
+    def _read(self, path: str, language: str | None = None) -> Forest:
+        stated = self.options.format or language or FORMATS.by_extension(path)
         data = _contents(path, stated)
         if not self.options.format and is_result(data):
             stated = "cctree"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.options import Options, option
 from subdue_dist.common.pictures.options import PictureOptions
@@ -41,12 +42,18 @@ class ReadOptions(Options):
     )
     label: str | None = option(
         None,
-        "the CoNLL-U columns (by default DEPREL,UPOS) or networkx attributes that make a label",
+        "the columns of rows or of CoNLL-U (by default DEPREL,UPOS), or the networkx attributes, "
+        "that make a label",
         "COLUMNS",
+    )
+    columns: str | None = option(
+        None,
+        "read rows, whose ids, parents and perhaps trees are in these columns",
+        "ID,PARENT[,TREE]",
     )
     attributes: bool = option(False, "make nodes of XML and HTML attributes")
     text: bool = option(
-        False, "make leaves of XML and HTML text, JSON values, and Python names and constants"
+        False, "make leaves of XML and HTML text, JSON values, and names and constants in code"
     )
     types: bool = option(
         False,
@@ -59,6 +66,11 @@ class ReadOptions(Options):
     inner_numbers: Literal["support", "label"] | None = option(
         None, "what numbers on Newick's inner nodes are; by default support values, left out"
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.columns is not None and self.columns.count(",") not in (1, 2):
+            raise UsageError(f"columns must be ID,PARENT or ID,PARENT,TREE, not {self.columns!r}")
 
     @property
     def dropped(self) -> list[str]:

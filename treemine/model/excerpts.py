@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from subdue_dist.common.io.excerpts import MOST_LETTERS, Excerpt, shortened
+from subdue_dist.common.io.terminal import printable
 from treemine.model.forest import Forest, Origin
 
 Piece = tuple[str, bool]
@@ -23,7 +24,7 @@ def source_of(forest: Forest, nodes: Sequence[int]) -> Excerpt:
     Trees that have no other source, or whose file has changed, are spelled as `A(B, C)`.
     """
     marked = sorted(set(map(int, nodes)))[:_MOST_MARKED]
-    found = forest.origin.excerpt(forest, marked) or _as_calls(forest, marked)
+    found = forest.origin.excerpt(forest, marked) or as_calls(forest, marked)
     return found._replace(place=found.place or f"tree {forest.tree_id(forest.tree[marked[0]])}")
 
 
@@ -96,11 +97,14 @@ def _surroundings(forest: Forest, nodes: Sequence[int]) -> list[int]:
     return sorted(shown)
 
 
-def _as_calls(forest: Forest, nodes: Sequence[int]) -> Excerpt:
+def as_calls(forest: Forest, nodes: Sequence[int], with_ids: bool = False) -> Excerpt:
+    """`A(B, C)`, perhaps with the id after each marked label."""
+
     def spell(node: int, is_marked: bool) -> tuple[list[Piece], str]:
         is_inner = bool(forest.end[node] > node + 1)
-        label = forest.labels[forest.label[node]] or '""'
-        return [(label, is_marked), ("(" * is_inner, False)], ")" * is_inner
+        label = printable(forest.labels[forest.label[node]][:MOST_LETTERS]) or '""'
+        id_ = f" #{forest.node_id(node)}" if with_ids and is_marked else ""
+        return [(label, is_marked), (id_ + "(" * is_inner, False)], ")" * is_inner
 
     return outline(forest, nodes, spell, ", ")
 

@@ -4,10 +4,14 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING
 
 from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.io.quotes import quoted, unquoted
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Row = Iterable[object] | Mapping[str, object]
 
@@ -31,11 +35,20 @@ def write_csv(
 
 def numbered_rows(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows of a listing, keyed by its header. A spreadsheet may have changed the delimiter."""
+    rows = csv_rows(lines)
+    header = next(rows, [])
+    yield from ((rows.line_num, dict(zip_longest(header, row))) for row in rows if any(row))
+
+
+def csv_rows(lines: Iterable[str], strict: bool = False) -> "Reader":
+    """The rows, header first, split at the delimiter that is commonest in the header."""
     csv.field_size_limit(sys.maxsize)  # one cell lists all of a pattern's occurrences
     lines = iter(lines)
     header = next(lines, "")
-    rows = csv.DictReader(chain([header], lines), delimiter=max(",;\t", key=header.count))
-    yield from ((rows.line_num, row) for row in rows if any(row.values()))
+    delimiter = max(",;\t|", key=header.count)
+    return csv.reader(
+        chain([header], lines), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[str]:

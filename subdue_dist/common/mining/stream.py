@@ -39,6 +39,11 @@ class Mining(Iterator[Pattern], Generic[Pattern, Summary]):
             raise UsageError("no summary: the search was closed, or this is not its first rank")
         return self._summaries[0]
 
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each pattern not yet taken, for `pandas.DataFrame`."""
+        patterns: Iterator[Any] = self
+        return [pattern.to_row() for pattern in patterns]
+
     def close(self) -> None:
         self._patterns.close()
 

@@ -11,6 +11,7 @@ from tests.trees.formats.test_line_formats import SENTENCE, word
 from treemine.formats import load as loading
 from treemine.formats import load_forest, parse_pattern, save_forest
 from treemine.formats.catalog import FORMATS
+from treemine.formats.code.languages import CODE
 from treemine.formats.detect import format_by_content
 from treemine.formats.document import Document
 from treemine.formats.markup import html
@@ -28,6 +29,14 @@ SAMPLES = {
     "json": '[\n{"é": [1, {"b": null}]},\n{"c": "d"}]\n',
     "jsonl": '{"labels": ["A", "é"], "parents": [-1, 0]}\n{"labels": [1], "parents": [-1]}\n',
     "python": "def é(x):\n    return [x + 1, 'a']\n",
+    "java": "class É {\n  // one\n  public int f(int x) { return x + 1; }\n}\n",
+    "javascript": "const é = (x) => {\n  return <b>{x + 1}</b>;\n};\n",
+    "typescript": "function é(x: number): string {\n  return `${x + 1}`;\n}\n",
+    "c": '#include <stdio.h>\nint f(int x) {\n  return puts("é") + x;\n}\n',
+    "cpp": "template <class T>\nT f(T x) { return x + 1; } // é\n",
+    "go": "package p\n\nfunc é(x int) int {\n\treturn x + 1\n}\n",
+    "rust": "fn é(x: i32) -> i32 {\n    x + 1\n}\n",
+    "rows": 'id,parent,name\n2,1,"é, b"\n1,,A\n3,1,C\n',
 }
 SAVED_AS = {
     "byte-order mark": lambda data: b"\xef\xbb\xbf" + data,
@@ -42,11 +51,11 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_way_a_file_is_saved_changes_nothing(read, format):
-    name, data = "a" + FORMATS[format].extensions[0], SAMPLES[format].encode()
+    name, data = "a" + (*FORMATS[format].extensions, ".csv")[0], SAMPLES[format].encode()
     expected = shown(read(name, data))
     for way, save in SAVED_AS.items():
         assert shown(read(name, save(data))) == expected, way
-        if format != "python":
+        if format not in CODE:
             assert shown(read("no-extension", save(data))) == expected, way
 
 
@@ -87,10 +96,10 @@ def mutations(data, count):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_damaged_file_gives_a_forest_or_a_located_error(format):
-    for data in mutations(SAMPLES[format].encode(), 1000):
+    for data in mutations(SAMPLES[format].encode(), 300 if format in CODE else 1000):
         assert format_by_content(data) in (None, *FORMATS)
         try:
-            forest = FORMATS[format].reader()(Document("file", data))
+            forest = FORMATS[format].reader()(Document("file", data, note=lambda note: None))
         except InputError as error:
             assert error.path == "file" and "\n" not in error.cause, data
             assert 1 <= error.line <= len(data.splitlines()) + 1, data

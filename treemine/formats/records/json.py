@@ -1,6 +1,7 @@
 """JSON. Keys are labels, under a root `$`, and each item of an array is a node `[]`."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +11,24 @@ from typing import Any
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Note
+from treemine.formats.detect import SAMPLE_BYTES
 from treemine.formats.document import Document, Receipt
-from treemine.formats.records import preorder
-from treemine.formats.records.values import MAX_DEPTH, TOO_DEEP, Located, Number, decoder, records
+from treemine.formats.records import preorder, rows, traces
+from treemine.formats.records.values import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    WORDS,
+    Located,
+    Number,
+    decoder,
+    first_record,
+    records,
+)
 from treemine.model.excerpts import Piece, children, outline
 from treemine.model.forest import Forest, Keyed, Name, number_labels
 from treemine.model.origins import path_to
 
-_WORDS = {True: "true", False: "false", None: "null"}
+_TRACE_ID = re.compile(r'"trace(Id|ID)"')
 _TYPES = {str: "<string>", Number: "<number>", bool: "<boolean>", type(None): "<null>"}
 _EMPTY = {tuple: "<object>", list: "<array>"}
 _MAX_REPARSED_BYTES, _LONGEST_VALUE = 16 << 20, 40
@@ -96,10 +107,20 @@ def _spelled(value: Any) -> str:
 def read(document: Document) -> Forest:
     """A tree for each value in the file, or for each item if the file is one array."""
     text = document.text()
+    if (
+        not document.options.format
+        and _TRACE_ID.search(text, 0, SAMPLE_BYTES)
+        and traces.kind_of(first_record(text))
+    ):
+        values = records(document, text, decoder(None, str))
+        if traces.kind_of(values):
+            return traces.read(document, text, values)
     # An object becomes a tuple of pairs, which keeps repeated keys.
     values = records(document, text, decoder(tuple, Number if document.options.types else str))
     if preorder.are_records([value for value, _ in values]):
         return preorder.read(document, text, values)
+    if values and type(first := values[0][0]) is tuple and rows.has_links(dict(first)):
+        document.note("the records have ids and parents; --format rows makes trees of those")
     if not document.options.text:
         document.note("values are not used; --text makes leaves of them")
     return _key_trees(document, text, values)
@@ -141,7 +162,7 @@ def _key_trees(document: Document, text: str, values: list[Located]) -> Forest:
                     depths.append(depth + 1)
                     steps.append(None)
                 if with_text:
-                    labels.append(str(_WORDS.get(value, value)))
+                    labels.append(str(WORDS.get(value, value)))
                     depths.append(depth + 2 if with_types else depth + 1)
                     steps.append(None)
             else:

@@ -11,7 +11,9 @@ from treemine.formats.document import Document
 MAX_DEPTH = 500
 """Python's parser recurses, and gives up at a depth that depends on its version and its caller."""
 TOO_DEEP = f"arrays and objects are nested more than {MAX_DEPTH} deep"
+_OPENING = re.compile(r"[\s\[]*")
 _BLANK = re.compile(r"[ \t\r\n]*")
+WORDS = {True: "true", False: "false", None: "null"}
 
 Located = tuple[Any, int]
 """A value, and the offset in the text of the outermost value that holds it."""
@@ -28,6 +30,15 @@ def decoder(pairs: type | None, number: type[str]) -> json.JSONDecoder:
     return json.JSONDecoder(
         object_pairs_hook=pairs, parse_int=number, parse_float=number, parse_constant=number
     )
+
+
+def first_record(text: str) -> list[Located]:
+    """The first value, or the first item of the array that the text starts with, if it is valid."""
+    start = _OPENING.match(text).end()  # type: ignore[union-attr]
+    try:
+        return [(decoder(None, str).raw_decode(text, start)[0], 0)]
+    except (ValueError, RecursionError):
+        return []
 
 
 def records(document: Document, text: str, decoder: json.JSONDecoder) -> list[Located]:
