@@ -8,7 +8,7 @@ TITLE_LINES = 20
 """A table's header is among its first so many lines."""
 PARENT_COLUMN = r"parent[ _.-]?((node|span|tax)[ _.-]?)?(id)?"
 _HEADER = (
-    rf"(?i)\A([^\r\n^(]*+(\r\n?+|\n)){{0,{TITLE_LINES - 1}}}?(?![^\r\n]*[(^])"
+    rf"(?i)\A(?!\s*+[(\[])([^\r\n]*+(\r\n?+|\n)){{0,{TITLE_LINES - 1}}}?"
     rf'([^\r\n]*[,;\t|][ "]*{PARENT_COLUMN}[ "]*[,;\t|\r\n]|"?{PARENT_COLUMN}[ "]*[,;\t|])'
 )
 _RESULT_LINE = re.compile(

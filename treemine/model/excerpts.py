@@ -47,12 +47,14 @@ def outline(
     spell: Spell,
     between: str,
     is_whole: Callable[[int], bool] = lambda node: False,
+    levels: int = 3,
 ) -> Excerpt:
     """The sorted nodes and a few others, in a nested notation. `…` stands for the rest.
 
-    The spelling of a node that `is_whole` includes all that is below it.
+    The spelling of a node that `is_whole` includes all that is below it. The others are at most
+    `levels` below the given ones.
     """
-    shown, marked = _surroundings(forest, nodes), set(nodes)
+    shown, marked = _surroundings(forest, nodes, levels), set(nodes)
     pieces: list[Piece] = []
     open_nodes: list[tuple[int, str]] = []
     reached = shown[0]
@@ -77,7 +79,7 @@ def outline(
     return shortened(pieces)
 
 
-def _surroundings(forest: Forest, nodes: Sequence[int]) -> list[int]:
+def _surroundings(forest: Forest, nodes: Sequence[int], levels: int) -> list[int]:
     top = nodes[0]
     while forest.end[top] <= nodes[-1]:
         top = int(forest.parent[top])
@@ -87,13 +89,13 @@ def _surroundings(forest: Forest, nodes: Sequence[int]) -> list[int]:
             if node != top:
                 shown.add(node := int(forest.parent[node]))
     # The content of the lowest nodes, such as an element's text, says the most.
-    waiting = [*lowest(forest, nodes), *sorted(shown)]
+    waiting = [(node, levels) for node in (*lowest(forest, nodes), *sorted(shown))]
     most = len(shown) + len(nodes) + _OTHER_NODES
-    for node in waiting:
-        for child in islice(children(forest, node), _OTHER_CHILDREN):
+    for node, left in waiting:
+        for child in islice(children(forest, node), _OTHER_CHILDREN if left else 0):
             if child not in shown and len(shown) < most:
                 shown.add(child)
-                waiting.append(child)
+                waiting.append((child, left - 1))
     return sorted(shown)
 
 
@@ -106,7 +108,7 @@ def as_calls(forest: Forest, nodes: Sequence[int], with_ids: bool = False) -> Ex
         id_ = f" #{forest.node_id(node)}" if with_ids and is_marked else ""
         return [(label, is_marked), (id_ + "(" * is_inner, False)], ")" * is_inner
 
-    return outline(forest, nodes, spell, ", ")
+    return outline(forest, nodes, spell, ", ", levels=1)
 
 
 class Phrases(Origin):

@@ -105,11 +105,11 @@ def drawing(pattern: Pattern) -> Iterator[str]:
 
 
 def source_lines(source: Excerpt, known_place: str = "") -> list[str]:
-    """A source after its place, or below it if it has several lines. `«»` mark the match."""
+    """A source after its place, or below it if either is long. `«»` mark the match."""
     lines = [printable(line).rstrip() for line in str(source).split("\n")]
     if source.place == known_place:
         return lines
-    if len(lines) == 1:
+    if len(lines) == 1 and len(source.place) <= _LABEL_WIDTH:
         return [f"{printable(source.place)}: {lines[0]}"]
     return [f"{printable(source.place)}:", *(f"  {line}".rstrip() for line in lines)]
 

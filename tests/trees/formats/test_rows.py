@@ -37,8 +37,8 @@ def test_rows_in_any_order_give_their_trees(read, seed):
 @pytest.mark.parametrize(
     "text",
     [
-        "Staff\n\nID;Parent ID;Name;\n1;;A;\n;;;\n2;1;B;\n",
-        "id\tparentId\tname\tage\n1\t-1\tA\t3\n2\t1\tB\t4\n",
+        "Staff (all)\n\nID;Parent ID;Name;\n1;;A;\n;;;\n2;1;B;\n",
+        "id\tparentId\tname\tage (years)\n1\t-1\tA\t3\n2\t1\tB\t4\n",
         ",id,parent_id,name\n0,1,,A\n1,2,1.0,B\n",
         '"parent", "id", "what"\n1, 1, "A"\n1, 2, "B" \n',
         "sep=|\nnode|parent|label\n1|0|A\n2|1|B",

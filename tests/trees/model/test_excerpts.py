@@ -23,6 +23,7 @@ CASES = [
     ("a.conllu", WORDS, "s/N(m/A)", {}, "«red» «wine» is"),
     ("a.py", "def f():\n    é = g(1)\n", "Call(Name)", {}, "é = «g(»1«)»"),
     ("a.go", "package p\nvar x = -f(y)\n", "unary_expression(-)", {}, "var x = «-»f(y)"),
+    ("a.go", "// c\npackage p", "source_file(package_clause)", {}, "«package p»"),
     ("a.json", '{"b": [1.0], "a": "x"}', "b([])", {}, '«"b"»: [«1.0»]'),
     ("a.json", '{"a": 1, "a": "x"}', "$(a(<string>))", {"types": True}, '«{»"a": 1, «"a"»: «"x"»}'),
     ("a.xml", '<r><a k="v">t<b/></a></r>', "a(b)", {}, '«<a>»@k="v" t «<b/>»</a>'),

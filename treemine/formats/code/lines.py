@@ -24,21 +24,29 @@ def with_line_feeds(data: bytes) -> bytes:
 
 
 def code_excerpt(
-    forest: Forest, nodes: Sequence[int], span: Span, data: bytes, path: str
+    forest: Forest, nodes: Sequence[int], span: Span, data: bytes, path: str, comment: bytes
 ) -> Excerpt:
-    """The lowest nodes are marked whole, and the others without their unmatched children."""
-    first, last = min(span(node)[0] for node in nodes), max(span(node)[1] for node in nodes)
-    start = data.rfind(b"\n", 0, first) + 1
-    end = data.find(b"\n", max(first, last - 1))
-    code = data[start : end if end >= 0 else len(data)]
-    is_marked, whole = np.zeros(len(code), bool), set(lowest(forest, nodes))
+    """The lowest nodes are marked whole, and the others without their unmatched children.
+
+    `comment` is a regular expression. Comments between a node's children are not marked.
+    """
+    is_marked, whole = np.zeros(len(data), bool), set(lowest(forest, nodes))
     for node in nodes:
-        left, right = span(node)
-        is_marked[left - start : right - start] = True
-        for left, right in map(span, () if node in whole else children(forest, node)):
-            is_marked[max(0, left - start) : max(0, right - start)] = False
+        start, end = span(node)
+        is_marked[start:end] = True
+        for left, right in (
+            [] if node in whole else [*sorted(map(span, children(forest, node))), (end, end)]
+        ):
+            is_marked[left:right] = False
+            for found in re.compile(comment).finditer(data, start, left):
+                is_marked[found.start() : found.end()] = False
+            start = max(start, right)
+    marks = np.flatnonzero(is_marked & (np.frombuffer(data, np.uint8) > ord(" ")))
+    first, last = marks[[0, -1]].tolist() if len(marks) else [span(nodes[0])[0]] * 2
+    start, end = data.rfind(b"\n", 0, first) + 1, data.find(b"\n", last)
+    shown = slice(start, end if end >= 0 else None)
     line = data.count(b"\n", 0, start) + 1
-    return shortened(_pieces(code, is_marked), f"{path}:{line}")
+    return shortened(_pieces(data[shown], is_marked[shown]), f"{path}:{line}")
 
 
 def _pieces(code: bytes, is_marked: NDArray[np.bool_]) -> Iterator[Piece]:

@@ -40,7 +40,7 @@ class _Positions(Origin):
         if self._source is None:
             return None
         data, spans = self._source
-        return code_excerpt(forest, nodes, spans.__getitem__, data, self.receipt.path)
+        return code_excerpt(forest, nodes, spans.__getitem__, data, self.receipt.path, rb"#.*")
 
     @cached_property
     def _source(self) -> tuple[bytes, list[tuple[int, int]]] | None:

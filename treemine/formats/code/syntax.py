@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from subdue_dist.common.extras import require
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Caution
-from subdue_dist.common.io.tokens import line_at
 from treemine.formats.code.languages import LANGUAGES
 from treemine.formats.code.lines import code_excerpt, line_starts, with_line_feeds
 from treemine.formats.document import Document, Receipt
@@ -25,6 +24,7 @@ MAX_BYTES = 32 << 20
 """Of one file. The parser's tree takes some 100 times the size of the code."""
 
 _COMMENTS = frozenset({"comment", "line_comment", "block_comment", "html_comment"})
+_COMMENT = rb"//.*|/\*(?s:.*?)(\*/|\Z)"
 # Other nodes' names imply their keywords and signs: an `if_statement` always has its `if`.
 _HAS_OPERATORS = re.compile(
     r"(binary|unary|update|assignment|augmented_assignment|pointer|field|range|fold)_expression"
@@ -56,7 +56,7 @@ class _Spans(Origin):
     def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
         if self._code is None:
             return None
-        return code_excerpt(forest, nodes, self._span, self._code, self.receipt.path)
+        return code_excerpt(forest, nodes, self._span, self._code, self.receipt.path, _COMMENT)
 
     def _span(self, node: int) -> tuple[int, int]:
         return self.starts[node], self.ends[node]
@@ -72,7 +72,7 @@ def read(language: str, document: Document) -> Forest:
     code = _code(document)
     if b"\0" in code:
         cause = "a zero byte: the file is UTF-16 or not text; save it as UTF-8"
-        raise document.error(cause, line_at(code, code.index(b"\0")))
+        raise document.error(cause, code.count(b"\n", 0, code.index(b"\0")) + 1)
     is_tsx = language == "typescript" and ".tsx" in document.path.lower()[-7:]
     tree = _parser(language, is_tsx).parse(code)
     if tree.root_node.has_error:
