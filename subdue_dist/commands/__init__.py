@@ -13,6 +13,7 @@ SUMMARIES = {
     "mdl": "measure how well a given pattern compresses a graph",
     "match": "find the fewest edits that turn one small graph into another",
     "frequent": "find every subgraph that enough of the examples hold",
+    "contrast": "find the subgraphs that set classes of examples apart",
     "partition": "split a graph into shards, so that each rank reads only its own",
     "draw": "draw a graph, a pattern or a saved result as SVG, PNG or DOT",
     "convert": "write a graph in another format",

@@ -30,11 +30,15 @@ class GraphOutputs(Outputs):
         return path.lower().endswith(_READ_FROM_FOLDERS)
 
     def page_input(self) -> tuple[Any, str, dict[str, object]]:
-        """Where the ranks read shards, the whole graph is read only now."""
         from subdue_dist.common.pictures.page import file_name
-        from subdue_dist.formats import load_graph
 
         args, reading = self.args, given(self.args, ReadOptions)
         files = {name: file_name(path) for name in _FILE_OPTIONS if (path := vars(args).get(name))}
         options = vars(reading) | {"undirected": reading.directed is False} | files
-        return load_graph(self.source, reading), file_name(args.graph), options
+        return self.page_graph(), file_name(args.graph), options
+
+    def page_graph(self) -> Any:
+        """Where the ranks read shards, the whole graph is read only now."""
+        from subdue_dist.formats import load_graph
+
+        return load_graph(self.source, given(self.args, ReadOptions))

@@ -1,6 +1,7 @@
 """The classes of examples or trees, and how many of each hold a pattern."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,3 +47,11 @@ def listed_classes(classes: Sequence[str] | None) -> Classes | None:
 
 def counts_text(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} of class {name}" for name, count in counts.items())
+
+
+@dataclass(frozen=True)
+class Group:
+    """A source whose examples all get one class. With no name they keep their own."""
+
+    name: str | None
+    source: Any

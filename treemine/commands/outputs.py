@@ -30,7 +30,10 @@ class TreeOutputs(Outputs):
         with self.job.phase("reading"):
             self.job.progress("Reading")
             reading = given(self.args, ReadOptions)
-            return formats.load_forest(self.args.inputs, reading, self.job.note)
+            return formats.load_forest(self.source(), reading, self.job.note)
+
+    def source(self) -> Any:
+        return self.args.inputs
 
     def input_paths(self) -> list[str | None]:
         return [*self.args.inputs]

@@ -8,6 +8,7 @@ from io import IOBase
 from itertools import groupby
 from typing import Any
 
+from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.files import open_binary, read_at_most
@@ -48,8 +49,7 @@ def load_forest(source: Source, options: ReadOptions = _DEFAULTS, note: Note = u
         options = replace(options, format=FORMATS.named(options.format).name)
     # A folder of files would repeat each note, so every distinct one is passed on once.
     loader = _Loader(options, cache(note))
-    for adapter, items in groupby(_items(source), _adapter):
-        adapter(loader, items)
+    loader.add(source)
     forest = loader.joined()
     if options.drop_leaves:
         trees, forest = forest.n_trees, transforms.drop_leaves(forest)
@@ -76,9 +76,21 @@ class _Loader:
     note: Note
     parts: list[Forest] = field(default_factory=list)
     files: list[str | None] = field(default_factory=list)
+    groups: dict[int, str] = field(default_factory=dict)
+    """The class of each part that came in a group."""
     heeded: set[str] = field(default_factory=set)
     """The options that apply to at least one of the inputs."""
     has_folder: bool = False
+
+    def add(self, source: Source) -> None:
+        for adapter, items in groupby(_items(source), _adapter):
+            adapter(self, items)
+
+    def add_groups(self, groups: Iterable[Any]) -> None:
+        for group in groups:
+            first = len(self.parts)
+            self.add(group.source)
+            self.groups |= dict.fromkeys(range(first, len(self.parts)), group.name)
 
     def add_paths(self, paths: Iterable[Any]) -> None:
         for path in map(os.fspath, paths):
@@ -111,7 +123,9 @@ class _Loader:
             if getattr(self.options, option) and option not in self.heeded:
                 raise UsageError(f"--{option.replace('_', '-')} applies only to {inputs}")
         is_single = len(self.parts) == 1 and not self.has_folder
-        forest = self.parts[0] if is_single else transforms.join(self.parts, self.files)
+        forest = (
+            self.parts[0] if is_single else transforms.join(self.parts, self.files, self.groups)
+        )
         return without_namespaces(forest, self.note)
 
     def _add(self, forest: Forest, file: str | None = None) -> None:
@@ -196,6 +210,8 @@ def _adapter(item: Any) -> Callable[[_Loader, Iterator[Any]], None]:
 def _find_adapter(item: Any) -> Callable[[_Loader, Iterator[Any]], None] | None:
     if isinstance(item, str | os.PathLike):
         return _Loader.add_paths
+    if isinstance(item, Group):
+        return _Loader.add_groups
     if isinstance(item, Forest):
         return _Loader.add_forests
     if objects.is_tuple_tree(item):

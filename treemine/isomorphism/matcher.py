@@ -55,13 +55,28 @@ class SubtreeMatcher:
         """The nodes at which the pattern occurs, in order."""
         return self._subpatterns_of(labels, parents, _children(parents))[0].roots
 
+    def trees(self, labels: Sequence[str], parents: Sequence[int]) -> Nodes:
+        """The trees in which the pattern occurs, in order."""
+        trees = self._forest.tree[self.roots(labels, parents)]
+        return np.concatenate([trees[:1], trees[1:][trees[1:] != trees[:-1]]])
+
     def mappings(
         self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
     ) -> Nodes:
         """A row for each root, up to `limit`, with the image of each pattern node."""
+        return self._mapped(labels, parents, slice(limit))
+
+    def mappings_in(
+        self, labels: Sequence[str], parents: Sequence[int], trees: Sequence[int]
+    ) -> Nodes:
+        """A row for the first root in each of some trees, which must hold the pattern."""
+        firsts = self.roots(labels, parents).searchsorted(self._forest.tree_start.take(trees))
+        return self._mapped(labels, parents, firsts)
+
+    def _mapped(self, labels: Sequence[str], parents: Sequence[int], chosen: Any) -> Nodes:
         children = _children(parents)
         subpatterns = self._subpatterns_of(labels, parents, children)
-        roots = subpatterns[0].roots[:limit]
+        roots = subpatterns[0].roots[chosen]
         images = np.empty((len(labels), len(roots)), np.int32)
         images[0] = roots
         for node, below in children.items() if len(roots) else ():

@@ -1,7 +1,7 @@
 """The ways in which an input names its trees and nodes. A name is made only when asked for."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +77,8 @@ class Joined(Origin):
     parts: Sequence[Forest]
     files: Sequence[str | None]
     starts: Sequence[int]
+    groups: Mapping[int, str]
+    """By the number of a part, the class that replaces those of its trees."""
 
     @property
     def is_keyed(self) -> bool:
@@ -104,8 +106,10 @@ class Joined(Origin):
         return part.origin.excerpt(part, [node - self.starts[index] for node in nodes])
 
     def classes(self, forest: Forest) -> tuple[str, ...] | None:
-        classes = tuple(name for part in self.parts for name in part.classes or ())
-        return classes if len(classes) == forest.n_trees else None
+        classes: list[str] = []
+        for at, part in enumerate(self.parts):
+            classes += [self.groups[at]] * part.n_trees if at in self.groups else part.classes or ()
+        return tuple(classes) if len(classes) == forest.n_trees else None
 
     def sort_keys(self) -> dict[str, str]:
         return dict(pair for part in self.parts for pair in part.origin.sort_keys().items())

@@ -77,8 +77,18 @@ def sort_siblings(tree: Forest, keys: Mapping[str, str]) -> Forest:
     return Forest.from_depths(tree.labels, tree.label[order], tree.depth[order])
 
 
-def join(parts: Sequence[Forest], files: Sequence[str | None]) -> Forest:
-    """Put forests end to end. `files` names the file, if any, that each came from."""
+def select_trees(forest: Forest, trees: NDArray[np.intp]) -> Forest:
+    """The given trees alone, in the forest's own order."""
+    return forest if len(trees) == forest.n_trees else _select(forest, np.isin(forest.tree, trees))
+
+
+def join(
+    parts: Sequence[Forest], files: Sequence[str | None], groups: Mapping[int, str] | None = None
+) -> Forest:
+    """Put forests end to end. `files` names the file, if any, that each came from.
+
+    `groups` gives all the trees of some parts a class.
+    """
     starts = list(accumulate((part.n_nodes for part in parts), initial=0))
     names: list[str] = []
     codes, parents = [], []
@@ -87,7 +97,8 @@ def join(parts: Sequence[Forest], files: Sequence[str | None]) -> Forest:
         parents.append(np.where(part.parent < 0, part.parent, part.parent + start))
         names += part.labels
     table = label_table(names, np.concatenate(codes))
-    return Forest.unchecked(*table, np.concatenate(parents), Joined(parts, files, starts))
+    origin = Joined(parts, files, starts, groups or {})
+    return Forest.unchecked(*table, np.concatenate(parents), origin)
 
 
 def _select(forest: Forest, keep: NDArray[np.bool_]) -> Forest:

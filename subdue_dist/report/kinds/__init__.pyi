@@ -1,6 +1,7 @@
 from . import classification as classification
 from . import classifier as classifier
 from . import clustering as clustering
+from . import contrast as contrast
 from . import discovery as discovery
 from . import finding as finding
 from . import frequent as frequent

@@ -1,2 +1,3 @@
+from . import contrast as contrast
 from . import subtrees as subtrees
 from . import summary as summary

@@ -1,0 +1,1 @@
+"""`subdue contrast`: subgraphs as the patterns of `common/contrast/`."""

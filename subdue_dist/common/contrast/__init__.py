@@ -1,0 +1,1 @@
+"""`contrast`, for graphs and for trees: the patterns whose presence differs between classes."""

@@ -1,0 +1,1 @@
+"""`treemine contrast`: subtrees as the patterns of `common/contrast/`."""
