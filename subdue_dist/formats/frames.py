@@ -41,9 +41,9 @@ def _parquet_csv(data: bytes, path: FilePath) -> Iterator[bytes]:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         yield from _csv(names, file.iter_batches(_BATCH_ROWS, columns=names, use_threads=False))
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"the Parquet file is damaged: {cause!a}", path) from None
+        raise InputError(f"the Parquet file cannot be read: {cause!a}", path) from None
 
 
 def _csv(names: list[str], batches: Iterable[Any]) -> Iterator[bytes]:

@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.extras import require
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble, id_array
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.formats.source import Source
+from subdue_dist.formats.source import Column, Source
 from subdue_dist.formats.tables.bins import Ranges, binned, equal_ranges
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
@@ -28,6 +30,8 @@ _TYPE = _USUAL_PREFIXES["rdf"] + "type"
 _BASE = "file:///"
 """For relative IRIs. The file's own place would make its labels depend on where it lies."""
 MAX_QUOTED_DEPTH = 100
+_BATCH = 512
+_NO_TRIPLE_TERMS = "a triple is itself a term, as in RDF 1.2, which cannot be read"
 
 
 class _Names:
@@ -35,10 +39,11 @@ class _Names:
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
         self._name_of = {iri: name for name, iri in sorted(prefixes.items(), reverse=True)}
-        self._lengths = sorted(set(map(len, self._name_of)), reverse=True)
+        self._iris = tuple(self._name_of)
+        self._lengths = sorted(set(map(len, self._iris)), reverse=True)
 
     def __call__(self, iri: str) -> str:
-        for length in self._lengths:
+        for length in self._lengths if iri.startswith(self._iris) else ():
             if (name := self._name_of.get(iri[:length])) is not None:
                 return f"{name}:{iri[length:]}"
         return f"<{iri.removeprefix(_BASE)}>"
@@ -55,34 +60,54 @@ class _Triples:
         data = source.whole().removeprefix(b"\xef\xbb\xbf")
         _refuse_deep_quotes(data, source)
         parser = pyoxigraph.parse(data, syntax, base_iri=_BASE)
-        numbers: defaultdict[Any, int] = defaultdict()
-        numbers.default_factory = numbers.__len__
+        # Text is quicker to look up than a term is. A literal's is as N-Triples writes it, an
+        # IRI has a colon, and the name of a blank node has none.
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        cells, literals = Column(np.int32), dict[str, str]()
         try:
-            found = dict.fromkeys(
-                (numbers[quad.subject], numbers[quad.predicate], numbers[quad.object])
-                for quad in parser
-            )
+            while texts := _next_texts(parser, pyoxigraph.Literal, literals):
+                cells.extend(np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts)))
         except (SyntaxError, MemoryError) as error:
             cause = " ".join(str(getattr(error, "msg", error)).split(": ", 1)[-1].split())[:200]
-            raise source.error(
-                f"not {syntax.name}: {cause}", getattr(error, "lineno", None)
-            ) from None
+            line = getattr(error, "lineno", None)
+            raise source.error(f"not {syntax.name}: {cause}", line) from None
+        except AttributeError:  # only a triple has no value
+            raise source.error(_NO_TRIPLE_TERMS) from None
         self.terms, self.prefixes = list(numbers), dict(parser.prefixes)
-        kinds = list(map(type, self.terms))
-        if pyoxigraph.Triple in kinds:
-            raise source.error("a triple is itself a term, as in RDF 1.2, which cannot be read")
-        self.is_literal = np.array([kind is pyoxigraph.Literal for kind in kinds], bool)
-        self.is_blank = [kind is pyoxigraph.BlankNode for kind in kinds]
-        self.rows = np.array(list(found), np.int32).reshape(-1, 3)
-        self.type = numbers.get(pyoxigraph.NamedNode(_TYPE), -1)
+        self.literals = {numbers[text]: label for text, label in literals.items()}
+        self.is_literal = np.zeros(len(numbers), bool)
+        self.is_literal[list(self.literals)] = True
+        self.rows = _distinct(cells.take().reshape(-1, 3))
+        self.type = numbers.get(_TYPE, -1)
+        self.is_blank = np.array([":" not in term for term in self.terms], bool) & ~self.is_literal
 
     def texts(self, shortened: _Names) -> list[str]:
         """The parser names blank nodes at random, so they are numbered afresh."""
-        kinds = zip(self.terms, self.is_literal.tolist(), self.is_blank, strict=True)
         return [
-            _literal(term) if is_literal else f"_:b{number}" if is_blank else shortened(term.value)
-            for number, (term, is_literal, is_blank) in enumerate(kinds)
+            self.literals.get(number) or (shortened(term) if ":" in term else f"_:b{number}")
+            for number, term in enumerate(self.terms)
         ]
+
+
+def _next_texts(quads: Iterator[Any], literal: type, labels: dict[str, str]) -> list[str]:
+    """Three for each of the next triples. `labels` gains those of their literals."""
+    texts: list[str] = []
+    for quad in islice(quads, _BATCH):
+        if type(term := quad.object) is not literal:
+            value = term.value
+        elif (value := str(term)) not in labels:
+            labels[value] = _literal(term)
+        texts += quad.subject.value, quad.predicate.value, value
+    return texts
+
+
+def _distinct(rows: NDArray[np.int32]) -> NDArray[np.int32]:
+    """In the order of their first mention."""
+    ends = rows[:, 0].astype(np.int64) << 32 | rows[:, 2]
+    in_order = np.sort(ends)
+    doubtful = np.flatnonzero(np.isin(ends, in_order[1:][in_order[1:] == in_order[:-1]]))
+    firsts = np.unique(rows[doubtful], axis=0, return_index=True)[1]
+    return np.delete(rows, np.delete(doubtful, firsts), axis=0)
 
 
 def _refuse_deep_quotes(data: bytes, source: Source) -> None:
@@ -91,7 +116,7 @@ def _refuse_deep_quotes(data: bytes, source: Source) -> None:
         marks = re.findall(rb'"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*+"|<[^<>\s]*>|#.*|(<<|>>)', data)
         steps = [1 if mark == b"<<" else -1 for mark in marks if mark]
         if np.cumsum(steps).max(initial=0) > MAX_QUOTED_DEPTH:
-            raise source.error("triples are nested as terms, as in RDF 1.2, which cannot be read")
+            raise source.error(_NO_TRIPLE_TERMS)
 
 
 def _literal(term: Any) -> str:
@@ -112,9 +137,9 @@ def _graph(triples: _Triples, source: Source, options: ReadOptions, note: Note) 
     texts = triples.texts(_Names(prefixes))
     subject, predicate, value = triples.rows.T
     is_valued = triples.is_literal[value]
-    is_type = (predicate == triples.type) & ~is_valued & ~np.array(triples.is_blank, bool)[value]
+    is_type = (predicate == triples.type) & ~is_valued & ~triples.is_blank[value]
     is_link = ~is_type & ~is_valued
-    resources = np.unique(np.concatenate([subject, value[is_link]]))
+    resources = np.flatnonzero(np.bincount(np.concatenate([subject, value[is_link]])))
     position = np.empty(len(texts), np.int32)
     position[resources] = np.arange(len(resources))
     types = _type_labels(position[subject[is_type]], value[is_type], texts, len(resources))
@@ -125,11 +150,11 @@ def _graph(triples: _Triples, source: Source, options: ReadOptions, note: Note) 
     target = position[value]
     target[is_valued] = len(resources) + np.arange(len(literals.codes))
     ids = [texts[term] for term in resources.tolist()] + _literal_ids(triples, is_valued, texts)
+    used, edge_codes = np.unique(predicate[~is_type], return_inverse=True)
+    predicates = Labels([texts[term] for term in used], edge_codes.astype(np.int32))
     graph = assemble(
         Vertices(id_array(ids), Labels.joined([types, literals])),
-        Edges(
-            position[subject[~is_type]], target[~is_type], Labels(texts, predicate[~is_type]), True
-        ),
+        Edges(position[subject[~is_type]], target[~is_type], predicates, True),
     )
     untyped = np.count_nonzero(types.codes == 0)
     note(
@@ -139,15 +164,18 @@ def _graph(triples: _Triples, source: Source, options: ReadOptions, note: Note) 
     return replace(graph, reading=Reading(tables={"prefixes": prefixes, "ranges": ranges}))
 
 
-def _type_labels(vertices: Any, types: Any, texts: list[str], count: int) -> Labels:
+def _type_labels(vertices: Any, types: Any, texts: list[str], size: int) -> Labels:
     """All the types of a resource, in alphabetical order. The code 0 is for none."""
+    used, places = np.unique(types, return_inverse=True)
+    codes = np.zeros(size, np.int32)
+    codes[vertices] = places + 1
+    several = np.bincount(vertices)[vertices] > 1
     of_vertex: defaultdict[int, list[str]] = defaultdict(list)
-    for vertex, term in zip(vertices.tolist(), types.tolist(), strict=True):
+    for vertex, term in zip(vertices[several].tolist(), types[several].tolist(), strict=True):
         of_vertex[vertex].append(texts[term])
-    typed = Labels.of(", ".join(sorted(names)) for names in of_vertex.values())
-    codes = np.zeros(count, np.int32)
-    codes[list(of_vertex)] = typed.codes + 1
-    return Labels([UNTYPED, *typed.names], codes)
+    joined = Labels.of(", ".join(sorted(names)) for names in of_vertex.values())
+    codes[list(of_vertex)] = joined.codes + 1 + len(used)
+    return Labels([UNTYPED, *(texts[term] for term in used), *joined.names], codes)
 
 
 def _by_predicate(predicates: Any, values: Any, texts: list[str]) -> dict[str, tuple[Any, Labels]]:
@@ -160,15 +188,16 @@ def _by_predicate(predicates: Any, values: Any, texts: list[str]) -> dict[str, t
     }
 
 
-def _ranges(predicates: Any, values: Any, texts: list[str], count: int) -> dict[str, Ranges]:
+def _ranges(predicates: Any, values: Any, texts: list[str], bins: int) -> dict[str, Ranges]:
     groups = _by_predicate(predicates, values, texts).items()
-    return {name: found for name, (_, column) in groups if (found := equal_ranges(column, count))}
+    return {name: found for name, (_, column) in groups if (found := equal_ranges(column, bins))}
 
 
 def _literal_labels(
     predicates: Any, values: Any, texts: list[str], ranges: Mapping[str, Ranges]
 ) -> Labels:
-    names, codes = list(texts), values.copy()
+    used, places = np.unique(values, return_inverse=True)
+    names, codes = [texts[term] for term in used.tolist()], places.astype(np.int32)
     groups = _by_predicate(predicates, values, texts) if ranges else {}
     for name, (places, column) in groups.items():
         codes[places] = column.codes + len(names)
@@ -178,10 +207,14 @@ def _literal_labels(
 
 def _literal_ids(triples: _Triples, is_valued: Any, texts: list[str]) -> list[str]:
     """Such as `ex:ann foaf:age`, and `ex:ann foaf:age 2` for a second value."""
-    ids: list[str] = []
-    seen: dict[str, int] = {}
-    for subject, predicate in zip(*triples.rows[is_valued, :2].T.tolist(), strict=True):
-        name = f"{texts[subject]} {texts[predicate]}"
-        seen[name] = count = seen.get(name, 0) + 1
-        ids.append(name if count == 1 else f"{name} {count}")
+    subjects, predicates = triples.rows[is_valued, :2].T
+    ids = [
+        f"{texts[s]} {texts[p]}"
+        for s, p in zip(subjects.tolist(), predicates.tolist(), strict=True)
+    ]
+    keys = subjects.astype(np.int64) << 32 | predicates
+    order = np.argsort(keys, kind="stable")
+    earlier = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    for place in np.flatnonzero(earlier).tolist():
+        ids[order[place]] += f" {earlier[place] + 1}"
     return ids

@@ -5,6 +5,7 @@ import pytest
 
 import subdue_dist
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.notes import InputWarning
 from subdue_dist.formats import load_graph, save_graph
 from subdue_dist.formats.assemble import vertex_labels
 from tests.formats.graphs import edges, read
@@ -70,6 +71,13 @@ def test_a_pattern_has_the_sides_of_its_graph(tmp_path):
 def test_amounts_are_cut_into_ranges(tmp_path, column, options, labels):
     graph, _ = read(tmp_path, "a.csv", PAYMENTS.replace("amount", column), **options)
     assert {edge[2] for edge in edges(graph)} == labels
+
+
+@pytest.mark.parametrize("amount", ['"1,234.5"', "$12", "12 EUR"])
+def test_amounts_that_are_no_plain_numbers_get_a_warning(tmp_path, amount):
+    (tmp_path / "a.csv").write_text(f"from,to,amount\n1,2,{amount}\n")
+    with pytest.warns(InputWarning, match="not cut into ranges: .* is no plain number"):
+        load_graph(tmp_path / "a.csv")
 
 
 def test_a_folder_of_accounts_and_payments_and_a_pattern_for_it(tmp_path):

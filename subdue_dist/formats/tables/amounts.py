@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.notes import Caution, Note, excerpt
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.source import plain
-from subdue_dist.formats.tables.bins import Ranges, binned, equal_ranges, obstacle
+from subdue_dist.formats.tables.bins import NUMBER, Ranges, binned, equal_ranges, obstacle
 from subdue_dist.formats.tables.columns import Columns, Layout
 from subdue_dist.formats.tables.sheet import is_no_id
 
@@ -15,27 +15,30 @@ DEFAULT_BINS = 4
 _FEW_VALUES = 20
 """An amount with no more values than this is a label as it is."""
 _is_amount = re.compile(r"value|price|cost|.*(amount|amt).*").fullmatch
+_is_whole = re.compile(r"-?\d+").fullmatch
+_SPELLED_NUMBER = re.compile(r"[^\w\s]{0,2} ?\d[\d.,\s]*([eE][+-]?\d+| ?\S{1,3})?")
 _is_flag = re.compile(r"(?i:is|has)[_ A-Z]").match
 
 
 def amount_columns(columns: Columns, taken: Collection[int], bins: int | None) -> list[int]:
     """Those that join the label unnamed: amounts, or else with `--bins` all that hold fractions."""
-    left = [
-        column
-        for column, name in enumerate(columns.names)
-        if column not in taken and columns.is_numeric(column) and "time" not in plain(name)
+    names = {at: plain(name) for at, name in enumerate(columns.names) if at not in taken}
+    named = [
+        at for at, name in names.items() if _is_amount(name) and _has_digits(columns.values(at))
     ]
-    named = [column for column in left if _is_amount(plain(columns.names[column]))]
     if not bins:
-        is_fine = len(named) == 1 and (
-            columns.is_measurement(named[0]) or len(columns.values(named[0])) > _FEW_VALUES
-        )
-        return named if is_fine else []
+        values = columns.values(named[0]) if len(named) == 1 else set()
+        return named if len(values) > _FEW_VALUES or not all(map(_is_whole, values)) else []
     return named or [
-        column
-        for column in left
-        if columns.is_measurement(column) or plain(columns.names[column]) == "weight"
+        at
+        for at, name in names.items()
+        if "time" not in name and (columns.is_measurement(at) or name == "weight")
     ]
+
+
+def _has_digits(texts: Collection[str]) -> bool:
+    """Whether most are numbers, however they are spelled."""
+    return 2 * sum(bool(_SPELLED_NUMBER.fullmatch(text)) for text in texts) > len(texts)
 
 
 def only_flag(columns: Columns, taken: Collection[int]) -> list[int]:
@@ -74,8 +77,13 @@ def _ranges(column: Labels, name: str, count: int | None, note: Note) -> Ranges:
     column = column._replace(names=["" if is_no_id(text) else text for text in column.names])
     if ranges := equal_ranges(column, count):
         note(f"column {excerpt(name)} is cut into {len(ranges)} ranges (see --bins)")
-    elif cause := obstacle(column):
-        note(f"column {excerpt(name)} is used as it is{cause}")
+    elif _has_digits(column.names):
+        others = (text for text in column.names if text and not NUMBER.fullmatch(text))
+        if _is_amount(plain(name)) and (other := next(others, None)):
+            cause = f"{excerpt(other)} is no plain number, such as 1234.5"
+            note(Caution(f"column {excerpt(name)} is not cut into ranges: {cause}"))
+        elif cause := obstacle(column):
+            note(f"column {excerpt(name)} is used as it is{cause}")
     return ranges
 
 
