@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from subdue_dist.common.extras import require
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Edges, Labels, Vertices, assemble, id_array
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.formats.source import Column, Source
+from subdue_dist.formats.source import Source
 from subdue_dist.formats.tables.bins import Ranges, binned, equal_ranges
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
@@ -30,7 +30,6 @@ _TYPE = _USUAL_PREFIXES["rdf"] + "type"
 _BASE = "file:///"
 """For relative IRIs. The file's own place would make its labels depend on where it lies."""
 MAX_QUOTED_DEPTH = 100
-_BATCH = 512
 _NO_TRIPLE_TERMS = "a triple is itself a term, as in RDF 1.2, which cannot be read"
 
 
@@ -63,10 +62,8 @@ class _Triples:
         # Text is quicker to look up than a term is. A literal's is as N-Triples writes it, an
         # IRI has a colon, and the name of a blank node has none.
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        cells, literals = Column(np.int32), dict[str, str]()
         try:
-            while texts := _next_texts(parser, pyoxigraph.Literal, literals):
-                cells.extend(np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts)))
+            rows, self.literals = _numbered(parser, pyoxigraph.Literal, numbers)
         except (SyntaxError, MemoryError) as error:
             cause = " ".join(str(getattr(error, "msg", error)).split(": ", 1)[-1].split())[:200]
             line = getattr(error, "lineno", None)
@@ -74,10 +71,9 @@ class _Triples:
         except AttributeError:  # only a triple has no value
             raise source.error(_NO_TRIPLE_TERMS) from None
         self.terms, self.prefixes = list(numbers), dict(parser.prefixes)
-        self.literals = {numbers[text]: label for text, label in literals.items()}
         self.is_literal = np.zeros(len(numbers), bool)
         self.is_literal[list(self.literals)] = True
-        self.rows = _distinct(cells.take().reshape(-1, 3))
+        self.rows = _distinct(rows)
         self.type = numbers.get(_TYPE, -1)
         self.is_blank = np.array([":" not in term for term in self.terms], bool) & ~self.is_literal
 
@@ -89,16 +85,22 @@ class _Triples:
         ]
 
 
-def _next_texts(quads: Iterator[Any], literal: type, labels: dict[str, str]) -> list[str]:
-    """Three for each of the next triples. `labels` gains those of their literals."""
-    texts: list[str] = []
-    for quad in islice(quads, _BATCH):
+def _numbered(
+    quads: Iterator[Any], literal: type, numbers: defaultdict[str, int]
+) -> tuple[NDArray[np.int32], dict[int, str]]:
+    """A row for each triple, and the label of each literal."""
+    cells: list[int] = []
+    labels: dict[int, str] = {}
+    previous, subject = None, 0
+    for quad in quads:
+        if (text := quad.subject.value) != previous:
+            previous, subject = text, numbers[text]
         if type(term := quad.object) is not literal:
-            value = term.value
-        elif (value := str(term)) not in labels:
+            value = numbers[term.value]
+        elif (value := numbers[str(term)]) not in labels:
             labels[value] = _literal(term)
-        texts += quad.subject.value, quad.predicate.value, value
-    return texts
+        cells += subject, numbers[quad.predicate.value], value
+    return np.fromiter(cells, np.int32, len(cells)).reshape(-1, 3), labels
 
 
 def _distinct(rows: NDArray[np.int32]) -> NDArray[np.int32]:

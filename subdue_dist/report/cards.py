@@ -82,4 +82,5 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
     choices = (variable.labels for variable in variables)
     labels = set(shown.vertices).union((edge.label for edge in pattern.edges), *choices)
     diagram = pattern_diagram(shown, variables)
-    return Card(name, diagram, len(shown.vertices), labels, occurrences=sample.count, places=places)
+    card = Card(name, diagram, len(shown.vertices), labels, occurrences=sample.count, places=places)
+    return replace(card, notation=shown.smarts or "")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node
-from subdue_dist.model.molecules import OTHER_BOND, atom_of, is_molecule
+from subdue_dist.model.molecules import OTHER_BOND, are_molecular, atom_of, is_molecule
 
 _POINTS = 21
 """In an ångström, of which RDKit gives a bond 1.5."""
 _GAP, _INSET, _INSET_AT_TEXT = 5.0, 0.14, 0.3
+_ROOM_FOR_NAMES = 2
+"""Bonds are so many times longer where a name such as SUB_1 stands among the atoms."""
 _INKS = {"N": "#1f4fd1", "O": "#d11f1f", "S": "#9a7d00", "P": "#c45f00", "I": "#7a1fa2"}
 _INKS |= {"F": "#15803d", "Cl": "#15803d", "Br": "#8c3b1f"}
 _RAISED = str.maketrans("+-0123456789", "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -23,6 +25,8 @@ def can_draw_molecule(nodes: Sequence[Node], links: Sequence[Link]) -> bool:
 def skeletal_formula(nodes: Sequence[Node], links: Sequence[Link], note: str) -> Diagram:
     """A pattern may hold part of a ring, so an aromatic bond gets a dashed second line."""
     places, rings = _layout(len(nodes), links)
+    if not are_molecular(node.label for node in nodes):
+        places = [place * _ROOM_FOR_NAMES for place in places]
     bonded = {end for link in links for end in link[:2]}
     drawn = [_atom(node, places[at], at in bonded) for at, node in enumerate(nodes)]
     lines = []

@@ -202,6 +202,8 @@ def test_listings_have_smarts_and_are_drawn_as_formulas(tmp_path, monkeypatch, c
     assert ">O<" in picture
     assert "[C]" not in picture
     assert "double" not in picture
+    subdue_dist.write_html(out, "a.html")
+    assert "<code>C=[O+0]</code>" in (tmp_path / "a.html").read_text()
     assert len(subdue_dist.find(out, "in.smi").instances) == 2
 
 

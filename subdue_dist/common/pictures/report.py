@@ -35,10 +35,12 @@ class Card:
     """False if there are more occurrences than were counted."""
     places: Callable[[int], list[Occurrence]] = lambda most: []
     """Draws up to so many occurrences, spread evenly over all of them."""
+    notation: str = ""
+    """The pattern as its field writes it, if that has a way."""
 
     def panel(self, index: int | None = None) -> Panel:
         numbers = ", ".join(f"{name} {number(value)}" for name, value in self.measures.items())
-        return Panel((self.name, numbers, *self.remarks), self.diagram, index)
+        return Panel((self.name, numbers, self.notation, *self.remarks), self.diagram, index)
 
 
 class Overview(NamedTuple):

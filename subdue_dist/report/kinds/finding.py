@@ -32,6 +32,8 @@ def text(finding: Finding, top: int) -> Iterator[str]:
             count = f"Pattern {index + 1}: {count}"
         elif len(found) > 1:
             yield from ("", f"----- Pattern {index + 1} -----")
+        if smarts := substructure.pattern.smarts:
+            yield f"SMARTS: {smarts}"
         if each:
             yield from (*instance_lines(substructure, names, each), "")
         yield count
