@@ -7,14 +7,14 @@ from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
 
-SERIAL = True
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     parser.add_argument("--parts", type=int, required=True, metavar="P", help="how many shards")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="their folder")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for METIS (0)")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="for the choice of the cut (0)"
+    )
     add_options(parser, ReadOptions)
 
 
@@ -24,5 +24,5 @@ def run(job: Job, args: Namespace) -> None:
 
     settings = Settings(parts=args.parts, seed=args.seed)
     sizes = store_partition(job, args.graph, given(args, ReadOptions), settings, args.out)
-    for shard, (vertices, cut_edges) in enumerate(sizes):
+    for shard, (vertices, cut_edges) in enumerate(sizes if job.ranks.is_master else []):
         print(f"shard {shard}: {vertices} vertices, {cut_edges} cut edges")

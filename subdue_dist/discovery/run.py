@@ -29,7 +29,9 @@ def run_discovery(
 
         return run_hierarchy(job, source, reading, settings, background)
     with job.phase("reading"):
-        loaded = load_input(job, source, reading, keep_shards=settings.parts is None)
+        loaded = load_input(
+            job, source, reading, keep_shards=settings.parts is None, in_slices=True
+        )
         knowledge = background.shared(job, loaded.pattern_reading(reading))
         checkpoint = SearchCheckpoint(
             job, vars(settings) | knowledge.identity(), loaded.fingerprint

@@ -1,17 +1,19 @@
 """Partitions a graph once and stores the shards."""
 
-from collections.abc import Iterator
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.distribution.partition import assign, split
-from subdue_dist.formats import GraphSource, ReadOptions, load_graph
-from subdue_dist.formats.shards import prepare_folder, write_shards
+from subdue_dist.distribution.loading import load_input
+from subdue_dist.distribution.partition import partition
+from subdue_dist.distribution.slices import Slice
+from subdue_dist.formats import GraphSource, ReadOptions, shards
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK
-from subdue_dist.model.part import Part, Piece
 from subdue_dist.model.settings import Settings
 
 MOST_SHARDS = 100_000
@@ -25,28 +27,38 @@ class ShardSize(NamedTuple):
 def store_partition(
     job: Job, source: GraphSource, reading: ReadOptions, settings: Settings, folder: Path
 ) -> list[ShardSize]:
-    parts = settings.parts or 1
+    """Collective. Each rank writes a run of the shards, so all must see the `folder`."""
+    ranks, parts = job.ranks, settings.parts or 1
     if parts > MOST_SHARDS:
         raise UsageError(f"{parts} parts are more than the limit of {MOST_SHARDS}")
-    prepare_folder(folder)
-    sizes: list[ShardSize] = []
-
-    def measured(pieces: Iterator[Piece]) -> Iterator[Piece]:
-        for piece in pieces:
-            job.progress("writing shards", len(sizes), parts)
-            is_cut = piece.adjacency.entry & NEIGHBOUR_MASK >= piece.owned
-            sizes.append(ShardSize(piece.owned, int(is_cut.sum())))
-            yield piece
-
+    if ranks.is_master:
+        shards.prepare_folder(folder)
     # With no result to salvage, a signal simply ends this phase.
     with job.phase("reading"):
-        graph = load_graph(source, reading, job.note)
-        digest, whole = graph.fingerprint(), Part.whole(graph)
-        names, resolved = graph.example_names, graph.reading
-        del graph
+        loaded = load_input(job, source, reading, in_slices=True)
+        own = loaded.slice or Slice.scattered(ranks, loaded.graph)
+        del loaded
         job.progress("partitioning")
-        owner = assign(whole, parts, parts, settings.seed)
-        pieces = measured(split(whole, owner, parts))
-        digest = fingerprint(digest, owner)
-        write_shards(folder, whole.catalogue, pieces, digest, example_names=names, reading=resolved)
+        part = partition(ranks, own, parts, parts, settings.seed)
+        piece, catalogue, outline = part.piece, part.catalogue, own.outline
+        digests = ranks.allgather(fingerprint(piece.vertices._replace(id=None), piece.adjacency))
+        facts = catalogue.labels, catalogue.edge_types, catalogue.positive, catalogue.classes
+        if ranks.is_master:
+            shards.empty_folder(folder)
+        digest = ranks.broadcast(fingerprint(digests, parts, facts))
+
+        sizes = []
+        numbers = np.flatnonzero(shards.ranks_of_shards(parts, ranks.size) == ranks.rank).tolist()
+        for done, number in enumerate(numbers):
+            job.progress("writing shards", done, len(numbers))
+            shard = piece.restricted(np.flatnonzero(piece.vertices.owner[: piece.owned] == number))
+            shards.write_shard(folder, digest, number, shard)
+            is_cut = shard.adjacency.entry & NEIGHBOUR_MASK >= shard.owned
+            sizes.append(ShardSize(shard.owned, int(is_cut.sum())))
+        sizes = ranks.allreduce(sizes, add)
+        if ranks.is_master:
+            names, resolved = outline.example_names, outline.reading
+            shards.write_catalogue(
+                folder, digest, parts, catalogue, example_names=names, reading=resolved
+            )
     return sizes

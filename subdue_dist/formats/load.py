@@ -59,7 +59,7 @@ def load_graph(
         raise InputError("the input holds no vertex", path)
     if graph.vertex_count > MAX_VERTICES:
         raise InputError(f"a graph may have {MAX_VERTICES:,} vertices at most", path)
-    _note_lookalikes(graph.labels, "labels", note)
+    note_lookalikes(graph.labels, "labels", note)
     return graph if options.positive is None else _with_positive(graph, str(options.positive))
 
 
@@ -114,7 +114,9 @@ def _are_molecules(parts: list[GraphSource]) -> bool:
 def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
     if is_frame(source):
         with open_source(held := HeldFrame(source)) as table:
-            return _read_as(options.format or _detected(table, options), table, held, options, note)
+            return _read_as(
+                options.format or detected_format(table, options), table, held, options, note
+            )
     if _is_path(source):
         return _read(source, options, note)
     if isinstance(source, Pattern):
@@ -172,7 +174,7 @@ def _read_as(
         raise InputError(cause, path) from None
     # A database's ids are of our own making, and those of shards were checked before.
     if graph.ids.dtype == object and format not in ("sqlite", "shards"):
-        _note_lookalikes(graph.ids.tolist(), "ids", note)
+        note_lookalikes(graph.ids.tolist(), "ids", note)
     # In the first two the options say what an `e` line means, and leave `d` and `u` alone.
     if format not in ("subdue", "gspan") and graph.reading.format != RESULTS:
         graph = with_direction(graph, own, note)
@@ -189,10 +191,12 @@ def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
         options = replace(options, format=options.format or "subdue")
         return concatenate([_read(part, options, note) for part in parts])
     with open_source(path) as source:
-        return _read_as(options.format or _detected(source, options), source, path, options, note)
+        return _read_as(
+            options.format or detected_format(source, options), source, path, options, note
+        )
 
 
-def _detected(source: Source, options: ReadOptions) -> str:
+def detected_format(source: Source, options: ReadOptions) -> str:
     """A file that does not tell its format has that of the input that it goes with."""
     if LISTING_TABLE.match(source.head):
         return "listing"
@@ -210,7 +214,7 @@ def _detected(source: Source, options: ReadOptions) -> str:
     return format
 
 
-def _note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:
+def note_lookalikes(texts: Sequence[str], kind: str, note: Note) -> None:
     """Accents can be stored in two ways, and a no-break space looks like any other."""
     if unicodedata.is_normalized("NFKC", "\n".join(texts)):
         return

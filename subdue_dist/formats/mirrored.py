@@ -1,5 +1,6 @@
 """Undirected edges that a file lists in both directions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,21 +16,35 @@ def without_mirror_images(edges: Edges, example_start: NDArray[Any] | None = Non
         return edges
     sizes = [source.max() + 1] if example_start is None else np.diff(example_start)
     example = np.repeat(np.arange(len(sizes)), sizes)[source]
+    label = Labels.of(edges.labels.names).codes[edges.labels.codes]
+    kept = ~mirror_images((source, target, label), example, len(sizes))
+    if kept.all():
+        return edges
+    labels = Labels(edges.labels.names, edges.labels.codes[kept])
+    return Edges(source[kept], target[kept], labels, directed=False)
+
+
+def mirror_images(
+    columns: tuple[NDArray[Any], NDArray[Any], NDArray[Any]],
+    example: NDArray[Any],
+    example_count: int,
+    summed: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
+) -> NDArray[np.bool_]:
+    """The rows to leave out. Where these are a share of the edges, counts must be `summed`."""
+    source, target, label = columns
 
     def counts(rows: NDArray[Any]) -> NDArray[np.intp]:
-        return np.bincount(example[rows], minlength=len(sizes))
+        return summed(np.bincount(example[rows], minlength=example_count))
 
     backward = counts(source > target)
     is_even = (backward > 0) & (backward == counts(source < target))
     rows = np.flatnonzero(is_even[example])
-    if not len(rows):
-        return edges
-    label = Labels.of(edges.labels.names).codes[edges.labels.codes[rows]]
-    images = np.delete(rows, one_way(source[rows], target[rows], label))
-    kept = np.ones(len(source), bool)
-    kept[images[(counts(images) == backward)[example[images]]]] = False
-    labels = Labels(edges.labels.names, edges.labels.codes[kept])
-    return Edges(source[kept], target[kept], labels, directed=False)
+    images = (
+        np.delete(rows, one_way(source[rows], target[rows], label[rows])) if len(rows) else rows
+    )
+    is_image = np.zeros(len(source), bool)
+    is_image[images[(counts(images) == backward)[example[images]]]] = True
+    return is_image
 
 
 def one_way(source: NDArray[Any], target: NDArray[Any], label: NDArray[Any]) -> NDArray[Any]:

@@ -5,12 +5,12 @@ the format's version, then one checksummed record, which names the partition tha
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.files import check_writable, open_binary, output_file
@@ -51,7 +51,7 @@ class Shards:
 
     def part(self, rank: int, ranks: int) -> Part:
         """A rank's run of shards, merged. A spare rank gets an empty part."""
-        rank_of = (np.arange(self.count) * min(ranks, self.count) // self.count).astype(np.int32)
+        rank_of = ranks_of_shards(self.count, ranks)
         own = np.flatnonzero(rank_of == rank).tolist()
         if own:
             piece = Piece.merged([self._piece(shard) for shard in own])
@@ -69,6 +69,10 @@ class Shards:
         if isinstance(vertices.id, list):
             vertices = vertices._replace(id=np.array(vertices.id, object))
         return Piece(vertices, Adjacency(*adjacency))
+
+
+def ranks_of_shards(shards: int, ranks: int) -> NDArray[np.int32]:
+    return (np.arange(shards) * min(ranks, shards) // shards).astype(np.int32)
 
 
 def read(folder: Path, options: ReadOptions, note: Note) -> Graph:
@@ -89,27 +93,30 @@ def prepare_folder(folder: Path) -> None:
     check_writable(folder / SHARD_CATALOGUE)
 
 
-def write_shards(
+def empty_folder(folder: Path) -> None:
+    """The catalogue goes first, and is written last: a folder cut short is no partition."""
+    for file in sorted(folder.iterdir(), reverse=True):
+        file.unlink()
+
+
+def write_shard(folder: Path, digest: str, number: int, piece: Piece) -> None:
+    ids = piece.vertices.id
+    stored: Any = ids
+    if ids.dtype.hasobject:
+        stored = [id_ if type(id_) is int else str(id_) for id_ in ids]
+    columns = piece.vertices._replace(id=stored)
+    _write(folder / f"{number}.shard", (digest, number, columns, piece.adjacency))
+
+
+def write_catalogue(
     folder: Path,
-    catalogue: Catalogue,
-    pieces: Iterable[Piece],
     digest: str,
+    count: int,
+    catalogue: Catalogue,
     *,
     example_names: tuple[str, ...] | None,
     reading: Reading,
 ) -> None:
-    """The catalogue goes last, so that a folder cut short is never taken for a partition."""
-    for file in sorted(folder.iterdir(), reverse=True):
-        file.unlink()
-    count = 0
-    for piece in pieces:
-        ids = piece.vertices.id
-        stored: Any = ids
-        if ids.dtype.hasobject:
-            stored = [id_ if type(id_) is int else str(id_) for id_ in ids]
-        columns = piece.vertices._replace(id=stored)
-        _write(folder / f"{count}.shard", (digest, count, columns, piece.adjacency))
-        count += 1
     facts = {key: getattr(catalogue, name) for key, name in _FACTS.items()}
     facts |= {"example_names": example_names, "reading": reading.to_fields()}
     _write(folder / SHARD_CATALOGUE, (digest, count, facts))

@@ -89,19 +89,19 @@ class Source:
 @contextmanager
 def open_source(path: FilePath) -> Iterator[Source]:
     if isinstance(path, HeldFrame):
-        with _opened(path, frame_text(path.frame), is_table=True) as table:
+        with as_source(path, frame_text(path.frame), is_table=True) as table:
             yield table
         return
-    with open_binary(path) as file, _opened(path, file) as source:
+    with open_binary(path) as file, as_source(path, file) as source:
         if not source.head.startswith(PARQUET):
             yield source
             return
-        with _opened(path, parquet_text(source.whole(), path), is_table=True) as table:
+        with as_source(path, parquet_text(source.whole(), path), is_table=True) as table:
             yield table
 
 
 @contextmanager
-def _opened(path: FilePath, file: Any, is_table: bool = False) -> Iterator[Source]:
+def as_source(path: FilePath, file: Any, is_table: bool = False) -> Iterator[Source]:
     buffer = io.BufferedReader(file, _HEAD_SIZE)
     text = _decoding(buffer)
     try:

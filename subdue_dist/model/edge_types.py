@@ -5,7 +5,7 @@ Edges have one *edge type* when their label, direction and end labels agree. Edg
 between equal labels, are *symmetric* and have only the first.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,9 @@ class EdgeColumns(NamedTuple):
     label: Ints
     directed: NDArray[np.bool_]
 
+    def take(self, rows: NDArray[Any] | slice) -> "EdgeColumns":
+        return EdgeColumns._make(column[rows] for column in self)
+
 
 def are_asymmetric(edge_types: Ints) -> NDArray[np.bool_]:
     source_label, target_label, _, directed, loop = edge_types.T
@@ -51,7 +54,7 @@ def type_edges(vertex_label: NDArray[np.integer], edges: EdgeColumns) -> tuple[I
     half_type = np.empty(len(edges.source), np.int32)
     rows, slots, count = np.empty((0, len(EdgeType._fields)), np.int32), half_type[:0], 0
     for first in range(0, len(half_type), _BATCH):
-        batch = EdgeColumns(*(column[first : first + _BATCH] for column in edges))
+        batch = edges.take(slice(first, first + _BATCH))
         if (needed := count + len(batch.source)) > len(rows):
             rows = np.resize(rows, (1 << needed.bit_length(), rows.shape[1]))
             slots = np.zeros(2 * len(rows), np.int32)

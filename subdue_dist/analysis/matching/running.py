@@ -45,14 +45,13 @@ def run_matching(
     ranks = job.ranks
     with job.phase("reading"):
         keep_shards = not settings.extended and settings.parts is None
-        loaded = load_input(job, source, reading, keep_shards)
+        loaded = load_input(job, source, reading, keep_shards, in_slices=True)
         patterns = ranks.broadcast(
             ranks.is_master and read_substructures(pattern, loaded.pattern_reading(reading))
         )
         if not patterns:
             raise UsageError("no pattern was given")
-        # Cutting an example takes longer than matching a few patterns in it.
-        part = loaded.part(settings, may_cut=bool(settings.parts) and not settings.extended)
+        part = loaded.part(settings, may_cut=not settings.extended)
         names = loaded.example_names
         del loaded
         measure = named_measure(settings.eval, part.catalogue)

@@ -1,43 +1,38 @@
 """Finds and counts the instances that cross a cut, so that values are exact for the whole graph.
 
-The ranks send the master the *halo*: their vertices near the cut, with only the pattern's edge
-types. Where it is small enough, the halo is every such component that touches the cut, and the
-instances are then just those of a serial run. Otherwise each rank covers what it can first, and
-the halo is the uncovered vertices that an instance could reach from the cut.
+Each rank first covers what it can of its own part. It then fetches its halo, and matches there
+from its own roots. Such instances may collide, so each claims its vertices from their owners, and
+stands if all are granted. A rank that lost one matches again, until the set is maximal.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from operator import add, or_
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, spans
 from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.discovery.scoring.incremental import Indices, least_in_rows
+from subdue_dist.discovery.distributed.halo import Directory, Flags, as_part, depths_of
+from subdue_dist.discovery.scoring.counts import ROW_SHIFT
+from subdue_dist.discovery.scoring.incremental import least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.scorer import Cover, Scorer
-from subdue_dist.isomorphism.backjumping import UNLIMITED
+from subdue_dist.distribution.routing import Route, scrambled
 from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
 from subdue_dist.model.description_length import GraphCounts
-from subdue_dist.model.part import Piece, VertexColumns
 from subdue_dist.model.pattern import Pattern
 
-LARGEST_WHOLE_HALO = 1 << 20
+LARGEST_TILED = 1 << 20
+"""Vertices in a graph that one rank packs alone, if a pattern with a cycle covers most of it.
 
-
-class _Crossing(NamedTuple):
-    """What one rank knows of the instances that were found in the halo."""
-
-    instances: VertexColumns
-    """One row an instance. Only the master has any."""
-    members: Indices
-    """This rank's vertices in them."""
-    keys: Indices
-    """For each member, its instance's key in the compressed graph."""
+Tiles that start from several corners leave gaps where they meet, and each gap costs much.
+"""
+_TILED_SHARE = 0.5
 
 
 class Boundary:
@@ -45,138 +40,154 @@ class Boundary:
 
     def __init__(self, ranks: Ranks, scorer: Scorer, should_stop: Callable[[], object]) -> None:
         self._ranks, self._scorer, self._should_stop = ranks, scorer, should_stop
-        self._piece = piece = scorer.part.piece
-        start, entry = piece.adjacency
-        cut = np.flatnonzero(entry & NEIGHBOUR_MASK >= piece.owned)
-        self._cut_vertex = (np.searchsorted(start, cut, side="right") - 1).astype(np.int32)
-        self._cut_type = (entry[cut] >> TYPE_SHIFT).astype(np.int32)
-        # Both lists are in breadth-first order, so what one rank sends lines up on the other.
-        far_owner = piece.vertices.owner[entry[cut] & NEIGHBOUR_MASK]
-        ghost_owner = piece.vertices.owner[piece.owned :]
-        everyone = range(ranks.size)
-        self._exports = [distinct(self._cut_vertex[far_owner == rank]) for rank in everyone]
-        self._imports = [piece.owned + np.flatnonzero(ghost_owner == rank) for rank in everyone]
+        self._piece = scorer.part.piece
+        self.directory = Directory(ranks, scorer.part)
 
-    def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, VertexColumns]:
-        """This rank's share of the evidence, with its own instances; and the crossing instances."""
-        scorer, size = self._scorer, len(plan.order)
-        is_wanted = np.zeros(len(scorer.part.catalogue.vertices_per_type), bool)
+    def cover(self, plan: Plan, most_steps: int) -> tuple[Cover, Instances]:
+        """This rank's evidence and inside instances; and the handles of its crossing ones."""
+        scorer, catalogue = self._scorer, self._scorer.part.catalogue
+        is_wanted = np.zeros(len(catalogue.vertices_per_type), bool)
         is_wanted[plan.half_edge_types] = True
-        boundary = distinct(self._cut_vertex[is_wanted[self._cut_type]])
-        near = self._reach(boundary, is_wanted, boundary[:0], UNLIMITED)
-        if sum(self._ranks.allgather(len(near))) <= LARGEST_WHOLE_HALO:
-            inside = scorer.matcher.disjoint(plan, most_steps, avoided=near)
-        else:
-            inside = scorer.matcher.disjoint(plan, most_steps)
-            near = self._reach(boundary, is_wanted, inside.instances, size - 2)
-        crossing, complete = self._match_in_halo(
-            plan, self._piece.restricted(near, is_wanted), most_steps
-        )
-        examples = [scorer.examples_of(inside.instances), crossing.instances.example[:, 0]]
+        inside, complete, _ = scorer.matcher.disjoint(plan, most_steps)
+        most_steps = max(most_steps, scorer.matcher.most_steps * self._ranks.size)
+        crossing = inside[:0]
+        if self._tiles(plan.pattern, inside):
+            inside = inside[:0]
+            crossing, complete = self._pack_on_one_rank(plan, is_wanted, most_steps)
+        elif len(plan.order) > 1:
+            crossing, ended = self._complete(plan, is_wanted, inside, most_steps)
+            complete &= ended
+        examples = self.directory.values_at(crossing[:, 0], self._piece.vertices.example)
         graph_counts = (GraphCounts(), GraphCounts())
         if not scorer.measure.counts_examples:
-            graph_counts = self._changes(plan.pattern, inside.instances, crossing)
-        evidence = Evidence(distinct(np.concatenate(examples)), graph_counts)
-        return Cover(
-            inside.instances, evidence, inside.complete and complete, 0
-        ), crossing.instances
+            graph_counts = self._changes(plan.pattern, inside, crossing, examples)
+        examples = distinct(np.concatenate([scorer.examples_of(inside), examples]))
+        return Cover(inside, Evidence(examples, graph_counts), complete, 0), crossing
 
-    def _reach(
-        self,
-        boundary: NDArray[np.integer],
-        is_wanted: NDArray[np.bool_],
-        covered: NDArray,
-        radius: int,
-    ) -> Indices:
-        closed = np.arange(self._piece.size) >= self._piece.owned
-        closed[covered] = True
-        boundary = boundary[~closed[boundary]]
-        closed[boundary] = True
-        queue = np.empty(self._piece.owned, np.int32)
-        queue[: len(boundary)] = boundary
-        count = _reach(self._piece.adjacency, is_wanted, closed, queue, len(boundary), radius)
-        return np.sort(queue[:count])
+    def _tiles(self, pattern: Pattern, inside: Instances) -> bool:
+        vertices = self._scorer.part.catalogue.vertex_count
+        if vertices > LARGEST_TILED or len(pattern.edges) < len(pattern.vertices):
+            return False
+        return self._ranks.allreduce(inside.size, add) >= _TILED_SHARE * vertices
 
-    def _match_in_halo(self, plan: Plan, near: Piece, most_steps: int) -> tuple[_Crossing, bool]:
-        pieces = self._ranks.gather(near)
-        instances, complete, shares = (
-            near.vertices.take(np.empty((0, len(plan.order)), int)),
-            True,
-            None,
-        )
-        if pieces:
-            halo = self._scorer.part.with_piece(Piece.merged(pieces))
-            matcher = Matcher(halo, self._should_stop)
-            rows, complete, _ = matcher.disjoint(
-                plan, max(most_steps, matcher.most_steps * self._ranks.size)
-            )
-            instances = halo.piece.vertices.take(rows)
-            keys = np.broadcast_to(least_in_rows(instances.position)[:, None], rows.shape)
-            owned = (instances.owner == rank for rank in range(self._ranks.size))
-            shares = ((instances.number[mask], keys[mask]) for mask in owned)
-        numbers, keys = self._ranks.scatter(shares)
-        members = np.searchsorted(self._piece.vertices.number[: self._piece.owned], numbers)
-        return _Crossing(instances, members.astype(np.int32), keys), complete
+    def _pack_on_one_rank(
+        self, plan: Plan, is_wanted: Flags, most_steps: int
+    ) -> tuple[Instances, bool]:
+        part, directory = self._scorer.part, self.directory
+        handles = np.arange(part.catalogue.vertex_count * self._ranks.is_master, dtype=np.int32)
+        rows = directory.rows(handles, is_wanted, np.zeros(self._piece.size, bool))
+        whole = as_part(part, rows, directory.values_at(handles, self._piece.vertices.position))
+        found, complete, _ = Matcher(whole, self._should_stop).disjoint(plan, most_steps)
+        return whole.piece.vertices.number[found], complete
+
+    def _complete(
+        self, plan: Plan, is_wanted: Flags, inside: Instances, most_steps: int
+    ) -> tuple[Instances, bool]:
+        directory = self.directory
+        is_covered = np.zeros(self._piece.size, bool)
+        is_covered[inside] = True
+        directory.update_ghosts(is_covered)
+        roots = self._roots_near_cut(plan, is_wanted, is_covered) + directory.first
+        halo = as_part(self._scorer.part, directory.halo(plan, roots, is_wanted, is_covered))
+        handles, matcher = halo.piece.vertices.number, Matcher(halo, self._should_stop)
+        roots = np.searchsorted(handles, roots).astype(np.int32)
+        route, watched = directory.route(handles)
+        granted, avoided, complete = [], roots[:0], True
+        while True:
+            found, ended, _ = matcher.disjoint(plan, most_steps, avoided=avoided, roots=roots)
+            stands = self._claim(handles[found], is_covered)
+            granted.append(handles[found[stands]])
+            complete &= ended
+            if stands.all() or not ended:
+                roots = roots[:0]
+            if not self._ranks.allreduce(len(roots) > 0, or_):
+                return np.concatenate(granted), complete
+            avoided = np.flatnonzero(route.reply(is_covered[watched]))
+
+    def _roots_near_cut(self, plan: Plan, is_wanted: Flags, is_covered: Flags) -> Ints:
+        """The uncovered roots from which an instance could reach an uncovered ghost."""
+        part, (start, entries) = self._scorer.part, self._piece.adjacency
+        is_near = np.zeros(self._piece.size, bool)
+        is_near[self._piece.owned :] = True
+        is_open = ~is_covered
+        layer = np.concatenate([*map(part.vertices_with, plan.half_edge_types)])
+        layer = distinct(layer[is_open[layer]])
+        slots, row = spans(start, layer)
+        entry = entries[slots]
+        kept = is_wanted[entry >> TYPE_SHIFT] & is_open[entry & NEIGHBOUR_MASK]
+        vertex, neighbour = layer[row[kept]], entry[kept] & NEIGHBOUR_MASK
+        for _ in range(depths_of(plan).max()):
+            is_near[vertex[is_near[neighbour]]] = True
+        roots = self._scorer.matcher.roots(plan)
+        return roots[is_near[roots]]
+
+    def _claim(self, instances: Instances, is_covered: Flags) -> Flags:
+        """Which instances stand. Each vertex goes to the claim whose root has the least hash."""
+        size = instances.shape[1]
+        route, claimed = self.directory.route(instances.ravel())
+        priority = route.send(np.repeat(scrambled(instances[:, 0]).view(np.int32), size))
+        best = np.empty(self._piece.owned, np.int32)
+        best[claimed] = priority
+        np.minimum.at(best, claimed, priority)
+        stands = route.reply(best[claimed] == priority).reshape(-1, size).all(axis=1)
+        is_covered[claimed[route.send(np.repeat(stands, size))]] = True
+        return stands
 
     def _changes(
-        self, pattern: Pattern, inside: Instances, crossing: _Crossing
+        self, pattern: Pattern, inside: Instances, crossing: Instances, examples: Ints
     ) -> tuple[GraphCounts, GraphCounts]:
-        incremental = self._scorer.incremental
+        incremental, directory = self._scorer.incremental, self.directory
+        catalogue, size = self._scorer.part.catalogue, len(pattern.vertices)
+        route, shared = directory.route(crossing.ravel())
+        positions = route.reply(self._piece.vertices.position[shared]).reshape(-1, size)
         incremental.set_keys(inside)
-        incremental.key[crossing.members] = crossing.keys
-        received = self._ranks.alltoall([incremental.key[vertices] for vertices in self._exports])
-        for ghosts, keys in zip(self._imports, received, strict=True):
-            incremental.key[ghosts] = keys
-        changes = (
-            self._change(pattern, inside, crossing, True),
-            self._change(pattern, inside, crossing, False),
-        )
+        incremental.key[shared] = route.send(np.repeat(least_in_rows(positions), size))
+        directory.update_ghosts(incremental.key)
+        neighbours = self._changed_neighbours()
+
+        def change(positive: bool) -> GraphCounts:
+            """The row of a crossing instance has cells on several ranks, which send them to one."""
+            if not (catalogue.positive == positive).any():
+                return GraphCounts()
+            own, parted, near = (
+                each[incremental.positive[each] == positive]
+                for each in (np.sort(inside, axis=None), shared, neighbours)
+            )
+            members = np.concatenate([own, parted])
+            count = len(own) // size + int((catalogue.positive[examples] == positive).sum())
+            counts = incremental.size_change(pattern, count, members)
+            counts += incremental.removal(np.concatenate([members, near]))
+            counts += incremental.count(incremental.cells(np.concatenate([own, near])), pattern)
+            cells = incremental.cells(parted)
+            cells = Route(self._ranks, scrambled(cells >> ROW_SHIFT) % self._ranks.size).send(cells)
+            return counts + incremental.count(cells, pattern)
+
+        changes = change(True), change(False)
         incremental.reset_keys(slice(None))
         return changes
 
-    def _change(
-        self, pattern: Pattern, inside: Instances, crossing: _Crossing, positive: bool
-    ) -> GraphCounts:
-        """A crossing instance's row has cells on several ranks, so the master counts it."""
-        incremental, catalogue = self._scorer.incremental, self._scorer.part.catalogue
-
-        def of_this_sign(vertices: Indices) -> Indices:
-            return vertices[incremental.positive[vertices] == positive]
-
-        own, shared = of_this_sign(inside.ravel()), of_this_sign(crossing.members)
-        members = np.concatenate([shared, own])
-        is_member = np.zeros(self._piece.owned, bool)
-        is_member[members] = True
-        boundary = of_this_sign(distinct(self._cut_vertex[~is_member[self._cut_vertex]]))
-        touched = incremental.touched(np.concatenate([members, boundary]))
-        change = incremental.removal(touched) + incremental.count(
-            incremental.cells(touched[len(shared) :]), pattern
-        )
-        if cells := self._ranks.gather(incremental.cells(shared)):
-            change += incremental.count(np.concatenate(cells), pattern)
-        count = len(own) // len(pattern.vertices)
-        count += int((catalogue.positive[crossing.instances.example[:, 0]] == positive).sum())
-        return change + incremental.size_change(pattern, count, members)
+    def _changed_neighbours(self) -> Ints:
+        """The owned vertices outside all instances whose rows may change."""
+        catalogue = self._scorer.part.catalogue
+        directed = catalogue.edge_types[:, 3:4] == 1
+        # Two edges from it may fall into one cell, and one undirected edge may leave its row.
+        weight = np.where(directed, [1, 0], 2).astype(np.uint8).ravel()
+        is_member = self._scorer.incremental.key < catalogue.vertex_count
+        changed = np.empty(self._piece.owned + 1, np.int32)
+        return changed[: _heavy_neighbours(self._piece.adjacency, weight, is_member, changed)]
 
 
 @kernel
-def _reach(
-    adjacency: Adjacency,
-    is_wanted: NDArray[np.bool_],
-    closed: NDArray[np.bool_],
-    queue: Indices,
-    queued: int,
-    radius: int,
+def _heavy_neighbours(
+    adjacency: Adjacency, weight: NDArray[np.uint8], is_member: Flags, out: Ints
 ) -> int:
-    """Breadth-first search from the queued vertices. Returns how many the queue then holds."""
-    done = 0
-    while done < queued and radius > 0:
-        layer_end = queued
-        for vertex in queue[done:layer_end]:
-            for entry in adjacency.entry[adjacency.start[vertex] : adjacency.start[vertex + 1]]:
-                if is_wanted[entry >> TYPE_SHIFT] and not closed[entry & NEIGHBOUR_MASK]:
-                    closed[entry & NEIGHBOUR_MASK] = True
-                    queue[queued] = entry & NEIGHBOUR_MASK
-                    queued += 1
-        done, radius = layer_end, radius - 1
-    return queued
+    """List the other vertices whose edges to members weigh 2 or more, and return their number."""
+    (start, entry), count = adjacency, 0
+    for vertex in range(len(start) - 1):
+        if not is_member[vertex]:
+            total = 0
+            for slot in range(start[vertex], start[vertex + 1]):
+                total += weight[entry[slot] >> TYPE_SHIFT] * is_member[entry[slot] & NEIGHBOUR_MASK]
+            out[count] = vertex
+            count += total >= 2
+    return count

@@ -104,7 +104,7 @@ class DetailedEvaluator:
         return _Valued(embeddings, value, evidence)
 
     def _summed(self, counts: Counter[Any]) -> Counter[Any]:
-        return sum(self._ranks.allgather(counts), Counter())
+        return self._ranks.allreduce(+counts, add)
 
     def _best_chain(self, form: _Valued) -> list[_Valued]:
         if self.scorer.agreed_stop():

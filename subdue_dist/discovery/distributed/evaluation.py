@@ -5,21 +5,21 @@ Every method and function here is collective. Only the master's results hold all
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial, reduce
-from operator import add
+from functools import partial
+from operator import add, and_, or_
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.discovery.distributed.boundary import Boundary
+from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.scoring.incremental import least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence, Measure
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.isomorphism.match import Instances
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.part import Part, VertexColumns
+from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Substructure
 
@@ -27,6 +27,7 @@ _SECONDS_OF_GRACE = 0.7
 """After a stop, the finalists get this long to be evaluated."""
 _FINALIST_EFFORT = 4
 """How many times the search's limit on steps a finalist's matching may take."""
+_SORT_SAMPLING = 256
 
 MakeScorer = Callable[[Part, Measure, Callable[[], object]], Scorer]
 
@@ -58,14 +59,14 @@ class DistributedScorer:
         self.should_stop = StopCheck(job)
         self.local = make(part, measure, self.should_stop)
         self.finalist_steps = _FINALIST_EFFORT * self.local.matcher.most_steps
-        shares = job.ranks.allgather((self.local.baseline, part.piece.owned, part.piece.size))
-        self.baseline: Evidence = reduce(add, (baseline for baseline, _, _ in shares))
-        self.part_count = sum(owned > 0 for _, owned, _ in shares)
-        self.is_cut = any(owned < size for _, owned, size in shares)
+        piece = part.piece
+        self.baseline: Evidence = job.ranks.allreduce(self.local.baseline, add)
+        counts = job.ranks.allreduce(np.array([piece.owned > 0, piece.size - piece.owned]), add)
+        self.part_count, self.is_cut = int(counts[0]), bool(counts[1])
 
     def agreed_stop(self) -> bool:
         """Whether any rank has stopped, and used up its grace period."""
-        return any(self.job.ranks.allgather(self.should_stop()))
+        return self.job.ranks.allreduce(self.should_stop(), or_)
 
 
 class Finalist(NamedTuple):
@@ -108,10 +109,11 @@ class PlainEvaluator:
     def __init__(self, scorer: DistributedScorer, most_steps: int | None = None) -> None:
         self.scorer, self.given_up = scorer, 0
         self._most_steps = most_steps or scorer.finalist_steps
-        self._ranks = ranks = scorer.job.ranks
-        self._boundary = (
-            Boundary(ranks, scorer.local, scorer.should_stop) if scorer.is_cut else None
-        )
+        self._ranks, self._boundary = scorer.job.ranks, None
+        if scorer.is_cut:
+            from subdue_dist.discovery.distributed.boundary import Boundary
+
+            self._boundary = Boundary(self._ranks, scorer.local, scorer.should_stop)
 
     def evaluate(self, pattern: Pattern) -> Iterator[Finalist]:
         scorer = self.scorer
@@ -123,12 +125,11 @@ class PlainEvaluator:
             cover, crossing = self._boundary.cover(plan, self._most_steps)
         else:
             cover = scorer.local.cover(plan, self._most_steps)
-        shares, ended = zip(*self._ranks.allgather((cover.evidence, cover.complete)), strict=True)
-        complete = all(ended)
+        complete = self._ranks.allreduce(cover.complete, and_)
         if not complete and not scorer.job.agreed_stop():
             self.given_up += 1
             return
-        evidence = reduce(add, shares)
+        evidence = self._ranks.allreduce(cover.evidence, add)
         value = scorer.measure.value(plan.pattern, evidence, scorer.baseline)
         collect = partial(self._collect, plan.pattern, value, cover.instances, crossing, complete)
         yield Finalist(plan, value, evidence, collect)
@@ -138,21 +139,39 @@ class PlainEvaluator:
         pattern: Pattern,
         value: float,
         inside: Instances,
-        crossing: VertexColumns | None,
+        crossing: Instances | None,
         complete: bool,
     ) -> Substructure:
-        part = self.scorer.part
+        """Each rank sorts a range of the instances, so that the master only joins them."""
+        ranks, part = self._ranks, self.scorer.part
 
-        def gathered(column: str, width: int | None = None) -> NDArray:
-            """A column at a time, which keeps the master's peak memory down."""
-            own = getattr(part.piece.vertices, column)[inside[:, :width]]
-            if crossing is not None:
-                own = np.concatenate([own, getattr(crossing, column)[:, :width]])
-            return np.concatenate(self._ranks.gather(own) or [own])
+        def column(name: str, width: int | None = None) -> NDArray:
+            values = getattr(part.piece.vertices, name)
+            own = values.take(inside[:, :width])
+            if self._boundary and crossing is not None:
+                parted = self._boundary.directory.values_at(crossing[:, :width], values)
+                return np.concatenate([own, parted])
+            return own
 
-        positions = gathered("position")
-        order = np.argsort(least_in_rows(positions), kind="stable")
-        positions, ids = positions[order], gathered("id")[order]
-        examples = gathered("example", width=1)[order, 0]
+        positions = column("position")
+        least = least_in_rows(positions)
+        send = _to_ranges(ranks, least) if self.scorer.part_count > 1 else np.asarray
+        order = np.argsort(send(least))
+
+        def gathered(own: NDArray) -> NDArray:
+            own = send(own).take(order, axis=0)
+            return np.concatenate(shares) if len(shares := ranks.gather(own)) > 1 else own
+
+        positions, ids = gathered(positions), gathered(column("id"))
+        examples = gathered(column("example", width=1))[:, 0]
         positive = part.catalogue.positive[examples]
         return Substructure(pattern, value, ids, positions, examples, positive, complete=complete)
+
+
+def _to_ranges(ranks: Ranks, keys: NDArray[np.int32]) -> Callable[[NDArray], NDArray]:
+    """The first step of a sample sort: sends each row to the rank whose range holds its key."""
+    from subdue_dist.distribution.routing import Route
+
+    sample = np.sort(np.concatenate(ranks.allgather(keys[::_SORT_SAMPLING].copy())))
+    splitters = sample[np.arange(1, ranks.size) * len(sample) // ranks.size] if len(sample) else []
+    return Route(ranks, np.searchsorted(splitters, keys)).send

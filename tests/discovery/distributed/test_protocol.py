@@ -1,24 +1,23 @@
-"""Discovery's promises on cut graphs. Each launch checks many graphs, as launches are slow."""
+"""Discovery's promises on cut graphs."""
 
-import subprocess
-import sys
-from pathlib import Path
-
+import networkx as nx
+import numpy as np
 import pytest
+
+from subdue_dist import Edge, Pattern, discover, find, mdl
+from subdue_dist.discovery.distributed import boundary
+from subdue_dist.formats import load_graph
+from tests import definitions as plain
+from tests.discovery.test_discover import MOTIF, planted
+from tests.launching import on_ranks
 
 pytestmark = pytest.mark.ranks
 
-ON_EVERY_RANK = """
-from mpi4py import MPI
-from subdue_dist import Edge, Pattern, discover
-from subdue_dist.discovery.distributed import boundary
-from tests import definitions as plain
-from tests.discovery.test_discover import MOTIF, planted
 
-comm = MPI.COMM_WORLD
-checked = 0
-for boundary.LARGEST_WHOLE_HALO in (0, 1000):
-    for seed in range(18):
+def check_random_graphs(comm, seeds):
+    checked = 0
+    for seed in seeds:
+        boundary.LARGEST_TILED = 1000 * (seed % 4 == 0)
         measure, negatives = [("mdl", False), ("mdl", True), ("setcover", True)][seed % 3]
         graph = plain.random_graph(seed, negatives)
         parts = comm.size - seed % 2
@@ -26,36 +25,67 @@ for boundary.LARGEST_WHOLE_HALO in (0, 1000):
         for substructure in result.substructures[comm.rank :: comm.size]:
             plain.check_substructure(graph, substructure, measure)
         checked += result.iterations[0].parts > 1 and bool(result.substructures)
-
-graph = planted(200)
-serial, cut = discover(graph), discover(graph, comm=comm, parts=comm.size)
-assert cut.iterations[0].parts == comm.size
-assert cut.iterations[0].positive == serial.iterations[0].positive
-assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
-assert cut.substructures[0].value == serial.substructures[0].value
-
-# Each example has its own commonest edges, but the motif is worth more over all of them.
-def region(name):
-    pairs = [(f"{name}{n % 6}", "end") for n in range(90)]
-    vertices = (*MOTIF.vertices * 10, *(label for pair in pairs for label in pair))
-    edges = [Edge(s + 5 * n, t + 5 * n, *rest) for n in range(10) for s, t, *rest in MOTIF.edges]
-    edges += [Edge(50 + 2 * n, 51 + 2 * n, "to", True) for n in range(90)]
-    return Pattern(vertices, tuple(edges))
-
-graph = plain.make_graph([region(name) for name in "abcde"[: comm.size]])
-spread = discover(graph, comm=comm, parts=comm.size)
-assert plain.isomorphic(spread.substructures[0].pattern, MOTIF)
-if comm.rank == 0:
-    print(checked)
-"""
+    return checked
 
 
-@pytest.mark.parametrize("ranks", [2, 5])
-def test_results_are_exact_for_the_whole_graph(ranks):
-    launcher = Path(sys.executable).with_name("mpiexec")
-    command = [launcher, "-n", str(ranks), sys.executable, "-m", "mpi4py", "-c", ON_EVERY_RANK]
-    root = Path(__file__).parents[3]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=root)
-    assert done.returncode == 0, done.stderr
-    assert int(done.stdout) >= 12
-    assert "Warning" not in done.stderr
+def check_colliding_instances(comm, seeds):
+    """With one label, nearly every instance that crosses the cut competes with another rank's."""
+    boundary.LARGEST_TILED = 0
+    shapes = [nx.path_graph(2), nx.path_graph(5), nx.star_graph(3), nx.cycle_graph(4)]
+    for seed in seeds:
+        network = nx.barabasi_albert_graph(60, 1 + seed % 3, seed)
+        graph = load_graph(nx.DiGraph(network.edges) if seed % 2 else network)
+        for shape in shapes:
+            pattern = nx.DiGraph(shape.edges) if seed % 2 else shape
+            found = mdl(pattern, graph, comm=comm, parts=comm.size, seed=seed).substructures[0]
+            if comm.rank == seed % comm.size:
+                plain.check_substructure(graph, found, "mdl")
+
+
+def check_motif(comm):
+    graph = planted(200)
+    serial, cut = discover(graph), discover(graph, comm=comm, parts=comm.size)
+    assert cut.iterations[0].parts == comm.size
+    assert cut.iterations[0].positive == serial.iterations[0].positive
+    assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
+    assert cut.substructures[0].value == serial.substructures[0].value
+
+
+def check_lattice(comm):
+    boundary.LARGEST_TILED = 1000
+    lattice, tile = nx.grid_2d_graph(30, 30), nx.grid_2d_graph(2, 2)
+    serial, cut = find(tile, lattice), find(tile, lattice, comm=comm, parts=comm.size)
+    assert np.array_equal(serial.substructures[0].positions, cut.substructures[0].positions)
+
+
+def check_unlike_parts(comm):
+    """Each example has its own commonest edges, but the motif is worth more over all of them."""
+
+    def region(name):
+        pairs = [(f"{name}{n % 6}", "end") for n in range(90)]
+        vertices = (*MOTIF.vertices * 10, *(label for pair in pairs for label in pair))
+        edges = [Edge(s + 5 * n, t + 5 * n, *e) for n in range(10) for s, t, *e in MOTIF.edges]
+        edges += [Edge(50 + 2 * n, 51 + 2 * n, "to", True) for n in range(90)]
+        return Pattern(vertices, tuple(edges))
+
+    graph = plain.make_graph([region(name) for name in "abcde"[: comm.size]])
+    spread = discover(graph, comm=comm, parts=comm.size)
+    assert plain.isomorphic(spread.substructures[0].pattern, MOTIF)
+
+
+def check_all(comm):
+    assert check_random_graphs(comm, range(24)) >= 8
+    check_colliding_instances(comm, range(6))
+    check_motif(comm)
+    check_lattice(comm)
+    check_unlike_parts(comm)
+
+
+def check_some(comm):
+    check_colliding_instances(comm, [1])
+    check_motif(comm)
+
+
+@pytest.mark.parametrize(("ranks", "check"), [(2, check_all), (5, check_all), (16, check_some)])
+def test_results_are_exact_for_the_whole_graph(ranks, check):
+    on_ranks(ranks, check)

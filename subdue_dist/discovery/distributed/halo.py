@@ -1,0 +1,134 @@
+"""The *halo* of a part: the uncovered vertices of other parts that its instances could reach.
+
+Ranks name a vertex by its *handle*: its place among the vertices of all parts, rank after rank.
+Every method here is collective.
+"""
+
+from operator import add
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.arrays import distinct, spans
+from subdue_dist.common.jit.lists import starts
+from subdue_dist.common.jit.record_arrays import Ints
+from subdue_dist.common.mpi.ranks import Ranks
+from subdue_dist.distribution.routing import Route
+from subdue_dist.isomorphism.plan import Plan
+from subdue_dist.model.adjacency import (
+    NEIGHBOUR_MASK,
+    TYPE_SHIFT,
+    Adjacency,
+    breadth_first,
+    sort_entries,
+)
+from subdue_dist.model.part import Part, Piece, VertexColumns
+
+Flags = NDArray[np.bool_]
+
+
+class Rows(NamedTuple):
+    """Some vertices and their entries, all by handle."""
+
+    handles: Ints
+    degrees: NDArray[np.int64]
+    entry: NDArray[np.int64]
+
+
+class Directory:
+    """Finds the owner of any vertex, and asks it."""
+
+    def __init__(self, ranks: Ranks, part: Part) -> None:
+        self.ranks, self.part, piece = ranks, part, part.piece
+        self._start = starts(ranks.allgather(piece.owned)).astype(np.int32)
+        self.first = self._start[ranks.rank]
+        numbers, ghosts = np.split(piece.vertices.number, [piece.owned])
+        self._ghost_route = Route(ranks, piece.vertices.owner[piece.owned :])
+        self._exports = self._ghost_route.send(ghosts)
+        if len(numbers) and numbers[-1] - numbers[0] < len(numbers):
+            self._exports -= numbers[0]
+        else:
+            self._exports = np.searchsorted(numbers, self._exports).astype(np.int32)
+        self._handles = np.arange(self.first, self.first + piece.size, dtype=np.int32)
+        self.update_ghosts(self._handles)
+
+    def update_ghosts(self, values: NDArray[Any]) -> None:
+        """Give each ghost the value that its owner has."""
+        values[self.part.piece.owned :] = self._ghost_route.reply(values[self._exports])
+
+    def route(self, handles: Ints) -> tuple[Route, Ints]:
+        """The route to the owners of these vertices, and this rank's own among all who ask."""
+        route = Route(self.ranks, np.searchsorted(self._start, handles, side="right") - 1)
+        return route, route.send(handles) - self.first
+
+    def values_at(self, handles: Ints, values: NDArray[Any]) -> NDArray[Any]:
+        """What the owners have in their `values`, in the shape of the `handles`."""
+        route, asked = self.route(handles.ravel())
+        return route.reply(values[asked]).reshape(handles.shape)
+
+    def halo(self, plan: Plan, roots: Ints, is_wanted: Flags, is_covered: Flags) -> Rows:
+        """The roots, and all that an instance could reach from them, one depth at a time."""
+        steps, depths = plan.program.steps, depths_of(plan)
+        layers = [self.rows(roots, is_wanted, is_covered)]
+        for depth in range(1, depths.max() + 1):
+            is_followed = np.zeros_like(is_wanted)
+            is_followed[steps["half_type"][depths == depth]] = True
+            # A vertex of an earlier layer may also stand at the depth before this one.
+            entry = np.concatenate([layer.entry for layer in layers])
+            reached = distinct(entry[is_followed[entry >> TYPE_SHIFT]].astype(np.int32))
+            held = np.concatenate([layer.handles for layer in layers])
+            new = reached[~np.isin(reached, held, assume_unique=True, kind="sort")]
+            if not self.ranks.allreduce(len(new), add):
+                continue
+            layers.append(self.rows(new, is_wanted, is_covered))
+        return Rows(*map(np.concatenate, zip(*layers, strict=True)))
+
+    def rows(self, handles: Ints, is_wanted: Flags, is_covered: Flags) -> Rows:
+        """Of ascending handles, with the entries of the wanted types to uncovered vertices."""
+        start, entries = self.part.piece.adjacency
+        replies = []
+        shares = np.split(handles, np.searchsorted(handles, self._start[1:-1]))
+        for asked in self.ranks.alltoall(shares):
+            slots, row = spans(start, asked - self.first)
+            entry = entries[slots]
+            kept = is_wanted[entry >> TYPE_SHIFT] & ~is_covered[entry & NEIGHBOUR_MASK]
+            entry, degrees = entry[kept], np.bincount(row[kept], minlength=len(asked))
+            replies.append((degrees, _redirected(entry, self._handles[entry & NEIGHBOUR_MASK])))
+        degrees, entry = map(np.concatenate, zip(*self.ranks.alltoall(replies), strict=True))
+        return Rows(handles, degrees, entry)
+
+
+def depths_of(plan: Plan) -> NDArray[np.int64]:
+    """The depth of each level in the tree along which the matcher finds its candidates."""
+    depths = np.zeros(len(plan.order), np.int64)
+    for level, anchor in enumerate(plan.program.steps["anchor"].tolist()[1:], 1):
+        depths[level] = depths[anchor] + 1
+    return depths
+
+
+def as_part(like: Part, rows: Rows, positions: Ints | None = None) -> Part:
+    """The subgraph of these vertices alone. Their `number` is their handle.
+
+    They come in the order of the handles, on which all ranks agree. Given their `positions`, they
+    come breadth first instead, as in a serial run.
+    """
+    order = np.argsort(rows.handles if positions is None else positions)
+    handles = rows.handles[order]
+    slots, row = spans(starts(rows.degrees), order)
+    entry, by_handle = rows.entry[slots], np.argsort(handles)
+    neighbour = entry.astype(np.int32)
+    place = by_handle[np.searchsorted(handles[by_handle][:-1], neighbour)]
+    kept = handles[place] == neighbour
+    degrees = np.bincount(row[kept], minlength=len(handles))
+    adjacency = Adjacency(starts(degrees), _redirected(entry[kept], place[kept]))
+    sort_entries(adjacency)
+    if positions is not None:
+        old, adjacency = breadth_first(adjacency)
+        handles = handles[old]
+    unknown = [np.zeros_like(handles)] * (len(VertexColumns._fields) - 1)
+    return like.with_piece(Piece(VertexColumns(handles, *unknown), adjacency))
+
+
+def _redirected(entry: NDArray[np.int64], neighbour: NDArray[np.integer]) -> NDArray[np.int64]:
+    return entry & ~NEIGHBOUR_MASK | neighbour

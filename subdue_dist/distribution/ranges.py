@@ -1,0 +1,87 @@
+"""Each rank reads its own byte range of a large file.
+
+The result is that of a serial read. Whatever is faulty or unusual is left to one, on the master,
+so that its messages are the same too.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from subdue_dist.common.errors import MiningError
+from subdue_dist.common.io.notes import Note
+from subdue_dist.common.mpi.ranks import Ranks
+from subdue_dist.distribution.agreement import NeedsSerialRead, require
+from subdue_dist.distribution.record_ranges import read_record_range
+from subdue_dist.distribution.slices import Slice
+from subdue_dist.formats import GraphSource, ReadOptions
+from subdue_dist.formats.load import MAX_VERTICES, detected_format, note_lookalikes
+from subdue_dist.formats.source import open_source
+
+LEAST_BYTES = 1 << 22
+"""A smaller file is read before the ranks could agree on it."""
+
+_Reader = Callable[[Ranks, str, ReadOptions, Note], Slice]
+_READERS: dict[str, tuple[_Reader, tuple[str, ...]]] = {
+    "subdue": (read_record_range, ()),
+    "gspan": (read_record_range, ()),
+}
+"""With the options that each follows, beside the format and the direction."""
+
+
+def read_ranges(
+    ranks: Ranks, source: GraphSource | None, options: ReadOptions, note: Note
+) -> Slice | None:
+    """Collective. Only the master needs the `source`. None if it must read that alone."""
+    found = ranks.broadcast(ranks.is_master and _divisible(source, options))
+    if not found:
+        return None
+    path, size, options = found
+    notes: list[str] = []
+    try:
+        # The other nodes may not share the master's files.
+        require(ranks, _size(path) == size)
+        own = _READERS[options.format][0](ranks, path, options, notes.append)
+        require(ranks, 0 < len(own.outline.vertex_label) <= MAX_VERTICES)
+    except NeedsSerialRead:
+        return None
+    for text in notes:
+        note(text)
+    note_lookalikes(own.outline.labels, "labels", note)
+    directed = own.edges.directed
+    has = ranks.allreduce(np.array([directed.any(), not directed.all()]), np.logical_or)
+    reading = own.outline.reading._replace(
+        format=options.format,
+        directed=options.directed,
+        edges_directed=bool(has[0]) if has[0] != has[1] else None,
+    )
+    return replace(own, outline=own.outline._replace(reading=reading))
+
+
+def _divisible(source: GraphSource, options: ReadOptions) -> tuple[str, int, ReadOptions] | None:
+    """The path and size of a large, uncompressed file, and the options with its format."""
+    if not isinstance(source, str | os.PathLike) or type(options) is not ReadOptions:
+        return None
+    path = os.fspath(source)
+    if path == "-" or (size := _size(path)) < LEAST_BYTES:
+        return None
+    try:
+        with open_source(path) as opened, Path(path).open("rb") as file:
+            if file.read(len(opened.head)) != opened.head:
+                return None
+            format = options.format or detected_format(opened, options)
+    except MiningError:
+        return None
+    if format not in _READERS:
+        return None
+    followed = {name: vars(options)[name] for name in ("format", "directed", *_READERS[format][1])}
+    is_followed = options == ReadOptions(**followed)
+    return (path, size, replace(options, format=format)) if is_followed else None
+
+
+def _size(path: str) -> int:
+    """-1 for what is no readable, regular file."""
+    return Path(path).stat().st_size if os.access(path, os.R_OK) and Path(path).is_file() else -1
