@@ -5,9 +5,7 @@ so that its messages are the same too.
 """
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -20,16 +18,14 @@ from subdue_dist.distribution.slices import Slice
 from subdue_dist.formats import GraphSource, ReadOptions
 from subdue_dist.formats.load import MAX_VERTICES, detected_format, note_lookalikes
 from subdue_dist.formats.source import open_source
+from subdue_dist.formats.text.byte_range import divisible_size
 
 LEAST_BYTES = 1 << 22
 """A smaller file is read before the ranks could agree on it."""
 
-_Reader = Callable[[Ranks, str, ReadOptions, Note], Slice]
-_READERS: dict[str, tuple[_Reader, tuple[str, ...]]] = {
-    "subdue": (read_record_range, ()),
-    "gspan": (read_record_range, ()),
-}
-"""With the options that each follows, beside the format and the direction."""
+_TABLE_OPTIONS = "columns", "header", "quotes", "vertices", "vertex_label", "edge_label"
+_FORMATS = {"subdue": (), "gspan": (), "csv": _TABLE_OPTIONS, "tsv": _TABLE_OPTIONS}
+"""With the options that each follows here, beside the format and the direction."""
 
 
 def read_ranges(
@@ -43,8 +39,11 @@ def read_ranges(
     notes: list[str] = []
     try:
         # The other nodes may not share the master's files.
-        require(ranks, _size(path) == size)
-        own = _READERS[options.format][0](ranks, path, options, notes.append)
+        require(ranks, divisible_size(path) == size)
+        read = read_record_range
+        if options.format in ("csv", "tsv"):
+            from subdue_dist.distribution.table_ranges import read_table_range as read
+        own = read(ranks, path, options, notes.append)
         require(ranks, 0 < len(own.outline.vertex_label) <= MAX_VERTICES)
     except NeedsSerialRead:
         return None
@@ -66,22 +65,15 @@ def _divisible(source: GraphSource, options: ReadOptions) -> tuple[str, int, Rea
     if not isinstance(source, str | os.PathLike) or type(options) is not ReadOptions:
         return None
     path = os.fspath(source)
-    if path == "-" or (size := _size(path)) < LEAST_BYTES:
+    if path == "-" or (size := divisible_size(path)) < LEAST_BYTES:
         return None
     try:
-        with open_source(path) as opened, Path(path).open("rb") as file:
-            if file.read(len(opened.head)) != opened.head:
-                return None
+        with open_source(path) as opened:
             format = options.format or detected_format(opened, options)
     except MiningError:
         return None
-    if format not in _READERS:
+    if format not in _FORMATS:
         return None
-    followed = {name: vars(options)[name] for name in ("format", "directed", *_READERS[format][1])}
-    is_followed = options == ReadOptions(**followed)
+    followed = {name: vars(options)[name] for name in ("format", "directed", *_FORMATS[format])}
+    is_followed = options == ReadOptions(**followed) and "" not in followed.values()
     return (path, size, replace(options, format=format)) if is_followed else None
-
-
-def _size(path: str) -> int:
-    """-1 for what is no readable, regular file."""
-    return Path(path).stat().st_size if os.access(path, os.R_OK) and Path(path).is_file() else -1

@@ -53,7 +53,7 @@ def read_record_range(ranks: Ranks, path: str, options: ReadOptions, note: Note)
     if format is gspan:
         gspan.note_unlabelled(ranks.allreduce({*records.edge_labels.used()}, or_), path, note)
         if not ranks.allreduce(bool(edges.directed.any()), or_):
-            kept = ~_are_mirror_images(ranks, edges, vertex_start)
+            kept = ~are_mirror_images(ranks, edges, vertex_start)
             edges = edges.take(kept)
             if ranks.allreduce(not kept.all(), or_):
                 note(f"{path}: {gspan.MIRRORED}")
@@ -69,7 +69,7 @@ def _joined_starts(ranks: Ranks, before: Offsets, count: int) -> tuple[Offsets, 
     return np.concatenate([*ranks.allgather(before + first), [sum(counts)]]), first
 
 
-def _are_mirror_images(ranks: Ranks, edges: EdgeColumns, start: Offsets) -> NDArray[np.bool_]:
+def are_mirror_images(ranks: Ranks, edges: EdgeColumns, start: Offsets) -> NDArray[np.bool_]:
     """An edge and its mirror image meet on the rank that their ends name."""
     route = Route(ranks, (edges.source + edges.target) % ranks.size)
     source, target, label = map(route.send, edges[:3])

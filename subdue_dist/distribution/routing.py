@@ -11,6 +11,7 @@ from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.mpi.ranks import Ranks
 
 Destinations = NDArray[np.uint16]
+_SAMPLING = 256
 
 
 class Route:
@@ -54,6 +55,15 @@ class Route:
         places = np.empty(len(self._first), np.int32)
         _places(self._first, self.start.copy(), places)
         return grouped.take(places, axis=0)
+
+
+def route_to_ranges(ranks: Ranks, keys: NDArray[np.integer]) -> Route:
+    """Collective: the first step of a sample sort. Lower keys go to lower ranks."""
+    sample = np.sort(np.concatenate(ranks.allgather(keys[::_SAMPLING].copy())))
+    splitters = (
+        sample[np.arange(1, ranks.size) * len(sample) // ranks.size] if len(sample) else sample
+    )
+    return Route(ranks, np.searchsorted(splitters, keys))
 
 
 def exchange(ranks: Ranks, rows: NDArray[Any], start: NDArray[Any]) -> list[NDArray[Any]]:

@@ -53,7 +53,7 @@ class Slice:
 
     def gathered(self, ranks: Ranks) -> Graph | None:
         """Collective: the whole graph, on the master."""
-        shares = [ranks.gather(column) for column in (self.ids, *self.edges)]
+        shares: list[list[Any]] = [ranks.gather(column) for column in (self.ids, *self.edges)]
         if not ranks.is_master:
             return None
         ids, source, target, label, directed = map(np.concatenate, shares)

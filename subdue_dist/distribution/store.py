@@ -41,7 +41,11 @@ def store_partition(
         job.progress("partitioning")
         part = partition(ranks, own, parts, parts, settings.seed)
         piece, catalogue, outline = part.piece, part.catalogue, own.outline
-        digests = ranks.allgather(fingerprint(piece.vertices._replace(id=None), piece.adjacency))
+        digests = ranks.allgather(
+            fingerprint(
+                piece.vertices.position, piece.vertices.owner, piece.vertices.label, piece.adjacency
+            )
+        )
         facts = catalogue.labels, catalogue.edge_types, catalogue.positive, catalogue.classes
         if ranks.is_master:
             shards.empty_folder(folder)

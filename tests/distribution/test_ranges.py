@@ -46,6 +46,19 @@ def records(seed):
     return choose.choice(["\n", "\r\n"]).join(lines + ["t # -1"] * (seed % 4 == 1))
 
 
+def tables(seed):
+    """An edge list, and the table of its vertices."""
+    choose = random.Random(seed)
+    spell = [*SPELLINGS[:3], lambda id_: "abc"[id_ % 3] * id_ + "z"][seed % 4]
+    top, delimiter = [("source,target,label", ","), ("# Undirected graph", "\t")][seed % 3 == 0]
+    ids = [*map(spell, range(3, 30))]
+    rows = [(*choose.choices(ids, k=2), choose.choice("pq")) for _ in range(60)]
+    rows += [(other, one, label) for one, other, label in rows] * (seed % 2)
+    choose.shuffle(ids)
+    vertices = ["id,label", *(f"{id_},{choose.choice('ab')}" for id_ in ids)]
+    return "\n".join([top, *map(delimiter.join, rows)]), "\n".join(vertices)
+
+
 def compare(ranks, path, options):
     """Returns whether the ranks read the file together."""
     notes, serial_notes = [], []
@@ -64,6 +77,10 @@ def check_files(comm, folder):
     ranges.LEAST_BYTES, ranks = 0, Ranks(comm)
     for path in sorted(Path(folder).glob("good*")):
         for options in (ReadOptions(), ReadOptions(directed=path.suffix == ".gspan")):
+            assert compare(ranks, path, options), path
+    for path in sorted(Path(folder).glob("edges*")):
+        vertices = path.with_name(path.name.replace("edges", "vertices"))
+        for options in (ReadOptions(), ReadOptions(vertices=vertices, directed=False)):
             assert compare(ranks, path, options), path
     for path in sorted(Path(folder).glob("odd*")):
         compare(ranks, path, ReadOptions())
@@ -85,6 +102,14 @@ def test_ranges_give_what_a_serial_read_does(tmp_path):
         (tmp_path / f"good{seed}.{'gspan' if seed % 2 else 'g'}").write_bytes(
             records(seed).encode()
         )
+    for seed in range(12):
+        for name, text in zip(("edges", "vertices"), tables(seed), strict=True):
+            (tmp_path / f"{name}{seed}.csv").write_text(text)
+    rows = "source,target,label\n" + "1,2,a\n" * 20
+    (tmp_path / "bad-row.csv").write_text(f"{rows}1,2,a,b\n")
+    (tmp_path / "bad-total.csv").write_text(f"{rows}total,total,a\n")
+    (tmp_path / "odd-cell.csv").write_text(f'{rows}1,2,"' + "long\n" * 40 + '"\n')
+    (tmp_path / "odd-ids.csv").write_text("source,target\n" + "n7,n8\n" * 20 + "n07,n8\n")
     body = "".join(f"v {n} a\n" for n in range(1, 40)) + "d 1 2 b\n" * 30
     for number, fault in enumerate([b"v 7 a", b"d 1 40 b", b"d 0 1 b", b"d x 1 b", b"v", b"\xff"]):
         (tmp_path / f"bad{number}.g").write_bytes(body.encode() + fault + b"\nd 2 3 b\n")

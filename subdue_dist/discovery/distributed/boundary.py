@@ -129,7 +129,7 @@ class Boundary:
         best = np.empty(self._piece.owned, np.int32)
         best[claimed] = priority
         np.minimum.at(best, claimed, priority)
-        stands = route.reply(best[claimed] == priority).reshape(-1, size).all(axis=1)
+        stands = np.logical_and.reduce(route.reply(best[claimed] == priority).reshape(-1, size), 1)
         is_covered[claimed[route.send(np.repeat(stands, size))]] = True
         return stands
 

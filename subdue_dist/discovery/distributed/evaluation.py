@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.scoring.incremental import least_in_rows
 from subdue_dist.discovery.scoring.measure import Evidence, Measure
 from subdue_dist.discovery.scoring.scorer import Scorer
@@ -27,7 +26,6 @@ _SECONDS_OF_GRACE = 0.7
 """After a stop, the finalists get this long to be evaluated."""
 _FINALIST_EFFORT = 4
 """How many times the search's limit on steps a finalist's matching may take."""
-_SORT_SAMPLING = 256
 
 MakeScorer = Callable[[Part, Measure, Callable[[], object]], Scorer]
 
@@ -155,7 +153,11 @@ class PlainEvaluator:
 
         positions = column("position")
         least = least_in_rows(positions)
-        send = _to_ranges(ranks, least) if self.scorer.part_count > 1 else np.asarray
+        send: Callable[[NDArray], NDArray] = np.asarray
+        if self.scorer.part_count > 1:
+            from subdue_dist.distribution.routing import route_to_ranges
+
+            send = route_to_ranges(ranks, least).send
         order = np.argsort(send(least))
 
         def gathered(own: NDArray) -> NDArray:
@@ -166,12 +168,3 @@ class PlainEvaluator:
         examples = gathered(column("example", width=1))[:, 0]
         positive = part.catalogue.positive[examples]
         return Substructure(pattern, value, ids, positions, examples, positive, complete=complete)
-
-
-def _to_ranges(ranks: Ranks, keys: NDArray[np.int32]) -> Callable[[NDArray], NDArray]:
-    """The first step of a sample sort: sends each row to the rank whose range holds its key."""
-    from subdue_dist.distribution.routing import Route
-
-    sample = np.sort(np.concatenate(ranks.allgather(keys[::_SORT_SAMPLING].copy())))
-    splitters = sample[np.arange(1, ranks.size) * len(sample) // ranks.size] if len(sample) else []
-    return Route(ranks, np.searchsorted(splitters, keys)).send

@@ -39,7 +39,7 @@ _FEW_ROWS = 10  # among which one may look like their count by chance
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
-class _Entries(NamedTuple):
+class Entries(NamedTuple):
     """The rows of a table of edges or of vertices."""
 
     path: FilePath
@@ -59,7 +59,7 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     preamble = read_preamble(source, options.columns is not None)
     sheet = Sheet(source, "\t" if options.format == "tsv" else None, options.quotes)
     layout = edge_layout(sheet, preamble, options, earlier.get("edges"), note)
-    edges = _read_entries(sheet, layout, names, earlier.get("edges"), note)
+    edges = read_entries(sheet, layout, names, earlier.get("edges"), note)
     choices: dict[str, Any] = {"edges": edges.choices}
     if preamble.is_bipartite and options.bipartite is None:
         options = replace(options, bipartite=True)
@@ -69,7 +69,7 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     if sides:
         _check_numbering(edges, names)
         edges = edges._replace(keys=keys_apart(edges.keys, sides, names))
-    if (path := _vertices_file(source, options, note)) is None:
+    if (path := vertices_file(source, options, note)) is None:
         if not sides:
             _check_numbering(edges, names)
         if sheet.delimiter == " ":
@@ -86,13 +86,13 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
         with open_source(path) as vertex_source:
             sheet = Sheet(vertex_source, quotes=options.quotes)
             layout = vertex_layout(sheet, is_vertex, options, earlier.get("vertices"), note)
-            declared = _read_entries(sheet, layout, names, earlier.get("vertices"), note)
+            declared = read_entries(sheet, layout, names, earlier.get("vertices"), note)
         choices["vertices"] = declared.choices
         graph = _with_declared_vertices(declared, edges, names, preamble)
     return replace(graph, reading=Reading(tables=choices))
 
 
-def _vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath | None:
+def vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath | None:
     if options.vertices is not None:
         return options.vertices
     beside = vertices_path(source.path)
@@ -106,9 +106,9 @@ def _vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath
     return None
 
 
-def _read_entries(
+def read_entries(
     sheet: Sheet, layout: Layout, names: Names, earlier: Earlier, note: Note
-) -> _Entries:
+) -> Entries:
     lines, keys = Column(np.int32), {number: Column(np.int64) for number in layout.ids}
     texts = {number: TextColumn() for number in (*layout.labels, *layout.extras.values())}
     for rows in sheet.rows(layout.first_line, len(layout.names)):
@@ -128,7 +128,7 @@ def _read_entries(
     if layout.labels and "" in labels.names:
         count = np.count_nonzero(labels.codes == labels.names.index(""))
         note(f"{sheet.source.path}: rows without a label get {unlabelled!r}: {count:,}")
-    table = _Entries(
+    table = Entries(
         sheet.source.path,
         row_lines,
         [keys[number].take() for number in layout.ids],
@@ -146,7 +146,7 @@ def _combined(columns: list[Labels], count: int) -> Labels:
     return columns[0] if columns else Labels.same("", count)
 
 
-def _refuse_second_header(table: _Entries, layout: Layout, names: Names) -> None:
+def _refuse_second_header(table: Entries, layout: Layout, names: Names) -> None:
     """Tables that were pasted together would otherwise gain an edge from `source` to `target`."""
     header = [layout.names[number] for number in layout.ids]
     if len(header) == 2 and not header[0].isdigit():
@@ -156,7 +156,7 @@ def _refuse_second_header(table: _Entries, layout: Layout, names: Names) -> None
             raise table.error("the header is repeated; keep the first one only", repeats[0])
 
 
-def _edges(edges: _Entries, ends: _Ends, preamble: Preamble) -> Edges:
+def _edges(edges: Entries, ends: _Ends, preamble: Preamble) -> Edges:
     if "directed" not in edges.extras:
         found = Edges(*ends, edges.labels, preamble.directed is not False)
         return without_mirror_images(found) if preamble.directed is False else found
@@ -170,7 +170,7 @@ def _edges(edges: _Entries, ends: _Ends, preamble: Preamble) -> Edges:
 
 
 def _with_declared_vertices(
-    vertices: _Entries, edges: _Entries, names: Names, preamble: Preamble
+    vertices: Entries, edges: Entries, names: Names, preamble: Preamble
 ) -> Graph:
     keys = vertices.keys[0]
     index = VertexIndex(keys)
@@ -192,7 +192,7 @@ def _with_declared_vertices(
     return unflatten(graph, marks, edges.path)
 
 
-def _check_numbering(edges: _Entries, names: Names) -> None:
+def _check_numbering(edges: Entries, names: Names) -> None:
     """Refuse text among numbered ids that is a gap, a total, a row of units, or 1.0 for 1."""
     is_text = [keys >= FIRST_TEXT_KEY for keys in edges.keys]
     rows = np.flatnonzero(is_text[0] | is_text[1])
@@ -218,13 +218,13 @@ def _check_numbering(edges: _Entries, names: Names) -> None:
             raise edges.error(cause, named.argmax())
 
 
-def _refuse_comments(edges: _Entries, names: Names) -> None:
+def _refuse_comments(edges: Entries, names: Names) -> None:
     if (is_marked := edges.keys[0] == names.key("#")).any():
         remedy = "remove it, or list every vertex with --vertices"
         raise edges.error(f"the line could be a comment or an edge; {remedy}", is_marked.argmax())
 
 
-def _refuse_counts(edges: _Entries) -> None:
+def _refuse_counts(edges: Entries) -> None:
     """Many programs put the numbers of vertices and edges on the first line."""
     source, target = edges.keys
     if len(source) > _FEW_ROWS and target[0] == len(source) - 1:
@@ -234,7 +234,7 @@ def _refuse_counts(edges: _Entries) -> None:
             raise edges.error(f"{cause}; --header leaves it out, and --no-header keeps it", 0)
 
 
-def _implied_vertices(edges: _Entries, names: Names, has_sides: bool) -> tuple[Vertices, _Ends]:
+def _implied_vertices(edges: Entries, names: Names, has_sides: bool) -> tuple[Vertices, _Ends]:
     """Vertices come in the order of their numbers if they have any, else of first mention."""
     keys = np.concatenate(edges.keys)
     keys.sort()
@@ -242,9 +242,9 @@ def _implied_vertices(edges: _Entries, names: Names, has_sides: bool) -> tuple[V
     ids = names.ids(keys)
     source, target = map(VertexIndex(keys).positions, edges.keys)
     if ids.dtype == object and not has_sides:
-        ranks = _numbers_in(ids.tolist())
+        ranks = numbers_in(ids.tolist())
         if ranks is None:
-            ranks = _first_mentions(source, target, len(ids))
+            ranks = first_mentions(source, target, len(ids))
         order = np.argsort(ranks, kind="stable")
         position = np.empty(len(order), np.int32)
         position[order] = np.arange(len(order))
@@ -255,7 +255,7 @@ def _implied_vertices(edges: _Entries, names: Names, has_sides: bool) -> tuple[V
     return Vertices(ids, labels), (source, target)
 
 
-def _numbers_in(ids: list[str]) -> NDArray[np.int64] | None:
+def numbers_in(ids: list[str]) -> NDArray[np.int64] | None:
     """The number of each id, if all are numbered alike, as 007 and 012 or n7 and n12 are."""
     prefix = len(os.path.commonprefix(ids).rstrip("0123456789"))  # noqa: RUF071
     try:
@@ -264,7 +264,7 @@ def _numbers_in(ids: list[str]) -> NDArray[np.int64] | None:
         return None
 
 
-def _first_mentions(source: NDArray[np.int32], target: NDArray[np.int32], count: int) -> Any:
+def first_mentions(source: NDArray[np.int32], target: NDArray[np.int32], count: int) -> Any:
     ends = np.column_stack([source, target]).ravel()
     first = np.full(count, len(ends))
     np.minimum.at(first, ends, np.arange(len(ends)))

@@ -2,12 +2,24 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import open_binary
-from subdue_dist.formats.source import MAX_LINE, Source, as_source
+from subdue_dist.formats.options import FilePath
+from subdue_dist.formats.source import MAX_LINE, Source, as_source, open_source
+
+
+def divisible_size(path: FilePath) -> int:
+    """The bytes in a file of plain text; -1 for a pipe, or for one that is compressed or absent."""
+    with suppress(OSError, InputError):
+        if Path(path).is_file():
+            with open_source(path) as source, Path(path).open("rb") as file:
+                if file.read(len(source.head)) == source.head:
+                    return file.seek(0, io.SEEK_END)
+    return -1
 
 
 @contextmanager

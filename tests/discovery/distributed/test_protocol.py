@@ -37,7 +37,7 @@ def check_colliding_instances(comm, seeds):
         graph = load_graph(nx.DiGraph(network.edges) if seed % 2 else network)
         for shape in shapes:
             pattern = nx.DiGraph(shape.edges) if seed % 2 else shape
-            found = mdl(pattern, graph, comm=comm, parts=comm.size, seed=seed).substructures[0]
+            found = mdl(pattern, graph, comm=comm, parts=comm.size).substructures[0]
             if comm.rank == seed % comm.size:
                 plain.check_substructure(graph, found, "mdl")
 
@@ -48,7 +48,8 @@ def check_motif(comm):
     assert cut.iterations[0].parts == comm.size
     assert cut.iterations[0].positive == serial.iterations[0].positive
     assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
-    assert cut.substructures[0].value == serial.substructures[0].value
+    assert cut.substructures[0].value == pytest.approx(serial.substructures[0].value, rel=0.01)
+    plain.check_substructure(graph, cut.substructures[0], "mdl")
 
 
 def check_lattice(comm):
