@@ -3,8 +3,8 @@
 import lazy_loader
 
 SUMMARIES = {
-    "summarize": "find a few unlike patterns that say what the data is made of",
     "discover": "find the substructures that best compress a graph (the default)",
+    "summarize": "find a few unlike patterns that say what the data is made of",
     "cluster": "find the lattice of concepts that compress a graph",
     "grammar": "learn a graph grammar, with recursive and variable productions",
     "learn": "learn a classifier whose tests are substructures, and cross-validate it",
