@@ -28,7 +28,10 @@ class _Frequent(Execution, ReadOptions, Query, _Graph):
 
 @public(_Frequent)
 def frequent_subgraphs(call: _Frequent) -> Mining[FrequentSubgraph, Summary]:
-    """Yield the connected subgraphs that at least `min_support` examples hold, as they are found.
+    """Yield the connected subgraphs that have at least `min_support`, as they are found.
+
+    Among several examples, the support is the number that hold the subgraph. In one, it is the
+    minimum image support: the fewest vertices that play any one of the subgraph's.
 
     `graph` is a path, a networkx graph, a list of them, or arrays. With `comm=`, every rank
     calls this and iterates; the first rank's graph is read, and that rank gets the subgraphs.
@@ -37,6 +40,8 @@ def frequent_subgraphs(call: _Frequent) -> Mining[FrequentSubgraph, Summary]:
     >>> graphs = [networkx.cycle_graph(3), networkx.path_graph(5)]
     >>> [(len(found.pattern.edges), found.examples) for found in frequent_subgraphs(graphs, 2)]
     [(1, (0, 1)), (2, (0, 1))]
+    >>> [found.support for found in frequent_subgraphs(networkx.path_graph(5), 3)]
+    [5, 3, 4]
     """
     arguments = MasterOnly(call.graph), call.only(ReadOptions), call.only(Query)
     return Mining(stream(_mine, arguments, call.only(Execution)), _decoded, lambda summary: summary)

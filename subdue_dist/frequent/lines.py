@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table
 from subdue_dist.common.jit.string_table import (
@@ -23,7 +22,7 @@ from subdue_dist.common.jit.string_table import (
 from subdue_dist.common.mining.output import inside_cell, json_text
 from subdue_dist.formats.text.spelling import spell_text
 from subdue_dist.frequent.arcs import INWARD, UNDIRECTED
-from subdue_dist.frequent.query import Style
+from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.smarts_lines import lists_smarts, with_smarts
 from subdue_dist.model.graph import Graph
 
@@ -57,13 +56,12 @@ def names_in_lines(graph: Graph) -> tuple[str, ...] | None:
     return None if graph.example_names == positions else graph.example_names
 
 
-def csv_header(style: Style | None, graph: Graph, occurrences: bool) -> str:
-    if style != "csv":
-        return ""
+def csv_columns(graph: Graph, query: Query) -> list[str]:
+    exact = ["exact"] * (query.support == "images")
     names = ["example_names"] * bool(names_in_lines(graph))
-    names += ["smarts"] * lists_smarts(graph, style)
-    places = ["count", "complete", "occurrences"] * occurrences
-    return csv_line(["vertices", "edges", "support", "examples", *names, *places])
+    names += ["smarts"] * lists_smarts(graph, "csv")
+    places = ["count", "complete", "occurrences"] * query.occurrences
+    return ["vertices", "edges", "support", *exact, "examples", *names, *places]
 
 
 class LineWriter:

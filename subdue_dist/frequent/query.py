@@ -1,7 +1,7 @@
 """What the user asks for, checked before anything is read."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, replace
+from typing import Literal, Self, get_args
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mining.options import Keep, ListingOptions
@@ -10,6 +10,7 @@ from subdue_dist.common.options import Options, option
 from subdue_dist.model.settings import classic
 
 KEEP: tuple[Keep, ...] = get_args(Keep)
+Support = Literal["images", "examples"]
 Style = Literal["jsonl", "csv", "gspan"]
 _SUFFIXES: dict[str, Style] = {".csv": "csv", ".gspan": "gspan", ".lg": "gspan", ".data": "gspan"}
 
@@ -17,6 +18,11 @@ _SUFFIXES: dict[str, Style] = {".csv": "csv", ".gspan": "gspan", ".lg": "gspan",
 @dataclass(frozen=True, kw_only=True)
 class Query(ListingOptions):
     keep: Keep = "frequent"
+    support: Support | None = option(
+        None,
+        "what --min-support counts: the examples that hold a subgraph, or the fewest images of "
+        "any of its vertices, which is the default for one example",
+    )
     minsize: int = classic("minsize", 1, "report subgraphs of N vertices or more", least=1)
     maxsize: int | None = classic("maxsize", None, "report those of N vertices or fewer", least=1)
     max_edges: int | None = option(None, "report those of N edges or fewer", least=1)
@@ -31,6 +37,11 @@ class Query(ListingOptions):
                 f"minsize {self.minsize} takes {self.minsize - 1} edges, "
                 f"more than max-edges {self.max_edges}"
             )
+
+    def with_support(self, examples: int) -> Self:
+        """A threshold of 1 asks for every subgraph, which needs no images to be counted."""
+        by_images = examples == 1 and str(self.min_support).strip() != "1"
+        return replace(self, support=self.support or ("images" if by_images else "examples"))
 
 
 @dataclass(frozen=True, kw_only=True)

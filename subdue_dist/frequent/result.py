@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+import numpy as np
+
+from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.common.results.result import Result
 from subdue_dist.frequent.query import Query
@@ -28,6 +31,13 @@ class Occurrences:
         return {"count": len(listed), "complete": self.complete, "occurrences": listed}
 
 
+def capped(rows: Ints, most: int) -> tuple[Ints, bool]:
+    """Rows that begin with their example, but only the `most` of each, and whether that is all."""
+    examples = rows[:, 0]
+    kept = np.arange(len(rows)) - np.searchsorted(examples, examples) < min(most, len(rows))
+    return rows[kept], bool(kept.all())
+
+
 @dataclass(frozen=True)
 class FrequentSubgraph(Drawn):
     pattern: Pattern
@@ -36,14 +46,19 @@ class FrequentSubgraph(Drawn):
     occurrences: Occurrences | None = None
     example_names: tuple[str, ...] | None = None
     """What the input calls each of `examples`, if it names them."""
+    image_support: int | None = None
+    """The minimum image support, in a listing by that."""
+    exact: bool = True
+    """False if the support is only a lower bound."""
 
     @property
     def support(self) -> int:
-        return len(self.examples)
+        return len(self.examples) if self.image_support is None else self.image_support
 
     def to_fields(self) -> dict[str, Any]:
         fields = self.pattern.to_fields() | {
             "support": self.support,
+            **({} if self.image_support is None else {"exact": self.exact}),
             "examples": list(self.examples),
         }
         names = dict(zip(self.examples, self.example_names or (), strict=False))
@@ -60,7 +75,10 @@ class FrequentSubgraph(Drawn):
             )
             occurrences = Occurrences(tuple(listed), fields["complete"])
         names = tuple(fields.get("example_names", ())) or None
-        return cls(Pattern.from_fields(fields), tuple(fields["examples"]), occurrences, names)
+        images = (fields["support"], fields["exact"]) if "exact" in fields else (None, True)
+        return cls(
+            Pattern.from_fields(fields), tuple(fields["examples"]), occurrences, names, *images
+        )
 
 
 @dataclass(frozen=True)
@@ -79,6 +97,8 @@ class Summary(Result):
     stopped: str | None
     example_names: tuple[str, ...] | None = None
     """The input's own name for each example, if it has them."""
+    vertices: int = 0
+    """Of the input."""
 
     @property
     def count(self) -> int:
@@ -89,6 +109,7 @@ class Summary(Result):
             **self.header(),
             "options": asdict(self.query),
             "examples": self.examples,
+            "vertices": self.vertices,
             "subgraphs": self.count,
             "by_edges": {str(edges): count for edges, count in self.by_edges.items()},
             "remarks": list(self.remarks),

@@ -1,6 +1,8 @@
 """The trials that choose a threshold for subgraphs, and that explain an empty answer."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from subdue_dist.common.mining.thresholds import choose_by_halving, count_patterns, first_threshold
 from subdue_dist.common.mpi.job import Job
@@ -17,7 +19,7 @@ def with_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, tuple[str
     if query.min_support is not None:
         return replace(query, min_support=max(1, query.support_among(examples))), ()
     if examples == 1:
-        job.note("Support counts examples, and there is one. `subdue discover` finds what repeats.")
+        job.note("There is one example to count. --support images finds what repeats in it.")
     lowest = 2 if examples > 1 else 1
     choice = choose_by_halving(
         job, examples, lowest, lambda trial: _count(job, arcs, replace(query, min_support=trial))
@@ -38,17 +40,22 @@ def with_threshold(job: Job, arcs: Arcs, query: Query) -> tuple[Query, tuple[str
 def why_empty(job: Job, arcs: Arcs, query: Query) -> str:
     examples, commonest = arcs.graph.example_count, int(arcs.pair_support.max(initial=0))
     support = query.support_among(examples)
-    if commonest == 0:
-        return "The input has no edges, and a subgraph has at least one."
+    cause = f"No edge is in {support:,} examples with the same labels"
     if support > examples:
         cause = f"The input has only {examples:,} example{'s' * (examples != 1)}"
-    elif support > commonest:
-        cause = f"No edge is in {support:,} examples with the same labels"
-    else:
+    return advice(query, commonest, cause, partial(_count, job, arcs, enough=1))
+
+
+def advice(query: Query, commonest: int, cause: str, count: Callable[[Query], int | None]) -> str:
+    """For an empty answer. The `cause` holds if even the `commonest` edge is too rare."""
+    support = query.support_among(1)
+    if commonest == 0:
+        return "The input has no edges, and a subgraph has at least one."
+    if support <= commonest:
         cause = f"There are {query.keep} subgraphs, but none within the bounds on size"
     trial = min(support - 1, commonest)
     while trial >= 1:
-        found = _count(job, arcs, replace(query, min_support=trial), enough=1)
+        found = count(replace(query, min_support=trial))
         if found:
             return f"{cause}. --min-support {trial} would give some."
         if found is None:

@@ -66,6 +66,8 @@ def level_cards(document: Fields, locate: Locate, shown: list[Fields]) -> list[C
 def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
     card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), locate)
     measures = {"support": fields["support"], "edges": len(fields["edges"])}
+    if not fields.get("exact", True):
+        card = replace(card, remarks=[*card.remarks, "The support is a lower bound."])
     return replace(card, measures=measures, exhaustive=fields.get("complete", True))
 
 

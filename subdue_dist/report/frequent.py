@@ -14,6 +14,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     query, sizes = summary.query, list(summary.by_edges)
     subgraphs = counted(summary.count, f"{query.keep} subgraph")
     share = f"in at least {query.min_support:,} of {counted(summary.examples, 'example')}"
+    if query.support == "images":
+        share = f"with at least {query.min_support:,} images of each vertex"
     span = f"{sizes[0]} to " if len(sizes) > 1 else ""
     yield f"{subgraphs} {share}" + (f", with {span}{counted(sizes[-1], 'edge')}." if sizes else ".")
     yield from summary.remarks
@@ -35,10 +37,10 @@ def _subgraph_lines(
 ) -> Iterator[str]:
     found = subgraph.occurrences
     assert found is not None
-    times = f"{len(found.instances):,}"
-    if not found.complete:
-        times = f"{max(len(found.instances), subgraph.support):,} or more"
-    yield f"({rank}) Subgraph: support = {subgraph.support:,}, occurrences = {times}"
+    support = f"{subgraph.support:,}" + " or more" * (not subgraph.exact)
+    times = f"{max(len(found.instances), len(subgraph.examples)):,}"
+    times += " or more" * (not found.complete)
+    yield f"({rank}) Subgraph: support = {support}, occurrences = {times}"
     yield from pattern_lines(subgraph.pattern)
     for example, ids in found.instances[:listed]:
         yield f"  in {example_text(names, example)}: {', '.join(map(str, ids))}"

@@ -21,6 +21,14 @@ def page(document: Fields, graph: Graph | None) -> Report:
     locate = locator(document, graph)
     options = document["options"]
     share = f"{options['min_support']:,} of the {counted(document['examples'], 'example')}"
+    condition = f"Each of these connected patterns occurs in at least {share}."
+    support = "the number of examples that hold the pattern."
+    if options.get("support") == "images":
+        condition = (
+            "In each of these connected patterns, every vertex is played by at least "
+            f"{options['min_support']:,} of the graph's vertices."
+        )
+        support = "the fewest vertices of the graph that play any one vertex of the pattern."
     kept = {
         "frequent": "",
         "closed": " Any that lies inside a larger one with the same support is left out.",
@@ -30,13 +38,12 @@ def page(document: Fields, graph: Graph | None) -> Report:
     return Report(
         "subdue frequent",
         title="Frequent subgraphs",
-        introduction=f"Each of these connected patterns occurs in at least {share}."
-        + kept[options["keep"]],
+        introduction=condition + kept[options["keep"]],
         cards=[subgraph_card(f"Pattern {rank}", fields, locate) for rank, fields in top],
         total=document["subgraphs"],
         ranking="by edges times support",
         unit="vertices",
-        terms={"support": "the number of examples that hold the pattern."},
+        terms={"support": support},
         facts={"Patterns found": f"{document['subgraphs']:,}"},
         options={
             name: options[name]

@@ -1,0 +1,1 @@
+"""Frequent subgraphs of one graph, by minimum image support."""
