@@ -41,7 +41,7 @@ def frequent_subgraphs(call: _Frequent) -> Mining[FrequentSubgraph, Summary]:
     >>> [(len(found.pattern.edges), found.examples) for found in frequent_subgraphs(graphs, 2)]
     [(1, (0, 1)), (2, (0, 1))]
     >>> [found.support for found in frequent_subgraphs(networkx.path_graph(5), 3)]
-    [5, 3, 4]
+    [5, 3, 3]
     """
     arguments = MasterOnly(call.graph), call.only(ReadOptions), call.only(Query)
     return Mining(stream(_mine, arguments, call.only(Execution)), _decoded, lambda summary: summary)

@@ -9,11 +9,11 @@ from functools import cache
 import networkx as nx
 import pytest
 
-from subdue_dist import find, frequent_subgraphs, load_graph
+from subdue_dist import find, frequent_subgraphs
 from subdue_dist.cli import main
 from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.mpi.launch import run
-from subdue_dist.formats import save_graph
+from subdue_dist.formats import load_graph, save_graph
 from subdue_dist.frequent.images import thresholds
 from subdue_dist.frequent.mining import SubgraphListing
 from subdue_dist.frequent.query import KEEP, Query
@@ -57,7 +57,7 @@ def joined(examples, rng):
         edges += [Edge(s + len(labels), t + len(labels), *rest) for s, t, *rest in each.edges]
         labels += each.vertices
     edges += [Edge(*rng.sample(range(len(labels)), 2), "x", False)]
-    return Pattern(labels, tuple(edges))
+    return Pattern(labels, tuple(edges[-9:]))
 
 
 @cache
@@ -115,11 +115,9 @@ def test_three_ranks_share_the_candidates_of_each_pattern():
 
 def test_a_run_that_is_stopped_again_and_again_gives_the_same(monkeypatch, tmp_path):
     make_every_pattern_hard(monkeypatch.setattr)
-    graph, query, runs = nx.petersen_graph(), Query(min_support=5, max_edges=3, keep="maximal"), 0
+    graph, query, runs = nx.petersen_graph(), Query(min_support=5, max_edges=4), 0
     graph.add_edges_from([(0, 10), (10, 11), (1, 12)])
     graph = load_graph(graph)
-    whole = b"".join(SubgraphListing(Job(Execution()), graph, query, "jsonl").output())
-    query = Query(min_support=5, max_edges=4)
     whole = b"".join(SubgraphListing(Job(Execution()), graph, query, "jsonl").output())
     while True:
         with Job(Execution(checkpoint=tmp_path / "saved")).running() as job:
@@ -174,7 +172,6 @@ def test_a_support_that_is_too_costly_is_a_marked_lower_bound(monkeypatch):
     graph = nx.gnm_random_graph(40, 60, seed=1)
     exact = {each.pattern: each.support for each in frequent_subgraphs(graph, 8, max_edges=4)}
     make_every_pattern_hard(monkeypatch.setattr)
-    monkeypatch.setattr(support, "exact_steps", None)
     monkeypatch.setattr("subdue_dist.frequent.images.miner.exact_steps", lambda index: 1)
     found = list(frequent_subgraphs(graph, 8, max_edges=4))
     assert {each.pattern for each in found} == set(exact)
@@ -191,11 +188,11 @@ def test_what_is_counted_by_default():
     def supports(*arguments, **options):
         return sorted(each.support for each in frequent_subgraphs(*arguments, **options))
 
-    assert supports(path, 3) == supports(path, "60%") == [3, 4, 5]
+    assert supports(path, 3) == supports(path, "60%") == [3, 3, 5]
     assert supports(path, 1) == supports(path, "100%", support="examples") == [1, 1, 1, 1]
-    assert supports(path, 1, support="images") == [1, 2, 3, 5]
+    assert supports(path, 1, support="images") == [1, 3, 3, 5]
     assert supports([path, path], 2) == [2, 2, 2, 2]
-    assert supports([path, path], 6, support="images") == [6, 10]
+    assert supports([path, path], 6, support="images") == [6, 6, 10]
 
 
 def test_a_bound_is_chosen_where_long_paths_are_all_frequent(monkeypatch):

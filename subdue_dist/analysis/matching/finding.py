@@ -33,6 +33,8 @@ class Finding(Result):
     stopped: str | None
     example_names: tuple[str, ...] | None = None
     """The input's own name for each example, if it has them."""
+    image_supports: tuple[tuple[int, bool], ...] = ()
+    """From an exact `find` in one example: each minimum image support, and whether it is exact."""
 
     @property
     def instances(self) -> list[Instance]:
@@ -63,6 +65,8 @@ class Finding(Result):
         found = [substructure.to_fields() for substructure in self.substructures]
         for fields, lengths in zip(found, self.lengths, strict=False):
             fields["lengths"] = lengths._asdict()
+        for fields, (support, exact) in zip(found, self.image_supports, strict=False):
+            fields |= {"image_support": support, "image_support_exact": exact}
         return {
             **self.header(),
             "eval": self.eval,

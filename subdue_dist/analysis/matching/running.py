@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
+from subdue_dist.analysis.matching.images import image_supports
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
@@ -70,8 +71,11 @@ def run_matching(
             substructures.append(replace(found, value=value))
             if isinstance(measure, Compression):
                 lengths.append(_lengths(measure, given, evidence, baseline))
+        supports: tuple[tuple[int, bool], ...] = ()
+        if len(part.catalogue.positive) == 1 and not lengths and not settings.threshold:
+            supports = image_supports(job, part, patterns[: len(substructures)])
     return Finding(
-        tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop(), names
+        tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop(), names, supports
     )
 
 

@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.record_arrays import Ints
-from subdue_dist.isomorphism.images.domains import LabelIndex
+from subdue_dist.isomorphism.images.domains import LabelIndex, edges_of_types
 from subdue_dist.isomorphism.images.support import ImageSearch
 from subdue_dist.model.adjacency import TYPE_SHIFT, Adjacency, breadth_first
 from subdue_dist.model.part import Catalogue, Part, Piece
@@ -38,10 +37,7 @@ def edge_supports(catalogue: Catalogue) -> NDArray[np.int64]:
 
 def frequent_index(whole: Part, threshold: int) -> LabelIndex:
     """Of the frequent edges alone, renumbered so that their ends lie close in memory."""
-    wanted = np.repeat(edge_supports(whole.catalogue) >= threshold, 2)
-    start, vertices = whole.inverted_index
-    kept = distinct(vertices[np.repeat(wanted, np.diff(start))])
-    piece = whole.piece.restricted(kept, wanted)
+    piece = edges_of_types(whole, np.repeat(edge_supports(whole.catalogue) >= threshold, 2))
     order, adjacency = breadth_first(piece.adjacency)
     return LabelIndex(whole.with_piece(Piece(piece.vertices.take(order), adjacency)))
 
@@ -118,7 +114,7 @@ def _without(pattern: Pattern, removed: int) -> Pattern:
     number = {vertex: at for at, vertex in enumerate(kept)}
     return Pattern(
         tuple(pattern.vertices[vertex] for vertex in kept),
-        tuple(Edge(number[source], number[target], *rest) for source, target, *rest in edges),
+        tuple(Edge(number[edge.source], number[edge.target], *edge[2:]) for edge in edges),
     )
 
 

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
-from subdue_dist.model.part import Part
+from subdue_dist.model.part import Part, Piece
 
 REFUTED, OPEN, CONFIRMED = 0, 1, 2
 Cells = NDArray[np.uint8]
@@ -58,6 +59,12 @@ class LabelIndex:
     def members(self, label: str) -> Ints:
         number = self.catalogue.label_number(label)
         return self._vertices[slice(*self._start[number : number + 2]) if number >= 0 else slice(0)]
+
+
+def edges_of_types(part: Part, wanted: NDArray[np.bool_]) -> Piece:
+    """Those with the `wanted` half-edge types, and the vertices that have any."""
+    start, vertices = part.inverted_index
+    return part.piece.restricted(distinct(vertices[np.repeat(wanted, np.diff(start))]), wanted)
 
 
 def needs_of(contacts: Counter[tuple[int, int]], domain_of: list[int]) -> tuple[Table, Ints]:

@@ -35,7 +35,7 @@ _FIRST_ALLOWANCE = 64
 """Steps for one candidate in the first pass, for each pattern vertex."""
 _GROWTH = 4
 _FIRST_PASS_STEPS = 20_000_000
-_EXACT_STEPS, _EXACT_STEPS_PER_EDGE = 10_000_000, 100
+_EXACT_STEPS, _EXACT_STEPS_PER_EDGE = 10_000_000, 30
 _MOST_SHARES, _STEPS_OF_A_SHARE = 32, 1_000_000
 _WORTH_NARROWING = 32
 """A domain that loses less than one in so many cells does not make its neighbours narrow again."""
@@ -81,9 +81,7 @@ def exact_steps(index: LabelIndex) -> int:
 def image_support(
     index: LabelIndex, pattern: Pattern, should_stop: Callable[[], object]
 ) -> Support:
-    """That of a connected pattern, found on this rank alone."""
-    if not pattern.edges:
-        return Support(len(index.members(pattern.vertices[0])), True)
+    """That of a connected pattern with an edge, found on this rank alone."""
     if contacts_of(pattern, index.catalogue) is None:
         return Support(0, True)
     search = ImageSearch(index, pattern, 0, exact_steps(index))
@@ -170,11 +168,11 @@ class ImageSearch:
         waiting, left = set(range(len(self._members))), _FIRST_PASS_STEPS
         yield from self._narrow(self._unchecked)
         while waiting and left > 0 and not self._is_settled():
-            domain = min(waiting, key=lambda each: (self._table[each].possible, each))
+            domain = min(waiting, key=lambda each: (self._table["possible"][each], each))
             waiting.remove(domain)
             before = self._table["possible"].copy()
             goal = self._upper if self._spare_steps else self._threshold
-            if self._table[domain].confirmed < goal:
+            if self._table["confirmed"][domain] < goal:
                 limits = self._allowance(domain), left, goal, self._threshold - 1
                 for steps in self._probe(self._domains(), domain, self._members[domain], limits):
                     left -= steps
@@ -188,7 +186,7 @@ class ImageSearch:
         goal = self._upper if self.is_frequent else self._threshold
         domain = min(
             np.flatnonzero(self._table["confirmed"] < goal).tolist(),
-            key=lambda each: (self._rounds[each], self._table[each].possible),
+            key=lambda each: (self._rounds[each], self._table["possible"][each]),
         )
         self._rounds[domain] += 1
         possible, confirmed = self._table[["possible", "confirmed"]][domain].tolist()
@@ -262,7 +260,7 @@ class ImageSearch:
     def _narrow(self, pending: set[int]) -> Iterator[int]:
         """The smallest domain first, as it is the likeliest to fall below the threshold."""
         while pending and self._upper >= self._threshold:
-            domain = min(pending, key=lambda each: (self._table[each].possible, each))
+            domain = min(pending, key=lambda each: (self._table["possible"][each], each))
             pending.remove(domain)
             before = self._table["possible"].copy()
             needs = needs_of(self.contacts[self.representatives[domain]], self._domain_of)

@@ -28,15 +28,18 @@ def text(finding: Finding, top: int) -> Iterator[str]:
         yield from numbering_lines(names)
     for index, substructure in enumerate(found):
         count = f"Found {len(substructure.ids)} instances."
+        prefix = ""
         if len(found) > 1 and not each and not finding.lengths:
-            count = f"Pattern {index + 1}: {count}"
+            prefix = f"Pattern {index + 1}: "
         elif len(found) > 1:
             yield from ("", f"----- Pattern {index + 1} -----")
         if smarts := substructure.pattern.smarts:
             yield f"SMARTS: {smarts}"
         if each:
             yield from (*instance_lines(substructure, names, each), "")
-        yield count
+        for support, exact in finding.image_supports[index : index + 1]:
+            yield f"{prefix}Minimum image support: {support}{' or more' * (not exact)}."
+        yield prefix + count
         if not substructure.maximal and not finding.stopped:
             yield AT_LIMIT
         if finding.lengths:
