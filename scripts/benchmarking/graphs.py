@@ -14,7 +14,7 @@ def synthetic(folder: Path, family: str, edges: int, seed: int = 1) -> Path:
     """`planted`: copies of a motif in local noise. `hubs`: the noise ends at hubs. `grid`."""
     path = folder / f"{family}-{edges}.g"
     if not path.exists():
-        labels, table = _lattice(edges) if family == "grid" else _noisy(edges, family, seed)
+        labels, table = _lattice(edges) if family == "grid" else noisy(edges, family, seed)
         table[:, :2] += 1
         with path.open("w") as file:
             file.writelines(f"v {id_} n{label}\n" for id_, label in enumerate(labels.tolist(), 1))
@@ -33,7 +33,7 @@ def motif(folder: Path) -> Path:
     return path
 
 
-def _noisy(edges: int, family: str, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def noisy(edges: int, family: str, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Draws from NumPy's frozen legacy stream, so a size and seed always give one graph."""
     stream, vertices = np.random.RandomState(seed), 2 * edges // 3
     first = np.arange(vertices // _VERTICES_PER_COPY) * _VERTICES_PER_COPY

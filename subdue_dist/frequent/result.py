@@ -104,6 +104,12 @@ class Summary(Result):
     def count(self) -> int:
         return sum(self.by_edges.values())
 
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"rank": rank, **each.pattern.cells(), "support": each.support}
+            for rank, each in enumerate(self.top, 1)
+        ]
+
     def to_fields(self) -> dict[str, Any]:
         return {
             **self.header(),

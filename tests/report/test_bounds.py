@@ -46,7 +46,8 @@ def test_instances_that_fit_are_all_listed_however_uneven(star, tmp_path, capsys
 def test_many_patterns_get_a_line_each(star, capsys):
     assert star(3, "--top", 2) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert lines[1:] == [f"Pattern {number}: Found 4950 instances." for number in (1, 2, 3)]
+    assert lines[1] == "Minimum image support of each: 1, 1, 1."
+    assert lines[2:] == [f"Pattern {number}: Found 4950 instances." for number in (1, 2, 3)]
 
 
 def test_a_run_that_is_out_of_time_writes_valid_marked_results(star, tmp_path, capsys, monkeypatch):

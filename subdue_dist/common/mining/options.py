@@ -18,7 +18,7 @@ class ListingOptions(Options):
     title = "patterns"
 
     min_support: Threshold | None = option(
-        None, "the examples or trees that must hold a pattern: a count or a percentage", "N"
+        None, "the support that a pattern needs: a count or a percentage", "N"
     )
     keep: Keep | None = option(None, KEEP_HELP)
     occurrences: bool = option(False, "add where each pattern occurs, by the input's ids")

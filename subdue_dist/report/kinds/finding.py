@@ -26,20 +26,20 @@ def text(finding: Finding, top: int) -> Iterator[str]:
         yield "Not every instance is listed here: --top lists more, and --json writes them all."
     if most and each:
         yield from numbering_lines(names)
+    if finding.image_supports:
+        supports = (f"{count}{' or more' * (not exact)}" for count, exact in finding.image_supports)
+        yield f"Minimum image support{' of each' * (len(found) > 1)}: {', '.join(supports)}."
     for index, substructure in enumerate(found):
         count = f"Found {len(substructure.ids)} instances."
-        prefix = ""
         if len(found) > 1 and not each and not finding.lengths:
-            prefix = f"Pattern {index + 1}: "
+            count = f"Pattern {index + 1}: {count}"
         elif len(found) > 1:
             yield from ("", f"----- Pattern {index + 1} -----")
         if smarts := substructure.pattern.smarts:
             yield f"SMARTS: {smarts}"
         if each:
             yield from (*instance_lines(substructure, names, each), "")
-        for support, exact in finding.image_supports[index : index + 1]:
-            yield f"{prefix}Minimum image support: {support}{' or more' * (not exact)}."
-        yield prefix + count
+        yield count
         if not substructure.maximal and not finding.stopped:
             yield AT_LIMIT
         if finding.lengths:
