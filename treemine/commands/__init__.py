@@ -3,8 +3,8 @@
 import lazy_loader
 
 SUMMARIES = {
-    "summarize": "find a few unlike patterns that say what the data is made of",
     "mine": "find the frequent, closed or maximal subtrees",
+    "summarize": "find a few unlike patterns that say what the data is made of",
     "contrast": "find the subtrees that set classes of trees apart",
     "find": "list the occurrences of a given pattern",
     "stats": "measure sizes, depths and labels, and bound the number of induced subtrees",
