@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
+
 SIGNS = ("positive", "negative")
 MOST_CLASSES = 200
 """More than these are names or measurements."""
@@ -30,7 +32,8 @@ class Classes(NamedTuple):
 
     def counts(self, examples: Iterable[int]) -> dict[str, int]:
         """How many of these examples each class has. One that is repeated counts once."""
-        held = Classes(self.names, self.codes[np.unique(np.fromiter(examples, np.int64))])
+        listed = examples if isinstance(examples, np.ndarray) else np.fromiter(examples, np.int64)
+        held = Classes(self.names, self.codes[distinct(listed)])
         return dict(zip(self.names, held.sizes.tolist(), strict=True))
 
     def count_table(self, examples: NDArray[Any], support: NDArray[Any]) -> NDArray[np.int64]:
@@ -43,6 +46,16 @@ class Classes(NamedTuple):
 def listed_classes(classes: Sequence[str] | None) -> Classes | None:
     """The input's classes, if it has such that patterns should be listed with their counts."""
     return Classes.of(classes) if classes and 2 <= len(set(classes)) <= MOST_CLASSES else None
+
+
+def count_columns(counts: Mapping[str, int] | None) -> dict[str, int]:
+    """For a row of a table."""
+    return {f"count_{name}": count for name, count in (counts or {}).items()}
+
+
+def counts_lines(counts: Mapping[str, int] | None) -> list[str]:
+    """For a report or a card: a sentence, or none if the input has no classes."""
+    return [f"In {counts_text(counts)}."] if counts else []
 
 
 def counts_text(counts: Mapping[str, int]) -> str:

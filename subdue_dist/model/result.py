@@ -1,8 +1,10 @@
 """What discovery returns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from subdue_dist.common.classes import Classes, count_columns, listed_classes
 from subdue_dist.common.results.result import Result
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
@@ -38,6 +40,16 @@ class Iteration:
     """Each level's beam in the first part, with the values there."""
     break_even: float = float("-inf")
     """The value of changing nothing, under a measure of compression."""
+    classes: tuple[str, ...] | None = None
+    """The class of each example, where the input gives one."""
+
+    def class_counts(self, substructure: Substructure) -> dict[str, int] | None:
+        """How many examples of each class have an instance."""
+        return self._classes.counts(substructure.examples) if self._classes else None
+
+    @cached_property
+    def _classes(self) -> Classes | None:
+        return listed_classes(self.classes)
 
     def pays(self) -> bool:
         """Whether the best substructure is better than none."""
@@ -50,8 +62,14 @@ class Iteration:
             "labels": self.label_count,
             "parts": self.parts,
             "ended": self.ended,
-            "substructures": [substructure.to_fields() for substructure in self.substructures],
+            "substructures": list(map(self._fields_of, self.substructures)),
         }
+
+    def _fields_of(self, substructure: Substructure) -> dict[str, Any]:
+        fields = substructure.to_fields()
+        if counts := self.class_counts(substructure):
+            fields["counts"]["classes"] = counts
+        return fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +110,7 @@ class Discovery(Result):
                 "negative_instances": substructure.instance_count(positive=False),
                 "pattern": str(substructure.pattern),
                 **substructure.pattern.smarts_field(),
+                **count_columns(iteration.class_counts(substructure)),
             }
             for number, iteration in enumerate(self.iterations, 1)
             for rank, substructure in enumerate(iteration.substructures, 1)

@@ -48,6 +48,8 @@ def save_forest(
     pieces = FORMATS.writer(_writable_format(path, format))(forest, note)
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
+    if forest.classes:
+        note("the trees' classes are not written")
     note(f"wrote {path}: trees {forest.n_trees:,}, nodes {forest.n_nodes:,}")
 
 

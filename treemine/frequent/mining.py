@@ -1,11 +1,13 @@
 """A listing of subtrees, from the forest to a stream of output and a summary."""
 
 from collections.abc import Callable, Generator
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from subdue_dist.common.classes import listed_classes
 from subdue_dist.common.mining.collectors import TopList
 from subdue_dist.common.mining.driver import Listing
 from subdue_dist.common.mining.stages import Stages
@@ -16,6 +18,7 @@ from subdue_dist.common.mpi.tasks import SliceResult
 from treemine.frequent.miner import MarkCounts, SubtreeBatch, SubtreeMiner, patterns_in
 from treemine.frequent.summary import Summary
 from treemine.frequent.thresholds import choose_threshold, with_threshold
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.miners.protocol import prepared_miner
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions
@@ -44,8 +47,18 @@ class Outcome(NamedTuple):
     top: list[Records]
     stopped: str | None
 
-    def summary(self, forest: Forest, locate: Locate) -> Summary:
-        top = (next(patterns_in(record, forest, self.query.mark, locate)) for record in self.top)
+    def summary(
+        self, forest: Forest, locate: Locate, should_stop: Callable[[], Any] = bool
+    ) -> Summary:
+        """After `should_stop` says so, the top patterns get no more counts by class."""
+        query = self.query
+        top = [next(patterns_in(record, forest, query.mark, locate)) for record in self.top]
+        if classes := listed_classes(forest.classes):
+            matcher = SubtreeMatcher(forest, query.match, query.ordered, should_stop)
+            with suppress(Interrupted):
+                for rank, pattern in enumerate(top):
+                    trees = matcher.trees(pattern.labels, pattern.parents)
+                    top[rank] = replace(pattern, counts=classes.counts(trees))
         return Summary(
             forest, self.query, self.choice, self.by_size, self.marked, tuple(top), self.stopped
         )

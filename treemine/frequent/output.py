@@ -33,7 +33,9 @@ def mine_to_file(
     listing = SubtreeListing(job, forest, options, _encoding(job, forest, options, out, matcher))
     header = csv_header(out.style, options.mark, options.occurrences)
     write_stream(job, listing.output(), out.out, header)
-    return listing.outcome().summary(forest, matcher.occurrences) if job.ranks.is_master else None
+    if not job.ranks.is_master:
+        return None
+    return listing.outcome().summary(forest, matcher.occurrences, locating_limit(job))
 
 
 def first_occurrences(job: Job, summary: Summary) -> list[list[Occurrence]]:

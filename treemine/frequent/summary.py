@@ -48,7 +48,11 @@ class Summary(Result):
             "subtrees": self.count,
             "by_size": {str(size): count for size, count in self.by_size.items()},
             "marked": self.marked,
-            "top": [{name: getattr(pattern, name) for name in names} for pattern in self.top],
+            "top": [
+                {name: getattr(pattern, name) for name in names}
+                | ({"counts": pattern.counts} if pattern.counts else {})
+                for pattern in self.top
+            ],
         }
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.classes import count_columns
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
@@ -73,6 +74,8 @@ class Pattern(Drawn):
     """Both are None unless marks were asked for."""
     locate: Locate | None = field(default=None, repr=False, compare=False)
     lists_occurrences: bool = field(default=False, repr=False, compare=False)
+    counts: dict[str, int] | None = field(default=None, compare=False)
+    """For a top pattern of trees that have classes, how many of each class hold it."""
 
     @property
     def size(self) -> int:
@@ -132,6 +135,7 @@ class Pattern(Drawn):
         }
         if self.closed is not None:
             row |= {"closed": self.closed, "maximal": self.maximal}
+        row |= count_columns(self.counts)
         if self.lists_occurrences:
             row["occurrences"] = self.occurrences
         return row

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.pictures.report import Card, Occurrence, spread
 from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
@@ -16,7 +17,8 @@ def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:
     diagram = pattern_diagram(pattern.labels, pattern.parents, dashed)
     measures = {"support": pattern.support, "root support": pattern.root_support}
     marks = ["Maximal."] if pattern.maximal else ["Closed."] if pattern.closed else []
-    return Card(name, diagram, pattern.size, set(pattern.labels), measures, marks)
+    remarks = [*marks, *counts_lines(pattern.counts)]
+    return Card(name, diagram, pattern.size, set(pattern.labels), measures, remarks)
 
 
 def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: SubtreeMatcher) -> Card:

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures.labels import counted
@@ -41,7 +42,7 @@ def summary_text(
         lines += ["", f"Top {len(summary.top):,}, by (nodes - 1) x {in_use}:"]
     for rank, pattern in enumerate(summary.top):
         lines += ["", f"{rank + 1}. {_measures(pattern)}"]
-        lines += [f"   {line}" for line in drawing(pattern)]
+        lines += [f"   {line}" for line in (*drawing(pattern), *counts_lines(pattern.counts))]
         found = occurrences[rank] if occurrences else []
         for source in islice(_sources(found), 1):
             lines += [f"   {line}" for line in source_lines(source)]

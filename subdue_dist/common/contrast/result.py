@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from subdue_dist.common.classes import count_columns
 from subdue_dist.common.io.json_file import LongList
 from subdue_dist.common.results.result import Result
 
@@ -66,7 +67,7 @@ class Contrast(Result):
 
     @property
     def columns(self) -> tuple[str, ...]:  # type: ignore[override]
-        counts = (f"count_{name}" for name in self.classes)
+        counts = count_columns(self.classes)
         more = () if self.options["all"] else (f"new_{name}" for name in self.classes)
         return "class", "pattern", *counts, "odds_ratio", "p", "log10_p", *more
 
@@ -77,7 +78,7 @@ class Contrast(Result):
         """One for each pattern, for `pandas.DataFrame`."""
         return [
             {"class": each.class_name, "pattern": str(each.pattern)}
-            | {f"count_{name}": count for name, count in each.counts.items()}
+            | count_columns(each.counts)
             | each.statistics()
             | {f"new_{name}": count for name, count in (each.new_counts or {}).items()}
             for each in self.patterns

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.text.subdue_writer import spell_label
@@ -67,7 +68,8 @@ def page(document: Fields, graph: Graph | None) -> "Report":
             if iteration.get("negative", {}).get("examples"):
                 fields = {"negative": {"examples": 0}, **fields}
             name = f"Round {number}, pattern {rank}" if len(iterations) > 1 else f"Pattern {rank}"
-            entries.append((level["label"] if level and rank == 1 else name, fields, []))
+            notes = counts_lines(fields.get("counts", {}).get("classes"))
+            entries.append((level["label"] if level and rank == 1 else name, fields, notes))
     cards = [
         substructure_card(name, fields, locate, notes)
         for name, fields, notes in entries[:MOST_CARDS]
@@ -131,6 +133,7 @@ def _iteration_lines(iteration: Iteration, discovery: Discovery, detail: int) ->
         yield from pattern_lines(substructure.pattern)
         if substructure.link is not None:
             yield f"    re {spell_label(substructure.link)}"
+        yield from (f"  {line}" for line in counts_lines(iteration.class_counts(substructure)))
         if not substructure.maximal:
             yield f"  {AT_LIMIT}"
         if detail >= 3:

@@ -63,7 +63,7 @@ def _cards(document: Fields, query: Query, forest: Forest | None) -> Iterator[Ca
     for rank, fields in enumerate(document["top"][:MOST_CARDS], 1):
         shape = tuple(fields["labels"]), tuple(fields["parents"])
         numbers = (fields[name] for name in ("support", "root_support", "closed", "maximal"))
-        pattern = Pattern(*shape, *numbers)
+        pattern = replace(Pattern(*shape, *numbers), counts=fields.get("counts"))
         card = pattern_card(f"Pattern {rank}", pattern, query.match != "induced")
         if document["trees"] == 1:
             card = replace(card, measures={"root support": pattern.root_support})
