@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.notes import Note, excerpt, unasked
@@ -19,6 +20,7 @@ from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
 from subdue_dist.formats.attributed.results import LISTING_TABLE, RESULTS
 from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
+from subdue_dist.formats.groups import joined_groups
 from subdue_dist.formats.options import (
     FilePath,
     GraphSource,
@@ -126,6 +128,8 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
         graph = source if isinstance(source, Graph) else from_arrays(source)
         return with_direction(graph, options, note)
     parts = list(source) if isinstance(source, list | tuple) else [source]
+    if parts and all(isinstance(part, Group) for part in parts):
+        return joined_groups(parts, _load_list([part.source for part in parts], options, note))
     if parts and all(map(_is_networkx, parts)):
         from subdue_dist.formats.attributed.networkx_graphs import from_networkx
 

@@ -65,6 +65,7 @@ def run_iteration(
         substructures=best,
         positive=_extent(scorer, True),
         negative=_extent(scorer, False),
+        classes=part.catalogue.classes,
         label_count=len(part.catalogue.labels),
         parts=scorer.part_count,
         ended=ended,
