@@ -55,6 +55,9 @@ class FrequentSubgraph(Drawn):
     def support(self) -> int:
         return len(self.examples) if self.image_support is None else self.image_support
 
+    def to_row(self) -> dict[str, Any]:
+        return self.pattern.cells() | {"support": self.support}
+
     def to_fields(self) -> dict[str, Any]:
         fields = self.pattern.to_fields() | {
             "support": self.support,
@@ -105,10 +108,7 @@ class Summary(Result):
         return sum(self.by_edges.values())
 
     def rows(self) -> list[dict[str, Any]]:
-        return [
-            {"rank": rank, **each.pattern.cells(), "support": each.support}
-            for rank, each in enumerate(self.top, 1)
-        ]
+        return [{"rank": rank, **each.to_row()} for rank, each in enumerate(self.top, 1)]
 
     def to_fields(self) -> dict[str, Any]:
         return {

@@ -235,10 +235,14 @@ def test_the_rows_of_each_result_have_smarts():
         *(run(graph) for run in (subdue_dist.discover, subdue_dist.cluster, subdue_dist.grammar)),
         *(run("C=[O+0]", graph) for run in (subdue_dist.find, subdue_dist.mdl)),
         subdue_dist.train(graph),
+        subdue_dist.frequent_subgraphs(graph, 12).summary,
     ]
     for result in results:
         assert result.rows()
         assert all(Chem.MolFromSmarts(row["smarts"]) for row in result.rows())
     assert results[3].rows()[0]["positive_instances"] == 6
+    assert "C-c" in {
+        row["smarts"] for row in subdue_dist.frequent_subgraphs(graph, 12, keep="frequent").rows()
+    }
     pairs = subdue_dist.match(*map(Chem.MolFromSmiles, ["CO", "OC"])).rows()
     assert pairs == [{"first": 0, "second": 1}, {"first": 1, "second": 0}]
