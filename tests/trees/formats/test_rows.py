@@ -61,6 +61,7 @@ def test_named_columns_and_ids_within_trees(read):
     ("rows", "line", "cause"),
     [
         ("1,,A\n2,3,B\n3,2,C", 3, "circle"),
+        ("1,,A\nTotal,,", 3, "a sum"),
         ("1,,A\n,1,B", 3, "no id"),
         ("1,,A\n2,1", 3, "has 2 cells"),
         ("1,,A\n2,1,B,C", 3, "has 4 cells"),
@@ -88,7 +89,11 @@ def test_records_may_name_their_nodes(read):
     read.refuses("a.jsonl", named.replace("7", '"x"'), 1, "a different id")
 
 
-SPANS = [("0c", "0a", "db", "put", 30), ("0a", None, "web", "get", 4), ("0b", "0a", "db", "get", 5)]
+SPANS = [
+    ("0c", "0a", "db", "put", 3e1),
+    ("0a", None, "web", "get", 4),
+    ("0b", "0a", "db", "get", 5),
+]
 
 
 def zipkin(id_, parent, service, name, start, host="h", **more):

@@ -26,6 +26,7 @@ from treemine.model.origins import Listed
 _IDS = "id", "nodeid", "node", "spanid", "childid", "child", "taxid"
 _TREES = "tree", "treeid", "traceid"
 _LABELS = "label", "name", "type", "title"
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?").fullmatch
 _NO_PARENT = frozenset({"", "null", "none", "na", "n/a", "nan", "<na>", "\\n", "-", "-1", "0"})
 
 
@@ -212,6 +213,10 @@ def _parents(
         parents[row] = -1 if parent == row else parent
         if parent < 0 and name.lower() not in _NO_PARENT:
             orphans.append(row)
+    if ids and _TOTAL(ids[-1]) and parents[-1] < 0 and len(ids) - 1 not in parents:
+        raise table.error(
+            f"the row {excerpt(ids[-1])} is a sum, not a node; remove it", len(ids) - 1
+        )
     if orphans:
         first = table.error(f"no row has the id {excerpt(above[orphans[0]])}", orphans[0])
         document.note(Caution(f"{first}. Rows whose parent is missing are roots: {len(orphans):,}"))

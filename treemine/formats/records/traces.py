@@ -15,6 +15,8 @@ from treemine.model.forest import Forest, Name
 from treemine.model.origins import Listed
 
 MISSING = "<missing span>"
+_FAULTS: dict[type, str] = {KeyError: "lacks {}"}
+_FAULTS |= dict.fromkeys((TypeError, AttributeError), "has a field of the wrong type")
 
 
 class Span(NamedTuple):
@@ -61,8 +63,8 @@ def read(document: Document, text: str, values: list[Located]) -> Forest:
                 # Some of Zipkin's tracers keep only the lower 64 bits of a trace's id.
                 trace = span.trace[-16:] if kind == "Zipkin" else span.trace
                 by_trace.setdefault(trace, []).append(span)
-        except (KeyError, TypeError, AttributeError, ValueError) as fault:
-            wrong = f"lacks {fault}" if type(fault) is KeyError else "has a field of the wrong type"
+        except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as fault:
+            wrong = _FAULTS.get(type(fault), "has a start time that is no number").format(fault)
             cause = f"record {number} is not as {kind} writes it: it {wrong}"
             raise document.error_at(cause, text, offset) from None
     nodes: list[Span] = []
@@ -139,7 +141,7 @@ def _zipkin(value: Any) -> Iterator[Span]:
             "" if (parent := span.get("parentId")) in (None, span["id"]) else parent,
             endpoint.get("serviceName") or "",
             span.get("name") or "",
-            int(span.get("timestamp") or 0),
+            _time(span.get("timestamp")),
             span.get("shared") is True,
             span.get("kind") or "",
             str(endpoint.get("ipv4") or endpoint.get("ipv6") or ""),
@@ -166,7 +168,7 @@ def _jaeger(value: Any) -> Iterator[Span]:
                 links[0]["spanID"] if links else _unless_zero(span.get("parentSpanID")),
                 process["serviceName"],
                 span["operationName"],
-                int(span.get("startTime") or 0),
+                _time(span.get("startTime")),
             )
 
 
@@ -185,13 +187,18 @@ def _open_telemetry(value: Any) -> Iterator[Span]:
                     _one_case(_unless_zero(span.get("parentSpanId"))),
                     service,
                     span.get("name") or "",
-                    int(span.get("startTimeUnixNano") or 0),
+                    _time(span.get("startTimeUnixNano")),
                 )
 
 
 def _one_case(id_: str) -> str:
     """OTLP's ids are hexadecimal, in either case. Protobuf's own JSON has them in base 64."""
     return id_ if id_.endswith("=") else id_.lower()
+
+
+def _time(text: str | None) -> int:
+    """Nanoseconds have more digits than a float holds."""
+    return int(text if text.isdigit() else float(text)) if text else 0
 
 
 def _unless_zero(id_: str | None) -> str:
