@@ -15,12 +15,11 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.common.jit.record_arrays import Ints, Table, row_type, table_of
+from subdue_dist.common.jit.record_arrays import NONE, Ints, Table, row_type, table_of
 from subdue_dist.isomorphism.examples import ExampleIndex
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
     TYPE_SHIFT,
-    Adjacency,
     index_edges,
 )
 from subdue_dist.model.edge_types import are_asymmetric
@@ -30,7 +29,12 @@ from subdue_dist.model.part import Part
 NEXT_COPY = 2
 UNDIRECTED, OUTWARD, INWARD = 0, 1, -1
 
-FLAGS = row_type(to_leaf=np.bool_, bridge=np.bool_)
+ARC = row_type(
+    to=np.uint32,
+    arc_type=np.int32,
+    back=np.uint32,  # the place of the reverse arc among those of `to`
+    bridge=np.bool_,
+)
 ARC_TYPE = row_type(
     source_label=np.int32,
     target_label=np.int32,
@@ -43,10 +47,14 @@ ARC_TYPE = row_type(
 
 
 class ArcGraph(NamedTuple):
-    adjacency: Adjacency
-    """With arc types in place of half-edge types."""
-    flags: Table
-    """For each entry."""
+    """Leaves that hang on one vertex by arcs of one type are *twins*. They are interchangeable,
+    so an arc leads only to the first, and an embedding takes them in order.
+    """
+
+    first: NDArray[np.uint32]
+    """Where each vertex's arcs begin."""
+    arcs: Table
+    next_twin: Ints
     arc_types: Table
 
 
@@ -85,9 +93,23 @@ class Arcs:
         """The arcs of the types that are frequent, and the vertex that each one leaves."""
         kept = self.pair_support[(self._entry >> TYPE_SHIFT) // 2] >= min_support
         origin, entry = self._origin[kept], self._entry[kept]
-        degree = np.bincount(origin, minlength=self.graph.vertex_count)
-        flags = table_of(FLAGS, to_leaf=degree[entry & NEIGHBOUR_MASK] == 1)
-        return ArcGraph(Adjacency(starts(degree), entry), flags, self.arc_types), origin
+        arc_type, to, size = entry >> TYPE_SHIFT, entry & NEIGHBOUR_MASK, self.graph.vertex_count
+        reverse = np.argsort(to << 32 | self.arc_types["reverse"][arc_type], kind="stable")
+        is_leaf = np.bincount(origin, minlength=size) == 1
+
+        outer = np.flatnonzero(is_leaf[to])
+        alike = (np.diff(origin[outer]) == 0) & (np.diff(arc_type[outer]) == 0)
+        next_twin, kept = np.full(size, NONE, np.int32), np.ones(len(to), bool)
+        next_twin[to[outer[:-1][alike]]] = to[outer[1:][alike]]
+        kept[outer[1:][alike]] = False
+
+        first = starts(np.bincount(origin[kept], minlength=size))
+        back = (np.cumsum(kept) - 1)[reverse] - first[to]
+        bridge = is_leaf[to] | is_leaf[origin]
+        arcs = table_of(
+            ARC, to=to[kept], arc_type=arc_type[kept], back=back[kept], bridge=bridge[kept]
+        )
+        return ArcGraph(first.astype(np.uint32), arcs, next_twin, self.arc_types), origin[kept]
 
 
 def _arc_types(edge_types: Ints, copies: NDArray[np.int64]) -> Table:

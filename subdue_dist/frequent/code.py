@@ -26,9 +26,6 @@ VERTEX = row_type(
     degree=np.int32,
     last_link=np.int32,
     floor=np.int32,  # no minimum code that starts with this one adds a lower arc type here
-    # While counting: the support that an extension here needs to matter, and the most that any has.
-    needed=np.int32,
-    most=np.int32,
 )
 LINK = row_type(to=np.int32, arc_type=np.int32, previous=np.int32)
 
@@ -85,20 +82,19 @@ def lay_out(code: Code, depth: int, arc_types: Table) -> int:
 
 
 @inner
-def adds_an_edge(code: Code, size: int, step: Row, arc_types: Table) -> bool:
-    """Whether the pattern lacks this edge, and has all its earlier copies."""
-    if step.target == size:
-        return arc_types[step.arc_type].first_copy
-    follows = arc_types[step.arc_type].first_copy
-    at = code.vertices[step.source].last_link
-    while at != NONE:
-        link = code.links[at]
-        if link.to == step.target:
-            if link.arc_type == step.arc_type:
-                return False
-            follows |= link.arc_type == step.arc_type - NEXT_COPY
-        at = link.previous
-    return follows
+def has_edge(code: Code, source: int, target: int, arc_type: int) -> bool:
+    at = code.vertices[source].last_link
+    while at != NONE and (code.links[at].to != target or code.links[at].arc_type != arc_type):
+        at = code.links[at].previous
+    return at != NONE
+
+
+@inner
+def has_earlier_copies(code: Code, step: Row, arc_types: Table) -> bool:
+    """Like parallel edges join a pattern in order."""
+    return arc_types[step.arc_type].first_copy or has_edge(
+        code, step.source, step.target, np.int32(step.arc_type - NEXT_COPY)
+    )
 
 
 @inner

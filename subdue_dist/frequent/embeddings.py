@@ -1,11 +1,12 @@
 """The embeddings of the pattern in hand and of its ancestors, as a stack of levels.
 
-A level has a group of rows for each example that holds its pattern. A row is a weight (the number
-of arcs at its vertices, which is the cost of scanning it) and then the image of each vertex.
+As in Nijssen and Kok's Gaston, an embedding is an embedding of the parent and one more vertex. A
+level also has its pattern's *legs*: the frequent one-edge extensions, each with an entry for every
+way to extend an embedding by it. So a leg's entries are the embeddings of a child. Embeddings and
+entries are in the order of their examples.
 
-Two things keep a hub from filling memory. Like leaves on one vertex are interchangeable, so only
-the first free one is used. And a group that grows too heavy is cut down to a sample: it can still
-prove that its example holds a larger pattern, but the matcher must be asked when it does not.
+An example with too many embeddings becomes *unlisted*: none of them is stored, at that level or
+below, and the matcher is asked whether it holds each larger pattern.
 """
 
 from typing import NamedTuple
@@ -13,147 +14,199 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import inner
-from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type, table_of
+from subdue_dist.common.jit.bits import ONE
+from subdue_dist.common.jit.compile import inlined, inner
+from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type, table_of
 from subdue_dist.frequent.arcs import ArcGraph
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, first_entry
+from subdue_dist.frequent.code import TARGET
 
-COMPLETE, SAMPLED, DOUBTFUL = range(3)
-SAMPLE_ROWS = 4
-BASE_ALLOWANCE, ALLOWANCE_PER_ARC = 1 << 17, 16
-BASE_CELLS, CELLS_PER_ARC, MOST_CELLS = 1 << 24, 64, 1 << 28
+BASE_ALLOWANCE, ALLOWANCE_PER_ARC = 1 << 18, 16
+BASE_ENTRIES, ENTRIES_PER_ARC, MOST_ENTRIES = 1 << 22, 16, 1 << 26
+FIRST_LEGS = 1024
+NO_EMBEDDING = 0
 
-GROUP = row_type(start=np.int64, rows=np.int32, example=np.int32, status=np.int32)
-LEVEL = row_type(first_group=np.int64, end_group=np.int64, end_cell=np.int64)
+# Indices are unsigned, which spares the test for a negative one.
+ENTRY = row_type(parent=np.uint32, example=np.int32, vertex=np.uint32, back=np.uint32)
+EMBEDDING = row_type(
+    parent=np.uint32,
+    example=np.int32,
+    vertex=np.uint32,  # that the last step leads to
+    back=np.uint32,  # as in that step's arc
+    signature=np.uint64,  # has the bit of each of its vertices
+    weight=np.uint32,  # the arcs at its vertices, which bound its entries
+    # While joining: its children, as a linked list.
+    child=np.uint32,
+    sibling=np.uint32,
+)
+LEG = row_type(
+    source=np.int32,
+    target=np.int32,
+    arc_type=np.int32,
+    support=np.int32,  # among the listed examples
+    possible=np.int32,  # unlisted examples that have an arc of its type
+    start=np.uint32,
+    end=np.uint32,
+    # While scanning.
+    last_example=np.int32,
+    slot=np.int32,
+    kept=np.bool_,
+    rival=np.bool_,  # the matcher may yet show that it has the support to displace the pattern
+)
+LEVEL = row_type(
+    first_embedding=np.int64,
+    end_embedding=np.int64,
+    first_leg=np.int64,
+    end_leg=np.int64,
+    first_unlisted=np.int64,
+    end_unlisted=np.int64,
+    end_entry=np.int64,
+)
 
 
 class EmbeddingLists(NamedTuple):
     levels: Table
-    groups: Table
-    cells: Ints
+    embeddings: Table
+    legs: Table
+    entries: Table
+    unlisted: Ints
+    examples: Ints
+    """All that hold the pattern in hand, in order."""
     allowance: NDArray[np.int64]
-    """For each example, the most that a complete group may weigh."""
+    """For each example, the most that its embeddings may weigh."""
+    least_allowance: int
+    stamps: NDArray[np.int64]
+    """For each vertex of the embedding last stamped, the stamp plus its place in the pattern."""
+    images: NDArray[np.uint32]
+    """Those vertices."""
 
 
-def empty_embeddings(example_arcs: NDArray[np.int64], most_edges: int) -> EmbeddingLists:
-    """Room that is never touched costs nothing, so no table needs to grow."""
-    arcs = int(example_arcs.sum())
-    # An example is on level n only if it has n edges, or did on the level before.
-    groups = np.zeros(arcs + 2 * len(example_arcs), GROUP)
-    cells = np.empty(2 * arcs + min(BASE_CELLS + CELLS_PER_ARC * arcs, MOST_CELLS), np.int32)
-    allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ARC * example_arcs
-    return EmbeddingLists(np.zeros(most_edges + 1, LEVEL), groups, cells, allowance)
+def empty_lists(graph: ArcGraph, example_arcs: NDArray[np.int64], depth: int) -> EmbeddingLists:
+    """Room that is never touched costs nothing, so only the legs need to grow."""
+    arcs, examples = int(example_arcs.sum()), len(example_arcs)
+    room = min(BASE_ENTRIES + ENTRIES_PER_ARC * arcs, MOST_ENTRIES)
+    return EmbeddingLists(
+        levels=np.zeros(depth + 1, LEVEL),
+        embeddings=np.zeros(1 + arcs + room // 2, EMBEDDING),
+        legs=np.zeros(FIRST_LEGS, LEG),
+        entries=np.zeros(4 + arcs + room, ENTRY),
+        # An example is on level n only if it has n edges.
+        unlisted=np.empty(arcs + examples, np.int32),
+        examples=np.empty(examples + 1, np.int32),
+        allowance=BASE_ALLOWANCE + ALLOWANCE_PER_ARC * example_arcs,
+        least_allowance=BASE_ALLOWANCE,
+        stamps=np.full(len(graph.first), NONE, np.int64),
+        images=np.zeros(depth + 1, np.uint32),
+    )
 
 
 def fill_first_level(
-    embeddings: EmbeddingLists, rows: NDArray[np.int64], examples: NDArray[np.intp]
+    graph: ArcGraph,
+    lists: EmbeddingLists,
+    step: Ints,
+    arcs: Table,
+    vertex: NDArray,
+    example: NDArray,
 ) -> None:
-    """Fill level 0 with rows of one vertex each, in order of their examples."""
-    example, first, count = np.unique(examples, return_index=True, return_counts=True)
-    groups = table_of(GROUP, start=2 * first, rows=count, example=example)
-    embeddings.groups[: len(groups)] = groups
-    embeddings.cells[: rows.size] = rows.ravel()
-    embeddings.levels[0] = (0, len(groups), rows.size)
+    """Give level 0 one leg, with an embedding of the vertex that each of its arcs leaves."""
+    count = len(arcs)
+    lists.embeddings[1 : 1 + count] = table_of(
+        EMBEDDING,
+        vertex=vertex,
+        signature=ONE << (vertex % 64).astype(np.uint64),
+        weight=graph.first[vertex + 1] - graph.first[vertex],
+    )
+    lists.entries[:count] = table_of(
+        ENTRY, parent=1 + np.arange(count), example=example, vertex=arcs["to"], back=arcs["back"]
+    )
+    leg = lists.legs[0]
+    leg.source, leg.target, leg.arc_type = step
+    leg.start, leg.end, leg.support = 0, count, 1 + np.count_nonzero(np.diff(example))
+    lists.levels[0] = (1, 1 + count, 0, 1, 0, 0, count)
 
 
-def groups_at(embeddings: EmbeddingLists, depth: int) -> Table:
-    level = embeddings.levels[depth]
-    return embeddings.groups[level.first_group : level.end_group]
-
-
-def resolve_doubts(embeddings: EmbeddingLists, depth: int, witnesses: Ints) -> None:
-    """Drop each doubtful group that has no witness: its example, and then an embedding."""
-    level, groups = embeddings.levels[depth], groups_at(embeddings, depth)
-    held = np.searchsorted(groups["example"], witnesses[:, 0])
-    groups["status"][held] = SAMPLED
-    if level.end_cell + witnesses.size <= len(embeddings.cells):
-        # The example stands where the weight would, which a sample has no use for.
-        embeddings.cells[level.end_cell : level.end_cell + witnesses.size] = witnesses.ravel()
-        groups["start"][held] = level.end_cell + witnesses.shape[1] * np.arange(len(held))
-        groups["rows"][held] = 1
-        level.end_cell += witnesses.size
-    kept = groups[groups["status"] != DOUBTFUL]
-    groups[: len(kept)] = kept
-    level.end_group = level.first_group + len(kept)
+@inlined
+def bit_of(vertex: int) -> np.uint64:
+    return ONE << np.uint64(vertex & 63)
 
 
 @inner
-def begin_level(levels: Table, state: Row) -> None:
-    parent, level = levels[state.depth - 1], levels[state.depth]
-    level.first_group = level.end_group = parent.end_group
-    level.end_cell = parent.end_cell
-    state.cursor, state.doubtful = parent.first_group, False
+def list_examples(lists: EmbeddingLists, state: Row) -> None:
+    """Merge the examples of the pattern's leg with the unlisted ones that were confirmed."""
+    leg, examples = lists.legs[state.leg], lists.examples
+    count, last = 0, NONE
+    for entry in lists.entries[leg.start : leg.end]:
+        examples[np.uint64(count)] = entry.example
+        count += entry.example != last
+        last = entry.example
+    first = lists.levels[state.depth - 1].end_unlisted
+    for left in range(state.confirmed, 0, -1):
+        while count > 0 and examples[count - 1] > lists.unlisted[first + left - 1]:
+            examples[count + left - 1] = examples[count - 1]
+            count -= 1
+        examples[count + left - 1] = lists.unlisted[first + left - 1]
 
 
 @inner
-def project(graph: ArcGraph, embeddings: EmbeddingLists, step: Row, state: Row, stop: int) -> bool:
-    """Extend the parent's embeddings by the step. False if the work reached `stop` first."""
-    levels, groups, cells, allowance = embeddings
-    parent, level = levels[state.depth - 1], levels[state.depth]
-    while state.cursor < parent.end_group:
-        if state.work >= stop:
-            return False
-        old, new = groups[state.cursor], groups[level.end_group]
-        new.example, new.start, new.status = old.example, level.end_cell, old.status
-        # A level takes about half of the room that is left, so that deeper ones get some.
-        room = allowance[old.example] if 2 * new.start < parent.end_cell + len(cells) else 0
-        _extend_group(graph, cells, (old, new), step, state, room)
-        if new.rows == 0 and new.status == SAMPLED:
-            new.status, state.doubtful = DOUBTFUL, True
-        if new.rows > 0 or new.status == DOUBTFUL:
-            level.end_group += 1
-            level.end_cell += new.rows * (state.vertices + 1)
-        state.cursor += 1
-    return True
+def begin_level(graph: ArcGraph, lists: EmbeddingLists, state: Row, halvings: int) -> None:
+    """Make embeddings of the leg's entries, within the allowances halved so many times."""
+    parent, level = lists.levels[state.depth - 1], lists.levels[state.depth]
+    leg, embeddings = lists.legs[state.leg], lists.embeddings
+    level.first_embedding = level.end_embedding = parent.end_embedding
+    level.first_leg = level.end_leg = parent.end_leg
+    level.first_unlisted = parent.end_unlisted
+    level.end_unlisted = parent.end_unlisted + state.confirmed
+    level.end_entry = parent.end_entry
+    # A level takes at most half of the room that is left, so that deeper ones get some.
+    state.limit = (parent.end_entry + len(lists.entries)) // 2
+    state.weight = state.scanned = 0
+    state.work += leg.end - leg.start
+    if level.first_embedding + leg.end - leg.start > len(embeddings):
+        for at in range(state.support):
+            lists.unlisted[level.first_unlisted + at] = lists.examples[at]
+        level.end_unlisted = level.first_unlisted + state.support
+        return
+    first, forward = graph.first, leg.source < leg.target
+    end, total = level.first_embedding, 0
+    for entry in lists.entries[leg.start : leg.end]:
+        old, new, vertex = embeddings[entry.parent], embeddings[np.uint64(end)], entry.vertex
+        weight = old.weight + forward * (np.int64(first[vertex + ONE]) - np.int64(first[vertex]))
+        new.parent, new.example, new.vertex = entry.parent, entry.example, vertex
+        new.back, new.signature = entry.back, old.signature | bit_of(vertex)
+        new.weight, new.child = weight, NO_EMBEDDING
+        end, total = end + 1, total + weight
+    level.end_embedding, state.weight = end, total
+    if total > lists.least_allowance >> halvings:
+        _unlist_heavy_examples(lists, level, state, halvings)
 
 
 @inner
-def _extend_group(
-    graph: ArcGraph, cells: Ints, groups: tuple[Row, Row], step: Row, state: Row, room: int
-) -> None:
-    """Fill the new group from the old one, until its rows weigh more than `room`."""
-    (first, entry), flags, _ = graph
-    old, new = groups
-    forward, width = step.source < step.target, state.vertices + 1
-    old_width = width - forward
-    end, new.rows = new.start, 0
-    for row in range(old.start, old.start + old.rows * old_width, old_width):
-        source = cells[row + 1 + step.source]
-        lowest = 0 if forward else cells[row + 1 + step.target]
-        at = first_entry(graph.adjacency, source, int(step.arc_type) << TYPE_SHIFT | int(lowest))
-        took_leaf = False
-        state.work += 4
-        while at < first[source + 1] and entry[at] >> TYPE_SHIFT == step.arc_type:
-            to, to_leaf = entry[at] & NEIGHBOUR_MASK, flags[at].to_leaf
+def _unlist_heavy_examples(lists: EmbeddingLists, level: Row, state: Row, halvings: int) -> None:
+    embeddings, at, end = lists.embeddings, level.first_embedding, level.end_embedding
+    level.end_embedding = at
+    while at < end:
+        start, example, weight = at, embeddings[at].example, 0
+        while at < end and embeddings[at].example == example:
+            weight += embeddings[at].weight
             at += 1
-            if not forward and to != lowest:
-                break
-            if took_leaf and to_leaf:
-                continue
-            if end + width > len(cells):
-                new.status, new.rows = SAMPLED, min(new.rows, SAMPLE_ROWS)
-                return
-            state.work += width >> 1
-            if not _copy_row(cells[row : row + old_width], cells[end:], to) and forward:
-                continue
-            if forward:
-                cells[end] += first[to + 1] - first[to]
-                cells[end + old_width] = to
-            took_leaf |= to_leaf
-            room -= cells[end]
-            if new.rows >= SAMPLE_ROWS and (room < 0 or new.status == SAMPLED):
-                new.status, new.rows = SAMPLED, SAMPLE_ROWS
-                return
-            end += width
-            new.rows += 1
+        if weight > lists.allowance[example] >> halvings:
+            lists.unlisted[level.end_unlisted] = example
+            level.end_unlisted += 1
+            state.weight -= weight
+            continue
+        if start > level.end_embedding:
+            for offset in range(at - start):
+                embeddings[level.end_embedding + offset] = embeddings[start + offset]
+        level.end_embedding += at - start
 
 
 @inner
-def _copy_row(row: Ints, destination: Ints, vertex: int) -> bool:
-    """Copy the row, and tell whether it lacks the vertex."""
-    destination[0] = row[0]
-    lacks = True
-    for cell in range(1, len(row)):
-        destination[cell] = row[cell]
-        lacks &= row[cell] != vertex
-    return lacks
+def stamp_images(lists: EmbeddingLists, steps: Ints, index: int, state: Row) -> None:
+    """Fill `images` and `stamps` from an embedding of the pattern in hand."""
+    state.stamp += len(lists.images)
+    embedding = lists.embeddings[index]
+    for step in range(state.depth - 1, -2, -1):
+        place = steps[step, TARGET] if step >= 0 else 0
+        lists.images[place] = embedding.vertex
+        lists.stamps[embedding.vertex] = state.stamp + place
+        embedding = lists.embeddings[embedding.parent]
+    state.work += state.depth

@@ -6,7 +6,6 @@ import numpy as np
 
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
-from subdue_dist.frequent.embeddings import EmbeddingLists
 
 HEAD = row_type(start=np.int64, edges=np.int64, vertices=np.int64, support=np.int64)
 
@@ -31,17 +30,15 @@ def unpack(head: Row, cells: Ints) -> tuple[Ints, Ints]:
 
 
 @inner
-def append_record(records: Records, steps: Ints, embeddings: EmbeddingLists, state: Row) -> None:
-    head, level = records.heads[state.found], embeddings.levels[state.depth]
+def append_record(records: Records, steps: Ints, examples: Ints, state: Row) -> None:
+    head, cells = records.heads[state.found], records.cells[state.written :]
     head.start, head.edges, head.vertices = state.written, state.depth, state.vertices
-    head.support = level.end_group - level.first_group
-    end = state.written
+    head.support = state.support
     for step in range(state.depth):
         for field in range(3):
-            records.cells[end] = steps[step, field]
-            end += 1
-    for group in range(level.first_group, level.end_group):
-        records.cells[end] = embeddings.groups[group].example
-        end += 1
+            cells[3 * step + field] = steps[step, field]
+    cells = cells[3 * state.depth :]
+    for at in range(state.support):
+        cells[at] = examples[at]
     state.found += 1
-    state.written = end
+    state.written += 3 * state.depth + state.support

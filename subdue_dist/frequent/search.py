@@ -13,26 +13,19 @@ from subdue_dist.common.jit.record_arrays import Ints, Table, table_of
 from subdue_dist.frequent import state as phases
 from subdue_dist.frequent.arcs import Arcs
 from subdue_dist.frequent.bridges import mark_bridges
+from subdue_dist.frequent.closure import MOST_REACHED
 from subdue_dist.frequent.code import TYPE, empty_code, pattern_of
-from subdue_dist.frequent.embeddings import (
-    DOUBTFUL,
-    empty_embeddings,
-    fill_first_level,
-    groups_at,
-    resolve_doubts,
-)
-from subdue_dist.frequent.extensions import ExampleTypes, empty_extensions
+from subdue_dist.frequent.embeddings import empty_lists, fill_first_level
 from subdue_dist.frequent.minimality import TRACE
 from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import empty_records
+from subdue_dist.frequent.scanning import ScanTables
 from subdue_dist.frequent.state import STATE
 from subdue_dist.frequent.traversal import PENDING, Traversal, advance
 from subdue_dist.isomorphism.examples import ExampleSearch
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT
 
 SLICE = 1 << 21
-FIRST_CAPACITY = 256
-_RECORD_CELLS = 1 << 16
+_RECORD_CELLS = 1 << 17
 _WORK_OF_A_CALL = 5000
 
 
@@ -52,9 +45,10 @@ class SubgraphSearch:
         self._frequent, self._origin = arcs.frequent(min_support)
         if query.keep != "frequent":
             mark_bridges(self._frequent)
-        arc_types = self._frequent.adjacency.entry >> TYPE_SHIFT
+        arc_types = self._frequent.arcs["arc_type"]
         self._by_type = np.argsort(arc_types, kind="stable")
         self._sorted_types = arc_types[self._by_type]
+        self._is_later_twin = np.isin(np.arange(self._graph.vertex_count), self._frequent.next_twin)
         self._traversal = self._empty_traversal(min_support)
         self._state = self._traversal.state[0]
         self._matching_work = 0
@@ -79,7 +73,7 @@ class SubgraphSearch:
         known = max(0, min(state.depth, len(task)) - 1)
         shared = int(np.cumprod((steps[:known] == task[:known]).all(axis=1)).sum())
         if shared == 0:
-            self._begin_at(task[0, TYPE])
+            self._begin_at(task[0])
         depth = np.arange(len(task), shared, -1)
         source, target, arc_type = task[depth - 1].T
         self._traversal.pending[: len(depth)] = table_of(
@@ -168,61 +162,60 @@ class SubgraphSearch:
 
     def _current(self) -> tuple[Ints, Ints]:
         """The steps and the examples of the pattern being visited."""
-        depth = self._state.depth
-        return self._traversal.code.steps[:depth], groups_at(self._traversal.embeddings, depth)[
-            "example"
-        ]
+        state, traversal = self._state, self._traversal
+        return traversal.code.steps[: state.depth], traversal.lists.examples[: state.support]
+
+    def _unlisted(self, depth: int) -> Ints:
+        level = self._traversal.lists.levels[depth]
+        return np.sort(self._traversal.lists.unlisted[level.first_unlisted : level.end_unlisted])
+
+    def _holding(self, steps: Ints, examples: Ints) -> Generator[None, None, Ints]:
+        return (yield from _gather(self._matched(steps, examples, 1)))[:, 0]
 
     def _confirm(self) -> Iterator[None]:
-        """Settle the examples whose samples of embeddings did not extend."""
-        state, traversal = self._state, self._traversal
-        steps, examples = self._current()
-        doubtful = examples[groups_at(traversal.embeddings, state.depth)["status"] == DOUBTFUL]
-        slices = self._matched(steps, doubtful, 1)
-        resolve_doubts(traversal.embeddings, state.depth, (yield from _gather(slices)))
-        state.doubtful, state.phase = False, phases.PROJECT
+        """Find which of the parent's unlisted examples hold the pattern."""
+        state, lists = self._state, self._traversal.lists
+        held = yield from self._holding(self._current()[0], self._unlisted(state.depth - 1))
+        lists.unlisted[lists.levels[state.depth - 1].end_unlisted :][: len(held)] = held
+        state.confirmed, state.phase = len(held), phases.EXTEND
 
     def _displace(self) -> Iterator[None]:
-        """Settle whether an extension that the samples left open displaces the pattern."""
-        state, extensions = self._state, self._traversal.extensions
-        steps, examples = self._current()
-        needed = len(examples) if state.keep == phases.CLOSED else state.min_support
-        used = extensions.slots[extensions.used[: state.extensions]]
-        rivals = np.sort(used[used["rival"]], order="proven")[::-1]
-        for step in rivals[["source", "target", "arc_type"]].tolist():
-            larger = np.vstack([steps, step])
-            if len((yield from _gather(self._matched(larger, examples, 1)))) >= needed:
+        """Settle whether a leg displaces the pattern, with the help of the unlisted examples."""
+        state, lists = self._state, self._traversal.lists
+        level, unlisted = lists.levels[state.depth], self._unlisted(state.depth)
+        needed = state.support if state.keep == phases.CLOSED else state.min_support
+        legs = lists.legs[level.first_leg : level.end_leg]
+        rivals = np.sort(legs[legs["rival"]], order="support")[::-1]
+        for *step, support in rivals[["source", "target", "arc_type", "support"]].tolist():
+            larger = np.vstack([self._current()[0], step])
+            if support + len((yield from self._holding(larger, unlisted))) >= needed:
                 state.wanted = False
                 break
         state.phase = phases.LOCATE if state.wanted and state.locate else phases.FINISH
 
     def _grow(self) -> None:
-        """Make room for more extensions, and go back to count them again."""
-        state, traversal = self._state, self._traversal
-        capacity = len(traversal.extensions.used) * (
-            2 if state.extensions == len(traversal.extensions.used) else 1
-        )
+        """Make room for more legs, and go back to find them again."""
+        traversal = self._traversal
+        legs = np.resize(traversal.lists.legs, 2 * len(traversal.lists.legs))
         self._traversal = traversal._replace(
-            extensions=empty_extensions(capacity, self._graph.vertex_count),
-            pending=np.resize(traversal.pending, len(traversal.pending) + state.pending + capacity),
+            pending=np.resize(traversal.pending, len(traversal.code.steps) + len(legs)),
+            lists=traversal.lists._replace(legs=legs),
+            tables=traversal.tables._replace(slots=np.zeros(2 * len(legs), np.uint32)),
         )
-        state.extensions, state.phase = 0, phases.PROJECT
-        state.cursor = traversal.embeddings.levels[state.depth - 1].end_group
+        self._state.phase = phases.EXTEND
 
-    def _begin_at(self, arc_type: int) -> None:
-        """Start from the vertices that have an arc of this type; of like leaves, from one."""
-        low, high = np.searchsorted(self._sorted_types, [arc_type, arc_type + 1])
-        arcs, (first, entry) = self._by_type[low:high], self._frequent.adjacency
-        vertex = self._origin[arcs]
-        is_leaf = first[vertex + 1] - first[vertex] == 1
-        _, first_twin = np.unique(entry[arcs[is_leaf]] & NEIGHBOUR_MASK, return_index=True)
-        vertex = distinct(np.r_[vertex[~is_leaf], vertex[is_leaf][first_twin]])
-        rows = np.column_stack([first[vertex + 1] - first[vertex], vertex])
-        fill_first_level(self._traversal.embeddings, rows, self._graph.example_of(vertex))
+    def _begin_at(self, step: Ints) -> None:
+        """Start from the arcs of the step's type; of twins, from the first."""
+        low, high = np.searchsorted(self._sorted_types, [step[TYPE], step[TYPE] + 1])
+        arcs = self._by_type[low:high]
+        arcs = arcs[~self._is_later_twin[self._origin[arcs]]]
+        graph, lists, vertex = self._frequent, self._traversal.lists, self._origin[arcs]
+        example = self._graph.example_of(vertex)
+        fill_first_level(graph, lists, step, graph.arcs[arcs], vertex, example)
 
     def _empty_traversal(self, min_support: int) -> Traversal:
-        graph, query, (start, entry) = self._graph, self._query, self._frequent.adjacency
-        example_arcs = np.diff(start[graph.example_start])
+        graph, query, frequent = self._graph, self._query, self._frequent
+        example_arcs = np.diff(frequent.first[graph.example_start]).astype(np.int64)
         most_edges = int(example_arcs.max(initial=0)) + 1
         state = table_of(
             STATE,
@@ -234,19 +227,22 @@ class SubgraphSearch:
             locate=query.occurrences,
         )
         type_count = max(1, len(self._arcs.arc_types))
-        example_types = distinct(
-            graph.example_of(self._origin) * type_count + (entry >> TYPE_SHIFT)
-        )
-        first = np.searchsorted(example_types, np.arange(graph.example_count + 1) * type_count)
+        types = distinct(graph.example_of(self._origin) * type_count + frequent.arcs["arc_type"])
+        lists = empty_lists(frequent, example_arcs, most_edges)
         return Traversal(
             state=state,
-            pending=np.zeros(most_edges + FIRST_CAPACITY, PENDING),
-            graph=self._frequent,
-            example_types=ExampleTypes(first, (example_types % type_count).astype(np.int32)),
+            pending=np.zeros(most_edges + len(lists.legs), PENDING),
+            graph=frequent,
             code=empty_code(most_edges),
             trace=np.zeros(most_edges + 1, TRACE),
-            embeddings=empty_embeddings(example_arcs, most_edges),
-            extensions=empty_extensions(FIRST_CAPACITY, graph.vertex_count),
+            lists=lists,
+            tables=ScanTables(
+                slots=np.zeros(2 * len(lists.legs), np.uint32),
+                leg_of=np.empty(len(lists.entries) // 2, np.uint32),
+                first_type=np.searchsorted(types, np.arange(graph.example_count + 1) * type_count),
+                example_types=(types % type_count).astype(np.int32),
+            ),
+            queue=np.zeros(MOST_REACHED, np.uint32),
             records=empty_records(
                 0 if query.occurrences else _RECORD_CELLS, most_edges, graph.example_count
             ),

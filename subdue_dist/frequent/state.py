@@ -5,7 +5,7 @@ import numpy as np
 from subdue_dist.common.jit.record_arrays import row_type
 
 # The phases of a visit to one pattern. The kernel's caller does the last four.
-CHOOSE, PROJECT, COUNT, FINISH, CONFIRM, DISPLACE, LOCATE, GROW = range(8)
+CHOOSE, EXTEND, FINISH, CONFIRM, DISPLACE, LOCATE, GROW = range(7)
 FREQUENT, CLOSED, MAXIMAL = range(3)
 
 STATE = row_type(
@@ -20,19 +20,19 @@ STATE = row_type(
     phase=np.int64,
     depth=np.int64,  # edges
     vertices=np.int64,
+    support=np.int64,
+    leg=np.int64,  # of its parent, that it was made by
+    confirmed=np.int64,  # how many of its parent's unlisted examples hold it
+    weight=np.int64,  # of all its embeddings
     passing=np.bool_,  # it only lies on the way to the task
     wanted=np.bool_,  # it is part of the answer
     cutoff=np.int64,  # nothing is wanted below the children of a later precedence than this
-    cursor=np.int64,  # the next group of embeddings in this phase
-    examples_left=np.int64,  # from that one on
-    doubtful=np.bool_,  # some example may or may not hold it
-    sampled=np.bool_,  # some example's embeddings are not all stored
-    rows=np.int64,  # embeddings counted
     # How full the tables are.
     pending=np.int64,
-    extensions=np.int64,
     found=np.int64,
     written=np.int64,
+    limit=np.int64,  # that this level's entries must stay below
+    scanned=np.int64,  # entries that wait, from the limit on, to be sorted into their legs
     stamp=np.int64,
     work=np.int64,
 )

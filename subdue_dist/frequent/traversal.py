@@ -1,55 +1,44 @@
 """The depth-first traversal over minimum DFS codes, after Yan and Han's gSpan.
 
-Each pattern is visited once, through its least code, in phases: choose a pending step, project
-the parent's embeddings along it, count the extensions, then report the pattern and queue its
-children. Only that last phase has any effect, so a visit can be dropped and done again elsewhere.
-
-For closed and maximal patterns, a whole branch is cut when every embedding has an edge that no
-code below may add, and that is sure to stay the same extension of all of them: an edge between
-two of the pattern's vertices, or a bridge of the graph. Other edges will not do, because a larger
-pattern may reach their far end by another route in some examples only; that is where CloseGraph's
-early termination fails.
+Each pattern is visited once, through its least code, in phases: choose a pending step, find the
+pattern's embeddings and legs, then report it and queue its children. Only that last phase has any
+effect, so a visit can be dropped and done again elsewhere.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
-from subdue_dist.common.jit.record_arrays import NONE, Row, Table, row_type
+from subdue_dist.common.jit.record_arrays import Row, Table, row_type
 from subdue_dist.frequent.arcs import ArcGraph
-from subdue_dist.frequent.code import (
-    SOURCE,
-    TARGET,
-    TYPE,
-    Code,
-    adds_an_edge,
-    may_follow,
-    precedence,
-)
-from subdue_dist.frequent.embeddings import EmbeddingLists, begin_level, project
-from subdue_dist.frequent.extensions import (
-    ExampleTypes,
-    ExtensionTable,
-    begin_counting,
-    count_extensions,
-)
+from subdue_dist.frequent.closure import weigh_legs
+from subdue_dist.frequent.code import SOURCE, TARGET, TYPE, Code, has_earlier_copies, precedence
+from subdue_dist.frequent.embeddings import EmbeddingLists, begin_level, list_examples
+from subdue_dist.frequent.joining import inherit_legs, join_legs, may_make_a_child
 from subdue_dist.frequent.minimality import size_if_minimal
 from subdue_dist.frequent.records import Records, append_record
+from subdue_dist.frequent.scanning import (
+    ScanTables,
+    keep_frequent_legs,
+    scan_all_vertices,
+    scan_newest_vertex,
+)
 from subdue_dist.frequent.state import (
     CHOOSE,
-    CLOSED,
     CONFIRM,
-    COUNT,
     DISPLACE,
+    EXTEND,
     FINISH,
     FREQUENT,
     GROW,
     LOCATE,
-    PROJECT,
 )
 
 _NO_CUTOFF = 1 << 62
+_JOINS_PER_ARC = 4
+"""Scanning an arc takes about as long as joining this many entries."""
 
 PENDING = row_type(
     source=np.int32, target=np.int32, arc_type=np.int32, depth=np.int32, passing=np.bool_
@@ -61,93 +50,84 @@ class Traversal(NamedTuple):
     pending: Table
     """The steps still to take, each after the first `depth - 1` steps of the code."""
     graph: ArcGraph
-    example_types: ExampleTypes
     code: Code
     trace: Table
-    embeddings: EmbeddingLists
-    extensions: ExtensionTable
+    lists: EmbeddingLists
+    tables: ScanTables
+    queue: NDArray[np.uint32]
     records: Records
 
 
 @kernel
 def advance(traversal: Traversal, stop: int) -> None:
     """Go on until the work reaches `stop`, the records fill, the task ends or help is needed."""
-    state = traversal.state[0]
+    states, pending, graph, code, trace, lists, tables, queue, records = traversal
+    state = states[0]
     while state.work < stop:
         if state.phase == CHOOSE:
-            if state.pending == 0 or state.written > traversal.records.limit:
+            if state.pending == 0 or state.written > records.limit:
                 return
-            _choose(traversal, state)
-        elif state.phase == PROJECT:
-            _project(traversal, state, stop)
-        elif state.phase == COUNT:
-            _count(traversal, state, stop)
+            state.pending -= 1
+            _choose(graph, code, trace, lists, pending[state.pending], state)
+        elif state.phase == EXTEND:
+            _extend(graph, code, lists, tables, queue, state)
         elif state.phase == FINISH:
-            _finish(traversal, state)
+            if state.wanted:
+                append_record(records, code.steps, lists.examples, state)
+            _queue_children(graph, code, lists, pending, state)
         else:
             return
 
 
 @inner
-def _choose(traversal: Traversal, state: Row) -> None:
-    state.pending -= 1
-    step, steps = traversal.pending[state.pending], traversal.code.steps
-    last = step.depth - 1
-    steps[last, SOURCE], steps[last, TARGET], steps[last, TYPE] = (
-        step.source,
-        step.target,
-        step.arc_type,
-    )
-    state.depth, state.passing = step.depth, step.passing
-    state.vertices = size_if_minimal(
-        traversal.code, state.depth, traversal.graph.arc_types, traversal.trace
-    )
+def _choose(
+    graph: ArcGraph, code: Code, trace: Table, lists: EmbeddingLists, step: Row, state: Row
+) -> None:
+    steps, last = code.steps, step.depth - 1
+    steps[last, SOURCE], steps[last, TARGET] = step.source, step.target
+    steps[last, TYPE] = step.arc_type
+    state.depth, state.passing, state.confirmed = step.depth, step.passing, 0
+    state.vertices = size_if_minimal(code, state.depth, graph.arc_types, trace)
     state.work += state.depth * (8 + state.depth // 2)
-    if state.vertices > 0:
-        begin_level(traversal.embeddings.levels, state)
-        state.phase = PROJECT
-
-
-@inner
-def _project(traversal: Traversal, state: Row, stop: int) -> None:
-    if not project(
-        traversal.graph, traversal.embeddings, traversal.pending[state.pending], state, stop
-    ):
+    if state.vertices == 0:
         return
-    level = traversal.embeddings.levels[state.depth]
-    if level.end_group - level.first_group < state.min_support:
-        state.phase = CHOOSE
-    elif state.doubtful:
-        state.phase = CONFIRM
-    elif state.passing:
-        state.phase = CHOOSE
-    else:
-        begin_counting(traversal.extensions, traversal.code.vertices, level, state)
-        state.phase = COUNT
+    parent = lists.levels[last]
+    for at in range(parent.first_leg, parent.end_leg):
+        leg = lists.legs[at]
+        if (
+            leg.arc_type == step.arc_type
+            and leg.source == step.source
+            and leg.target == step.target
+        ):
+            state.leg, state.phase = at, CONFIRM if leg.possible else EXTEND
+            return
 
 
 @inner
-def _count(traversal: Traversal, state: Row, stop: int) -> None:
-    level = traversal.embeddings.levels[state.depth]
-    needed = state.keep != FREQUENT or state.depth < state.max_edges
-    while needed and state.cursor < level.end_group:
-        if state.work >= stop:
-            return
-        count_extensions(
-            traversal.graph,
-            traversal.code,
-            traversal.embeddings,
-            traversal.extensions,
-            state,
-            traversal.example_types,
-        )
-    if state.extensions >= min(
-        len(traversal.extensions.used), len(traversal.pending) - state.pending
-    ):
-        state.phase = GROW
+def _extend(
+    graph: ArcGraph,
+    code: Code,
+    lists: EmbeddingLists,
+    tables: ScanTables,
+    queue: NDArray,
+    state: Row,
+) -> None:
+    state.support = lists.legs[state.leg].support + state.confirmed
+    if state.support < state.min_support:
+        state.phase = CHOOSE
+        return
+    list_examples(lists, state)
+    if state.keep != FREQUENT or state.depth < state.max_edges:
+        halvings = np.int64(0)
+        while not _find_legs(graph, code, lists, tables, state, halvings):
+            halvings += 1
+    if state.phase == GROW:
+        return
+    if state.passing:
+        state.phase = CHOOSE
         return
     state.wanted, state.cutoff = state.vertices >= state.min_vertices, _NO_CUTOFF
-    has_rivals = state.keep != FREQUENT and _weigh_extensions(traversal, state)
+    has_rivals = state.keep != FREQUENT and weigh_legs(graph, code, lists, queue, state)
     if state.wanted and has_rivals:
         state.phase = DISPLACE
     else:
@@ -155,46 +135,50 @@ def _count(traversal: Traversal, state: Row, stop: int) -> None:
 
 
 @inner
-def _weigh_extensions(traversal: Traversal, state: Row) -> bool:
-    """See whether an extension displaces the pattern. True if one might, for all we know."""
-    level, arc_types = traversal.embeddings.levels[state.depth], traversal.graph.arc_types
-    needed = level.end_group - level.first_group if state.keep == CLOSED else state.min_support
-    has_rivals = False
-    for at in range(state.extensions):
-        extension = traversal.extensions.slots[traversal.extensions.used[at]]
-        if extension.possible < needed or not adds_an_edge(
-            traversal.code, state.vertices, extension, arc_types
-        ):
-            continue
-        state.wanted &= extension.proven < needed
-        extension.rival = has_rivals = True
-        if extension.sure_rows == state.rows and not state.sampled:
-            # A child that comes later in the order rules this step out for good.
-            follows = may_follow(traversal.code, state.depth, state.vertices, extension, arc_types)
-            state.cutoff = min(
-                state.cutoff, precedence(extension, state.vertices) if follows else NONE
-            )
-    return has_rivals
+def _find_legs(
+    graph: ArcGraph,
+    code: Code,
+    lists: EmbeddingLists,
+    tables: ScanTables,
+    state: Row,
+    halvings: int,
+) -> bool:
+    """False if their entries do not fit."""
+    begin_level(graph, lists, state, halvings)
+    level, taken = lists.levels[state.depth], lists.legs[state.leg]
+    inherited = inherit_legs(graph, code, lists, state)
+    if state.phase == GROW:
+        return True
+    has_unlisted = level.end_unlisted > level.first_unlisted
+    if state.depth == 1 or has_unlisted or inherited > _JOINS_PER_ARC * state.weight:
+        first_new = level.end_leg = level.first_leg
+        scan_all_vertices(graph, code, lists, tables, state)
+    else:
+        join_legs(graph, lists, state)
+        first_new = level.end_leg
+        if taken.source < taken.target:
+            scan_newest_vertex(graph, code, lists, tables, state)
+    if state.weight > 0 and level.end_entry + state.scanned >= state.limit:
+        return False
+    keep_frequent_legs(graph, code, lists, tables, state, first_new)
+    return True
 
 
 @inner
-def _finish(traversal: Traversal, state: Row) -> None:
+def _queue_children(
+    graph: ArcGraph, code: Code, lists: EmbeddingLists, pending: Table, state: Row
+) -> None:
     state.phase = CHOOSE
-    if state.wanted:
-        append_record(traversal.records, traversal.code.steps, traversal.embeddings, state)
     if state.depth == state.max_edges:
         return
-    arc_types = traversal.graph.arc_types
-    for at in range(state.extensions):
-        extension = traversal.extensions.slots[traversal.extensions.used[at]]
+    level = lists.levels[state.depth]
+    for leg in lists.legs[level.first_leg : level.end_leg]:
         if (
-            extension.possible >= state.min_support
-            and precedence(extension, state.vertices) <= state.cutoff
-            and extension.target < state.max_vertices
-            and may_follow(traversal.code, state.depth, state.vertices, extension, arc_types)
-            and adds_an_edge(traversal.code, state.vertices, extension, arc_types)
+            precedence(leg, state.vertices) <= state.cutoff
+            and may_make_a_child(code, leg, state, graph.arc_types)
+            and has_earlier_copies(code, leg, graph.arc_types)
         ):
-            child = traversal.pending[state.pending]
-            child.source, child.target = extension.source, extension.target
-            child.arc_type, child.depth, child.passing = extension.arc_type, state.depth + 1, False
+            child = pending[state.pending]
+            child.source, child.target, child.arc_type = leg.source, leg.target, leg.arc_type
+            child.depth, child.passing = state.depth + 1, False
             state.pending += 1

@@ -52,10 +52,10 @@ def test_equals_brute_force_on_three_ranks():
 def test_any_shortage_of_room_and_any_interruption_gives_the_same(monkeypatch, allowance):
     """Embeddings are sampled, tables overflow, and tasks are split or dropped at any moment."""
     monkeypatch.setattr(embeddings, "BASE_ALLOWANCE", allowance)
-    monkeypatch.setattr(embeddings, "BASE_CELLS", allowance)
+    monkeypatch.setattr(embeddings, "BASE_ENTRIES", allowance)
     monkeypatch.setattr(embeddings, "ALLOWANCE_PER_ARC", 0)
-    monkeypatch.setattr(embeddings, "CELLS_PER_ARC", allowance // 4)
-    monkeypatch.setattr(search, "FIRST_CAPACITY", 1)
+    monkeypatch.setattr(embeddings, "ENTRIES_PER_ARC", allowance // 4)
+    monkeypatch.setattr(embeddings, "FIRST_LEGS", 1)
     monkeypatch.setattr(search, "SLICE", 100)
     monkeypatch.setattr(matcher, "_SLICE", 300)
     for seed in SEEDS:
