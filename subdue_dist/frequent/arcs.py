@@ -29,11 +29,14 @@ from subdue_dist.model.part import Part
 NEXT_COPY = 2
 UNDIRECTED, OUTWARD, INWARD = 0, 1, -1
 
+BRIDGE, DEGREE_SHIFT, BIT_MASK = np.uint32(64), np.uint32(7), np.uint32(63)
+"""The parts of an arc's tag."""
+
 ARC = row_type(
     to=np.uint32,
     arc_type=np.int32,
     back=np.uint32,  # the place of the reverse arc among those of `to`
-    bridge=np.bool_,
+    tag=np.uint32,  # the degree of `to`, whether this is a bridge, and the signature bit of `to`
 )
 ARC_TYPE = row_type(
     source_label=np.int32,
@@ -105,10 +108,8 @@ class Arcs:
 
         first = starts(np.bincount(origin[kept], minlength=size))
         back = (np.cumsum(kept) - 1)[reverse] - first[to]
-        bridge = is_leaf[to] | is_leaf[origin]
-        arcs = table_of(
-            ARC, to=to[kept], arc_type=arc_type[kept], back=back[kept], bridge=bridge[kept]
-        )
+        tag = np.diff(first)[to] << DEGREE_SHIFT | BRIDGE * (is_leaf[to] | is_leaf[origin])
+        arcs = table_of(ARC, to=to[kept], arc_type=arc_type[kept], back=back[kept], tag=tag[kept])
         return ArcGraph(first.astype(np.uint32), arcs, next_twin, self.arc_types), origin[kept]
 
 

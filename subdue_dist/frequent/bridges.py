@@ -1,17 +1,27 @@
 """The edges that lie on no cycle, by Tarjan's low-link search."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import NONE, Table, row_type
-from subdue_dist.frequent.arcs import ArcGraph
+from subdue_dist.frequent.arcs import BRIDGE, ArcGraph
 
 _VISIT = row_type(time=np.int32, low=np.int32, parent=np.int32, back=np.int64, next_arc=np.int64)
 
 
-def mark_bridges(graph: ArcGraph) -> None:
-    """The arcs to and from leaves are marked already."""
-    _mark_bridges(graph, np.zeros(len(graph.first) - 1, _VISIT))
+def mark_cycles(graph: ArcGraph, origin: NDArray[np.int64]) -> NDArray[np.uint32]:
+    """Mark the bridges, besides those at leaves, and return the vertices' signature bits.
+
+    Only an arc on a cycle can lead back into an embedding. So the vertices on cycles take turns
+    at 63 of the bits, and the others share the last.
+    """
+    size, arcs = len(graph.first) - 1, graph.arcs
+    _mark_bridges(graph, np.zeros(size, _VISIT))
+    on_cycle = np.bincount(origin[arcs["tag"] & BRIDGE == 0], minlength=size) > 0
+    bits = np.where(on_cycle, np.cumsum(on_cycle) % 63, 63).astype(np.uint32)
+    arcs["tag"] |= bits[arcs["to"]]
+    return bits
 
 
 @kernel
@@ -35,7 +45,7 @@ def _search_component(graph: ArcGraph, visits: Table, vertex: int, time: int) ->
             visit.next_arc = first[vertex]
         if visit.next_arc < first[vertex + 1]:
             arc = arcs[visit.next_arc]
-            if not arc.bridge and visit.next_arc != visit.back:
+            if not arc.tag & BRIDGE and visit.next_arc != visit.back:
                 if visits[arc.to].time == 0:
                     visits[arc.to].parent, visits[arc.to].back = vertex, first[arc.to] + arc.back
                     vertex = arc.to
@@ -47,5 +57,7 @@ def _search_component(graph: ArcGraph, visits: Table, vertex: int, time: int) ->
         if vertex != NONE:
             parent = visits[vertex]
             parent.low = min(parent.low, visit.low)
-            arcs[visit.back].bridge = arcs[parent.next_arc - 1].bridge = visit.low == visit.time
+            if visit.low == visit.time:
+                arcs[visit.back].tag |= BRIDGE
+                arcs[parent.next_arc - 1].tag |= BRIDGE
     return time

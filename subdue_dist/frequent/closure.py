@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.bits import ONE
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import NONE, Row
-from subdue_dist.frequent.arcs import ArcGraph
+from subdue_dist.frequent.arcs import BRIDGE, ArcGraph
 from subdue_dist.frequent.code import Code, has_earlier_copies, may_follow, precedence
 from subdue_dist.frequent.embeddings import NO_EMBEDDING, EmbeddingLists, stamp_images
 from subdue_dist.frequent.state import CLOSED
@@ -61,8 +61,7 @@ def _stays_everywhere(
     for entry in entries:
         embedding = lists.embeddings[entry.parent]
         if embedding.child == NO_EMBEDDING and (
-            graph.arcs[graph.first[entry.vertex] + entry.back].bridge
-            or not _is_within_reach(graph, code, lists, queue, leg, entry, state)
+            entry.tag & BRIDGE or not _is_within_reach(graph, code, lists, queue, leg, entry, state)
         ):
             embedding.child = entry.parent
             covered += 1
@@ -90,7 +89,7 @@ def _is_within_reach(
         for arc in graph.arcs[graph.first[queue[at]] : graph.first[queue[at] + ONE]]:
             place = lists.stamps[arc.to] - state.stamp
             state.work += 1
-            if arc.bridge or place == state.vertices:
+            if arc.tag & BRIDGE or place == state.vertices:
                 continue
             if place < 0:
                 if end == len(queue):

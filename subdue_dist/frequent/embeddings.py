@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.bits import ONE
-from subdue_dist.common.jit.compile import inlined, inner
+from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type, table_of
-from subdue_dist.frequent.arcs import ArcGraph
+from subdue_dist.frequent.arcs import BIT_MASK, DEGREE_SHIFT, ArcGraph
 from subdue_dist.frequent.code import TARGET
 
 BASE_ALLOWANCE, ALLOWANCE_PER_ARC = 1 << 18, 16
@@ -26,13 +26,14 @@ FIRST_LEGS = 1024
 NO_EMBEDDING = 0
 
 # Indices are unsigned, which spares the test for a negative one.
-ENTRY = row_type(parent=np.uint32, example=np.int32, vertex=np.uint32, back=np.uint32)
+ENTRY = row_type(
+    parent=np.uint32, example=np.int32, vertex=np.uint32, back=np.uint32, tag=np.uint32
+)
 EMBEDDING = row_type(
     parent=np.uint32,
-    example=np.int32,
     vertex=np.uint32,  # that the last step leads to
-    back=np.uint32,  # as in that step's arc
     signature=np.uint64,  # has the bit of each of its vertices
+    example=np.int32,
     weight=np.uint32,  # the arcs at its vertices, which bound its entries
     # While joining: its children, as a linked list.
     child=np.uint32,
@@ -99,34 +100,22 @@ def empty_lists(graph: ArcGraph, example_arcs: NDArray[np.int64], depth: int) ->
     )
 
 
-def fill_first_level(
-    graph: ArcGraph,
-    lists: EmbeddingLists,
-    step: Ints,
-    arcs: Table,
-    vertex: NDArray,
-    example: NDArray,
-) -> None:
+def fill_first_level(lists: EmbeddingLists, step: Ints, arcs: Table, origins: Table) -> None:
     """Give level 0 one leg, with an embedding of the vertex that each of its arcs leaves."""
-    count = len(arcs)
-    lists.embeddings[1 : 1 + count] = table_of(
-        EMBEDDING,
-        vertex=vertex,
-        signature=ONE << (vertex % 64).astype(np.uint64),
-        weight=graph.first[vertex + 1] - graph.first[vertex],
-    )
+    count, example = len(arcs), origins["example"]
+    lists.embeddings[1 : 1 + count] = origins
     lists.entries[:count] = table_of(
-        ENTRY, parent=1 + np.arange(count), example=example, vertex=arcs["to"], back=arcs["back"]
+        ENTRY,
+        parent=1 + np.arange(count),
+        example=example,
+        vertex=arcs["to"],
+        back=arcs["back"],
+        tag=arcs["tag"],
     )
     leg = lists.legs[0]
     leg.source, leg.target, leg.arc_type = step
     leg.start, leg.end, leg.support = 0, count, 1 + np.count_nonzero(np.diff(example))
     lists.levels[0] = (1, 1 + count, 0, 1, 0, 0, count)
-
-
-@inlined
-def bit_of(vertex: int) -> np.uint64:
-    return ONE << np.uint64(vertex & 63)
 
 
 @inner
@@ -147,7 +136,7 @@ def list_examples(lists: EmbeddingLists, state: Row) -> None:
 
 
 @inner
-def begin_level(graph: ArcGraph, lists: EmbeddingLists, state: Row, halvings: int) -> None:
+def begin_level(lists: EmbeddingLists, state: Row, halvings: int) -> None:
     """Make embeddings of the leg's entries, within the allowances halved so many times."""
     parent, level = lists.levels[state.depth - 1], lists.levels[state.depth]
     leg, embeddings = lists.legs[state.leg], lists.embeddings
@@ -165,13 +154,12 @@ def begin_level(graph: ArcGraph, lists: EmbeddingLists, state: Row, halvings: in
             lists.unlisted[level.first_unlisted + at] = lists.examples[at]
         level.end_unlisted = level.first_unlisted + state.support
         return
-    first, forward = graph.first, leg.source < leg.target
-    end, total = level.first_embedding, 0
+    forward, end, total = leg.source < leg.target, level.first_embedding, 0
     for entry in lists.entries[leg.start : leg.end]:
-        old, new, vertex = embeddings[entry.parent], embeddings[np.uint64(end)], entry.vertex
-        weight = old.weight + forward * (np.int64(first[vertex + ONE]) - np.int64(first[vertex]))
-        new.parent, new.example, new.vertex = entry.parent, entry.example, vertex
-        new.back, new.signature = entry.back, old.signature | bit_of(vertex)
+        old, new, tag = embeddings[entry.parent], embeddings[np.uint64(end)], entry.tag
+        weight = np.int64(old.weight) + forward * np.int64(tag >> DEGREE_SHIFT)
+        new.parent, new.example, new.vertex = entry.parent, entry.example, entry.vertex
+        new.signature = old.signature | ONE << (tag & BIT_MASK)
         new.weight, new.child = weight, NO_EMBEDDING
         end, total = end + 1, total + weight
     level.end_embedding, state.weight = end, total

@@ -74,7 +74,7 @@ def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
     support, seen, last_held, last_seen = 0, 0, NONE, NONE
     state.work += leg.end - leg.start
     for entry in entries[leg.start : leg.end]:
-        example, vertex, back = entry.example, entry.vertex, entry.back
+        example, vertex, back, tag = entry.example, entry.vertex, entry.back, entry.tag
         seen += example != last_seen
         last_seen = example
         if seen - support > spare + 1:  # too many examples are lost already
@@ -89,7 +89,7 @@ def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
             embedding, new = embeddings[index], entries[np.uint64(end)]
             is_free = closes | (embedding.vertex != vertex)
             holds = (index != NO_EMBEDDING) & (is_free | (twin != NONE))
-            new.parent, new.example, new.back = index, example, back
+            new.parent, new.example, new.back, new.tag = index, example, back, tag
             new.vertex = vertex if is_free else twin
             end += holds
             support += holds & (example != last_held)

@@ -17,6 +17,7 @@ TRACE = row_type(
     image=np.int32,  # of this vertex under the present mapping
     preimage=np.int32,
     orbit=np.int32,
+    is_last=np.bool_,  # no later vertex ties as its image
     # A known symmetry takes this vertex to a lower one, and moves no vertex outside this range.
     moved_from=np.int32,
     moved_to=np.int32,
@@ -29,14 +30,21 @@ _TYPE_RANGE: Any = np.int64(1 << 32)
 
 @inner
 def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> int:
-    """Lay out the first `depth` steps. Return their number of vertices, or 0 if not minimal."""
+    """Lay out the first `depth` steps. Return their number of vertices, or 0 if not minimal.
+
+    Each step must be one that `may_follow` those before it. Then the identity ties to the end.
+    """
     size = lay_out(code, depth, arc_types)
     _begin_trace(code, size, trace)
-    position = 0
+    position = size - 1
     while position >= 0:
         tried = trace[position].image
         if tried != NONE:
             trace[tried].preimage = NONE
+            if trace[position].is_last:
+                trace[position].image = NONE
+                position -= 1
+                continue
         image = _next_image(code, size, trace, position, tried)
         if image == _LESS:
             return 0
@@ -45,7 +53,7 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> i
             position -= 1
             continue
         trace[image].preimage = position
-        order = _compare_closing_steps(code, trace, position)
+        order = _compare_closing_steps(code, trace, position) if depth >= size else _TIED
         if order == _LESS:
             return 0
         if order == _TIED:
@@ -55,14 +63,21 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> i
 
 @inner
 def _begin_trace(code: Code, size: int, trace: Table) -> None:
-    """Like leaves on one vertex are known to be symmetric from the start."""
+    """Begin at the identity. Like leaves on one vertex are known to be symmetric from the start."""
+    steps, vertices, links = code
     for vertex in range(size):
         entry = trace[vertex]
-        entry.image = entry.preimage = entry.moved_from = NONE
-        entry.orbit = vertex
-        if vertex >= 2 and _are_twins(code, code.vertices[vertex - 1], code.vertices[vertex]):
+        entry.image = entry.preimage = entry.orbit = vertex
+        entry.moved_from, entry.is_last = NONE, False
+        if vertex >= 2 and _are_twins(code, vertices[vertex - 1], vertices[vertex]):
             entry.moved_from = vertex - 1
             entry.moved_to, entry.orbit = vertex, trace[vertex - 1].orbit
+        if vertex > 0:
+            # The links that a parent got later come before this one in its list.
+            step, at = vertices[vertex].entry, vertices[vertices[vertex].parent].last_link
+            while at != 2 * step and links[at].arc_type != steps[step, TYPE]:
+                at = links[at].previous
+            entry.is_last = at == 2 * step
 
 
 @inner
@@ -79,12 +94,9 @@ def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) 
     """The lowest vertex after `tried` that ties as this position's image; else NONE; or _LESS."""
     steps, vertices, links = code
     if position == 0:
-        for vertex in range(tried + 1, size):
-            if vertices[vertex].label == vertices[0].label and not _is_redundant(trace, vertex):
-                return vertex
-        return NONE
+        return _next_root(code, size, trace, tried)
     parent, arc_type = vertices[position].parent, steps[vertices[position].entry, TYPE]
-    image, source = size, position - 1
+    image, source, ties = size, position - 1, 0
     while source >= parent:
         at = vertices[trace[source].image].last_link
         while at != NONE:
@@ -92,11 +104,28 @@ def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) 
             if trace[link.to].preimage == NONE:
                 if source != parent or link.arc_type < arc_type:
                     return _LESS
-                if link.arc_type == arc_type and tried < link.to < image:
-                    image = image if _is_redundant(trace, link.to) else link.to
+                if link.arc_type == arc_type and tried < link.to:
+                    ties += 1
+                    if link.to < image and not _is_redundant(trace, link.to):
+                        image = link.to
             at = link.previous
         source = vertices[source].parent
+    trace[position].is_last = ties == 1
     return image if image < size else NONE
+
+
+@inner
+def _next_root(code: Code, size: int, trace: Table, tried: int) -> int:
+    """No arc has a lower type than the first step's, so a root must have one of that type."""
+    steps, vertices, links = code
+    for vertex in range(tried + 1, size):
+        if vertices[vertex].label == vertices[0].label and not _is_redundant(trace, vertex):
+            at = vertices[vertex].last_link
+            while at != NONE:
+                if links[at].arc_type == steps[0, TYPE]:
+                    return vertex
+                at = links[at].previous
+    return NONE
 
 
 @inner

@@ -12,19 +12,24 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.bits import ONE
 from subdue_dist.common.jit.compile import inlined, inner
-from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table
-from subdue_dist.frequent.arcs import ArcGraph
+from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type
+from subdue_dist.frequent.arcs import BIT_MASK, BRIDGE, DEGREE_SHIFT, ArcGraph
 from subdue_dist.frequent.code import FINISHED, TARGET, Code, has_edge
-from subdue_dist.frequent.embeddings import EmbeddingLists, bit_of, stamp_images
+from subdue_dist.frequent.embeddings import EmbeddingLists, stamp_images
 from subdue_dist.frequent.joining import is_needed
 from subdue_dist.frequent.state import FREQUENT, GROW
+
+STEP = row_type(target=np.int32, arc_type=np.int32, leg=np.uint32)
+SUSPECT = row_type(entry=np.uint32, vertex=np.uint32, ancestor=np.uint32)
 
 
 class ScanTables(NamedTuple):
     slots: NDArray[np.uint32]
     """Twice as many as there is room for legs. One is taken if its leg is new and points back."""
-    leg_of: NDArray[np.uint32]
+    steps: Table
     """For each entry that is set aside."""
+    suspects: Table
+    """Those entries whose vertex may be in the embedding already."""
     first_type: NDArray[np.int64]
     example_types: Ints
     """The arc types that each example has, from its `first_type` on."""
@@ -35,24 +40,66 @@ def scan_newest_vertex(
     graph: ArcGraph, code: Code, lists: EmbeddingLists, tables: ScanTables, state: Row
 ) -> None:
     level, first, size = lists.levels[state.depth], graph.first, state.vertices
-    first_new, room, count = level.end_leg, state.limit - level.end_entry, 0
-    aside = lists.entries[state.limit :]
-    for index in range(level.first_embedding, level.end_embedding):
-        embedding = lists.embeddings[np.uint64(index)]
-        arcs = graph.arcs[first[embedding.vertex] : first[embedding.vertex + ONE]]
-        if count + len(arcs) >= room:
-            count = room
-            break
-        for at in range(len(arcs) - 1):
-            arc, target = arcs[np.uint64(at + (at >= embedding.back))], size
-            if embedding.signature & bit_of(arc.to):
-                target = _place_of(lists.embeddings, code.steps, embedding, arc.to, state)
-            leg = _find(lists.legs, tables.slots, level, first_new, size - 1, target, arc.arc_type)
-            tables.leg_of[np.uint64(count)] = leg
-            _set_aside(aside[np.uint64(count)], lists.legs[leg], index, embedding, arc.to, arc.back)
-            count += 1
+    first_new, room = level.end_leg, state.limit - level.end_entry
+    aside, count, suspects = lists.entries[state.limit :], 0, 0
+    leg, index = lists.legs[state.leg], level.first_embedding
+    # With no example unlisted, there is an embedding for each entry of the leg.
+    for own in lists.entries[leg.start : leg.end]:
+        others = np.int64(own.tag >> DEGREE_SHIFT) - 1
+        if count + others >= room:
+            state.scanned = room
+            return
+        if others > 0:
+            start, back, example = np.int64(first[own.vertex]), own.back, own.example
+            signature = lists.embeddings[np.uint64(index)].signature
+            for at in range(others):
+                arc = graph.arcs[np.uint64(start + at + (at >= back))]
+                entry, step, to, tag = (
+                    aside[np.uint64(count)],
+                    tables.steps[np.uint64(count)],
+                    arc.to,
+                    arc.tag,
+                )
+                entry.parent, entry.example, entry.vertex = index, example, to
+                entry.back, entry.tag, step.target, step.arc_type = (
+                    arc.back,
+                    tag,
+                    size,
+                    arc.arc_type,
+                )
+                suspect = tables.suspects[np.uint64(suspects)]
+                suspect.entry, suspect.vertex, suspect.ancestor = count, to, index
+                suspects += (signature >> (tag & BIT_MASK)) & ONE > tag & BRIDGE
+                count += 1
+        index += 1
+    _find_targets(lists.embeddings, code.steps, tables, suspects, state)
+    for at in range(count):
+        step = tables.steps[at]
+        step.leg = _find(
+            lists.legs, tables.slots, level, first_new, size - 1, step.target, step.arc_type
+        )
+        _count(lists.legs[step.leg], aside[at].example)
     state.scanned = count
     state.work += 2 * count
+
+
+@inner
+def _find_targets(
+    embeddings: Table, steps: Ints, tables: ScanTables, count: int, state: Row
+) -> None:
+    """Follow all the suspects' embeddings back together, so that their cache misses overlap."""
+    suspects = tables.suspects
+    for step in range(state.depth - 1, -2, -1):
+        place, left = steps[step, TARGET] if step >= 0 else 0, 0
+        state.work += count >> 1
+        for at in range(count):
+            old, new = suspects[at], suspects[np.uint64(left)]
+            embedding = embeddings[old.ancestor]
+            is_image = embedding.vertex == old.vertex
+            tables.steps[old.entry].target = place if is_image else state.vertices
+            new.entry, new.vertex, new.ancestor = old.entry, old.vertex, embedding.parent
+            left += not is_image
+        count = left
 
 
 @inner
@@ -85,8 +132,10 @@ def scan_all_vertices(
                 leg = _find(
                     lists.legs, tables.slots, level, first_new, source, target, arc.arc_type
                 )
-                tables.leg_of[count] = leg
-                _set_aside(aside[count], lists.legs[leg], index, embedding, to, arc.back)
+                entry, tables.steps[count].leg = aside[count], leg
+                entry.parent, entry.example = index, embedding.example
+                entry.vertex, entry.back, entry.tag = to, arc.back, arc.tag
+                _count(lists.legs[leg], embedding.example)
                 count += 1
     state.scanned = count
     state.work += state.weight + count
@@ -117,7 +166,7 @@ def keep_frequent_legs(
     if level.end_entry > start:
         aside = entries[state.limit :]
         for at in range(state.scanned):
-            leg = legs[tables.leg_of[at]]
+            leg = legs[tables.steps[at].leg]
             entries[leg.end] = aside[at]
             leg.end += leg.kept
     end, level.end_leg = level.end_leg, first
@@ -135,23 +184,11 @@ def _is_new(code: Code, leg: Row, arc_types: Table) -> bool:
 
 
 @inlined
-def _set_aside(entry: Row, leg: Row, parent: int, embedding: Row, vertex: int, back: int) -> None:
+def _count(leg: Row, example: int) -> None:
     """Until the entries are sorted, a leg's `end` counts them."""
-    example = embedding.example
-    entry.parent, entry.example, entry.vertex, entry.back = parent, example, vertex, back
     leg.end += 1
     leg.support += leg.last_example != example
     leg.last_example = example
-
-
-@inner
-def _place_of(embeddings: Table, steps: Ints, embedding: Row, vertex: int, state: Row) -> int:
-    """The pattern's vertex that has this image, or else the number that a new one would get."""
-    for step in range(state.depth - 1, -1, -1):
-        if embedding.vertex == vertex:
-            return steps[step, TARGET]
-        embedding = embeddings[embedding.parent]
-    return 0 if embedding.vertex == vertex else state.vertices
 
 
 @inner

@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from subdue_dist.common.arrays import distinct
+from subdue_dist.common.jit.bits import ONE
 from subdue_dist.common.jit.record_arrays import Ints, Table, table_of
 from subdue_dist.frequent import state as phases
 from subdue_dist.frequent.arcs import Arcs
-from subdue_dist.frequent.bridges import mark_bridges
+from subdue_dist.frequent.bridges import mark_cycles
 from subdue_dist.frequent.closure import MOST_REACHED
 from subdue_dist.frequent.code import TYPE, empty_code, pattern_of
-from subdue_dist.frequent.embeddings import empty_lists, fill_first_level
+from subdue_dist.frequent.embeddings import EMBEDDING, empty_lists, fill_first_level
 from subdue_dist.frequent.minimality import TRACE
 from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import empty_records
-from subdue_dist.frequent.scanning import ScanTables
+from subdue_dist.frequent.scanning import STEP, SUSPECT, ScanTables
 from subdue_dist.frequent.state import STATE
 from subdue_dist.frequent.traversal import PENDING, Traversal, advance
 from subdue_dist.isomorphism.examples import ExampleSearch
@@ -43,8 +44,7 @@ class SubgraphSearch:
         self._arcs, self._graph, self._query = arcs, arcs.graph, query
         min_support = query.support_among(arcs.graph.example_count)
         self._frequent, self._origin = arcs.frequent(min_support)
-        if query.keep != "frequent":
-            mark_bridges(self._frequent)
+        self._bits = mark_cycles(self._frequent, self._origin)
         arc_types = self._frequent.arcs["arc_type"]
         self._by_type = np.argsort(arc_types, kind="stable")
         self._sorted_types = arc_types[self._by_type]
@@ -210,8 +210,14 @@ class SubgraphSearch:
         arcs = self._by_type[low:high]
         arcs = arcs[~self._is_later_twin[self._origin[arcs]]]
         graph, lists, vertex = self._frequent, self._traversal.lists, self._origin[arcs]
-        example = self._graph.example_of(vertex)
-        fill_first_level(graph, lists, step, graph.arcs[arcs], vertex, example)
+        origins = table_of(
+            EMBEDDING,
+            vertex=vertex,
+            example=self._graph.example_of(vertex),
+            signature=ONE << self._bits[vertex],
+            weight=graph.first[vertex + 1] - graph.first[vertex],
+        )
+        fill_first_level(lists, step, graph.arcs[arcs], origins)
 
     def _empty_traversal(self, min_support: int) -> Traversal:
         graph, query, frequent = self._graph, self._query, self._frequent
@@ -238,7 +244,8 @@ class SubgraphSearch:
             lists=lists,
             tables=ScanTables(
                 slots=np.zeros(2 * len(lists.legs), np.uint32),
-                leg_of=np.empty(len(lists.entries) // 2, np.uint32),
+                steps=np.empty(len(lists.entries) // 2, STEP),
+                suspects=np.empty(len(lists.entries) // 2, SUSPECT),
                 first_type=np.searchsorted(types, np.arange(graph.example_count + 1) * type_count),
                 example_types=(types % type_count).astype(np.int32),
             ),

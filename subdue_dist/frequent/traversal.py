@@ -144,7 +144,7 @@ def _find_legs(
     halvings: int,
 ) -> bool:
     """False if their entries do not fit."""
-    begin_level(graph, lists, state, halvings)
+    begin_level(lists, state, halvings)
     level, taken = lists.levels[state.depth], lists.legs[state.leg]
     inherited = inherit_legs(graph, code, lists, state)
     if state.phase == GROW:
