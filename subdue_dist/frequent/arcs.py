@@ -31,6 +31,8 @@ UNDIRECTED, OUTWARD, INWARD = 0, 1, -1
 
 BRIDGE, DEGREE_SHIFT, BIT_MASK = np.uint32(64), np.uint32(7), np.uint32(63)
 """The parts of an arc's tag."""
+MOST_DEGREE = (1 << 25) - 1
+"""A tag holds no more, so no embedding may weigh as much."""
 
 ARC = row_type(
     to=np.uint32,
@@ -108,7 +110,8 @@ class Arcs:
 
         first = starts(np.bincount(origin[kept], minlength=size))
         back = (np.cumsum(kept) - 1)[reverse] - first[to]
-        tag = np.diff(first)[to] << DEGREE_SHIFT | BRIDGE * (is_leaf[to] | is_leaf[origin])
+        degree = np.minimum(np.diff(first), MOST_DEGREE)
+        tag = degree[to] << DEGREE_SHIFT | BRIDGE * (is_leaf[to] | is_leaf[origin])
         arcs = table_of(ARC, to=to[kept], arc_type=arc_type[kept], back=back[kept], tag=tag[kept])
         return ArcGraph(first.astype(np.uint32), arcs, next_twin, self.arc_types), origin[kept]
 

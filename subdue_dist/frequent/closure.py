@@ -7,7 +7,6 @@ larger pattern may reach their far end by another route in some examples only; t
 CloseGraph's early termination fails.
 """
 
-import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.bits import ONE
@@ -81,7 +80,7 @@ def _is_within_reach(
     state: Row,
 ) -> bool:
     """Whether free vertices lead from the entry's to an arc that a step after the leg may take."""
-    stamp_images(lists, code.steps, np.int64(entry.parent), state)
+    stamp_images(lists, code.steps, entry.parent, state)
     reached = state.stamp + state.vertices
     queue[0], lists.stamps[entry.vertex] = entry.vertex, reached
     at, end = 0, 1

@@ -93,7 +93,7 @@ def has_edge(code: Code, source: int, target: int, arc_type: int) -> bool:
 def has_earlier_copies(code: Code, step: Row, arc_types: Table) -> bool:
     """Like parallel edges join a pattern in order."""
     return arc_types[step.arc_type].first_copy or has_edge(
-        code, step.source, step.target, np.int32(step.arc_type - NEXT_COPY)
+        code, step.source, step.target, step.arc_type - NEXT_COPY
     )
 
 

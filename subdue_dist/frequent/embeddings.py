@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.bits import ONE
 from subdue_dist.common.jit.compile import inner
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type, table_of
-from subdue_dist.frequent.arcs import BIT_MASK, DEGREE_SHIFT, ArcGraph
+from subdue_dist.frequent.arcs import BIT_MASK, DEGREE_SHIFT, MOST_DEGREE, ArcGraph
 from subdue_dist.frequent.code import TARGET
 
 BASE_ALLOWANCE, ALLOWANCE_PER_ARC = 1 << 18, 16
@@ -93,7 +93,7 @@ def empty_lists(graph: ArcGraph, example_arcs: NDArray[np.int64], depth: int) ->
         # An example is on level n only if it has n edges.
         unlisted=np.empty(arcs + examples, np.int32),
         examples=np.empty(examples + 1, np.int32),
-        allowance=BASE_ALLOWANCE + ALLOWANCE_PER_ARC * example_arcs,
+        allowance=np.minimum(BASE_ALLOWANCE + ALLOWANCE_PER_ARC * example_arcs, MOST_DEGREE - 1),
         least_allowance=BASE_ALLOWANCE,
         stamps=np.full(len(graph.first), NONE, np.int64),
         images=np.zeros(depth + 1, np.uint32),

@@ -1,7 +1,7 @@
 """The legs that a pattern inherits: its own entries joined with those of its parent's other legs.
 
-Whether two entries match is hard to predict, so the loop stores every pair and then decides, without
-a branch, whether to keep it.
+Whether two entries match is hard to predict, so the loop stores every pair and then decides,
+without a branch, whether to keep it.
 """
 
 import numpy as np

@@ -5,7 +5,7 @@ pattern's embeddings and legs, then report it and queue its children. Only that 
 effect, so a visit can be dropped and done again elsewhere.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,7 @@ from subdue_dist.frequent.state import (
 )
 
 _NO_CUTOFF = 1 << 62
+_NO_HALVINGS: Any = np.int64(0)  # Numba would compile anew for a Python integer
 _JOINS_PER_ARC = 4
 """Scanning an arc takes about as long as joining this many entries."""
 
@@ -118,7 +119,7 @@ def _extend(
         return
     list_examples(lists, state)
     if state.keep != FREQUENT or state.depth < state.max_edges:
-        halvings = np.int64(0)
+        halvings = _NO_HALVINGS
         while not _find_legs(graph, code, lists, tables, state, halvings):
             halvings += 1
     if state.phase == GROW:
