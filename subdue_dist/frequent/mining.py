@@ -1,19 +1,22 @@
 """A listing of subgraphs, from the graph to a stream of lines and a summary."""
 
+import json
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.classes import listed_classes
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mining.collectors import TopList
 from subdue_dist.common.mining.driver import Listing, locating_limit
-from subdue_dist.common.mining.output import write_stream
+from subdue_dist.common.mining.output import with_counts, write_stream
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
@@ -75,6 +78,8 @@ class SubgraphListing:
                 engine.located, _SUMMARY_WORK // max(query.top, 1), locating_limit(job)
             )
             top = tuple(map(locate, self._listing.top.records()[: query.top]))
+        if query.support != "images" and (classes := listed_classes(graph.example_classes)):
+            top = tuple(replace(each, counts=classes.counts(each.examples)) for each in top)
         return Summary(
             query,
             graph.example_count,
@@ -93,6 +98,7 @@ class _Engine:
     def __init__(self, job: Job, graph: Graph, query: Query, style: Style | None) -> None:
         self._job, self._graph, self.query, self._style = job, graph, query, style
         self.names = names_in_lines(graph)
+        self._classes = listed_classes(graph.example_classes) if style == "jsonl" else None
         self.remarks: tuple[str, ...] = ()
 
     def prepare(self) -> tuple[SubgraphMiner, Checkpoint] | None:
@@ -110,13 +116,20 @@ class _Engine:
 
     def encode(self, batch: SubgraphBatch) -> bytes:
         text = self._lines(batch.heads, batch.cells) if self._lines else b""
+        if self._classes:
+            text = with_counts(text, self._classes, batch.examples(), batch.support)
         if self._occurrences and batch.occurrences is not None:
             rows, complete = capped(batch.occurrences, self.query.max_occurrences)
             return self._occurrences.extended(text, rows, complete)
         return text
 
     def upgraded(self, piece: SliceResult) -> SliceResult:
-        return upgraded(piece, self._style, self.names)
+        piece = upgraded(piece, self._style, self.names)
+        if not self._classes:
+            return piece
+        held = [json.loads(line)["examples"] for line in piece.output.splitlines()]
+        examples, support = np.fromiter(chain(*held), np.int64), np.fromiter(map(len, held), int)
+        return piece._replace(output=with_counts(piece.output, self._classes, examples, support))
 
     def why_empty(self) -> str:
         return why_empty(self._job, self.arcs, self.query)

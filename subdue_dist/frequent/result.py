@@ -1,11 +1,12 @@
 """What frequent subgraph mining gives back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
+from subdue_dist.common.classes import count_columns
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.common.results.result import Result
@@ -50,19 +51,22 @@ class FrequentSubgraph(Drawn):
     """The minimum image support, in a listing by that."""
     exact: bool = True
     """False if the support is only a lower bound."""
+    counts: dict[str, int] | None = field(default=None, compare=False)
+    """How many of `examples` each class has, if the input has classes."""
 
     @property
     def support(self) -> int:
         return len(self.examples) if self.image_support is None else self.image_support
 
     def to_row(self) -> dict[str, Any]:
-        return self.pattern.cells() | {"support": self.support}
+        return self.pattern.cells() | {"support": self.support} | count_columns(self.counts)
 
     def to_fields(self) -> dict[str, Any]:
         fields = self.pattern.to_fields() | {
             "support": self.support,
             **({} if self.image_support is None else {"exact": self.exact}),
             "examples": list(self.examples),
+            **({"counts": self.counts} if self.counts else {}),
         }
         names = dict(zip(self.examples, self.example_names or (), strict=False))
         if names:
@@ -79,9 +83,8 @@ class FrequentSubgraph(Drawn):
             occurrences = Occurrences(tuple(listed), fields["complete"])
         names = tuple(fields.get("example_names", ())) or None
         images = (fields["support"], fields["exact"]) if "exact" in fields else (None, True)
-        return cls(
-            Pattern.from_fields(fields), tuple(fields["examples"]), occurrences, names, *images
-        )
+        pattern, examples = Pattern.from_fields(fields), tuple(fields["examples"])
+        return cls(pattern, examples, occurrences, names, *images, fields.get("counts"))
 
 
 @dataclass(frozen=True)

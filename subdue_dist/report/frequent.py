@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.frequent.result import FrequentSubgraph, Summary
 from subdue_dist.model.examples import ExampleNames
@@ -42,5 +43,6 @@ def _subgraph_lines(
     times += " or more" * (not found.complete)
     yield f"({rank}) Subgraph: support = {support}, occurrences = {times}"
     yield from pattern_lines(subgraph.pattern)
+    yield from (f"  {line}" for line in counts_lines(subgraph.counts))
     for example, ids in found.instances[:listed]:
         yield f"  in {example_text(names, example)}: {', '.join(map(str, ids))}"

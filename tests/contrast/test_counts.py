@@ -30,3 +30,14 @@ def test_substructures_of_every_iteration(tmp_path):
     subdue_dist.write_json(result, tmp_path / "result.json")
     first = json.loads((tmp_path / "result.json").read_text())["iterations"][0]
     assert first["substructures"][0]["counts"]["classes"] == {"p": 2, "q": 1}
+
+
+def test_frequent_subgraphs_and_their_lines(tmp_path):
+    graph = replace(GRAPH, classes=("5%", '"q', "5%", '"q'))
+    for occurrences in (False, True):
+        with subdue_dist.frequent_subgraphs(graph, 1, occurrences=occurrences) as mining:
+            listed = [*mining, *mining.summary.top]
+            subdue_dist.write_html(mining.summary, tmp_path / "page.html")
+        counts = {(each.examples, *each.counts.items()) for each in listed}
+        assert counts == {((0, 2, 3), ('"q', 1), ("5%", 2)), ((1,), ('"q', 1), ("5%", 0))}
+    assert "2 of class 5%." in (tmp_path / "page.html").read_text()

@@ -9,6 +9,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple, Self
 
+from subdue_dist.common.classes import SIGNS
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.results.result import Result
@@ -23,7 +24,7 @@ FORMAT = 2
 """Format 1 has no reading."""
 MOST_COUNTED = 32
 """The most instances that a test may ask for."""
-SIGNS = POSITIVE, NEGATIVE = "positive", "negative"
+POSITIVE, NEGATIVE = SIGNS
 
 
 class Node(NamedTuple):

@@ -18,6 +18,7 @@ from subdue_dist.analysis.classifiers.growing import (
 )
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.analysis.classifiers.outcomes import Fold, Training
+from subdue_dist.common.classes import MOST_CLASSES
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import distribute
@@ -25,8 +26,6 @@ from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
-
-MOST_CLASSES = 200
 
 
 def run_training(

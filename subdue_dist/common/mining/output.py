@@ -3,10 +3,13 @@
 import json
 from collections.abc import Generator, Mapping
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.mpi.job import Job
+
+if TYPE_CHECKING:
+    from subdue_dist.common.classes import Classes
 
 Style = TypeVar("Style", bound=str)
 
@@ -33,6 +36,14 @@ def write_stream(
 
 def json_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def with_counts(lines: bytes, classes: "Classes", examples: Any, support: Any) -> bytes:
+    """Adds the field `counts` to JSON lines. The examples of their patterns lie end to end."""
+    cells = (f"{json_text(name).replace('%', '%%')}: %d" for name in classes.names)
+    template = f'%b, "counts": {{{", ".join(cells)}}}}}\n'.encode()
+    columns = classes.count_table(examples, support).T.tolist()
+    return b"".join(map(template.__mod__, zip(lines.split(b"}\n"), *columns, strict=False)))
 
 
 def inside_cell(text: str, style: str) -> str:
