@@ -31,6 +31,10 @@ class GraphPart(Part):
     def __str__(self) -> str:
         return str(self.pattern)
 
+    @property
+    def labels(self) -> list[str]:
+        return [*self.pattern.vertices, *(edge.label for edge in self.pattern.edges if edge.label)]
+
     def shape_fields(self) -> dict[str, Any]:
         return self.pattern.to_fields()
 
@@ -58,7 +62,7 @@ def summary_of(job: Job, graph: Graph) -> GraphSummary:
     with job.phase("searching"):
         ends = graph.source, graph.target
         edges = TypedEdges(graph.vertex_label, ends, graph.edge_label, graph.directed)
-        cover = choose(job, edges, len(graph.labels), identity)
+        cover = choose(job, edges, identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
     classes = listed_classes(graph.example_classes)
     parts = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.checkpoint import fingerprint
@@ -38,6 +39,10 @@ class TreePart(Part):
     def __str__(self) -> str:
         return str(self.pattern)
 
+    @property
+    def labels(self) -> list[str]:
+        return list(self.pattern.labels)
+
     def shape_fields(self) -> dict[str, Any]:
         """`sample` has a few instances by position in the forest, for a page to draw."""
         shape = {"labels": list(self.pattern.labels), "parents": list(self.pattern.parents)}
@@ -57,7 +62,11 @@ class TreeSummary(Summary[TreePart]):
 
     def named_as(self, forest: Forest) -> "TreeSummary":
         """The same summary, with the ids of a forest of the same trees."""
-        parts = [replace(part, forest=forest) for part in self.patterns]
+        classes = listed_classes(forest.classes)
+        parts = [
+            replace(part, forest=forest, class_counts=_counts(part.vertices, forest, classes))
+            for part in self.patterns
+        ]
         return replace(self, patterns=parts, forest=forest)
 
     def to_fields(self) -> dict[str, Any]:
@@ -82,7 +91,7 @@ def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSum
         child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
         ends, directed = (forest.parent[child], child), np.ones(len(child), np.bool_)
         edges = TypedEdges(forest.label, ends, np.zeros_like(child), directed, True, ordered)
-        cover = choose(job, edges, len(forest.labels), identity)
+        cover = choose(job, edges, identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
     classes = listed_classes(forest.classes)
     parts = [_part(*each, forest, classes) for each in zip(cover.patterns, heads, strict=True)]
@@ -101,5 +110,11 @@ def _part(chosen: Chosen, head: int | None, forest: Forest, classes: Classes | N
     supports = (len(np.unique(each)) for each in (forest.tree[nodes[:, 0]], nodes[:, 0]))
     share = chosen.instances.edges.size / (forest.n_nodes - forest.n_trees)
     pattern = Pattern(labels, parents, *supports)  # type: ignore[arg-type]
-    counts = classes.counts(forest.tree[nodes[:, 0]]) if classes else None
+    counts = _counts(nodes, forest, classes)
     return TreePart(nodes, nodes[:, 1:], share, chosen.saving, head, counts, pattern, forest)
+
+
+def _counts(
+    nodes: NDArray[np.int32], forest: Forest, classes: Classes | None
+) -> dict[str, int] | None:
+    return classes.counts(forest.tree[nodes[:, 0]]) if classes else None

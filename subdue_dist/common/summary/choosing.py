@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_rows
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.summary.edges import TypedEdges
 from subdue_dist.common.summary.growing import Candidate, Grower
-from subdue_dist.common.summary.length import Code
+from subdue_dist.common.summary.length import Code, Left
 from subdue_dist.common.summary.packing import Instances, Packer
 from subdue_dist.common.summary.result import Leftover
-from subdue_dist.common.summary.steps import Step, Steps
+from subdue_dist.common.summary.steps import Step, Steps, type_counts
 
 _MOST_SEEDS = 4096
 _BATCH = 24
@@ -25,6 +26,8 @@ _BITS_AN_EDGE = 24
 """What a seed that was never grown is hoped to save, for each of its edges."""
 _LEAST_SHARE = 0.002
 """A pattern must add this share to the bits that are saved already."""
+_LITTLE = 0.05
+"""A fragment of a pattern must save this share of what that pattern does."""
 _STILL_GOOD = 0.9
 """A candidate that has kept this share of its saving is not grown again."""
 
@@ -45,7 +48,7 @@ class Cover(NamedTuple):
     """The description length without patterns."""
 
 
-def choose(job: Job, edges: TypedEdges, label_count: int, identity: Mapping[str, Any]) -> Cover:
+def choose(job: Job, edges: TypedEdges, identity: Mapping[str, Any]) -> Cover:
     """Collective. `identity` names the input and the options, for the master's checkpoint."""
     checkpoint, search = job.checkpoint(identity), _Search(job, edges)
     if (state := job.ranks.broadcast(checkpoint.load())) is not None:
@@ -57,8 +60,9 @@ def choose(job: Job, edges: TypedEdges, label_count: int, identity: Mapping[str,
             break
     checkpoint.save(search.state())
     search.take_rest()
-    patterns = sorted(search.chosen, key=lambda chosen: -chosen.instances.edges.size)
-    return Cover(patterns, search.packer.left, search.code.plain_bits(label_count))
+    patterns, left = _pruned(search.chosen, edges, search.code)
+    patterns.sort(key=lambda chosen: -chosen.instances.edges.size)
+    return Cover(patterns, left.counts, search.code.plain_bits())
 
 
 class _Search:
@@ -77,7 +81,13 @@ class _Search:
             if (seed := int(ranked[0])) not in self._candidates:
                 return True
             candidate = self._candidates.pop(seed)
-            self._take(candidate.steps, _STILL_GOOD * candidate.saving)
+            found = self._match(candidate.steps)
+            if found.saving < _STILL_GOOD * candidate.saving:
+                continue
+            if self._is_wanted(found):
+                self._take(found)
+            else:
+                self._priority[seed] = 0
         return False
 
     def grow_batch(self) -> bool:
@@ -85,7 +95,7 @@ class _Search:
         job, ranks = self._job, self._job.ranks
         ranked = self._ranked()
         batch = ranked[~np.isin(ranked, list(self._candidates))][:_BATCH].tolist()
-        covered = 1 - self.packer.left.sum() / self.packer.edges.edge_count
+        covered = 1 - self.packer.left.counts.sum() / self.packer.edges.edge_count
         job.progress(f"Summarizing: {len(self.chosen):,} patterns explain {covered:.1%}")
         own = batch[ranks.rank :: ranks.size]
         grown = {seed: self._grower.grow(int(self._seeds[seed])) for seed in own}
@@ -101,8 +111,9 @@ class _Search:
     def take_rest(self) -> None:
         """A run that was stopped still gives the candidates that it has."""
         for seed in self._ranked().tolist():
-            if seed in self._candidates:
-                self._take(self._candidates[seed].steps, 0)
+            candidate = self._candidates.get(seed)
+            if candidate and self._is_wanted(found := self._match(candidate.steps)):
+                self._take(found)
 
     def state(self) -> Any:
         candidates = [(seed, _rows(c.steps), *c[1:]) for seed, c in self._candidates.items()]
@@ -111,7 +122,7 @@ class _Search:
     def restore(self, state: Any) -> None:
         chosen, priority, candidates = state
         for rows in chosen:
-            self._take(_steps(rows), 0)
+            self._take(self._match(_steps(rows)))
         self._priority = np.array(priority)
         self._candidates = {
             seed: Candidate(_steps(rows), *rest) for seed, rows, *rest in candidates
@@ -122,27 +133,58 @@ class _Search:
 
     def _ranked(self) -> NDArray[np.intp]:
         """The seeds that may still save enough, the best first."""
-        left, priority = self.packer.left[self._seeds], self._priority
+        left, priority = self.packer.left.counts[self._seeds], self._priority
         hopes = np.minimum(priority, _BITS_AN_EDGE * left * (left > 1))
         known = list(self._candidates)
         hopes[known] = priority[known]
         hopeful = np.flatnonzero(hopes > self._least_saving())
         return hopeful[np.argsort(-hopes[hopeful], kind="stable")]
 
-    def _take(self, steps: Steps, least: float) -> None:
-        packer = self.packer
-        instances = packer.pack(steps)
-        if (count := len(instances.edges)) < 2:
-            return
-        saving = self.code.saving(steps, count, packer.left)
-        if saving > max(least, self._least_saving()):
-            packer.cover(steps, instances)
-            self.chosen.append(Chosen(steps, instances, saving))
-            self._candidates = {
-                seed: candidate
-                for seed, candidate in self._candidates.items()
-                if packer.most(candidate.steps) >= _STILL_GOOD * candidate.count
-            }
+    def _match(self, steps: Steps) -> Chosen:
+        instances = self.packer.pack(steps)
+        count = len(instances.edges)
+        saving = self.code.saving(steps, count, self.packer.left) if count > 1 else 0
+        return Chosen(steps, instances, saving)
+
+    def _is_wanted(self, new: Chosen) -> bool:
+        is_enough = new.saving > self._least_saving()
+        return is_enough and not any(self._repeats(new, old) for old in self.chosen)
+
+    def _repeats(self, new: Chosen, old: Chosen) -> bool:
+        """Whether a pattern is a fragment of another that adds little, or just copies of it."""
+        own, other = type_counts(new.steps), type_counts(old.steps)
+        if own <= other and new.saving < _LITTLE * old.saving:
+            return self.packer.count_within(new.steps, old.instances.edges[0]) > 0
+        copies, rest = divmod(len(new.steps), len(old.steps))
+        if copies < 2 or rest or own.keys() != other.keys():
+            return False
+        return self.packer.count_within(old.steps, new.instances.edges[0]) == copies
+
+    def _take(self, new: Chosen) -> None:
+        self.packer.cover(new.steps, new.instances)
+        self.chosen.append(new)
+        self._candidates = {
+            seed: candidate
+            for seed, candidate in self._candidates.items()
+            if self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.count
+        }
+
+
+def _pruned(chosen: list[Chosen], edges: TypedEdges, code: Code) -> tuple[list[Chosen], Left]:
+    """Drop any pattern without which the whole is no longer, and share the saving out again."""
+    while True:
+        left, kept = Left(edges), []
+        for steps, instances, _ in chosen:
+            kept.append(Chosen(steps, instances, code.saving(steps, len(instances.edges), left)))
+            left.remove(steps, len(instances.edges))
+        for index, (steps, instances, _) in enumerate(kept):
+            left.remove(steps, -len(instances.edges))
+            if code.saving(steps, len(instances.edges), left) <= 0:
+                chosen = kept[:index] + kept[index + 1 :]
+                break
+            left.remove(steps, len(instances.edges))
+        else:
+            return kept, left
 
 
 def _rows(steps: Steps) -> NDArray[np.int64]:
@@ -154,9 +196,15 @@ def _steps(rows: NDArray[np.int64]) -> Steps:
 
 
 def leftovers(cover: Cover, edges: TypedEdges, labels: Sequence[str]) -> list[Leftover]:
-    order = np.argsort(-cover.left, kind="stable")[: np.count_nonzero(cover.left)]
-    columns = (column[order].tolist() for column in (*edges.types[:4], cover.left))
+    types, (to_targets, to_sources) = edges.types, edges.to_values.reshape(-1, 2).T
+    source = np.where(to_sources & ~to_targets, len(labels), types.source_label)
+    target = np.where(to_targets, len(labels), types.target_label)
+    group, first = number_rows([source, target, types.label, types.directed])
+    counts = np.bincount(group, cover.left, len(first)).astype(np.int64)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    columns = (each[first[order]].tolist() for each in (source, target, *types[2:4]))
+    names = [*labels, None]
     return [
-        Leftover(labels[source], "" if edges.is_forest else labels[label], labels[target], *rest)
-        for source, target, label, *rest in zip(*columns, strict=True)
+        Leftover(names[near], "" if edges.is_forest else labels[label], names[far], *rest)
+        for near, far, label, *rest in zip(*columns, counts[order].tolist(), strict=True)
     ]

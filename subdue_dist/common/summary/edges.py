@@ -4,6 +4,7 @@ Edge type t has the half-edge types 2t, at its source, and 2t + 1, at its target
 an undirected edge between equal labels, are *symmetric* and have only the first.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ NEIGHBOUR_MASK = (1 << TYPE_SHIFT) - 1
 _LONGEST_INSERTION_SORT = 48
 _LONGEST_VALENCE = 4
 _USUAL_SHARE = 0.75
+_MANY_VALUES = 16
 
 
 class Incidence(NamedTuple):
@@ -71,6 +73,16 @@ class TypedEdges:
     @property
     def edge_count(self) -> int:
         return len(self.edge_type)
+
+    @cached_property
+    def to_values(self) -> NDArray[np.bool_]:
+        """Whether a half-edge type leads to one of many values, such as a word or a city."""
+        graph, is_inner = self.incidence, np.diff(self.incidence.start) > 1
+        to_leaves = np.ones((len(self.type_counts), 2), np.bool_)
+        to_leaves[self.edge_type[is_inner[graph.target]], 0] = False
+        to_leaves[self.edge_type[is_inner[graph.source] | self.is_forest], 1] = False
+        key, _ = number_rows([self.near_label, np.repeat(self.types.label, 2)])
+        return to_leaves.ravel() & (np.bincount(key, to_leaves.ravel())[key] >= _MANY_VALUES)
 
     def of_type(self, edge_type: int) -> NDArray[np.int32]:
         return self._by_type[self._type_start[edge_type] : self._type_start[edge_type + 1]]

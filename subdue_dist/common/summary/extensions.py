@@ -29,6 +29,8 @@ class Extensions(NamedTuple):
     after: NDArray[np.int64]
     share: NDArray[np.float64]
     """About how many of the instances could have it, each with an edge of its own."""
+    choices: NDArray[np.float64]
+    """How many such edges there are for each instance that has one."""
 
     def step(self, index: int, steps: Steps, ordered: bool) -> Step:
         near, half_type, far, after = (int(column[index]) for column in self[:4])
@@ -44,6 +46,7 @@ class _Scratch(NamedTuple):
     sharers: NDArray[np.int32]
     keys: NDArray[np.int64]
     weights: NDArray[np.float64]
+    """For each key, the number of such edges at the vertex, over its number of instances."""
 
 
 class Extender:
@@ -58,6 +61,7 @@ class Extender:
         )
 
     def extensions(self, instances: Instances) -> Extensions:
+        """Those that two or more of a sample of the instances could have."""
         rows, scratch = evenly(len(instances.edges), _SAMPLED_INSTANCES), self._scratch
         graph, ordered = self._edges.incidence, self._edges.ordered
         sharers = np.empty((len(rows), instances.vertices.shape[1]), np.int32)
@@ -66,9 +70,13 @@ class Extender:
             graph, self._packer.taken, instances, rows, sharers, ordered, scratch
         )
         keys, number = np.unique(scratch.keys[:count], return_inverse=True)
-        share = np.bincount(number, scratch.weights[:count], len(keys)) / seen
+        holders = np.bincount(number, np.minimum(scratch.weights[:count], 1), len(keys))
+        choices = np.bincount(number, scratch.weights[:count], len(keys))
+        keys, holders, choices = (each[holders > 1.5] for each in (keys, holders, choices))
         near, far, after = (keys >> _BYTE * place & (1 << _BYTE) - 1 for place in (2, 1, 0))
-        return Extensions(near, keys >> 3 * _BYTE, far, after - 1, share)
+        return Extensions(
+            near, keys >> 3 * _BYTE, far, after - 1, holders / seen, choices / holders
+        )
 
     def cycles(self, roots: NDArray[np.int32], half_type: int) -> list[Steps]:
         """The shortest cycles of three edges or more through some `roots`, the commonest first."""
@@ -178,7 +186,7 @@ def _touched_at(
             continue
         scratch.keys[count], scratch.weights[count] = key, 1.0
         if far == len(image):
-            scratch.weights[count], latest = min(1.0, (run_end - run_start) / sharers), key
+            scratch.weights[count], latest = (run_end - run_start) / sharers, key
         count += 1
     return count
 

@@ -20,6 +20,7 @@ _TRIED_EXTENSIONS, _TRIED_CYCLES = 3, 2
 _PATIENCE = 2
 """The steps in a row that may save less than the best."""
 _NEARLY_ALL = 0.95
+_LONG_LIST = 2
 
 
 class Candidate(NamedTuple):
@@ -62,7 +63,7 @@ class Grower:
     def _try(self, steps: Steps) -> _Trial:
         instances = self._packer.pack(steps, self._roots)
         found = len(instances.edges)
-        count = min(int(found * self._scale), self._packer.most(steps))
+        count = min(int(found * self._scale), self._packer.left.most(steps))
         saving = self._code.saving(steps, count, self._packer.left) if found > 1 else -np.inf
         return _Trial(steps, instances, count, saving)
 
@@ -100,11 +101,11 @@ class Grower:
                     yield self._try((*longer.steps, last))
 
     def _promising(self, trial: _Trial) -> Iterator[Step]:
-        """The extensions that two instances or more may have, by a rough guess at their saving."""
+        """The extensions, by a rough guess at their saving."""
         if len(trial.instances.edges) < 2:
             return
         edges, code, found = self._edges, self._code, self._extender.extensions(trial.instances)
-        left = np.maximum(self._packer.left[found.half_type >> 1], 1)
+        left = self._packer.left.counts[found.half_type >> 1]
         counts = np.minimum(found.share * trial.estimate, left)
         is_new = found.far == vertex_count(trial.steps)
         vertex_bits = is_new * np.log2(edges.label_counts[edges.near_label[found.half_type ^ 1]])
@@ -113,10 +114,11 @@ class Grower:
         so_far = (trial.saving + code.definition_bits(trial.steps)) / trial.estimate
         each = so_far + np.log2(counts / trial.estimate) + edge_bits - vertex_bits
         guess = counts * np.maximum(each, 0.1)
-        is_repeated = found.share * len(evenly(len(trial.instances.edges), 128)) > 1.5
-        for index in np.argsort(-guess, kind="stable"):
-            if is_repeated[index]:
-                yield found.step(index, trial.steps, edges.ordered)
+        # One item of a long list would tie unrelated things together, and be missed by its like.
+        is_item = is_new & edges.is_list[found.half_type] & (found.choices >= _LONG_LIST)
+        wanted = np.flatnonzero(~is_item | edges.symmetric[found.half_type >> 1])
+        for index in wanted[np.argsort(-guess[wanted], kind="stable")]:
+            yield found.step(index, trial.steps, edges.ordered)
 
     def _is_doubled(self, cycle: Steps) -> bool:
         """Whether a cycle turns back on itself at a list, as two tracks of one album do."""

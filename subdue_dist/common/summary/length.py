@@ -11,6 +11,7 @@ from math import lgamma, log, log2
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_rows
 from subdue_dist.common.summary.edges import TypedEdges
 from subdue_dist.common.summary.steps import (
     Steps,
@@ -44,46 +45,81 @@ def multiset_bits(place_bits: float, count: float) -> float:
     return factorial_bits(others + count) - factorial_bits(others) - factorial_bits(count)
 
 
+def _instance_bits(place_bits: float, count: int) -> float:
+    return number_bits(count) + multiset_bits(place_bits, count) if count else 0
+
+
+class Left:
+    """How many edges of each type lie in no instance."""
+
+    def __init__(self, edges: TypedEdges) -> None:
+        self.counts = edges.type_counts.copy()
+        self.types = len(self.counts)
+        """How many of the counts are above 0."""
+
+    def most(self, steps: Steps) -> int:
+        """The number of instances for which there are edges."""
+        return min(int(self.counts[kind]) // each for kind, each in type_counts(steps).items())
+
+    def remove(self, steps: Steps, instances: int) -> None:
+        """A negative number puts instances back."""
+        for kind, each in type_counts(steps).items():
+            self.types -= bool(self.counts[kind])
+            self.counts[kind] -= each * instances
+            self.types += bool(self.counts[kind])
+
+
 class Code:
     def __init__(self, edges: TypedEdges) -> None:
         self._edges, types = edges, edges.types
+        is_alike = types.source_label == types.target_label
         sources = edges.label_counts[types.source_label].astype(float)
-        targets = edges.label_counts[types.target_label] - (
-            types.source_label == types.target_label
+        pairs = (
+            sources * (edges.label_counts[types.target_label] - is_alike) / (1 + edges.symmetric)
         )
-        pairs = sources * targets / (1 + edges.symmetric)
         self.place_bits: NDArray[np.float64] = np.log2(np.where(types.loop, sources, pairs))
         """For each edge type."""
+        self._vertex_label_bits = log2(max(np.count_nonzero(edges.label_counts), 1))
+        # An edge's label, whether it is directed and whether it is a loop.
+        self._kind_bits = log2(max(len(number_rows(types[2:])[1]), 1))
 
-    def plain_bits(self, label_count: int) -> float:
+    def plain_bits(self) -> float:
         """The length without any pattern."""
         edges, counts = self._edges, self._edges.type_counts.tolist()
-        vertices, label_bits = int(edges.label_counts.sum()), log2(max(label_count, 1))
-        bits = number_bits(vertices + 1) + vertices * label_bits
-        bits += number_bits(len(counts) + 1) + len(counts) * (3 * label_bits + 2)
-        bits += sum(map(number_bits, counts)) + 1
-        bits += sum(map(multiset_bits, self.place_bits.tolist(), counts))
+        vertices = int(edges.label_counts.sum())
+        bits = number_bits(vertices + 1) + vertices * self._vertex_label_bits + 1
+        bits += self._table_bits(len(counts))
+        bits += sum(map(_instance_bits, self.place_bits.tolist(), counts))
         if edges.ordered:
-            families = np.bincount(np.bincount(edges.incidence.source))
-            bits += sum(
-                families[size] * factorial_bits(size) for size in np.flatnonzero(families).tolist()
-            )
-        return float(bits)
+            families = enumerate(np.bincount(np.bincount(edges.incidence.source)).tolist())
+            bits += sum(count * factorial_bits(size) for size, count in families if count)
+        return bits
 
-    def saving(self, steps: Steps, count: int, left: NDArray[np.int64]) -> float:
-        """The bits saved by `count` instances, where so many edges of each type are `left`."""
-        saved = (count - 1) * self._order_bits(steps) - self.definition_bits(steps)
-        for edge_type, each in type_counts(steps).items():
-            places, before = float(self.place_bits[edge_type]), int(left[edge_type])
-            saved += multiset_bits(places, before) - multiset_bits(places, before - each * count)
-        return saved - number_bits(count) - multiset_bits(self._pattern_place_bits(steps), count)
+    def saving(self, steps: Steps, count: int, left: Left) -> float:
+        """The bits that `count` instances save, if they are made of edges that are `left`."""
+        saved, types = count * self._order_bits(steps), left.types
+        for kind, each in type_counts(steps).items():
+            places, before = float(self.place_bits[kind]), int(left.counts[kind])
+            saved += _instance_bits(places, before) - _instance_bits(places, before - each * count)
+            types -= before == each * count
+        saved += self._table_bits(left.types) - self._table_bits(types)
+        places = self._pattern_place_bits(steps)
+        return saved - self.definition_bits(steps) - _instance_bits(places, count)
 
     def definition_bits(self, steps: Steps) -> float:
-        """A spanning tree, the other edges' ends, and each edge's half-edge type."""
+        """The labels and a spanning tree; for a graph, also directions and the other edges."""
         vertices = vertex_count(steps)
+        bits = 1 + number_bits(vertices) + vertices * self._vertex_label_bits
+        bits += factorial_bits(vertices - 1) + len(steps) * self._kind_bits
+        if self._edges.is_forest:
+            return bits
         others = len(steps) - vertices + 1
-        shape = number_bits(vertices) + number_bits(others + 1) + factorial_bits(vertices - 1)
-        return 1 + shape + 2 * others * log2(vertices) + len(steps) * log2(2 * len(self.place_bits))
+        return bits + vertices - 1 + number_bits(others + 1) + 2 * others * log2(vertices)
+
+    def _table_bits(self, types: int) -> float:
+        """To say which edge types have edges left."""
+        possible = 2 * self._vertex_label_bits + self._kind_bits
+        return number_bits(types + 1) + multiset_bits(possible, types)
 
     def _pattern_place_bits(self, steps: Steps) -> float:
         edges, bits = self._edges, 0.0
@@ -93,7 +129,7 @@ class Code:
         return bits if edges.ordered else bits - sum(map(factorial_bits, twin_counts(steps, edges)))
 
     def _order_bits(self, steps: Steps) -> float:
-        """What a pattern says once about the order of siblings, and its instances need not."""
+        """What a pattern says about the order of siblings, so that its instances need not."""
         if not self._edges.ordered:
             return 0
         return sum(map(factorial_bits, Counter(parent for parent, _, _ in arcs(steps)).values()))

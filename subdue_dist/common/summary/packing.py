@@ -4,6 +4,7 @@ Each edge of the pattern's first type is tried in turn and takes the first insta
 backtracking with a bounded number of steps.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence, TypedEdges
-from subdue_dist.common.summary.steps import NONE, Steps, type_counts, vertex_count
+from subdue_dist.common.summary.length import Left
+from subdue_dist.common.summary.steps import NONE, Steps, vertex_count
 
 COVERED = np.iinfo(np.int32).max
 _TRIES_AN_EDGE = 32
@@ -36,46 +38,53 @@ class _Marks(NamedTuple):
 
 class Packer:
     def __init__(self, edges: TypedEdges) -> None:
-        self.edges = edges
+        self.edges, self.left = edges, Left(edges)
         self.taken = np.zeros(edges.edge_count, np.int32)
-        self.left = edges.type_counts.copy()
-        """How many edges of each type are not covered."""
-        self._marks = _Marks(self.taken, np.zeros(len(edges.incidence.entry), np.int64))
+        self._skip = np.zeros(len(edges.incidence.entry), np.int64)
         self._stamp = 0
 
     def uncovered(self, edge_type: int) -> NDArray[np.int32]:
         of_type = self.edges.of_type(edge_type)
         return of_type[self.taken[of_type] != COVERED]
 
-    def most(self, steps: Steps) -> int:
-        """The number of instances for which edges are left."""
-        return min(int(self.left[kind]) // each for kind, each in type_counts(steps).items())
-
     def pack(self, steps: Steps, roots: NDArray[np.int32] | None = None) -> Instances:
         """`roots` may narrow the edges that the first step is matched to."""
-        first = steps[0].half_type >> 1
-        roots = self.uncovered(first) if roots is None else roots
-        room = min(len(roots), self.most(steps)) + 1
-        found = Instances(
-            np.empty((room, vertex_count(steps)), np.int32), np.empty((room, len(steps)), np.int32)
-        )
+        roots = self.uncovered(steps[0].half_type >> 1) if roots is None else roots
+        return self._pack(steps, roots, min(len(roots), self.left.most(steps)), self.taken)
+
+    def count_within(self, steps: Steps, chosen: NDArray[np.int32]) -> int:
+        """The number of instances among the `chosen` edges alone, covered or not."""
+        roots = chosen[self.edges.edge_type[chosen] == steps[0].half_type >> 1]
+        self._outside[chosen] = 0
+        count = len(self._pack(steps, roots, len(roots), self._outside).edges)
+        self._outside[chosen] = COVERED
+        return count
+
+    def cover(self, steps: Steps, instances: Instances) -> None:
+        self.taken[instances.edges] = COVERED
+        self.left.remove(steps, len(instances.edges))
+
+    @cached_property
+    def _outside(self) -> NDArray[np.int32]:
+        return np.full_like(self.taken, COVERED)
+
+    def _pack(
+        self, steps: Steps, roots: NDArray[np.int32], most: int, taken: NDArray[np.int32]
+    ) -> Instances:
+        widths = vertex_count(steps), len(steps)
+        found = Instances(*(np.empty((most + 1, width), np.int32) for width in widths))
         self._stamp += 2
         count = _pack(
             self.edges.incidence,
             np.array(steps, np.int64),
             roots,
-            bool(self.edges.symmetric[first]),
-            self._marks,
+            bool(self.edges.symmetric[steps[0].half_type >> 1]),
+            _Marks(taken, self._skip),
             self._stamp,
             np.empty((3, len(steps)), np.int64),
             found,
         )
         return Instances(found.vertices[:count], found.edges[:count])
-
-    def cover(self, steps: Steps, instances: Instances) -> None:
-        self.taken[instances.edges] = COVERED
-        for edge_type, each in type_counts(steps).items():
-            self.left[edge_type] -= each * len(instances.edges)
 
 
 @kernel

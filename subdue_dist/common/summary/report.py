@@ -1,5 +1,6 @@
 """A summary's text report and page, but for how each program spells and draws a pattern."""
 
+import math
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,15 +11,17 @@ from subdue_dist.common.pictures.labels import counted, shown
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
-from subdue_dist.common.summary.result import Leftover, Own, Summary
+from subdue_dist.common.summary.result import Leftover, Own, Part, Summary
 
 WIDTH, LONGEST_LABEL = 100, 40
 _INDENT = "   "
-_SHOWN_LEFTOVERS = 5
-_NOTHING = "No pattern repeats more than its edges' own frequencies would lead one to expect."
+_SHOWN_LEFTOVERS, _NAMED_LABELS = 5, 2
+_NOTHING = "No pattern shortens the description: the edges combine much as they would by chance."
 
 
-def label_text(label: str) -> str:
+def label_text(label: str | None) -> str:
+    if label is None:
+        return "…"
     return shown(label, LONGEST_LABEL) if label.strip() else f'"{shown(label, LONGEST_LABEL)}"'
 
 
@@ -51,12 +54,14 @@ def summary_lines(
     if parts:
         verb = "explains" if len(parts) == 1 else "explain"
         found = f"{counted(len(parts), 'pattern')} {verb} {share_text(summary.explained)}"
-        yield f"{found} of the edges, saving {summary.plain_bits - summary.bits:,.0f} bits."
+        saved = counted(math.ceil(summary.plain_bits - summary.bits), "bit")
+        yield f"{found} of the edges, saving {saved}."
     elif not summary.stopped:
         yield _NOTHING
     heads = [index for index, part in enumerate(parts) if part.variant_of is None]
     for index in heads[:top]:
-        part, like = parts[index], [other for other in parts if other.variant_of == index]
+        part = parts[index]
+        like = {at: other for at, other in enumerate(parts) if other.variant_of == index}
         size = counted(part.edges.shape[1], "edge")
         yield from (
             "",
@@ -66,8 +71,7 @@ def summary_lines(
         if part.class_counts:
             lines += wrapped(f"In {counts_text(part.class_counts)}.", 2)
         if like:
-            share = share_text(sum(other.share for other in like))
-            lines += wrapped(f"And {counted(len(like), 'variant')}: {share}.", 1)
+            lines += wrapped(_variants_text(part, like), 1)
         yield from (_INDENT + line for line in lines)
     if rest := [part for at, part in enumerate(parts) if _head(at, part.variant_of) in heads[top:]]:
         share = share_text(sum(part.share for part in rest))
@@ -79,6 +83,20 @@ def summary_lines(
             yield f"{_INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
     if summary.stopped:
         yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
+
+
+def _variants_text(part: Part, like: dict[int, Part]) -> str:
+    share = share_text(sum(other.share for other in like.values()))
+    each = (f"({index + 1}) {_difference(part, other)}" for index, other in like.items())
+    return f"{counted(len(like), 'variant')}, {share}: {'; '.join(each)}"
+
+
+def _difference(part: Part, variant: Part) -> str:
+    for word, one, other in (("with", variant, part), ("without", part, variant)):
+        if labels := [*dict.fromkeys(label for label in one.labels if label not in other.labels)]:
+            named = ", ".join(map(label_text, labels[:_NAMED_LABELS]))
+            return f"{word} {named}{' …' * (len(labels) > _NAMED_LABELS)}"
+    return f"of {counted(variant.edges.shape[1], 'edge')}"
 
 
 def _head(index: int, variant_of: int | None) -> int:

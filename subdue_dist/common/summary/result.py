@@ -12,11 +12,11 @@ from subdue_dist.common.results.result import Result
 
 
 class Leftover(NamedTuple):
-    """The edges of one type that lie in no instance."""
+    """The edges of one type that lie in no instance. None stands for any of many values."""
 
-    source: str
+    source: str | None
     label: str
-    target: str
+    target: str | None
     directed: bool
     edges: int
 
@@ -43,6 +43,10 @@ class Part:
 
     def __repr__(self) -> str:
         return f"<{self}: {self.count:,} instances, {self.share:.1%} of the edges>"
+
+    @property
+    def labels(self) -> list[str]:
+        raise NotImplementedError
 
     def shape_fields(self) -> dict[str, Any]:
         raise NotImplementedError

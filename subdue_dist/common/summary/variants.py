@@ -1,23 +1,60 @@
 """Which patterns of a summary are much like an earlier one, and are reported under it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.steps import Steps, type_counts
-
-_ALIKE = 0.6
+from subdue_dist.common.summary.steps import Steps, half_edges, type_counts
 
 
 def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
-    """For each pattern, the earlier one that it is a variant of. That one is no variant itself."""
+    """For each pattern, the earlier one that it is a variant of. That one is no variant itself.
+
+    A variant has at least half of its features in common with it. If it has a cycle, the shortest
+    cycles of the two are equally long.
+    """
+    features = [_features(steps, edges) for steps in patterns]
+    girths = [_girth(steps, edges) for steps in patterns]
     found: list[int | None] = []
-    for steps in patterns:
-        own = set(type_counts(steps))
-        shares = {
-            index: len(own & set(type_counts(patterns[index]))) / len(own)
-            for index, head in enumerate(found)
-            if head is None
-        }
-        best = max(shares, key=shares.__getitem__, default=None)
-        found.append(best if best is not None and shares[best] >= _ALIKE else None)
+    for own, girth in zip(features, girths, strict=True):
+        shared = {}
+        for index, other in enumerate(features[: len(found)]):
+            common = len(own & other)
+            is_alike = 2 * common >= len(own) and (common > 1 or own <= other or other <= own)
+            if is_alike and found[index] is None and girth in (None, girths[index]):
+                shared[index] = common
+        found.append(max(shared, key=shared.__getitem__, default=None))
     return found
+
+
+def _features(steps: Steps, edges: TypedEdges) -> set[Hashable]:
+    """Each edge type, and a looser view of it: a child's label, or the labels that it joins."""
+    types, to_values, features = edges.types, edges.to_values, set[Hashable]()
+    for kind in type_counts(steps):
+        source, target = int(types.source_label[kind]), int(types.target_label[kind])
+        if to_values[2 * kind] or to_values[2 * kind + 1]:
+            holder = source if to_values[2 * kind] else target
+            features.add(("value", holder, int(types.label[kind])))
+            continue
+        features.add(kind)
+        if edges.is_forest:
+            features.add(("child", target))
+        elif source != target:
+            features.add(("ends", source, target))
+    return features
+
+
+def _girth(steps: Steps, edges: TypedEdges) -> int | None:
+    """The length of the shortest cycle. Each cycle has a step that adds no vertex."""
+    own, lengths, known = half_edges(steps, edges), [], 1
+    for near, _, far, _, _ in steps:
+        if far < known:
+            first = [other for _, other in own[near]]
+            first.remove(far)
+            length, reached, frontier = 2, {near}, set(first) - {near}
+            while far != near and far not in frontier:
+                reached |= frontier
+                frontier = {other for vertex in frontier for _, other in own[vertex]} - reached
+                length += 1
+            lengths.append(1 if far == near else length)
+        known = max(known, far + 1)
+    return min(lengths, default=None)

@@ -71,7 +71,7 @@ def _calls(pattern: Pattern) -> str:
     return "".join(pieces)
 
 
-def _label(label: str) -> str:
+def _label(label: str | None) -> str:
     name = label_text(label)
     return f'"{name}"' if set(name) & set("(),") else name
 
