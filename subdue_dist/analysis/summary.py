@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
@@ -48,6 +51,11 @@ class GraphPart(Part):
 class GraphSummary(Summary[GraphPart]):
     graph: Graph
     example_names: tuple[str, ...] | None
+
+    @property
+    def left_edges(self) -> NDArray[np.intp]:
+        """The positions in the graph of the edges that lie in no instance."""
+        return self._without_instances(np.ones(self.edge_count, np.bool_))
 
 
 def run_summary(job: Job, source: GraphSource | None, reading: ReadOptions) -> GraphSummary:

@@ -60,6 +60,11 @@ class TreeSummary(Summary[TreePart]):
     forest: Forest
     ordered: bool
 
+    @property
+    def left_edges(self) -> NDArray[np.intp]:
+        """The positions in the forest of the nodes whose edge to a parent lies in no instance."""
+        return self._without_instances(self.forest.parent >= 0)
+
     def named_as(self, forest: Forest) -> "TreeSummary":
         """The same summary, with the ids of a forest of the same trees."""
         classes = listed_classes(forest.classes)

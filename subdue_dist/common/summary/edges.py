@@ -75,14 +75,19 @@ class TypedEdges:
         return len(self.edge_type)
 
     @cached_property
-    def to_values(self) -> NDArray[np.bool_]:
-        """Whether a half-edge type leads to one of many values, such as a word or a city."""
+    def to_leaves(self) -> NDArray[np.bool_]:
+        """Whether a half-edge type always leads to a vertex that has no other edge."""
         graph, is_inner = self.incidence, np.diff(self.incidence.start) > 1
         to_leaves = np.ones((len(self.type_counts), 2), np.bool_)
         to_leaves[self.edge_type[is_inner[graph.target]], 0] = False
         to_leaves[self.edge_type[is_inner[graph.source] | self.is_forest], 1] = False
+        return to_leaves.ravel()
+
+    @cached_property
+    def to_values(self) -> NDArray[np.bool_]:
+        """Whether a half-edge type leads to one of many values, such as a word or a city."""
         key, _ = number_rows([self.near_label, np.repeat(self.types.label, 2)])
-        return to_leaves.ravel() & (np.bincount(key, to_leaves.ravel())[key] >= _MANY_VALUES)
+        return self.to_leaves & (np.bincount(key, self.to_leaves)[key] >= _MANY_VALUES)
 
     def of_type(self, edge_type: int) -> NDArray[np.int32]:
         return self._by_type[self._type_start[edge_type] : self._type_start[edge_type + 1]]

@@ -93,6 +93,11 @@ class Summary(Result, Generic[Own]):
     def __repr__(self) -> str:
         return f"<Summary: {len(self.patterns):,} patterns explain {self.explained:.1%}>"
 
+    def _without_instances(self, is_edge: NDArray[np.bool_]) -> NDArray[np.intp]:
+        for part in self.patterns:
+            is_edge[part.edges] = False
+        return np.flatnonzero(is_edge)
+
     def rows(self) -> list[dict[str, Any]]:
         """A row for each pattern, numbered from 1 as in the report."""
         rows = []

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.steps import Steps, half_edges, type_counts
+from subdue_dist.common.summary.steps import Steps, arcs, children, half_edges
 
 
 def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
@@ -29,7 +29,7 @@ def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
 def _features(steps: Steps, edges: TypedEdges) -> set[Hashable]:
     """Each edge type, and a looser view of it: a child's label, or the labels that it joins."""
     types, to_values, features = edges.types, edges.to_values, set[Hashable]()
-    for kind in type_counts(steps):
+    for kind in _structure(steps, edges):
         source, target = int(types.source_label[kind]), int(types.target_label[kind])
         if to_values[2 * kind] or to_values[2 * kind + 1]:
             holder = source if to_values[2 * kind] else target
@@ -41,6 +41,18 @@ def _features(steps: Steps, edges: TypedEdges) -> set[Hashable]:
         elif source != target:
             features.add(("ends", source, target))
     return features
+
+
+def _structure(steps: Steps, edges: TypedEdges) -> set[int]:
+    """The edge types, but for those to a lone leaf of a tree, such as a tag's word."""
+    if not edges.is_forest:
+        return {kind for _, _, kind in arcs(steps)}
+    below = children(steps)
+    return {
+        kind
+        for parent, _, kind in arcs(steps)
+        if len(below[parent]) > 1 or not edges.to_leaves[2 * kind]
+    }
 
 
 def _girth(steps: Steps, edges: TypedEdges) -> int | None:

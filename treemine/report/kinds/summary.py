@@ -56,6 +56,8 @@ def _described(part: TreePart) -> Iterator[str]:
     yield from wrapped(_calls(part.pattern), _MOST_LINES)
     tops = part.vertices[:, 0]
     nodes = part.vertices[np.argsort(part.forest.end[tops] - tops, kind="stable")[len(tops) // 4]]
+    if part.pattern.parents.count(0) == 1 and 2 * part.pattern.root_support < part.count:
+        nodes = nodes[1:]  # the top only holds a list of instances
     first, *others = source_lines(source_of(part.forest, nodes.tolist()))
     yield from wrapped(f"Such as {first}", _MOST_SOURCE_LINES - 1)
     yield from others[:_MOST_SOURCE_LINES]
