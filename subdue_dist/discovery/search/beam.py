@@ -20,6 +20,7 @@ from subdue_dist.discovery.scoring.sampling import (
 )
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.discovery.search import racing, stopping
+from subdue_dist.discovery.search.alignment import aligned_patterns
 from subdue_dist.discovery.search.double import doubled, may_double
 from subdue_dist.discovery.search.extend import MOST_COUNTED, Extender, Keys, extended
 from subdue_dist.discovery.search.state import Candidate, State
@@ -32,7 +33,7 @@ _STEPS_OF_OVERHEAD = 500
 """The cost of planning a pattern, for each of its vertices and edges."""
 _CHEAP_LEVEL_STEPS = 600_000
 _CHEAP_LEVEL_CHILDREN = 32
-_CHILDREN_IF_NARROWED = 2
+_CHILDREN_IF_NARROWED = 3
 _SPARE_VERIFICATIONS = 9
 _CLEAR_HITS = 64
 
@@ -52,6 +53,7 @@ class Beam:
         entries = len(scorer.part.piece.adjacency.entry)
         self._budget = max(settings.beam, 4) * (25_000_000 + 75 * entries)
         self._parts = parts
+        self._crosses_plateaus = settings.limit is None and not scorer.measure.counts_examples
 
     @cached_property
     def _sampler(self) -> Sampler:
@@ -109,7 +111,7 @@ class Beam:
             patterns = doubled(scorer.part, sample.instances)
             self.state.queue += [Candidate(double, parent.value) for double in patterns]
         self.state.extended += 1
-        self.state.steps += sample.steps + _STEPS_OF_OVERHEAD * pattern.size
+        self.state.steps += sample.steps + self._overhead(plan)
 
     def _extensions(
         self, plan: Plan, parent: Candidate, exact: bool
@@ -127,6 +129,11 @@ class Beam:
             if sample.size == EXACT or is_weak or is_clear or is_large:
                 return sample, keys, counts
             sample_size = sample.size * MORE_EVIDENCE
+
+    def _overhead(self, plan: Plan) -> int:
+        """A narrow beam soon reaches large patterns, whose symmetries take long to plan."""
+        symmetric = (len(plan.orbits) - len(set(plan.orbits))) * self.state.narrowed
+        return _STEPS_OF_OVERHEAD * plan.pattern.size * (1 + symmetric // 2)
 
     def _offer(self, keys: Keys, counts: Counts, edges: int) -> None:
         measure, totals = self._scorer.measure, self._scorer.totals
@@ -172,7 +179,7 @@ class Beam:
             return
         state.queue.pop()
         state.seen[name] = None
-        state.steps += estimate.sample.steps + _STEPS_OF_OVERHEAD * plan.pattern.size
+        state.steps += estimate.sample.steps + self._overhead(plan)
         pruned = self._settings.prune and estimate.value + estimate.error < child.value
         if estimate.value > -np.inf and not pruned:
             state.children.append(self._candidate(plan.pattern, estimate))
@@ -242,11 +249,21 @@ class Beam:
     def _close_level(self) -> None:
         state = self.state
         state.parents, state.ended = self._next_beam()
-        if not state.ended and self._settings.limit is None:
-            state.losses = stopping.losses(state, state.parents[0])
-            state.narrowed |= bool(stopping.reason_to_end(state, self._budget))
-        state.trail += state.parents
         state.queue, state.children = [], []
+        if state.parents and self._crosses_plateaus:
+            state.losses = stopping.losses(state, state.parents[0])
+            if not state.narrowed and stopping.reason_to_end(state, self._budget):
+                state.narrowed, state.queue = True, self._aligned()
+                if state.queue:
+                    state.parents, state.ended = state.parents[:1], None
+        state.trail += state.parents
+
+    def _aligned(self) -> list[Candidate]:
+        proposals = (
+            Candidate(pattern, instances=count)
+            for pattern, count in aligned_patterns(self._scorer.part, self._largest)
+        )
+        return [each for each in proposals if stopping.is_promising(each, self.state.best)]
 
     def _next_beam(self) -> tuple[list[Candidate], str | None]:
         """With the reason to end, if there is one."""
@@ -260,7 +277,7 @@ class Beam:
             beam = beam[: limit - state.extended]
             return beam, None if beam else stopping.AT_LIMIT
         reason = stopping.reason_to_end(state, self._budget)
-        if self._scorer.measure.counts_examples:
+        if not self._crosses_plateaus:
             return beam, reason
         if reason or state.narrowed:
             if stopping.may_cross_plateau(state, beam[0], self._budget):

@@ -5,6 +5,9 @@ are worth too little for a beam that grows edge by edge to get through them.
 """
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+from operator import and_
 
 import numpy as np
 
@@ -43,20 +46,24 @@ def doubled(part: Part, instances: Instances) -> list[Pattern]:
             if instance_of[neighbour] not in (-1, index)
         )
         for other, _ in contacts.most_common(1):
-            patterns.append(_induced(part, [*members.tolist(), *instances[other].tolist()]))
+            patterns.append(common_pattern(part, [[*members.tolist(), *instances[other].tolist()]]))
     return patterns
 
 
-def _induced(part: Part, vertices: list[int]) -> Pattern:
+def common_pattern(part: Part, embeddings: list[list[int]]) -> Pattern:
+    """The edges that all of these lists of vertices have between the same places."""
+    edges = reduce(and_, (Counter(_induced_edges(part, vertices)) for vertices in embeddings))
+    labels = part.piece.vertices.label[embeddings[0]].tolist()
+    return Pattern(tuple(part.catalogue.labels[each] for each in labels), tuple(edges.elements()))
+
+
+def _induced_edges(part: Part, vertices: list[int]) -> Iterator[Edge]:
     catalogue, labels = part.catalogue, part.catalogue.labels
     column = {vertex: index for index, vertex in enumerate(vertices)}
-    edges = []
     for vertex in vertices:
         for half_type, neighbour in part.piece.adjacency.entries_of(vertex):
             if neighbour in column and half_type % 2 == 0:
                 edge_type = catalogue.edge_type_of(half_type)
-                if not edge_type.is_symmetric or vertex <= neighbour:
+                if not edge_type.is_symmetric or column[vertex] <= column[neighbour]:
                     ends = column[vertex], column[neighbour]
-                    edges.append(Edge(*ends, labels[edge_type.label], edge_type.directed))
-    vertex_labels = part.piece.vertices.label[vertices].tolist()
-    return Pattern(tuple(labels[label] for label in vertex_labels), tuple(edges))
+                    yield Edge(*ends, labels[edge_type.label], edge_type.directed)

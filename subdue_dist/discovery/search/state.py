@@ -57,7 +57,7 @@ class State:
     narrowed: bool = False
     """Whether the search follows one pattern only, to cross a plateau."""
     losses: int = 0
-    """The levels in which that pattern has lost instances, since the last gain."""
+    """The levels in which that pattern has fallen behind, since the last gain."""
     verified: int = 0
     """How many estimates were replaced by exact values at the end."""
     ended: str | None = None

@@ -2,8 +2,9 @@
 
 Values do not always rise on the way to the best. In copies of one large graph, a small pattern fits
 into each several times, and a larger one only once: it is worth less until it has grown much
-further. On such a *plateau* a pattern keeps its instances as it grows, which a chance pattern does
-not. So a search that would end first narrows its beam to one, and goes on while that holds.
+further. On such a *plateau* a pattern keeps its instances and gains value as it grows, which a
+chance pattern does not. So a search that would end first narrows its beam to one, and goes on
+while that holds. It also tries the proposals of `alignment.py`.
 """
 
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from subdue_dist.discovery.search.state import Candidate, State
 
 _PATIENCE = 5
 """Levels in a row that may add nothing to the best list."""
-_MOST_LOSSES = 8
+_MOST_LOSSES = 3
+"""Levels in which the one pattern may lose instances, or gain too little to catch up."""
 _KEPT_SHARE = 0.9
 """A child with fewer of its parent's instances has lost some."""
 _MOST_GROWTH = 32
 """A pattern that must grow more times than this to enter the best list is given up."""
-_BUDGETS_IF_NARROWED = 2
+_BUDGETS_IF_NARROWED = 1.25
+_HIDDEN_BY_NOISE = 12
 
 EXHAUSTED = "nothing was left to extend"
 STALE = f"{_PATIENCE} levels in a row added nothing to the best list"
@@ -37,7 +40,10 @@ def losses(state: State, leader: Candidate) -> int:
     """What `state.losses` becomes when this is the level's best."""
     if not state.narrowed or state.last_gain == state.level:
         return 0
-    return state.losses + (leader.instances < _KEPT_SHARE * state.trail[-1].instances)
+    parent = state.trail[-1]
+    lacking = state.best[-1].value - leader.value if state.best else 0.0
+    reach = _MOST_GROWTH * len(leader.pattern.edges) * (leader.value - parent.value)
+    return state.losses + (leader.instances < _KEPT_SHARE * parent.instances or reach < lacking)
 
 
 def may_cross_plateau(state: State, leader: Candidate, budget: int) -> bool:
@@ -51,6 +57,15 @@ def may_cross_plateau(state: State, leader: Candidate, budget: int) -> bool:
 def are_too_rare(beam: Sequence[Candidate], best: Sequence[Candidate]) -> bool:
     needed = min(map(_edges_saved, best), default=0)
     return all(_MOST_GROWTH * _edges_saved(each) < needed for each in beam)
+
+
+def is_promising(proposal: Candidate, best: Sequence[Candidate]) -> bool:
+    """Whether an aligned pattern is worth matching. Noise may hide most of its instances."""
+    return all(
+        len(proposal.pattern.edges) > len(each.pattern.edges)
+        and _HIDDEN_BY_NOISE * _edges_saved(proposal) >= _edges_saved(each)
+        for each in best[:1]
+    )
 
 
 def _edges_saved(candidate: Candidate) -> int:
