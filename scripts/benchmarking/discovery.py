@@ -1,5 +1,6 @@
 """Discovery beside C SUBDUE. A *unit* is C SUBDUE's time on `planted 2000`."""
 
+import random
 import re
 import sys
 from pathlib import Path
@@ -24,6 +25,7 @@ _ROWS = [
     ("planted 1000000", 0.995 * 1.37035, None, 1),
     ("hubs 1000000", 0.995 * 1.35896, None, 2),
 ]
+_TIMING_NOISE = 0.1
 _ONE_KERNEL = "import numba\n@numba.njit(cache=True)\ndef f(x): return x + 1\nf(1)\n"
 _EXAMPLE = Path(__file__).parents[2] / "examples" / "houses.g"
 
@@ -32,19 +34,24 @@ def run(bench: Bench) -> None:
     unit = _qualities(bench)
     bench.table("measure", "figure")
     _start_up(bench, unit)
-    _growth(bench)
-    _two_ranks(bench)
+    _plateau(bench)
+    for family, most_units in (("planted", 1), ("hubs", 2)):
+        _large(bench, family, unit and most_units * unit)
+    _no_slower_on_two_ranks(bench)
 
 
 def _qualities(bench: Bench) -> float | None:
     """Returns the unit."""
-    bench.table("graph", "our value", "on 4 ranks", "our time", "C's value", "C's time", "ratio")
+    bench.table(
+        "graph", "our value", "least on 2, 4, 8 ranks", "our time", "C's value", "C's time", "ratio"
+    )
     unit = None
     for name, floor, peer_options, most_units in _ROWS:
         if not (graph := _graph(bench, name)):
             continue
         ours = bench.ours("subdue", graph)
-        parallel = _value(bench.time([installed("subdue"), graph, "--ranks", 4, "--quiet"]))
+        command = [installed("subdue"), graph, "--quiet", "--ranks"]
+        parallel = min(_value(bench.time([*command, ranks])) for ranks in (2, 4, 8))
         met = _value(ours) >= floor and parallel >= 0.99 * _value(ours)
         cells = [name, _value(ours), parallel, f"{ours.seconds:.2f} s", "", "", ""]
         if "subdue" in bench.peers and peer_options is not None:
@@ -73,21 +80,54 @@ def _start_up(bench: Bench, unit: float | None) -> None:
     bench.row(f"{graph.name}, first run", f"{first:.1f} s", met=first < 3 * unit if unit else None)
 
 
-def _growth(bench: Bench) -> None:
-    small, large = (bench.ours("subdue", _graph(bench, f"planted {10**n}")) for n in (6, 7))
-    ratio = large.seconds / small.seconds
-    text = f"{large.seconds:.1f} s, {ratio:.1f} times a million; {large.peak_megabytes:.0f} MB"
-    bench.row("planted 10000000", text, met=ratio <= 13 and large.peak_megabytes <= 2000)
+def _plateau(bench: Bench) -> None:
+    """Fifty copies of a random graph of one label, beside the value of that graph itself."""
+    rng = random.Random(1)
+    ends = {(rng.randrange(1, vertex), vertex) for vertex in range(2, 31)}
+    while len(ends) < 56:
+        one, other = sorted(rng.sample(range(1, 31), 2))
+        ends.add((one, other))
+    lines = [f"v {vertex} a\n" for vertex in range(1, 31)]
+    copy = "".join(lines + [f"u {one} {other} x\n" for one, other in sorted(ends)])
+    pattern, graph = bench.scratch / "one.g", bench.scratch / "fifty.g"
+    pattern.write_text(f"S\n{copy}")
+    graph.write_text(f"XP\n{copy}" * 50)
+    reachable = _value(bench.time([installed("subdue"), "mdl", pattern, graph, "--quiet"]))
+    found = _value(bench.ours("subdue", graph))
+    bench.row("fifty copies of one graph", f"{found} of {reachable}", met=found > 0.97 * reachable)
 
 
-def _two_ranks(bench: Bench) -> None:
-    command = [installed("subdue"), _graph(bench, "planted 1000000"), "--quiet", "--beam"]
-    beam = 64
-    while (one := bench.time([*command, beam]).seconds) < 20:
-        beam = max(2 * beam, round(beam * 22 / one))
-    two = bench.time([*command, beam, "--ranks", 2]).seconds
-    text = f"{one:.1f} s on one rank, {two:.1f} s on two: {one / two:.2f} times"
-    bench.row(f"planted 1000000, `--beam {beam}`", text, met=one / two >= 1.6)
+def _large(bench: Bench, family: str, most_seconds: float | None) -> None:
+    name = f"{family} 10000000"
+    graph = synthetic(bench.scratch, family, 10**7)
+    small = bench.ours("subdue", synthetic(bench.scratch, family, 10**6))
+    one, two = bench.ours("subdue", graph), bench.ours("subdue", graph, "--ranks", 2)
+    bench.row(
+        name, f"{one.seconds:.1f} s", met=one.seconds < most_seconds if most_seconds else None
+    )
+    bench.row(f"{name}, memory", f"{one.peak_megabytes:.0f} MB", met=one.peak_megabytes <= 2000)
+    growth, speed_up = one.seconds / small.seconds, one.seconds / two.seconds
+    bench.row(f"{name}, growth", f"{growth:.1f} times a million edges", met=growth <= 13)
+    text = f"{two.seconds:.1f} s, {speed_up:.2f} times faster"
+    bench.row(f"{name}, 2 ranks", text, met=speed_up >= 1.5)
+    if family == "hubs":
+        eight = bench.time([installed("subdue"), graph, "--quiet", "--ranks", 8])
+        share = eight.peak_megabytes / one.peak_megabytes
+        bench.row(f"{name}, 8 ranks", f"{share:.2f} of one rank's memory", met=share <= 0.4)
+
+
+def _no_slower_on_two_ranks(bench: Bench) -> None:
+    def delay(graph: Path) -> float:
+        return (
+            bench.ours("subdue", graph, "--ranks", 2).seconds - bench.ours("subdue", graph).seconds
+        )
+
+    start_up = delay(_EXAMPLE)
+    for name in ("chemical-340.gspan", "claims.g.gz", "wn18rr.tsv.gz", "grid 100000"):
+        if graph := _graph(bench, name):
+            extra = delay(graph)
+            text = f"{extra:+.2f} s; starting them takes {start_up:.2f} s"
+            bench.row(f"{name}, 2 ranks", text, met=extra <= start_up + _TIMING_NOISE)
 
 
 def _graph(bench: Bench, name: str) -> Path | None:
@@ -98,4 +138,4 @@ def _graph(bench: Bench, name: str) -> Path | None:
 
 
 def _value(run: Timing) -> float:
-    return float(re.findall(r"value = ([\d.]+)", run.output)[0])
+    return float(re.findall(r"[vV]alue = ([\d.]+)", run.output)[0])
