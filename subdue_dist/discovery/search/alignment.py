@@ -30,8 +30,8 @@ _Neighbour = tuple[int, int]
 """A half-edge type and a vertex."""
 
 
-def aligned_patterns(part: Part, largest: int) -> Iterator[tuple[Pattern, int]]:
-    """Patterns of at most `largest` vertices, each with a rough count of its instances."""
+def aligned_patterns(part: Part, least: int, largest: int) -> Iterator[tuple[Pattern, int]]:
+    """Patterns of over `least` and at most `largest` vertices, each with a rough count."""
     start = part.piece.adjacency.start
     degrees = np.diff(start[: np.searchsorted(start, _MOST_ENTRIES, side="right")])
     colours = _colours(part.piece, len(degrees))
@@ -39,9 +39,11 @@ def aligned_patterns(part: Part, largest: int) -> Iterator[tuple[Pattern, int]]:
     for depth in range(_DEPTH, 1, -1) if len(eligible) else ():
         kinds, counts = np.unique(colours[depth, eligible], return_counts=True)
         anchors = eligible[colours[depth, eligible] == kinds[counts.argmax()]]
+        if len(anchors) * least >= len(degrees):  # no room for so many, as in a lattice
+            return
         chosen = anchors[:: -(-len(anchors) // _MOST_EMBEDDINGS)].tolist()
         embeddings = _Alignment(part.piece, colours, chosen).grown(largest)
-        if len(embeddings) > 1 and len(embeddings[0]) > 1:
+        if len(embeddings) > 1 and len(embeddings[0]) > least:
             yield common_pattern(part, embeddings), len(anchors) * part.piece.owned // len(degrees)
 
 

@@ -252,6 +252,7 @@ class Beam:
         state.queue, state.children = [], []
         if state.parents and self._crosses_plateaus:
             state.losses = stopping.losses(state, state.parents[0])
+            state.leaders.append(state.parents[0])
             if not state.narrowed and stopping.reason_to_end(state, self._budget):
                 state.narrowed, state.queue = True, self._aligned()
                 if state.queue:
@@ -259,11 +260,13 @@ class Beam:
         state.trail += state.parents
 
     def _aligned(self) -> list[Candidate]:
+        best = self.state.best
+        least = len(best[0].pattern.vertices) if best else 1
         proposals = (
             Candidate(pattern, instances=count)
-            for pattern, count in aligned_patterns(self._scorer.part, self._largest)
+            for pattern, count in aligned_patterns(self._scorer.part, least, self._largest)
         )
-        return [each for each in proposals if stopping.is_promising(each, self.state.best)]
+        return [each for each in proposals if stopping.is_promising(each, best)]
 
     def _next_beam(self) -> tuple[list[Candidate], str | None]:
         """With the reason to end, if there is one."""

@@ -44,6 +44,8 @@ class State:
     best: list[Candidate] = field(default_factory=list)
     trail: list[Candidate] = field(default_factory=list)
     """Every level's beam so far."""
+    leaders: list[Candidate] = field(default_factory=list)
+    """Every level's best so far."""
     seen: dict[str, None] = field(default_factory=dict)
     """The identity of every pattern that was valued."""
     primers: int = 0
@@ -57,12 +59,12 @@ class State:
     narrowed: bool = False
     """Whether the search follows one pattern only, to cross a plateau."""
     losses: int = 0
-    """The levels in which that pattern has fallen behind, since the last gain."""
+    """Since the last gain, the levels whose best fell behind, less the later ones that did not."""
     verified: int = 0
     """How many estimates were replaced by exact values at the end."""
     ended: str | None = None
 
-    _CANDIDATES = ("parents", "queue", "children", "best", "trail")
+    _CANDIDATES = ("parents", "queue", "children", "best", "trail", "leaders")
 
     def to_data(self) -> dict[str, Any]:
         lists = {name: [each.to_data() for each in vars(self)[name]] for name in self._CANDIDATES}

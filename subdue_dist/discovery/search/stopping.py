@@ -13,8 +13,8 @@ from subdue_dist.discovery.search.state import Candidate, State
 
 _PATIENCE = 5
 """Levels in a row that may add nothing to the best list."""
-_MOST_LOSSES = 3
-"""Levels in which the one pattern may lose instances, or gain too little to catch up."""
+_MOST_LOSSES = 2
+"""A level's best falls behind if it loses instances, or gains too little to catch up."""
 _KEPT_SHARE = 0.9
 """A child with fewer of its parent's instances has lost some."""
 _MOST_GROWTH = 32
@@ -38,12 +38,13 @@ def reason_to_end(state: State, budget: int) -> str | None:
 
 def losses(state: State, leader: Candidate) -> int:
     """What `state.losses` becomes when this is the level's best."""
-    if not state.narrowed or state.last_gain == state.level:
+    if state.last_gain == state.level or not state.leaders:
         return 0
-    parent = state.trail[-1]
+    parent = state.leaders[-1]
     lacking = state.best[-1].value - leader.value if state.best else 0.0
     reach = _MOST_GROWTH * len(leader.pattern.edges) * (leader.value - parent.value)
-    return state.losses + (leader.instances < _KEPT_SHARE * parent.instances or reach < lacking)
+    falls_behind = leader.instances < _KEPT_SHARE * parent.instances or reach < lacking
+    return state.losses + 1 if falls_behind else max(state.losses - 1, 0)
 
 
 def may_cross_plateau(state: State, leader: Candidate, budget: int) -> bool:

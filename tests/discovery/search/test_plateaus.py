@@ -42,7 +42,7 @@ def test_the_whole_motif_is_found(size, labels, count, noise, directed):
 
 
 def test_a_narrow_beam_alone_climbs_to_the_motif(monkeypatch):
-    monkeypatch.setattr(beam, "aligned_patterns", lambda part, largest: ())
+    monkeypatch.setattr(beam, "aligned_patterns", lambda *arguments: ())
     motif, graph = copies(30, "a", 10, 0, False)
     assert discover(graph).substructures[0].pattern == motif
 
