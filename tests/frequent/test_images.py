@@ -182,6 +182,17 @@ def test_a_support_that_is_too_costly_is_a_marked_lower_bound(monkeypatch):
     assert all(each.exact for each in frequent_subgraphs(graph, 8, max_edges=4, keep="closed"))
 
 
+def test_the_summary_lists_true_and_distinct_occurrences_of_a_large_graph():
+    graph = nx.gnm_random_graph(200, 300, seed=1)
+    summary = frequent_subgraphs(graph, 50, max_edges=3, max_occurrences=20).summary
+    assert len(summary.top) == 4
+    for subgraph in summary.top:
+        found = {edges for _, edges in places(subgraph)}
+        assert len(found) == 20
+        assert not subgraph.occurrences.complete
+        assert all(graph.has_edge(*edge[:2]) for edges in found for edge in edges)
+
+
 def test_what_is_counted_by_default():
     path = nx.path_graph(5)
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
@@ -22,8 +23,9 @@ from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, capped
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
+from subdue_dist.isomorphism.images.support import ImageSearch
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.part import Part
+from subdue_dist.model.part import Part, VertexColumns
 from subdue_dist.model.substructure import Instance
 
 
@@ -63,8 +65,18 @@ class ImageEngine:
         examples, limit = np.array(subgraph.examples), self.query.max_occurrences + 1
         # Listing an instance takes few steps, so the memory needs a bound of its own.
         limit = min(limit, 2 + work // (10 * len(examples)))
-        search = bounded_search(self._examples, subgraph.pattern, examples, limit, stop, work, True)
-        return replace(subgraph, occurrences=self._occurrences(search, limit - 1))
+        if stop():
+            return replace(subgraph, occurrences=Occurrences((), False))
+        # In a large graph these are far apart, and no hub can hold their search up.
+        rows = ImageSearch(self._index, subgraph.pattern, 0, 0).witnesses(limit, work)
+        found = _occurrences(self._index.part.piece.vertices, rows, limit - 1, False)
+        if len(rows) < limit or len(examples) > 1:
+            search = bounded_search(
+                self._examples, subgraph.pattern, examples, limit, stop, work, listed=True
+            )
+            if search.complete.all() or search.counts.sum() > len(rows):
+                found = self._listed(search, limit - 1)
+        return replace(subgraph, occurrences=found)
 
     @cached_property
     def _examples(self) -> ExampleIndex:
@@ -85,14 +97,18 @@ class ImageEngine:
             subgraph = replace(
                 subgraph,
                 examples=tuple(np.flatnonzero(search.counts).tolist()),
-                occurrences=self._occurrences(search, most) if listed else None,
+                occurrences=self._listed(search, most) if listed else None,
             )
         names = self._names and tuple(self._names[at] for at in subgraph.examples)
         yield replace(subgraph, example_names=names)
 
-    def _occurrences(self, search: ExampleSearch, most: int) -> Occurrences:
-        vertices, found = self._examples.vertices, search.instances()
-        rows, complete = capped(np.column_stack([vertices.example[found[:, 0]], found]), most)
-        ids = map(tuple, vertices.id[rows[:, 1:]].tolist())
-        instances = tuple(map(Instance, rows[:, 0].tolist(), ids))
-        return Occurrences(instances, complete and bool(search.complete.all()))
+    def _listed(self, search: ExampleSearch, most: int) -> Occurrences:
+        is_all = bool(search.complete.all())
+        return _occurrences(self._examples.vertices, search.instances(), most, is_all)
+
+
+def _occurrences(vertices: VertexColumns, found: Ints, most: int, is_all: bool) -> Occurrences:
+    rows = np.column_stack([vertices.example[found[:, 0]], found])
+    rows, is_whole = capped(rows[np.argsort(rows[:, 0], kind="stable")], most)
+    ids = map(tuple, vertices.id[rows[:, 1:]].tolist())
+    return Occurrences(tuple(map(Instance, rows[:, 0].tolist(), ids)), is_all and is_whole)

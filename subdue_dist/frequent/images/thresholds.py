@@ -11,7 +11,7 @@ from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.thresholds import advice
 from subdue_dist.model.part import Part
 
-_BUDGET, _BUDGET_PER_EDGE = 60_000_000, 400
+_BUDGET, _BUDGET_PER_EDGE = 30_000_000, 400
 _LOWEST = 2
 _TOO_FEW = ENOUGH_PATTERNS // 2
 _BOUNDS = 4, 3, 2, 1

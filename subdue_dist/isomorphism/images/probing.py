@@ -37,16 +37,25 @@ _MOST_DOMAIN_BYTES = 1 << 28
 
 
 def probe(
-    index: LabelIndex, plan: Plan, domains: Domains, domain_of: Ints, roots: Ints, limits: Table
+    index: LabelIndex,
+    plan: Plan,
+    domains: Domains,
+    domain_of: Ints,
+    roots: Ints,
+    limits: Table,
+    found: Ints,
 ) -> Iterator[int]:
-    """Yields the steps of each slice. `domain_of` is by level."""
+    """Yields the steps of each slice. `domain_of` is by level.
+
+    If `found` has rows, backjumping puts its instances there, and stops when they are full.
+    """
     spare, size = index.spare_levels, len(index.place)
     level_of = spare.pop() if spare else np.full(size, FREE, np.int32)
     state = initial_state(level_of, len(domain_of))
     # Arc consistency has checked the degrees and the loops.
     program = plan.program._replace(steps=plan.program.steps.copy())
     program.steps["needs"] = program.steps["links"]
-    arguments = index.adjacency, program, domains, domain_of, roots, limits, state
+    arguments = index.adjacency, program, domains, domain_of, roots, limits, state, found
     ended, steps = False, 0
     while not ended:
         ended = _probe(*arguments, steps + _SLICE)
@@ -101,6 +110,7 @@ def _probe(
     roots: Ints,
     limits: Table,
     state: MatchState,
+    found: Ints,
     until: int,
 ) -> bool:
     """Continue until the roots run out or a limit is reached (True), or the steps reach `until`."""
@@ -139,6 +149,12 @@ def _probe(
             else:
                 _confirm(domains, domain_of, image)
                 level = _give_up(state, level)
+                if len(found):
+                    for column in range(len(image)):
+                        found[progress.found, column] = image[column]
+                    progress.found += 1
+                    if progress.found == len(found):
+                        return True
     progress.level = level
     return False
 

@@ -6,6 +6,7 @@ probed in rounds, with ever more steps. A round is divided into *shares* that de
 state before it, so they may run on any ranks, and the outcome is always the same.
 """
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.common.jit.record_arrays import Ints, Table, table_of
+from subdue_dist.common.jit.record_arrays import NONE, Ints, Table, table_of
 from subdue_dist.isomorphism.backjumping import UNLIMITED
 from subdue_dist.isomorphism.images.domains import (
     CONFIRMED,
@@ -39,6 +40,7 @@ _EXACT_STEPS, _EXACT_STEPS_PER_EDGE = 10_000_000, 30
 _MOST_SHARES, _STEPS_OF_A_SHARE = 32, 1_000_000
 _WORTH_NARROWING = 32
 """A domain that loses less than one in so many cells does not make its neighbours narrow again."""
+_NO_ROWS = np.empty((0, 0), np.int32)
 
 Bits = NDArray[np.uint8]
 """A packed bit for each vertex with some label."""
@@ -164,6 +166,16 @@ class ImageSearch:
                 outcomes.append((yield from self.probe_share(share)))
             yield from self.merge(outcomes)
 
+    def witnesses(self, most: int, steps: int) -> Ints:
+        """In place of the search: up to `most` easy instances, each with an image of its own."""
+        deque(self._narrow(self._unchecked), 0)
+        domain = int(self._table["possible"].argmin())
+        rows = min(most, len(self._members[domain])), len(self._domain_of)
+        found = np.full(rows, NONE, np.int32)
+        limits = self._allowance(domain), steps, UNLIMITED, NONE
+        deque(self._probe(self._domains(), domain, self._members[domain], limits, found), 0)
+        return found[found[:, 0] != NONE][:, np.argsort(self._plans[domain].order)]
+
     def first_pass(self) -> Iterator[int]:
         waiting, left = set(range(len(self._members))), _FIRST_PASS_STEPS
         yield from self._narrow(self._unchecked)
@@ -278,7 +290,12 @@ class ImageSearch:
         }
 
     def _probe(
-        self, domains: Domains, domain: int, roots: Ints, limits: tuple[int, ...]
+        self,
+        domains: Domains,
+        domain: int,
+        roots: Ints,
+        limits: tuple[int, ...],
+        found: Ints = _NO_ROWS,
     ) -> Iterator[int]:
         if domain not in self._plans:
             root = self.representatives[domain]
@@ -286,4 +303,4 @@ class ImageSearch:
         plan = self._plans[domain]
         domain_of = np.array([self._domain_of[vertex] for vertex in plan.order], np.int32)
         row: Table = np.array([tuple(limits)], LIMITS)
-        return probe(self._index, plan, domains, domain_of, roots, row)
+        return probe(self._index, plan, domains, domain_of, roots, row, found)
