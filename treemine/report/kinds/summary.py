@@ -59,7 +59,12 @@ def _described(part: TreePart) -> Iterator[str]:
     if part.pattern.parents.count(0) == 1 and 2 * part.pattern.root_support < part.count:
         nodes = nodes[1:]  # the top only holds a list of instances
     first, *others = source_lines(source_of(part.forest, nodes.tolist()))
-    yield from wrapped(f"Such as {first}", _MOST_SOURCE_LINES - 1)
+    # A place on a line of its own is a path, which is of no use if cut.
+    yield from (
+        [f"Such as {first}"] if others else wrapped(f"Such as {first}", _MOST_SOURCE_LINES - 1)
+    )
+    if len(others) == 1:
+        others = [f"  {line}" for line in wrapped(others[0].strip(), _MOST_SOURCE_LINES - 1)]
     yield from others[:_MOST_SOURCE_LINES]
     if len(others) > _MOST_SOURCE_LINES:
         yield "  …"
