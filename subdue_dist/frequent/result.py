@@ -82,9 +82,9 @@ class FrequentSubgraph(Drawn):
             )
             occurrences = Occurrences(tuple(listed), fields["complete"])
         names = tuple(fields.get("example_names", ())) or None
-        images = (fields["support"], fields["exact"]) if "exact" in fields else (None, True)
+        images, exact = (fields["support"], fields["exact"]) if "exact" in fields else (None, True)
         pattern, examples = Pattern.from_fields(fields), tuple(fields["examples"])
-        return cls(pattern, examples, occurrences, names, *images, fields.get("counts"))
+        return cls(pattern, examples, occurrences, names, images, exact, fields.get("counts"))
 
 
 @dataclass(frozen=True)
