@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.bits import ONE, count_ones
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
@@ -35,7 +36,7 @@ def build_part(
     """
     outline = own.outline
     edge_count = ranks.allreduce(len(columns[0]), add)
-    route = Route(ranks, holder[columns[0]], holder[columns[1]])
+    route = Route(ranks, gathered(holder, columns[0]), gathered(holder, columns[1]))
     edges = TypedEdges(*(route.send(columns.pop(0)) for _ in TypedEdges._fields))
     first = sum(ranks.allgather(len(own.ids))[: ranks.rank])
     ids = Route(ranks, holder[first : first + len(own.ids)]).send(own.ids)
@@ -53,17 +54,18 @@ def build_part(
     number_of[order] = numbers
     route = Route(ranks, holder[ghosts])
     _renumber(table, asked := route.send(ghosts))
-    position = np.concatenate([position[order], ghosts])
+    position = np.concatenate([gathered(position, order), ghosts])
     all_ids = np.zeros(len(position), ids.dtype)  # a ghost needs none
-    all_ids[: len(order)] = ids[order]
+    all_ids[: len(order)] = gathered(ids, order)
     vertices = VertexColumns(
-        number=np.concatenate([numbers, route.reply(number_of[asked])]),
+        number=np.concatenate([numbers, route.reply(gathered(number_of, asked))]),
         position=position,
-        label=outline.vertex_label[position].astype(np.int32),
+        label=gathered(outline.vertex_label, position).astype(np.int32),
         example=examples_at(outline.example_start, position),
         id=all_ids,
-        owner=owner[position].astype(np.int32),
+        owner=gathered(owner, position).astype(np.int32),
     )
+    del route, asked, number_of, numbers, order, ids, ghosts
     inverted_index = invert(adjacency, 2 * len(edge_types))
     per_type = ranks.allreduce(np.diff(inverted_index[0]), add)
     facts = outline.positive, outline.classes, len(owner), edge_count

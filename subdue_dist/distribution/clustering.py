@@ -5,18 +5,32 @@ holds *seeds*, whose labels never give way, and falls into their Voronoi cells.
 """
 
 from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.distribution.routing import Route, exchange, scrambled
 
 _MOST_ROUNDS = 48
-_NEGLIGIBLE_CHANGE = 0.001
+_NEGLIGIBLE_CHANGE = 0.005
 """A share of the edges."""
+_SHIFT, _MASK = 32, (1 << 32) - 1
+_AHEAD = 32
+Longs = NDArray[np.int64]
+
+
+class _Block(NamedTuple):
+    """The vertices whose labels this rank keeps."""
+
+    first: int
+    label: Ints
+    """That of a seed is negative."""
+    is_new: NDArray[np.bool_]
 
 
 def clusters_of(
@@ -28,12 +42,13 @@ def clusters_of(
     """
     width = -(-vertex_count // ranks.size)
     first = min(ranks.rank * width, vertex_count)
-    tail, head = np.concatenate(ends), np.concatenate(ends[::-1])
-    route = Route(ranks, tail // width)
-    tail, head = route.send(tail), route.send(head)
-    route = Route(ranks, head // width)
-    tail, head, start = route.grouped(tail), route.grouped(head), route.start
-    tail -= first
+    # An arc packs its tail above its head. In that order, the tails' labels are read in sequence.
+    arcs = np.empty((2, len(ends[0]), 2), "<i4")
+    arcs[0, :, 1], arcs[0, :, 0] = arcs[1, :, 0], arcs[1, :, 1] = ends
+    arcs = Route(ranks, arcs[..., 1].ravel() // width).send(arcs.view("<i8").ravel())
+    arcs.sort()
+    route = Route(ranks, arcs.astype(np.int32) // width)
+    arcs, start = route.grouped(arcs), route.start
     del route
 
     hashes = scrambled(np.arange(first, min(first + width, vertex_count), dtype=np.int32), seed)
@@ -41,44 +56,41 @@ def clusters_of(
     label[hashes <= 0xFFFFFFFF // size] -= 1 << 30
     own_hubs = hubs[(hubs >= first) & (hubs < first + width)] - first
     is_new = np.ones(len(label), bool)
-    offers = np.empty((len(tail) + 1, 2), np.int32)
-    negligible = _NEGLIGIBLE_CHANGE * ranks.allreduce(len(tail), add)
+    block = _Block(first, label, is_new)
+    offers = np.empty(len(arcs) + 1, np.int64)
+    negligible = _NEGLIGIBLE_CHANGE * ranks.allreduce(len(arcs), add)
     for _ in range(_MOST_ROUNDS):
         is_new[own_hubs] = False
         offer_start = np.zeros_like(start)
-        _offer((tail, head, start), label, is_new, offers, offer_start)
+        _offer(arcs, start, block, offers, offer_start)
         if ranks.allreduce(int(offer_start[-1]), add) <= negligible:
             break
         is_new[:] = False
         for received in exchange(ranks, offers, offer_start):
-            _accept(received, first, label, is_new)
+            _accept(received, block)
     return first, label
 
 
 @kernel
-def _offer(
-    arcs: tuple[Ints, Ints, NDArray[np.int64]],
-    label: Ints,
-    is_new: NDArray[np.bool_],
-    offers: Ints,
-    offer_start: NDArray[np.int64],
-) -> None:
+def _offer(arcs: Longs, start: Longs, block: _Block, offers: Longs, offer_start: Longs) -> None:
     """Offer each new label to the neighbours. The arcs are grouped by the rank of their heads."""
-    (tail, head, start), count = arcs, 0
+    count = 0
     for rank in range(len(start) - 1):
-        for arc in range(start[rank], start[rank + 1]):
-            offers[count, 0], offers[count, 1] = head[arc], tail[arc]
-            count += is_new[tail[arc]]
+        for arc in arcs[start[rank] : start[rank + 1]]:
+            tail = (arc >> _SHIFT) - block.first
+            offers[count] = np.int64(block.label[tail]) << _SHIFT | arc & _MASK
+            count += block.is_new[tail]
         offer_start[rank + 1] = count
-    for offer in range(count):
-        offers[offer, 1] = label[offers[offer, 1]]
 
 
 @kernel
-def _accept(offers: Ints, first: int, label: Ints, is_new: NDArray[np.bool_]) -> None:
-    """The labels of seeds are negative."""
-    for offer in range(len(offers)):
-        vertex, offered = offers[offer, 0] - first, offers[offer, 1]
+def _accept(offers: Longs, block: _Block) -> None:
+    first, label, is_new = block
+    for place, offer in enumerate(offers):
+        later = (offers[min(place + _AHEAD, len(offers) - 1)] & _MASK) - first
+        prefetch(label, later)
+        prefetch(is_new, later)
+        vertex, offered = (offer & _MASK) - first, offer >> _SHIFT
         own = label[vertex]
         is_taken = (own >= 0) & (offered < own)
         label[vertex] = offered if is_taken else own

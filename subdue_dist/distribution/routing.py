@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.mpi.ranks import Ranks
 
@@ -34,11 +35,12 @@ class Route:
         self.start = starts(counts)
         """Where each rank's rows begin in a grouped column."""
         self._received = self.start[:0]
+        self._places: NDArray[np.int32] | None = None
 
     def grouped(self, column: NDArray[Any]) -> NDArray[Any]:
         """The rows in the order of their ranks."""
         if column.ndim > 1 or column.dtype not in (np.int32, np.int64):
-            return column.take(self.grouped(np.arange(len(column), dtype=np.int32)), axis=0)
+            return gathered(column, self.grouped(np.arange(len(column), dtype=np.int32)))
         out = np.empty(self.start[-1], column.dtype)
         _group(self._first, self._second, self.start.copy(), np.ascontiguousarray(column), out)
         return out
@@ -52,9 +54,10 @@ class Route:
     def reply(self, answers: NDArray[Any]) -> NDArray[Any]:
         """Takes an answer to each row that came, and returns the answer to each that was sent."""
         grouped = np.concatenate(exchange(self._ranks, answers, self._received))
-        places = np.empty(len(self._first), np.int32)
-        _places(self._first, self.start.copy(), places)
-        return grouped.take(places, axis=0)
+        if self._places is None:
+            self._places = np.empty(len(self._first), np.int32)
+            _places(self._first, self.start.copy(), self._places)
+        return gathered(grouped, self._places)
 
 
 def route_to_ranges(ranks: Ranks, keys: NDArray[np.integer]) -> Route:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
+from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
@@ -185,9 +186,9 @@ class Part:
         vertices = VertexColumns(
             number=np.arange(len(position), dtype=np.int32),
             position=position,
-            label=graph.vertex_label[position],
+            label=gathered(graph.vertex_label, position),
             example=examples_at(graph.example_start, position),
-            id=narrowed(graph.ids)[position],
+            id=gathered(narrowed(graph.ids), position),
             owner=np.zeros(len(position), np.int32),
         )
         piece = Piece(vertices, adjacency)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct, spans
 from subdue_dist.common.jit.compile import kernel
+from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.distributed.halo import Directory, Flags, as_part, depths_of
@@ -33,6 +34,7 @@ LARGEST_TILED = 1 << 20
 Tiles that start from several corners leave gaps where they meet, and each gap costs much.
 """
 _TILED_SHARE = 0.5
+_AHEAD = 32
 
 
 class Boundary:
@@ -86,7 +88,7 @@ class Boundary:
         directory = self.directory
         is_covered = np.zeros(self._piece.size, bool)
         is_covered[inside] = True
-        directory.update_ghosts(is_covered)
+        directory.update_ghosts(is_covered.view(np.uint8))
         roots = self._roots_near_cut(plan, is_wanted, is_covered) + directory.first
         halo = as_part(self._scorer.part, directory.halo(plan, roots, is_wanted, is_covered))
         handles, matcher = halo.piece.vertices.number, Matcher(halo, self._should_stop)
@@ -187,6 +189,7 @@ def _heavy_neighbours(
         if not is_member[vertex]:
             total = 0
             for slot in range(start[vertex], start[vertex + 1]):
+                prefetch(is_member, entry[min(slot + _AHEAD, len(entry) - 1)] & NEIGHBOUR_MASK)
                 total += weight[entry[slot] >> TYPE_SHIFT] * is_member[entry[slot] & NEIGHBOUR_MASK]
             out[count] = vertex
             count += total >= 2

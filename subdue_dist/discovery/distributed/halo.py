@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct, spans
+from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
@@ -55,7 +56,7 @@ class Directory:
 
     def update_ghosts(self, values: NDArray[Any]) -> None:
         """Give each ghost the value that its owner has."""
-        values[self.part.piece.owned :] = self._ghost_route.reply(values[self._exports])
+        values[self.part.piece.owned :] = self._ghost_route.reply(gathered(values, self._exports))
 
     def route(self, handles: Ints) -> tuple[Route, Ints]:
         """The route to the owners of these vertices, and this rank's own among all who ask."""
