@@ -7,17 +7,27 @@ from benchmarking.harness import Bench, Command, installed
 
 PEERS = ()
 
-_EDGES = 10_000_000
+_EDGES = 50_000_000
+RANKS = 1, 2, 8, 32
+_TARGET = 20
 
 
 def run(bench: Bench) -> None:
-    shards = bench.scratch / "shards"
-    graph = synthetic(bench.scratch, "planted", _EDGES)
-    bench.time([installed("subdue"), "partition", graph, "--parts", 32, "--out", shards, "--quiet"])
-    _table(bench, f"planted {_EDGES}", [installed("subdue"), shards])
+    for family in ("planted", "hubs"):
+        graph_table(bench, family)
     if gum := bench.data_file("trees/gum.ptb.gz"):
         options = "--drop-leaves --match embedded --keep frequent --min-support 700 --out all.txt"
-        _table(bench, "gum", [installed("treemine"), gum, *options.split()])
+        command: Command = [installed("treemine"), gum, *options.split()]
+        _stats(bench, command, 2)  # so that nothing is left to compile
+        _table(bench, "gum", command)
+
+
+def graph_table(bench: Bench, family: str) -> None:
+    """From the plain file."""
+    small, large = (synthetic(bench.scratch, family, edges) for edges in (1_000_000, _EDGES))
+    for ranks in (1, 2):  # so that nothing is left to compile
+        _stats(bench, [installed("subdue"), small], ranks)
+    _table(bench, f"{family} {_EDGES}", [installed("subdue"), large])
 
 
 def _table(bench: Bench, name: str, command: Command) -> None:
@@ -30,13 +40,13 @@ def _table(bench: Bench, name: str, command: Command) -> None:
         "peak MB",
         "speed-up",
     )
-    _stats(bench, command, 2)  # compiles what one rank does not need
     serial = None
-    for ranks in (1, 2, 4, 8, 16, 32):
+    for ranks in RANKS:
         cpu, sent, peak = _stats(bench, command, ranks)
         serial = serial or cpu[0]
         cells = max(cpu), sum(cpu), max(sent) / 1e6, max(peak), serial / max(cpu)
-        bench.row(ranks, *(f"{cell:.1f}" for cell in cells))
+        met = cells[-1] >= _TARGET if ranks == RANKS[-1] else None
+        bench.row(ranks, *(f"{cell:.1f}" for cell in cells), met=met)
 
 
 def _stats(bench: Bench, command: Command, ranks: int) -> list[tuple[float, ...]]:

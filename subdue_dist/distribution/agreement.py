@@ -98,7 +98,7 @@ def positions_of(
     first = sum(ranks.allgather(len(declared))[: ranks.rank])
     own_start = np.clip(example_start - first, 0, len(declared))
     position = np.arange(first, first + len(declared), dtype=np.int32)
-    base = declared - (position - _for_each(example_start[:-1], own_start))
+    base = np.subtract(declared, position - _for_each(example_start, own_start), dtype=np.int64)
     own_bases = {int(base.min()), int(base.max())} if len(base) else set()
     if len(bases := ranks.allreduce(own_bases, or_)) == 1:
         return _counted(ranks, min(bases), ends, example_start, own_edge_start)
@@ -126,10 +126,16 @@ def _counted(
 ) -> list[Ints]:
     """Where every example numbers its vertices in order from `base`, no rank needs to ask."""
     sizes, first = (_for_each(each, edge_start) for each in (np.diff(example_start), example_start))
-    require(ranks, all(((keys >= base) & (keys < base + sizes)).all() for keys in ends))
-    return [np.add(keys, first - base, out=np.empty(len(keys), np.int32)) for keys in ends]
+    end = np.int64(base) + sizes
+    require(ranks, all(((keys >= base) & (keys < end)).all() for keys in ends))
+    shift = first - np.int64(base)
+    return [np.add(keys, shift, out=np.empty(len(keys), np.int32)) for keys in ends]
 
 
 def _for_each(values: Offsets, start: Offsets) -> Any:
     """An example's value for each of its rows, or just that value if there is one example."""
-    return values[0] if len(start) == 2 else np.repeat(values[: len(start) - 1], np.diff(start))
+    return (
+        values[0].astype(np.int32)
+        if len(start) == 2
+        else np.repeat(values[: len(start) - 1], np.diff(start))
+    )

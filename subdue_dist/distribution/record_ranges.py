@@ -71,6 +71,8 @@ def _joined_starts(ranks: Ranks, before: Offsets, count: int) -> tuple[Offsets, 
 
 def are_mirror_images(ranks: Ranks, edges: EdgeColumns, start: Offsets) -> NDArray[np.bool_]:
     """An edge and its mirror image meet on the rank that their ends name."""
+    if not ranks.allreduce(bool((edges.source > edges.target).any()), or_):
+        return np.zeros(len(edges.source), bool)
     route = Route(ranks, (edges.source + edges.target) % ranks.size)
     source, target, label = map(route.send, edges[:3])
     summed = partial(ranks.allreduce, combine=add)

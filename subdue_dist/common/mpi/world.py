@@ -18,14 +18,26 @@ INSTALL_MPI = (
 )
 _MATCH_LAUNCHER = (
     "Use the library's own mpiexec, or `srun --mpi=pmi2` for MPICH and `srun --mpi=pmix` for "
-    "Open MPI. If the mpich wheel hides the library that you want, `pip uninstall mpich`"
+    "Open MPI; Cray takes cray_shasta, and Intel MPI pmi2 with I_MPI_PMI_LIBRARY set. If the "
+    "mpich wheel hides the library that you want, `pip uninstall mpich`"
 )
 
 
 def is_launched() -> bool:
     """Whether a launcher may have started this process as one of several."""
+    if _is_typed_in_step():
+        return False
     size = _first_set(_SIZE_VARIABLES)
     return "PMIX_RANK" in os.environ if size is None else size > 1
+
+
+def _is_typed_in_step() -> bool:
+    """The shell of `srun -n4 --pty bash` hands the step's size on to commands that run alone.
+
+    The ranks of a launcher that is run from it have pipes in place of its terminal.
+    """
+    is_task = os.environ.get("SLURM_TASK_PID") == str(os.getpid())
+    return "SLURM_PTY_PORT" in os.environ and not is_task and (os.isatty(0) or os.isatty(2))
 
 
 def is_first_process() -> bool:
@@ -56,7 +68,10 @@ def join() -> Any:
 
 def srun_plugin() -> str:
     """The protocol in which srun must speak to the MPI library."""
-    return "pmix" if _library().get_vendor()[0] == "Open MPI" else "pmi2"
+    mpi = _library()
+    if "CRAY MPICH" in mpi.Get_library_version():
+        return "cray_shasta"
+    return "pmix" if mpi.get_vendor()[0] == "Open MPI" else "pmi2"
 
 
 def leave(status: int) -> NoReturn:
