@@ -109,6 +109,7 @@ def test_a_table_as_people_save_it(head, row):
     ("text", "cause"),
     [
         ("", "empty"),
+        ("id\n50\n", "no column of classes"),
         ("50,p\n50,q\n", "another class"),
         ("a,b,c\n50,p,1\n", "named 'class'"),
         ("id,class\n7,p\n", "no id is that of an example"),

@@ -25,6 +25,8 @@ def read_class_table(path: PathName, names: Names, count: int, note: Note) -> li
     rows = _rows(path)
     header = [cell.casefold() for cell in rows[0][1]]
     if len(header) == 1:
+        if header[0] in _ID_COLUMNS:
+            raise InputError("the table has ids, but no column of classes", path)
         has_header = len(rows) == count + 1 or header[0] in _CLASS_COLUMNS
         if len(rows) - has_header != count:
             cause = f"a table of one column needs a row for each of the {count:,} examples"
