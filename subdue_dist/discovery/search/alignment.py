@@ -22,6 +22,8 @@ _MOST_ENTRIES = 400_000
 """Only so much of a part is looked at."""
 _MOST_EMBEDDINGS = 32
 _HUB_DEGREE = 40
+_LATTICE = 0.25
+"""Where more of the vertices look alike, colours tell nothing."""
 _ODD = np.int64(0x2545F4914F6CDD1D)
 
 _Embedding = dict[int, int]
@@ -38,9 +40,10 @@ def aligned_patterns(part: Part, least: int, largest: int) -> Iterator[tuple[Pat
     eligible = np.flatnonzero((degrees > 1) & (degrees <= _HUB_DEGREE))
     for depth in range(_DEPTH, 1, -1) if len(eligible) else ():
         kinds, counts = np.unique(colours[depth, eligible], return_counts=True)
-        anchors = eligible[colours[depth, eligible] == kinds[counts.argmax()]]
-        if len(anchors) * least >= len(degrees):  # no room for so many, as in a lattice
+        if counts.max() > _LATTICE * len(degrees):
             return
+        counts[counts * least >= len(degrees)] = 0  # so many would have no room to grow
+        anchors = eligible[colours[depth, eligible] == kinds[counts.argmax()]]
         chosen = anchors[:: -(-len(anchors) // _MOST_EMBEDDINGS)].tolist()
         embeddings = _Alignment(part.piece, colours, chosen).grown(largest)
         if len(embeddings) > 1 and len(embeddings[0]) > least:

@@ -253,7 +253,8 @@ class Beam:
         if state.parents and self._crosses_plateaus:
             state.losses = stopping.losses(state, state.parents[0])
             state.leaders.append(state.parents[0])
-            if not state.narrowed and stopping.reason_to_end(state, self._budget):
+            would_end = state.ended or stopping.reason_to_end(state, self._budget)
+            if would_end and not state.narrowed:
                 state.narrowed, state.queue = True, self._aligned()
                 if state.queue:
                     state.parents, state.ended = state.parents[:1], None

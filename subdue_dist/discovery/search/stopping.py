@@ -17,7 +17,7 @@ _MOST_LOSSES = 2
 """A level's best falls behind if it loses instances, or gains too little to catch up."""
 _KEPT_SHARE = 0.9
 """A child with fewer of its parent's instances has lost some."""
-_MOST_GROWTH = 32
+_MOST_GROWTH = 16
 """A pattern that must grow more times than this to enter the best list is given up."""
 _BUDGETS_IF_NARROWED = 1.25
 _HIDDEN_BY_NOISE = 12

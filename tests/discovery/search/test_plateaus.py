@@ -6,6 +6,8 @@ import pytest
 
 from subdue_dist import Edge, Pattern, discover
 from subdue_dist.discovery.search import beam
+from subdue_dist.discovery.search.alignment import aligned_patterns
+from subdue_dist.model.part import Part
 from tests import definitions as plain
 
 
@@ -39,6 +41,14 @@ def test_the_whole_motif_is_found(size, labels, count, noise, directed):
     best = discover(graph).substructures[0]
     assert best.pattern == motif
     assert len(best.instances) >= count * (1 - 5 * noise)  # noise lets one spoil two copies
+
+
+def test_a_motif_in_which_two_vertices_look_alike_is_found():
+    motif, _ = copies(28, "a", 1, 0, False)
+    twins = [Edge(twin, end, "x", False) for twin in (28, 29) for end in (0, 1)]
+    motif = Pattern(("a",) * 30, (*motif.edges, *twins))
+    part = Part.whole(plain.make_graph([motif] * 50))
+    assert motif in [pattern for pattern, _ in aligned_patterns(part, 18, 1000)]
 
 
 def test_a_narrow_beam_alone_climbs_to_the_motif(monkeypatch):
