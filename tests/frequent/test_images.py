@@ -12,9 +12,11 @@ import pytest
 from subdue_dist import find, frequent_subgraphs
 from subdue_dist.cli import main
 from subdue_dist.common.mpi.job import Execution, Job
+from subdue_dist.common.mpi.joins import Joins
 from subdue_dist.common.mpi.launch import run
 from subdue_dist.formats import load_graph, save_graph
 from subdue_dist.frequent.images import thresholds
+from subdue_dist.frequent.images.miner import ImageMiner
 from subdue_dist.frequent.mining import SubgraphListing
 from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.isomorphism.images import support
@@ -111,6 +113,25 @@ def test_three_ranks_share_the_candidates_of_each_pattern():
     answers = run(mine_each_in_shares, [work], Execution(ranks=3))
     for (seed, query), found in zip(cases, answers, strict=True):
         check(seed, found, **query)
+
+
+def test_the_work_on_one_pattern_can_be_given_away(monkeypatch):
+    make_every_pattern_hard(monkeypatch.setattr)
+    index = LabelIndex(Part.whole(load_graph(nx.cycle_graph(60))))
+    first, second = (ImageMiner(index, Query(min_support=60, max_edges=1)) for _ in range(2))
+    first.start(*first.tasks())
+    while not (given := first.split()):
+        assert not first.advance().subgraphs
+    for task in given:
+        second.start(task)
+    for miner in (first, second):
+        while miner.busy():
+            assert not miner.advance().subgraphs
+    first.start(*Joins().ready([*first.partial_results(), *second.partial_results()]))
+    found = []
+    while first.busy():
+        found += first.advance().subgraphs
+    assert [each.support for each in found] == [60]
 
 
 def test_a_run_that_is_stopped_again_and_again_gives_the_same(monkeypatch, tmp_path):
