@@ -1,5 +1,7 @@
 """The search for subgraphs, in the form that the driver of a listing takes."""
 
+import weakref
+
 import numpy as np
 
 from subdue_dist.common.jit.record_arrays import Ints
@@ -43,6 +45,8 @@ class SubgraphBatch:
 class SubgraphMiner:
     def __init__(self, arcs: Arcs, query: Query) -> None:
         self.search = search = SubgraphSearch(arcs, query)
+        # The search and its generator refer to each other, which would keep its large tables.
+        weakref.finalize(self, vars(search).clear)
         self.tasks, self.start, self.busy = search.roots, search.start, search.busy
         self.split, self.remaining = search.split, search.remaining
         self._found = 0

@@ -1,5 +1,6 @@
 """Both programs against a plain enumeration with scipy's Fisher test."""
 
+import gc
 import random
 from collections import defaultdict
 from itertools import combinations
@@ -10,6 +11,8 @@ import subdue_dist
 import treemine
 from subdue_dist import Edge, Pattern
 from subdue_dist.common.contrast import space
+from subdue_dist.common.io.collector import collector_paused
+from subdue_dist.frequent.search import SubgraphSearch
 from tests.contrast.definitions import check_result, related_classes
 from tests.definitions import make_graph, random_pattern
 from tests.trees import definitions as trees
@@ -113,3 +116,12 @@ def test_ranks_change_nothing():
     forest = [[("A", ("B",), ("C",)), ("A", ("C", ("B",)))][kind % 2] for kind in kinds]
     serial, spread = (treemine.contrast(forest, classes=classes, ranks=n) for n in (1, 2))
     assert serial.patterns and serial == spread
+
+
+def test_a_trial_frees_its_tables_without_the_garbage_collector():
+    shapes, kinds, classes = graph_case(1)
+    graph = make_graph([shapes[kind] for kind in kinds])
+    gc.collect()
+    with collector_paused():
+        subdue_dist.contrast(graph, classes=classes)
+        assert not any(type(each) is SubgraphSearch for each in gc.get_objects())

@@ -10,7 +10,7 @@ import lazy_loader
 import pytest
 
 import subdue_dist
-from subdue_dist.report.saved import with_kind
+from subdue_dist.report.saved import _KIND_BY_KEY, with_kind
 from tests.report.support import HOUSES, page, picture, subdue, texts, treemine, two_classes, words
 
 KIND = """
@@ -142,7 +142,7 @@ def saved(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("kind", import_module("subdue_dist.report.kinds").__all__)
+@pytest.mark.parametrize("kind", sorted(_KIND_BY_KEY.values()))
 def test_a_result_that_was_saved_without_its_kind_opens(kind, saved, tmp_path):
     document = json.loads((saved / kind).read_text())
     assert document.pop("kind") == kind
