@@ -72,6 +72,8 @@ class _Search:
         self._seeds = np.argsort(-edges.type_counts, kind="stable")[:_MOST_SEEDS]
         self._priority = np.full(len(self._seeds), np.inf)
         """What each seed last saved."""
+        self._grown_at = np.zeros(len(self._seeds), np.int64)
+        """How many patterns had been chosen then."""
         self._candidates: dict[int, Candidate] = {}
         self.chosen: list[Chosen] = []
 
@@ -83,6 +85,10 @@ class _Search:
             candidate = self._candidates.pop(seed)
             found = self._match(candidate.steps)
             if found.saving < _STILL_GOOD * candidate.saving:
+                if self._grown_at[seed] == len(self.chosen):  # it would only grow the same again
+                    self._note(
+                        seed, Candidate(found.steps, len(found.instances.edges), found.saving)
+                    )
                 continue
             if self._is_wanted(found):
                 self._take(found)
@@ -103,9 +109,7 @@ class _Search:
             return False
         for share in ranks.allgather(grown):
             for seed, candidate in share.items():
-                self._priority[seed] = candidate.saving if candidate else 0
-                if candidate:
-                    self._candidates[seed] = candidate
+                self._note(seed, candidate)
         return True
 
     def take_rest(self) -> None:
@@ -117,16 +121,27 @@ class _Search:
 
     def state(self) -> Any:
         candidates = [(seed, _rows(c.steps), *c[1:]) for seed, c in self._candidates.items()]
-        return [_rows(chosen.steps) for chosen in self.chosen], self._priority, candidates
+        return (
+            [_rows(chosen.steps) for chosen in self.chosen],
+            self._priority,
+            self._grown_at,
+            candidates,
+        )
 
     def restore(self, state: Any) -> None:
-        chosen, priority, candidates = state
+        chosen, priority, grown_at, candidates = state
         for rows in chosen:
             self._take(self._match(_steps(rows)))
-        self._priority = np.array(priority)
+        self._priority, self._grown_at = np.array(priority), np.array(grown_at)
         self._candidates = {
             seed: Candidate(_steps(rows), *rest) for seed, rows, *rest in candidates
         }
+
+    def _note(self, seed: int, candidate: Candidate | None) -> None:
+        self._priority[seed] = candidate.saving if candidate else 0
+        self._grown_at[seed] = len(self.chosen)
+        if candidate and candidate.saving > 0:
+            self._candidates[seed] = candidate
 
     def _least_saving(self) -> float:
         return _LEAST_SHARE * sum(chosen.saving for chosen in self.chosen)
@@ -166,7 +181,7 @@ class _Search:
         self._candidates = {
             seed: candidate
             for seed, candidate in self._candidates.items()
-            if self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.count
+            if self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.instances
         }
 
 

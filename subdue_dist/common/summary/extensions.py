@@ -13,7 +13,8 @@ from subdue_dist.common.summary.packing import COVERED, Instances, Packer
 from subdue_dist.common.summary.steps import NONE, Step, Steps, children
 
 _SAMPLED_INSTANCES = 128
-_SAMPLED_EDGES = 48
+_SAMPLED_EDGES, _FIRST_EDGES = 48, 12
+"""How many edges are searched for a cycle, and how many if none has one."""
 _ROOM = 1 << 17
 _SLOTS_A_TYPE, _SLOTS_A_VERTEX = 16, 512
 """How many of a hub's edges are looked at."""
@@ -80,7 +81,10 @@ class Extender:
 
     def cycles(self, roots: NDArray[np.int32], half_type: int) -> list[Steps]:
         """The shortest cycles of three edges or more through some `roots`, the commonest first."""
-        roots = roots[evenly(len(roots), _SAMPLED_EDGES)]
+        rows = evenly(len(roots), _SAMPLED_EDGES)
+        # The first few, too, should be spread over the input.
+        turns = np.arange(len(rows)) % (_SAMPLED_EDGES // _FIRST_EDGES)
+        roots = roots[rows[np.argsort(turns, kind="stable")]]
         paths = np.full((len(roots), _LONGEST_CYCLE - 1), NONE, np.int64)
         queue = np.empty((_MOST_REACHED, 4), np.int64)
         graph, taken = self._edges.incidence, self._packer.taken
@@ -216,7 +220,10 @@ def _shortest_cycles(
 
     A row of the queue is a vertex, the row it was reached from, by which type, and its distance.
     """
+    found = 0
     for index in range(len(roots)):
+        if index == _FIRST_EDGES and not found:
+            break
         start, goal = graph.target[roots[index]], graph.source[roots[index]]
         queue[0, 0], queue[0, 3], place[start] = start, 0, 0
         done, queued = 0, 1
@@ -234,6 +241,7 @@ def _shortest_cycles(
                         break
             done += 1
         row = place[goal]
+        found += row > 0
         while row > 0:
             out[index, queue[row, 3] - 1], row = queue[row, 2], queue[row, 1]
         for row in range(queued):

@@ -25,7 +25,8 @@ _LONG_LIST = 2
 
 class Candidate(NamedTuple):
     steps: Steps
-    count: int  # type: ignore[assignment]
+    instances: int
+    """This and the saving are estimates, where the input is large."""
     saving: float
 
 
@@ -55,10 +56,7 @@ class Grower:
             cycles = self._extender.cycles(self._roots, seed.half_type)
             starts += islice((each for each in cycles if not self._is_doubled(each)), _TRIED_CYCLES)
         best = max((self._climb(self._try(start)) for start in starts), key=_saving)
-        if best.saving <= 0:
-            return None
-        count = best.estimate if self._scale == 1 else len(self._packer.pack(best.steps).edges)
-        return Candidate(best.steps, count, self._code.saving(best.steps, count, self._packer.left))
+        return Candidate(best.steps, best.estimate, best.saving) if best.saving > 0 else None
 
     def _try(self, steps: Steps) -> _Trial:
         instances = self._packer.pack(steps, self._roots)
