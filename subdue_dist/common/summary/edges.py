@@ -17,7 +17,7 @@ from subdue_dist.common.jit.lists import starts
 TYPE_SHIFT = 32
 NEIGHBOUR_MASK = (1 << TYPE_SHIFT) - 1
 _LONGEST_INSERTION_SORT = 48
-_LONGEST_VALENCE = 4
+_SMALL_VALENCE = 4
 _USUAL_SHARE = 0.75
 _MANY_VALUES = 16
 
@@ -67,7 +67,9 @@ class TypedEdges:
         """For each half-edge type, the label of the vertex that has it."""
         self._by_type, self._type_start = _sorted_by(self.edge_type, len(first))
         self.incidence = self._incidence(len(vertex_label), source, target)
-        self.is_list = self._lists()
+        self.valence = self._valences()
+        """How many of a half-edge type a vertex may have, if that is few or mostly the same."""
+        self.is_list = self.valence == 0
         """Whether vertices have any number of a half-edge type, as an album has of tracks."""
 
     @property
@@ -110,28 +112,22 @@ class TypedEdges:
             entry[own], edge[own] = entry[own][order], edge[own][order]
         return incidence
 
-    def _lists(self) -> NDArray[np.bool_]:
-        """A type is no list if its repeats are few, like valences, or mostly of one length."""
+    def _valences(self) -> NDArray[np.int64]:
         start, half = self.incidence.start, self.incidence.entry >> TYPE_SHIFT
-        begins = np.append(True, half[1:] != half[:-1])[: len(half)]
-        first = np.flatnonzero(np.append(begins, True) | _marked(start, len(half) + 1))
+        begins = np.append(half, -1) != np.append(-1, half)
+        begins[start] = True
+        first = np.flatnonzero(begins)
         lengths = np.diff(first)
         half, lengths = half[first[:-1][lengths > 1]], lengths[lengths > 1]
+        repeats = np.bincount(half, minlength=len(self.near_label))
+        longest = np.ones_like(repeats)
+        np.maximum.at(longest, half, lengths)
+        valence = np.where(longest <= _SMALL_VALENCE, longest, 0)
         number, row = number_rows([half, lengths])
-        longest, commonest = np.zeros((2, len(self.near_label)), np.int64)
-        np.maximum.at(longest, half[row], lengths[row])
-        np.maximum.at(commonest, half[row], np.bincount(number, minlength=len(row)))
-        repeats = np.bincount(half, minlength=len(longest))
-        is_fixed = (
-            (commonest >= _USUAL_SHARE * repeats) & (commonest >= longest / 4) & (repeats > 1)
-        )
-        return (longest > _LONGEST_VALENCE) & ~is_fixed
-
-
-def _marked(places: NDArray[np.int64], size: int) -> NDArray[np.bool_]:
-    marks = np.zeros(size, np.bool_)
-    marks[places] = True
-    return marks
+        half, lengths, times = half[row], lengths[row], np.bincount(number, minlength=len(row))
+        is_usual = (times >= _USUAL_SHARE * repeats[half]) & (times > 1) & (valence[half] == 0)
+        valence[half[is_usual]] = lengths[is_usual]
+        return valence
 
 
 def _sorted_by(keys: NDArray[np.int32], count: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:

@@ -15,6 +15,7 @@ from subdue_dist.common.summary.steps import NONE, Step, Steps, children
 _SAMPLED_INSTANCES = 128
 _SAMPLED_EDGES, _FIRST_EDGES = 48, 12
 """How many edges are searched for a cycle, and how many if none has one."""
+_LONG_LIST = 4
 _ROOM = 1 << 17
 _SLOTS_A_TYPE, _SLOTS_A_VERTEX = 16, 512
 """How many of a hub's edges are looked at."""
@@ -30,8 +31,8 @@ class Extensions(NamedTuple):
     after: NDArray[np.int64]
     share: NDArray[np.float64]
     """About how many of the instances could have it, each with an edge of its own."""
-    choices: NDArray[np.float64]
-    """How many such edges there are for each instance that has one."""
+    is_item: NDArray[np.bool_]
+    """Whether it adds a vertex that is mostly just one of a long list."""
 
     def step(self, index: int, steps: Steps, ordered: bool) -> Step:
         near, half_type, far, after = (int(column[index]) for column in self[:4])
@@ -46,8 +47,8 @@ class _Scratch(NamedTuple):
     """For each vertex of the input, its place in the instance or the queue at hand, or -1."""
     sharers: NDArray[np.int32]
     keys: NDArray[np.int64]
-    weights: NDArray[np.float64]
-    """For each key, the number of such edges at the vertex, over its number of instances."""
+    supply: NDArray[np.float64]
+    """For each key, how many such edges the vertex has, and how many instances want one."""
 
 
 class Extender:
@@ -58,7 +59,7 @@ class Extender:
             np.full(vertices, NONE, np.int32),
             np.zeros(vertices, np.int32),
             np.empty(_ROOM, np.int64),
-            np.empty(_ROOM),
+            np.empty((_ROOM, 2)),
         )
 
     def extensions(self, instances: Instances) -> Extensions:
@@ -71,13 +72,15 @@ class Extender:
             graph, self._packer.taken, instances, rows, sharers, ordered, scratch
         )
         keys, number = np.unique(scratch.keys[:count], return_inverse=True)
-        holders = np.bincount(number, np.minimum(scratch.weights[:count], 1), len(keys))
-        choices = np.bincount(number, scratch.weights[:count], len(keys))
-        keys, holders, choices = (each[holders > 1.5] for each in (keys, holders, choices))
+        supply, demand = scratch.supply[:count].T
+        served = np.minimum(supply / demand, 1)
+        is_long = (supply >= _LONG_LIST) | (supply >= 2 * demand)
+        is_long &= supply > self._edges.valence[scratch.keys[:count] >> 3 * _BYTE]
+        holders = np.bincount(number, served, len(keys))
+        is_item = 2 * np.bincount(number, served * is_long, len(keys)) > holders
+        keys, holders, is_item = (each[holders > 1.5] for each in (keys, holders, is_item))
         near, far, after = (keys >> _BYTE * place & (1 << _BYTE) - 1 for place in (2, 1, 0))
-        return Extensions(
-            near, keys >> 3 * _BYTE, far, after - 1, holders / seen, choices / holders
-        )
+        return Extensions(near, keys >> 3 * _BYTE, far, after - 1, holders / seen, is_item)
 
     def cycles(self, roots: NDArray[np.int32], half_type: int) -> list[Steps]:
         """The shortest cycles of three edges or more through some `roots`, the commonest first."""
@@ -188,9 +191,12 @@ def _touched_at(
         key = ((half << _BYTE | near) << _BYTE | far) << _BYTE | (after + 1)
         if key == latest or (count > first and key == scratch.keys[count - 1]):
             continue
-        scratch.keys[count], scratch.weights[count] = key, 1.0
+        scratch.keys[count], scratch.supply[count, 0], scratch.supply[count, 1] = key, 1, 1
         if far == len(image):
-            scratch.weights[count], latest = (run_end - run_start) / sharers, key
+            scratch.supply[count, 0], scratch.supply[count, 1] = run_end - run_start, sharers
+            latest = key
+            if run_end - run_start > _SLOTS_A_TYPE or degree > _SLOTS_A_VERTEX:
+                slot = run_end
         count += 1
     return count
 

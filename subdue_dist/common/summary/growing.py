@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.summary.extensions import Extender, evenly
 from subdue_dist.common.summary.length import Code
 from subdue_dist.common.summary.packing import Instances, Packer
 from subdue_dist.common.summary.steps import Step, Steps, half_edges, vertex_count
 
 MOST_EDGES = 100
-_SAMPLED_RUNS, _RUN_LENGTH = 16, 128
+_SAMPLED_RUNS, _RUN_LENGTH = 16, 64
 """Growth looks at runs of neighbouring edges, in which instances compete as they do in all."""
 _TRIED_EXTENSIONS, _TRIED_CYCLES = 3, 2
 _PATIENCE = 2
 """The steps in a row that may save less than the best."""
 _NEARLY_ALL = 0.95
-_LONG_LIST = 2
 
 
 class Candidate(NamedTuple):
@@ -85,21 +85,26 @@ class Grower:
         return max(tried, key=_saving, default=None)
 
     def _extended(self, trial: _Trial) -> Iterator[_Trial]:
-        """A second item of a list is only taken to close a cycle, as in a clique."""
+        """An item of a list would tie unrelated things together, or copies of one thing.
+
+        It is only taken among vertices that are alike, and to close a cycle, as in a clique.
+        """
         edges, size = self._edges, vertex_count(trial.steps)
-        own, has_repeated = half_edges(trial.steps, edges), False
-        for step in self._promising(trial):
+        own, has_taken_item = half_edges(trial.steps, edges), False
+        for step, is_item in self._promising(trial):
             repeats = any(half == step.half_type for half, _ in own[step.near])
-            if step.far < size or not (repeats and edges.is_list[step.half_type]):
-                yield self._try((*trial.steps, step))
-            elif edges.symmetric[step.half_type >> 1] and not has_repeated:
-                has_repeated, longer = True, self._try((*trial.steps, step))
-                closing = (s for s in self._promising(longer) if size == max(s.near, s.far))
+            if step.far < size or not (is_item or (repeats and edges.is_list[step.half_type])):
+                grown = self._try((*trial.steps, step))
+                is_arbitrary = step.far == size and self._is_at_hubs(grown, step)
+                yield grown._replace(saving=-np.inf) if is_arbitrary else grown
+            elif edges.symmetric[step.half_type >> 1] and not has_taken_item:
+                has_taken_item, longer = True, self._try((*trial.steps, step))
+                closing = (s for s, _ in self._promising(longer) if size == max(s.near, s.far))
                 if last := next(closing, None):
                     yield self._try((*longer.steps, last))
 
-    def _promising(self, trial: _Trial) -> Iterator[Step]:
-        """The extensions, by a rough guess at their saving."""
+    def _promising(self, trial: _Trial) -> Iterator[tuple[Step, bool]]:
+        """The extensions, by a rough guess at their saving, and whether each is a list's item."""
         if len(trial.instances.edges) < 2:
             return
         edges, code, found = self._edges, self._code, self._extender.extensions(trial.instances)
@@ -112,11 +117,14 @@ class Grower:
         so_far = (trial.saving + code.definition_bits(trial.steps)) / trial.estimate
         each = so_far + np.log2(counts / trial.estimate) + edge_bits - vertex_bits
         guess = counts * np.maximum(each, 0.1)
-        # One item of a long list would tie unrelated things together, and be missed by its like.
-        is_item = is_new & edges.is_list[found.half_type] & (found.choices >= _LONG_LIST)
-        wanted = np.flatnonzero(~is_item | edges.symmetric[found.half_type >> 1])
+        wanted = np.flatnonzero(~found.is_item | edges.symmetric[found.half_type >> 1])
         for index in wanted[np.argsort(-guess[wanted], kind="stable")]:
-            yield found.step(index, trial.steps, edges.ordered)
+            yield found.step(index, trial.steps, edges.ordered), found.is_item[index]
+
+    def _is_at_hubs(self, trial: _Trial, step: Step) -> bool:
+        """Whether a step was matched mostly to items of a few lists, which a sample may miss."""
+        near = trial.instances.vertices[:, step.near]
+        return self._edges.is_list[step.half_type] and 2 * len(distinct(near)) <= len(near)
 
     def _is_doubled(self, cycle: Steps) -> bool:
         """Whether a cycle turns back on itself at a list, as two tracks of one album do."""

@@ -168,6 +168,17 @@ def test_cliques_are_found_in_a_graph_without_labels():
     assert first.count >= 85
 
 
+def test_unrelated_edges_at_hubs_explain_little(tmp_path):
+    random = Random(5)
+    lines = [f"v {id_} n{random.randrange(3)}" for id_ in range(1, 4001)]
+    for _ in range(6000):
+        lines.append(
+            f"d {random.randint(1, 4000)} {int(4000 ** random.random())} r{random.randrange(3)}"
+        )
+    (path := tmp_path / "hubs.g").write_text("\n".join(lines))
+    assert subdue_dist.summarize(path).explained < 0.1
+
+
 def test_a_list_is_told_by_one_item_and_keys_have_no_order(tmp_path):
     random, path = Random(3), tmp_path / "orders.jsonl"
     item = {"sku": 1, "price": 2, "count": 3}
