@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type
 from subdue_dist.frequent.arcs import INWARD, NEXT_COPY, UNDIRECTED
 from subdue_dist.model.pattern import Edge, Pattern
@@ -54,7 +54,7 @@ def pattern_of(steps: Ints, arc_types: Table, labels: tuple[str, ...]) -> Patter
     return Pattern(tuple(vertices), tuple(edges))
 
 
-@inner
+@inlined
 def lay_out(code: Code, depth: int, arc_types: Table) -> int:
     """Describe the pattern of the first `depth` steps, and return its number of vertices."""
     steps, vertices, links = code
@@ -89,7 +89,7 @@ def has_edge(code: Code, source: int, target: int, arc_type: int) -> bool:
     return at != NONE
 
 
-@inner
+@inlined
 def has_earlier_copies(code: Code, step: Row, arc_types: Table) -> bool:
     """Like parallel edges join a pattern in order."""
     return arc_types[step.arc_type].first_copy or has_edge(
@@ -97,7 +97,7 @@ def has_earlier_copies(code: Code, step: Row, arc_types: Table) -> bool:
     )
 
 
-@inner
+@inlined
 def may_follow(code: Code, depth: int, size: int, step: Row, arc_types: Table) -> bool:
     """False only if no minimum code that starts with this one has the step, now or later."""
     if step.target == size:

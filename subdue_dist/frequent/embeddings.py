@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.bits import ONE
-from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type, table_of
 from subdue_dist.frequent.arcs import BIT_MASK, DEGREE_SHIFT, MOST_DEGREE, ArcGraph
 from subdue_dist.frequent.code import TARGET
@@ -47,6 +47,7 @@ LEG = row_type(
     possible=np.int32,  # unlisted examples that have an arc of its type
     start=np.uint32,
     end=np.uint32,
+    is_dead_end=np.bool_,  # its new vertex is known to have no frequent leg, here or below
     # While scanning.
     last_example=np.int32,
     slot=np.int32,
@@ -118,7 +119,7 @@ def fill_first_level(lists: EmbeddingLists, step: Ints, arcs: Table, origins: Ta
     lists.levels[0] = (1, 1 + count, 0, 1, 0, 0, count)
 
 
-@inner
+@inlined
 def list_examples(lists: EmbeddingLists, state: Row) -> None:
     """Merge the examples of the pattern's leg with the unlisted ones that were confirmed."""
     leg, examples = lists.legs[state.leg], lists.examples
@@ -135,7 +136,7 @@ def list_examples(lists: EmbeddingLists, state: Row) -> None:
         examples[count + left - 1] = lists.unlisted[first + left - 1]
 
 
-@inner
+@inlined
 def begin_level(lists: EmbeddingLists, state: Row, halvings: int) -> None:
     """Make embeddings of the leg's entries, within the allowances halved so many times."""
     parent, level = lists.levels[state.depth - 1], lists.levels[state.depth]

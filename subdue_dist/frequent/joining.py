@@ -6,7 +6,7 @@ without a branch, whether to keep it.
 
 import numpy as np
 
-from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import NONE, Row, Table
 from subdue_dist.frequent.arcs import ArcGraph
 from subdue_dist.frequent.code import Code, may_follow
@@ -14,20 +14,20 @@ from subdue_dist.frequent.embeddings import NO_EMBEDDING, EmbeddingLists
 from subdue_dist.frequent.state import FREQUENT, GROW
 
 
-@inner
+@inlined
 def is_needed(code: Code, leg: Row, state: Row, arc_types: Table) -> bool:
     """Whether a pattern is closed depends on all its legs, not only on those that make children."""
     return state.keep != FREQUENT or may_make_a_child(code, leg, state, arc_types)
 
 
-@inner
+@inlined
 def may_make_a_child(code: Code, leg: Row, state: Row, arc_types: Table) -> bool:
     return leg.target < state.max_vertices and may_follow(
         code, state.depth, state.vertices, leg, arc_types
     )
 
 
-@inner
+@inlined
 def inherit_legs(graph: ArcGraph, code: Code, lists: EmbeddingLists, state: Row) -> int:
     """Give the level the parent's legs that it needs, and count the entries that they have."""
     parent, level = lists.levels[state.depth - 1], lists.levels[state.depth]
@@ -48,7 +48,7 @@ def inherit_legs(graph: ArcGraph, code: Code, lists: EmbeddingLists, state: Row)
     return entries
 
 
-@inner
+@inlined
 def join_legs(graph: ArcGraph, lists: EmbeddingLists, state: Row) -> None:
     """Give each inherited leg entries of its own, or drop it if it is no longer frequent."""
     level, embeddings = lists.levels[state.depth], lists.embeddings
@@ -58,11 +58,34 @@ def join_legs(graph: ArcGraph, lists: EmbeddingLists, state: Row) -> None:
         own[index].sibling, parent.child = parent.child, level.first_embedding + index
     end, level.end_leg = level.end_leg, level.first_leg
     for at in range(level.first_leg, end):
-        if _join(graph, lists, lists.legs[at], state):
-            lists.legs[level.end_leg] = lists.legs[at]
+        leg = lists.legs[at]
+        if _may_be_frequent(graph, lists, leg, state) and _join(graph, lists, leg, state):
+            lists.legs[level.end_leg] = leg
             level.end_leg += 1
     for embedding in own:
         embeddings[embedding.parent].child = NO_EMBEDDING
+
+
+@inner
+def _may_be_frequent(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
+    """Most joins fail, and counting is several times quicker than joining."""
+    embeddings, is_taken = lists.embeddings, leg.start == lists.legs[state.leg].start
+    spare, held, last = leg.support - state.min_support + 1, False, NONE
+    state.work += (leg.end - leg.start) >> 2
+    for entry in lists.entries[leg.start : leg.end]:
+        is_next = entry.example != last
+        spare -= is_next & (not held)
+        if spare < 0:
+            return False
+        index = embeddings[entry.parent].child
+        if is_taken:
+            holds = (embeddings[index].sibling != NO_EMBEDDING) | (
+                graph.next_twin[entry.vertex] != NONE
+            )
+        else:
+            holds = index != NO_EMBEDDING
+        held, last = holds | (held & (not is_next)), entry.example
+    return held or spare > 0
 
 
 @inner
@@ -70,15 +93,10 @@ def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
     level, taken = lists.levels[state.depth], lists.legs[state.leg]
     embeddings, entries, next_twin = lists.embeddings, lists.entries, graph.next_twin
     is_taken, closes = leg.start == taken.start, leg.source >= leg.target
-    end, limit, spare = level.end_entry, state.limit, leg.support - state.min_support
-    support, seen, last_held, last_seen = 0, 0, NONE, NONE
+    end, limit, support, last_held = level.end_entry, state.limit, 0, NONE
     state.work += leg.end - leg.start
     for entry in entries[leg.start : leg.end]:
         example, vertex, back, tag = entry.example, entry.vertex, entry.back, entry.tag
-        seen += example != last_seen
-        last_seen = example
-        if seen - support > spare + 1:  # too many examples are lost already
-            return False
         # An embedding that has taken this very vertex may go on to its twin.
         twin = next_twin[vertex] if is_taken else NONE
         index = embeddings[entry.parent].child

@@ -8,7 +8,9 @@ from contextlib import closing
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from subdue_dist.common.jit.bits import lowest_one
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table
 from subdue_dist.common.jit.string_table import (
@@ -35,6 +37,9 @@ _NO_NAMES = _NUMBERS[0]
 # An occurrence has strings of its own, then each vertex's id, then each example's name.
 _EXAMPLE, _IMAGES, _END, _IDS = _NUMBERS[:4]
 _UNNUMBERED = "t # * "
+_RECORD_START = np.uint64(int.from_bytes(f"\n{_UNNUMBERED}".encode(), "little"))
+_SEVEN_BYTES, _LOW_BITS = np.uint64(2**56 - 1), np.uint64(0x0101010101010101)
+_STARS, _HIGH_BITS = _LOW_BITS * np.uint64(ord("*")), _LOW_BITS * np.uint64(0x80)
 _FIXED = {
     "jsonl": [
         *('{"vertices": [', " ", '{"source": ', ', "target": ', '], "edges": ['),
@@ -79,17 +84,11 @@ class LineWriter:
 
     def __call__(self, heads: Table, cells: Ints) -> bytes:
         most = (heads["edges"] + 1) * self._edge_bytes + self._example_bytes * heads["support"]
-        texts = []
-        while len(heads):
-            if most[0] > len(self._buffer.bytes):
-                self._buffer = output_buffer(2 * int(most[0]))
-            fit = np.searchsorted(np.cumsum(most), len(self._buffer.bytes), side="right")
-            end = self._write(
-                heads[:fit], cells, self._arc_types, self._strings, self._first_name, self._buffer
-            )
-            texts.append(self._buffer.bytes[:end].tobytes())
-            heads, most = heads[fit:], most[fit:]
-        lines = b"".join(texts)
+        self._buffer = _with_room(self._buffer, int(most.sum()))
+        end = self._write(
+            heads, cells, self._arc_types, self._strings, self._first_name, self._buffer
+        )
+        lines = self._buffer.bytes[:end].tobytes()
         return with_smarts(lines, self._style) if self._has_smarts else lines
 
 
@@ -119,12 +118,19 @@ class OccurrenceWriter:
 
 def numbered(chunks: Generator[bytes, None, None]) -> Generator[bytes, None, None]:
     """Give gSpan's records their numbers, which no single rank can know."""
-    count = 0
+    count, buffer = 0, output_buffer(1 << 20)
     with closing(chunks):
         for chunk in chunks:
-            records = (b"\n" + chunk).split(f"\n{_UNNUMBERED}".encode())[1:]
-            yield b"\n".join(b"t # %d * %b" % pair for pair in enumerate(records, count))
-            count += len(records)
+            # A record is longer than its number, and words are read up to the padded end.
+            buffer, padded = _with_room(buffer, 2 * len(chunk) + 16), chunk + bytes(8)
+            words = np.ndarray(len(chunk), np.uint64, padded, strides=(1,))
+            end, count = _write_numbers(words, count, buffer) if chunk else (0, count)
+            yield buffer.bytes[:end].tobytes()
+
+
+def _with_room(buffer: OutputBuffer, size: int) -> OutputBuffer:
+    """The bounds on size are loose, but room that is never touched costs nothing."""
+    return buffer if size <= len(buffer.bytes) else output_buffer(2 * size)
 
 
 def _name(name: str, style: Style) -> str:
@@ -185,6 +191,26 @@ def _write_gspan(
         at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, names)
         at = put(out, at, strings, _CLOSE)
     return at
+
+
+@kernel
+def _write_numbers(words: NDArray[np.uint64], count: int, out: OutputBuffer) -> tuple[int, int]:
+    """Copy gSpan's records, with a word starting at every byte, and number them from `count`."""
+    at, shift = 0, 0
+    while at < len(words):
+        word = out.words[np.uint64(at + shift)] = words[np.uint64(at)]
+        unlike = word ^ _STARS
+        stars = (unlike - _LOW_BITS) & ~unlike & _HIGH_BITS
+        if not stars:
+            at += 8
+            continue
+        at += lowest_one(stars) >> 3
+        if at == 4 or words[at - 5] & _SEVEN_BYTES == _RECORD_START:
+            end = put_number(out, at + shift, count)
+            out.words[end] = words[at - 1]
+            shift, count = end + 1 - at, count + 1
+        at += 1
+    return len(words) + shift, count
 
 
 @kernel

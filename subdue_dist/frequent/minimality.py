@@ -3,20 +3,26 @@
 The test maps the code onto the pattern itself in every way that ties with it, and fails as soon as
 a mapping could take a lesser step. A mapping that ties to the end is a symmetry. As in McKay's
 nauty, the symmetries found so far prune later mappings, or a star would take factorial time.
+
+Most steps need no test. A step to a new vertex leaves every mapping as it was in the parent's test,
+unless that test looked for steps from its source, or its type lets a new mapping begin.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.bits import ONE
+from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import NONE, Row, Table, row_type
-from subdue_dist.frequent.code import TARGET, TYPE, Code, lay_out
+from subdue_dist.frequent.code import SOURCE, TARGET, TYPE, Code, lay_out
 
 TRACE = row_type(
     image=np.int32,  # of this vertex under the present mapping
     preimage=np.int32,
     orbit=np.int32,
+    examined=np.bool_,
     is_last=np.bool_,  # no later vertex ties as its image
     # A known symmetry takes this vertex to a lower one, and moves no vertex outside this range.
     moved_from=np.int32,
@@ -28,13 +34,38 @@ _NO_STEP = 1 << 62
 _TYPE_RANGE: Any = np.int64(1 << 32)
 
 
-@inner
-def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> int:
+class MinimalityTest(NamedTuple):
+    trace: Table
+    examined: NDArray[np.uint64]
+    """For each depth, the bits of the vertices where a new step would change the test's course."""
+
+
+def empty_test(most_edges: int) -> MinimalityTest:
+    return MinimalityTest(np.zeros(most_edges + 1, TRACE), np.zeros(most_edges + 1, np.uint64))
+
+
+@inlined
+def size_if_minimal(code: Code, depth: int, arc_types: Table, test: MinimalityTest) -> int:
     """Lay out the first `depth` steps. Return their number of vertices, or 0 if not minimal.
 
     Each step must be one that `may_follow` those before it. Then the identity ties to the end.
     """
-    size = lay_out(code, depth, arc_types)
+    size, steps, examined = lay_out(code, depth, arc_types), code.steps, test.examined
+    source, arc_type = steps[depth - 1, SOURCE], steps[depth - 1, TYPE]
+    if (
+        source < steps[depth - 1, TARGET]
+        and not examined[depth - 1] & _bit(source)
+        and arc_type >> 1 != steps[0, TYPE] >> 1
+        and not _has_like_sibling(code, source, arc_type)
+    ):
+        examined[depth] = examined[depth - 1]
+        return size
+    return size if _is_minimal(code, depth, size, test.trace, examined[depth:]) else 0
+
+
+@inner
+def _is_minimal(code: Code, depth: int, size: int, trace: Table, examined: NDArray) -> bool:
+    examined[0] = 0
     _begin_trace(code, size, trace)
     position = size - 1
     while position >= 0:
@@ -47,7 +78,7 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> i
                 continue
         image = _next_image(code, size, trace, position, tried)
         if image == _LESS:
-            return 0
+            return False
         trace[position].image = image
         if image == NONE:
             position -= 1
@@ -55,22 +86,39 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, trace: Table) -> i
         trace[image].preimage = position
         order = _compare_closing_steps(code, trace, position) if depth >= size else _TIED
         if order == _LESS:
-            return 0
+            return False
         if order == _TIED:
             position = position + 1 if position + 1 < size else _use_symmetry(trace, size)
-    return size
+    for vertex in range(size):
+        if trace[vertex].examined:
+            examined[0] |= _bit(vertex)
+    return True
 
 
 @inner
+def _bit(vertex: int) -> np.uint64:
+    return ONE << np.uint64(vertex & 63)
+
+
+@inner
+def _has_like_sibling(code: Code, source: int, arc_type: int) -> bool:
+    """Whether the source had an arc of this type before its last one."""
+    at = code.links[code.vertices[source].last_link].previous
+    while at != NONE and code.links[at].arc_type != arc_type:
+        at = code.links[at].previous
+    return at != NONE
+
+
+@inlined
 def _begin_trace(code: Code, size: int, trace: Table) -> None:
     """Begin at the identity. Like leaves on one vertex are known to be symmetric from the start."""
     steps, vertices, links = code
     for vertex in range(size):
         entry = trace[vertex]
         entry.image = entry.preimage = entry.orbit = vertex
-        entry.moved_from, entry.is_last = NONE, False
+        entry.moved_from, entry.is_last, entry.examined = NONE, False, False
         if vertex >= 2 and _are_twins(code, vertices[vertex - 1], vertices[vertex]):
-            entry.moved_from = vertex - 1
+            entry.moved_from, entry.examined = vertex - 1, True
             entry.moved_to, entry.orbit = vertex, trace[vertex - 1].orbit
         if vertex > 0:
             # The links that a parent got later come before this one in its list.
@@ -89,7 +137,7 @@ def _are_twins(code: Code, one: Row, other: Row) -> bool:
     )
 
 
-@inner
+@inlined
 def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) -> int:
     """The lowest vertex after `tried` that ties as this position's image; else NONE; or _LESS."""
     steps, vertices, links = code
@@ -98,6 +146,7 @@ def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) 
     parent, arc_type = vertices[position].parent, steps[vertices[position].entry, TYPE]
     image, source, ties = size, position - 1, 0
     while source >= parent:
+        trace[trace[source].image].examined = True
         at = vertices[trace[source].image].last_link
         while at != NONE:
             link = links[at]
@@ -114,7 +163,7 @@ def _next_image(code: Code, size: int, trace: Table, position: int, tried: int) 
     return image if image < size else NONE
 
 
-@inner
+@inlined
 def _next_root(code: Code, size: int, trace: Table, tried: int) -> int:
     """No arc has a lower type than the first step's, so a root must have one of that type."""
     steps, vertices, links = code
@@ -139,7 +188,7 @@ def _is_redundant(trace: Table, vertex: int) -> bool:
     return moved > trace[vertex].moved_to
 
 
-@inner
+@inlined
 def _compare_closing_steps(code: Code, trace: Table, position: int) -> int:
     """Compare the cycles that the position's image closes with those that the code closes there."""
     steps, vertices, links = code
@@ -181,6 +230,7 @@ def _use_symmetry(trace: Table, size: int) -> int:
         high -= 1
     for vertex in range(low, high + 1):
         entry = trace[vertex]
+        entry.examined = True
         if entry.moved_from == NONE and min(entry.image, entry.preimage) < vertex:
             entry.moved_from, entry.moved_to = low, high
         _join_orbits(trace, size, entry.orbit, trace[entry.image].orbit)

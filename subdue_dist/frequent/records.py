@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subdue_dist.common.jit.compile import inner
+from subdue_dist.common.jit.compile import inlined
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 
 HEAD = row_type(start=np.int64, edges=np.int64, vertices=np.int64, support=np.int64)
@@ -29,7 +29,7 @@ def unpack(head: Row, cells: Ints) -> tuple[Ints, Ints]:
     return cells[head.start : middle].reshape(-1, 3), cells[middle : middle + head.support]
 
 
-@inner
+@inlined
 def append_record(records: Records, steps: Ints, examples: Ints, state: Row) -> None:
     head, cells = records.heads[state.found], records.cells[state.written :]
     head.start, head.edges, head.vertices = state.written, state.depth, state.vertices

@@ -19,7 +19,9 @@ from subdue_dist.frequent.embeddings import EmbeddingLists, stamp_images
 from subdue_dist.frequent.joining import is_needed
 from subdue_dist.frequent.state import FREQUENT, GROW
 
-STEP = row_type(target=np.int32, arc_type=np.int32, leg=np.uint32)
+_USUAL_DEGREE = 4
+
+STEP = row_type(embedding=np.uint32, arc=np.uint32, target=np.int32, leg=np.uint32)
 SUSPECT = row_type(entry=np.uint32, vertex=np.uint32, ancestor=np.uint32)
 
 
@@ -39,48 +41,49 @@ class ScanTables(NamedTuple):
 def scan_newest_vertex(
     graph: ArcGraph, code: Code, lists: EmbeddingLists, tables: ScanTables, state: Row
 ) -> None:
-    level, first, size = lists.levels[state.depth], graph.first, state.vertices
-    first_new, room = level.end_leg, state.limit - level.end_entry
-    aside, count, suspects = lists.entries[state.limit :], 0, 0
-    leg, index = lists.legs[state.leg], level.first_embedding
-    # With no example unlisted, there is an embedding for each entry of the leg.
-    for own in lists.entries[leg.start : leg.end]:
-        others = np.int64(own.tag >> DEGREE_SHIFT) - 1
-        if count + others >= room:
-            state.scanned = room
-            return
-        if others > 0:
-            start, back, example = np.int64(first[own.vertex]), own.back, own.example
-            signature = lists.embeddings[np.uint64(index)].signature
-            for at in range(others):
-                arc = graph.arcs[np.uint64(start + at + (at >= back))]
-                entry, step, to, tag = (
-                    aside[np.uint64(count)],
-                    tables.steps[np.uint64(count)],
-                    arc.to,
-                    arc.tag,
-                )
-                entry.parent, entry.example, entry.vertex = index, example, to
-                entry.back, entry.tag, step.target, step.arc_type = (
-                    arc.back,
-                    tag,
-                    size,
-                    arc.arc_type,
-                )
-                suspect = tables.suspects[np.uint64(suspects)]
-                suspect.entry, suspect.vertex, suspect.ancestor = count, to, index
-                suspects += (signature >> (tag & BIT_MASK)) & ONE > tag & BRIDGE
-                count += 1
-        index += 1
+    """Each pass is a loop with few branches, so that its cache misses overlap."""
+    level, size, arcs = lists.levels[state.depth], state.vertices, graph.arcs
+    state.scanned = count = _list_arcs(graph, lists, tables.steps, state)
+    if level.end_entry + count >= state.limit:
+        return
+    aside, first_new, suspects = lists.entries[state.limit :], level.end_leg, 0
+    for at in range(count):
+        entry, step, suspect = aside[at], tables.steps[at], tables.suspects[np.uint64(suspects)]
+        arc, embedding = arcs[step.arc], lists.embeddings[step.embedding]
+        suspects += (embedding.signature >> (arc.tag & BIT_MASK)) & ONE > arc.tag & BRIDGE
+        suspect.entry, suspect.vertex, suspect.ancestor = at, arc.to, step.embedding
+        entry.parent, entry.example, step.target = step.embedding, embedding.example, size
+        entry.vertex, entry.back, entry.tag = arc.to, arc.back, arc.tag
     _find_targets(lists.embeddings, code.steps, tables, suspects, state)
     for at in range(count):
         step = tables.steps[at]
-        step.leg = _find(
-            lists.legs, tables.slots, level, first_new, size - 1, step.target, step.arc_type
-        )
-        _count(lists.legs[step.leg], aside[at].example)
-    state.scanned = count
+        arc_type = arcs[step.arc].arc_type
+        leg = _find(lists.legs, tables.slots, level, first_new, size - 1, step.target, arc_type)
+        step.leg = leg
+        _count(lists.legs[leg], aside[at].example)
     state.work += 2 * count
+
+
+@inner
+def _list_arcs(graph: ArcGraph, lists: EmbeddingLists, steps: Table, state: Row) -> int:
+    """List the newest vertex's arcs but the one back. Return their number, or else the room."""
+    level, leg = lists.levels[state.depth], lists.legs[state.leg]
+    room, index, count = state.limit - level.end_entry, level.first_embedding, 0
+    # With no example unlisted, there is an embedding for each entry of the leg.
+    for entry in lists.entries[leg.start : leg.end]:
+        others = np.int64(entry.tag >> DEGREE_SHIFT) - 1
+        if count + others + _USUAL_DEGREE >= room:
+            return room
+        if others > 0:
+            start, back = np.int64(graph.first[entry.vertex]), np.int64(entry.back)
+            # Listing too many, to be overwritten, costs less than a loop of varying length.
+            for block in range(0, others, _USUAL_DEGREE):
+                for offset in range(_USUAL_DEGREE):
+                    at = block + offset
+                    step = steps[np.uint64(count + at)]
+                    step.embedding, step.arc = index, start + at + (at >= back)
+        index, count = index + 1, count + others
+    return count
 
 
 @inner
@@ -236,5 +239,6 @@ def _find(
     leg = legs[at]
     level.end_leg += level.end_leg < len(legs) - 1
     leg.source, leg.target, leg.arc_type, leg.slot = source, target, arc_type, slot
+    leg.is_dead_end = False
     leg.support, leg.possible, leg.end, leg.last_example = 0, 0, 0, NONE
     return at

@@ -17,7 +17,7 @@ from subdue_dist.frequent.bridges import mark_cycles
 from subdue_dist.frequent.closure import MOST_REACHED
 from subdue_dist.frequent.code import TYPE, empty_code, pattern_of
 from subdue_dist.frequent.embeddings import EMBEDDING, empty_lists, fill_first_level
-from subdue_dist.frequent.minimality import TRACE
+from subdue_dist.frequent.minimality import empty_test
 from subdue_dist.frequent.query import KEEP, Query
 from subdue_dist.frequent.records import empty_records
 from subdue_dist.frequent.scanning import STEP, SUSPECT, ScanTables
@@ -240,7 +240,7 @@ class SubgraphSearch:
             pending=np.zeros(most_edges + len(lists.legs), PENDING),
             graph=frequent,
             code=empty_code(most_edges),
-            trace=np.zeros(most_edges + 1, TRACE),
+            test=empty_test(most_edges),
             lists=lists,
             tables=ScanTables(
                 slots=np.zeros(2 * len(lists.legs), np.uint32),

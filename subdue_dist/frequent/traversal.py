@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.record_arrays import Row, Table, row_type
 from subdue_dist.frequent.arcs import ArcGraph
 from subdue_dist.frequent.closure import weigh_legs
 from subdue_dist.frequent.code import SOURCE, TARGET, TYPE, Code, has_earlier_copies, precedence
 from subdue_dist.frequent.embeddings import EmbeddingLists, begin_level, list_examples
 from subdue_dist.frequent.joining import inherit_legs, join_legs, may_make_a_child
-from subdue_dist.frequent.minimality import size_if_minimal
+from subdue_dist.frequent.minimality import MinimalityTest, size_if_minimal
 from subdue_dist.frequent.records import Records, append_record
 from subdue_dist.frequent.scanning import (
     ScanTables,
@@ -52,7 +52,7 @@ class Traversal(NamedTuple):
     """The steps still to take, each after the first `depth - 1` steps of the code."""
     graph: ArcGraph
     code: Code
-    trace: Table
+    test: MinimalityTest
     lists: EmbeddingLists
     tables: ScanTables
     queue: NDArray[np.uint32]
@@ -62,14 +62,14 @@ class Traversal(NamedTuple):
 @kernel
 def advance(traversal: Traversal, stop: int) -> None:
     """Go on until the work reaches `stop`, the records fill, the task ends or help is needed."""
-    states, pending, graph, code, trace, lists, tables, queue, records = traversal
+    states, pending, graph, code, test, lists, tables, queue, records = traversal
     state = states[0]
     while state.work < stop:
         if state.phase == CHOOSE:
             if state.pending == 0 or state.written > records.limit:
                 return
             state.pending -= 1
-            _choose(graph, code, trace, lists, pending[state.pending], state)
+            _choose(graph, code, test, lists, pending[state.pending], state)
         elif state.phase == EXTEND:
             _extend(graph, code, lists, tables, queue, state)
         elif state.phase == FINISH:
@@ -80,16 +80,16 @@ def advance(traversal: Traversal, stop: int) -> None:
             return
 
 
-@inner
+@inlined
 def _choose(
-    graph: ArcGraph, code: Code, trace: Table, lists: EmbeddingLists, step: Row, state: Row
+    graph: ArcGraph, code: Code, test: MinimalityTest, lists: EmbeddingLists, step: Row, state: Row
 ) -> None:
     steps, last = code.steps, step.depth - 1
     steps[last, SOURCE], steps[last, TARGET] = step.source, step.target
     steps[last, TYPE] = step.arc_type
     state.depth, state.passing, state.confirmed = step.depth, step.passing, 0
-    state.vertices = size_if_minimal(code, state.depth, graph.arc_types, trace)
-    state.work += state.depth * (8 + state.depth // 2)
+    state.vertices = size_if_minimal(code, state.depth, graph.arc_types, test)
+    state.work += state.depth * (8 + state.depth // 4)
     if state.vertices == 0:
         return
     parent = lists.levels[last]
@@ -104,7 +104,7 @@ def _choose(
             return
 
 
-@inner
+@inlined
 def _extend(
     graph: ArcGraph,
     code: Code,
@@ -135,7 +135,7 @@ def _extend(
         state.phase = LOCATE if state.wanted and state.locate else FINISH
 
 
-@inner
+@inlined
 def _find_legs(
     graph: ArcGraph,
     code: Code,
@@ -151,21 +151,23 @@ def _find_legs(
     if state.phase == GROW:
         return True
     has_unlisted = level.end_unlisted > level.first_unlisted
-    if state.depth == 1 or has_unlisted or inherited > _JOINS_PER_ARC * state.weight:
+    rescans = state.depth == 1 or has_unlisted or inherited > _JOINS_PER_ARC * state.weight
+    if rescans:
         first_new = level.end_leg = level.first_leg
         scan_all_vertices(graph, code, lists, tables, state)
     else:
         join_legs(graph, lists, state)
         first_new = level.end_leg
-        if taken.source < taken.target:
+        if taken.source < taken.target and not taken.is_dead_end:
             scan_newest_vertex(graph, code, lists, tables, state)
     if state.weight > 0 and level.end_entry + state.scanned >= state.limit:
         return False
     keep_frequent_legs(graph, code, lists, tables, state, first_new)
+    taken.is_dead_end |= not rescans and state.phase != GROW and level.end_leg == first_new
     return True
 
 
-@inner
+@inlined
 def _queue_children(
     graph: ArcGraph, code: Code, lists: EmbeddingLists, pending: Table, state: Row
 ) -> None:
@@ -173,7 +175,9 @@ def _queue_children(
     if state.depth == state.max_edges:
         return
     level = lists.levels[state.depth]
-    for leg in lists.legs[level.first_leg : level.end_leg]:
+    # The oldest legs are taken first, so that the other children inherit the dead ends.
+    for at in range(level.end_leg - 1, level.first_leg - 1, -1):
+        leg = lists.legs[at]
         if (
             precedence(leg, state.vertices) <= state.cutoff
             and may_make_a_child(code, leg, state, graph.arc_types)
