@@ -1,55 +1,83 @@
-"""`subdue frequent` beside gBolt. Both write every subgraph, with its examples, to a file."""
+"""`subdue frequent` on many graphs, beside Gaston. Both write every subgraph to a file.
 
-import json
+Ours also writes the examples that hold each one.
+"""
+
+import re
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from benchmarking.harness import Bench, Timing
+from subdue_dist.formats import load_graph
 
-PEERS = ("gbolt",)
+PEERS = ("gaston",)
 
-_EXAMPLES = 340
-_SUBGRAPHS = {34: 844, 17: 3608, 10: 22_758, 6: 344_479}
-_LOWEST = min(_SUBGRAPHS)
-_LEAD, _SPEEDUP = 2, 1.7
+_CHEMICAL, _MUTAGENICITY = "chemical-340.gspan", "Mutagenicity"
+_SUBGRAPHS = {
+    (_CHEMICAL, 6): 344_479,
+    (_CHEMICAL, 5): 721_213,
+    (_MUTAGENICITY, 300): 101_054,
+    (_MUTAGENICITY, 200): 391_437,
+}
+_WITHOUT_TARGET, _CLOSED = (_CHEMICAL, 6), 5733
+_LEAD, _MEGABYTES, _CLOSED_SHARE, _SPEEDUP = 2, 500, 0.25, 1.7
 
 
 def run(bench: Bench) -> None:
-    if not (graph := bench.data_file("graphs/chemical-340.gspan")):
-        return
-    bench.table("chemical-340 at support", "subgraphs", "ours", "gBolt", "ratio")
-    for support, expected in _SUBGRAPHS.items():
-        ours, count = _ours(bench, graph, support, "--out", "ours.gspan")
-        met, beside = count == expected, ("", "")
-        if "gbolt" in bench.peers:
-            ratio = (peer := _gbolt(bench, graph, support)).seconds / ours.seconds
-            met &= support != _LOWEST or ratio >= _LEAD
+    bench.table("data", "support", "subgraphs", "ours", "memory", "Gaston", "ratio")
+    seconds = {}
+    for (name, support), expected in _SUBGRAPHS.items():
+        if not (graph := bench.data_file(f"graphs/{name}")):
+            continue
+        ours, count = _ours(bench, graph, support)
+        seconds[name, support] = ours.seconds
+        met, beside = count == expected and ours.peak_megabytes < _MEGABYTES, ("", "")
+        if "gaston" in bench.peers:
+            peer, peer_count = _gaston(bench, graph, support)
+            ratio = peer.seconds / ours.seconds
+            met &= peer_count == count and (ratio >= _LEAD or (name, support) == _WITHOUT_TARGET)
             beside = f"{peer.seconds:.2f} s", f"{ratio:.1f}"
-        bench.row(support, f"{count:,}", f"{ours.seconds:.2f} s", *beside, met=met)
+        figures = f"{count:,}", f"{ours.seconds:.2f} s", f"{ours.peak_megabytes:.0f} MB"
+        bench.row(name, support, *figures, *beside, met=met)
 
-    bench.table("chemical-340", "subgraphs", "1 rank", "2 ranks", "speed-up")
-    for support, options, has_target in [
-        (_LOWEST, ["--out", "ours.gspan"], True),
-        (_LOWEST, ["--out", "ours.jsonl"], False),
-        (_LOWEST, ["--keep", "closed", "--out", "ours.jsonl"], False),
-        (_LOWEST - 1, [], False),
-    ]:
-        one, count = _ours(bench, graph, support, *options)
-        two, _ = _ours(bench, graph, support, *options, "--ranks", "2")
-        speedup = one.seconds / two.seconds
-        figures = f"{count:,}", f"{one.seconds:.2f} s", f"{two.seconds:.2f} s", f"{speedup:.2f}"
-        name = " ".join([f"--min-support {support}", *options])
-        bench.row(name, *figures, met=speedup >= _SPEEDUP if has_target else None)
+    bench.table("data", "support", "option", "subgraphs", "time", "beside the run above")
+    if graph := bench.data_file(f"graphs/{_CHEMICAL}"):
+        closed, count = _ours(bench, graph, 5, "--keep", "closed")
+        share = closed.seconds / seconds[_CHEMICAL, 5]
+        figures = f"{count:,}", f"{closed.seconds:.2f} s", f"{share:.2f} of its time"
+        met = count == _CLOSED and share <= _CLOSED_SHARE
+        bench.row(_CHEMICAL, 5, "--keep closed", *figures, met=met)
+    if graph := bench.data_file(f"graphs/{_MUTAGENICITY}"):
+        two, count = _ours(bench, graph, 200, "--ranks", "2")
+        speedup = seconds[_MUTAGENICITY, 200] / two.seconds
+        figures = f"{count:,}", f"{two.seconds:.2f} s", f"{speedup:.2f} times faster"
+        met = count == _SUBGRAPHS[_MUTAGENICITY, 200] and speedup >= _SPEEDUP
+        bench.row(_MUTAGENICITY, 200, "--ranks 2", *figures, met=met)
 
 
 def _ours(bench: Bench, graph: Path, support: int, *options: str) -> tuple[Timing, int]:
-    summary = bench.scratch / "summary.json"
-    arguments = "--min-support", support, "--json", summary, *options
+    arguments = "--min-support", support, "--out", "ours.gspan", *options
     timing = bench.ours("subdue", "frequent", graph, *arguments)
-    return timing, json.loads(summary.read_bytes())["subgraphs"]
+    return timing, int(timing.output.split()[0].replace(",", ""))
 
 
-def _gbolt(bench: Bench, graph: Path, support: int) -> Timing:
-    """gBolt takes a share of the examples, and rounds the count down."""
-    share = f"{(support + 0.5) / _EXAMPLES:.5f}"
-    command = [bench.peers["gbolt"], "-i", graph, "-s", share, "-o", "gbolt", "-d"]
-    return bench.time(command, OMP_NUM_THREADS="1")
+def _gaston(bench: Bench, graph: Path, support: int) -> tuple[Timing, int]:
+    _write_numbered(graph, bench.scratch / "gaston.in")
+    timing = bench.best([bench.peers["gaston"], support, "gaston.in", "gaston.out"])
+    return timing, int(re.findall(r"total: (\d+)", timing.output)[-1])
+
+
+def _write_numbered(source: Path, path: Path) -> None:
+    """Gaston reads gSpan's format, with numbers for labels and vertices from 0 in each example."""
+    graph = load_graph(source)
+    example_of_edge = graph.example_of(graph.source)
+    with path.open("w") as file:
+        for example, (first, end) in enumerate(pairwise(graph.example_start)):
+            print("t #", example, file=file)
+            for vertex, label in enumerate(graph.vertex_label[first:end]):
+                print("v", vertex, label, file=file)
+            for edge in np.flatnonzero(example_of_edge == example):
+                ends = graph.source[edge] - first, graph.target[edge] - first
+                print("e", *ends, graph.edge_label[edge], file=file)

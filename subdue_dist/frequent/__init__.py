@@ -1,4 +1,4 @@
 """Frequent subgraph mining: every connected subgraph that enough examples hold.
 
-`walk` is the algorithm, `miner` runs it as tasks, and `api` is the way in.
+`traversal` is the algorithm for many graphs, `miner` runs it as tasks, and `mining` is the way in.
 """

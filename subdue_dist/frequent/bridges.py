@@ -7,6 +7,9 @@ from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import NONE, Table, row_type
 from subdue_dist.frequent.arcs import BRIDGE, ArcGraph
 
+OFF_CYCLES = 63
+"""The signature bit of every vertex that lies on no cycle."""
+
 _VISIT = row_type(time=np.int32, low=np.int32, parent=np.int32, back=np.int64, next_arc=np.int64)
 
 
@@ -14,12 +17,12 @@ def mark_cycles(graph: ArcGraph, origin: NDArray[np.int64]) -> NDArray[np.uint32
     """Mark the bridges, besides those at leaves, and return the vertices' signature bits.
 
     Only an arc on a cycle can lead back into an embedding. So the vertices on cycles take turns
-    at 63 of the bits, and the others share the last.
+    at the other bits, which are distinct in all but the largest examples.
     """
     size, arcs = len(graph.first) - 1, graph.arcs
     _mark_bridges(graph, np.zeros(size, _VISIT))
     on_cycle = np.bincount(origin[arcs["tag"] & BRIDGE == 0], minlength=size) > 0
-    bits = np.where(on_cycle, np.cumsum(on_cycle) % 63, 63).astype(np.uint32)
+    bits = np.where(on_cycle, np.cumsum(on_cycle) % OFF_CYCLES, OFF_CYCLES).astype(np.uint32)
     arcs["tag"] |= bits[arcs["to"]]
     return bits
 

@@ -113,6 +113,17 @@ def may_follow(code: Code, depth: int, size: int, step: Row, arc_types: Table) -
     return step.target > target or (step.target == target and step.arc_type > arc_type)
 
 
+@inlined
+def repeats_a_step(code: Code, depth: int) -> bool:
+    """Whether the last two steps are forward, from one vertex and of one type."""
+    steps, last = code.steps, depth - 1
+    return (
+        last > 0
+        and steps[last - 1, SOURCE] == steps[last, SOURCE] < steps[last - 1, TARGET]
+        and steps[last - 1, TYPE] == steps[last, TYPE]
+    )
+
+
 @inner
 def precedence(step: Row, size: int) -> int:
     """A number that orders the steps that may come next."""

@@ -47,7 +47,10 @@ LEG = row_type(
     possible=np.int32,  # unlisted examples that have an arc of its type
     start=np.uint32,
     end=np.uint32,
-    is_dead_end=np.bool_,  # its new vertex is known to have no frequent leg, here or below
+    # What its child has shown to be infrequent. That holds wherever the leg is inherited, too.
+    is_dead_end=np.bool_,  # any leg of its new vertex
+    excluded=np.uint64,  # the legs with these bits
+    bit=np.uint64,  # its own, or 0 once there are none left
     # While scanning.
     last_example=np.int32,
     slot=np.int32,
@@ -62,6 +65,7 @@ LEVEL = row_type(
     first_unlisted=np.int64,
     end_unlisted=np.int64,
     end_entry=np.int64,
+    next_bit=np.uint64,
 )
 
 
@@ -116,7 +120,7 @@ def fill_first_level(lists: EmbeddingLists, step: Ints, arcs: Table, origins: Ta
     leg = lists.legs[0]
     leg.source, leg.target, leg.arc_type = step
     leg.start, leg.end, leg.support = 0, count, 1 + np.count_nonzero(np.diff(example))
-    lists.levels[0] = (1, 1 + count, 0, 1, 0, 0, count)
+    lists.levels[0] = (1, 1 + count, 0, 1, 0, 0, count, 1)
 
 
 @inlined
@@ -145,7 +149,7 @@ def begin_level(lists: EmbeddingLists, state: Row, halvings: int) -> None:
     level.first_leg = level.end_leg = parent.end_leg
     level.first_unlisted = parent.end_unlisted
     level.end_unlisted = parent.end_unlisted + state.confirmed
-    level.end_entry = parent.end_entry
+    level.end_entry, level.next_bit = parent.end_entry, parent.next_bit
     # A level takes at most half of the room that is left, so that deeper ones get some.
     state.limit = (parent.end_entry + len(lists.entries)) // 2
     state.weight = state.scanned = 0
@@ -155,6 +159,7 @@ def begin_level(lists: EmbeddingLists, state: Row, halvings: int) -> None:
             lists.unlisted[level.first_unlisted + at] = lists.examples[at]
         level.end_unlisted = level.first_unlisted + state.support
         return
+    any_order = not state.repeats
     forward, end, total = leg.source < leg.target, level.first_embedding, 0
     for entry in lists.entries[leg.start : leg.end]:
         old, new, tag = embeddings[entry.parent], embeddings[np.uint64(end)], entry.tag
@@ -162,7 +167,8 @@ def begin_level(lists: EmbeddingLists, state: Row, halvings: int) -> None:
         new.parent, new.example, new.vertex = entry.parent, entry.example, entry.vertex
         new.signature = old.signature | ONE << (tag & BIT_MASK)
         new.weight, new.child = weight, NO_EMBEDDING
-        end, total = end + 1, total + weight
+        is_kept = any_order | (entry.vertex > old.vertex)
+        end, total = end + is_kept, total + weight * is_kept
     level.end_embedding, state.weight = end, total
     if total > lists.least_allowance >> halvings:
         _unlist_heavy_examples(lists, level, state, halvings)

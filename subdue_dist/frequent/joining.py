@@ -41,7 +41,9 @@ def inherit_legs(graph: ArcGraph, code: Code, lists: EmbeddingLists, state: Row)
         if leg.source < leg.target:
             leg.target = state.vertices
         is_spent = at == state.leg and taken.source >= taken.target
-        if not is_spent and is_needed(code, leg, state, graph.arc_types):
+        if not (is_spent or leg.bit & taken.excluded) and is_needed(
+            code, leg, state, graph.arc_types
+        ):
             level.end_leg += 1
             entries += leg.end - leg.start
     state.work += parent.end_leg - parent.first_leg
@@ -62,6 +64,8 @@ def join_legs(graph: ArcGraph, lists: EmbeddingLists, state: Row) -> None:
         if _may_be_frequent(graph, lists, leg, state) and _join(graph, lists, leg, state):
             lists.legs[level.end_leg] = leg
             level.end_leg += 1
+        elif level.end_entry < state.limit:
+            lists.legs[state.leg].excluded |= leg.bit
     for embedding in own:
         embeddings[embedding.parent].child = NO_EMBEDDING
 

@@ -32,6 +32,8 @@ class ScanTables(NamedTuple):
     """For each entry that is set aside."""
     suspects: Table
     """Those entries whose vertex may be in the embedding already."""
+    shares_bits: NDArray[np.bool_]
+    """For each example, whether a suspect may yet be a new vertex."""
     first_type: NDArray[np.int64]
     example_types: Ints
     """The arc types that each example has, from its `first_type` on."""
@@ -54,6 +56,7 @@ def scan_newest_vertex(
         suspect.entry, suspect.vertex, suspect.ancestor = at, arc.to, step.embedding
         entry.parent, entry.example, step.target = step.embedding, embedding.example, size
         entry.vertex, entry.back, entry.tag = arc.to, arc.back, arc.tag
+    suspects = _dismiss_rare_cycles(aside, tables, suspects, state)
     _find_targets(lists.embeddings, code.steps, tables, suspects, state)
     for at in range(count):
         step = tables.steps[at]
@@ -84,6 +87,22 @@ def _list_arcs(graph: ArcGraph, lists: EmbeddingLists, steps: Table, state: Row)
                     step.embedding, step.arc = index, start + at + (at >= back)
         index, count = index + 1, count + others
     return count
+
+
+@inner
+def _dismiss_rare_cycles(aside: Table, tables: ScanTables, count: int, state: Row) -> int:
+    """If too few examples have suspects, their targets do not matter. Return how many still do."""
+    support, last, left = 0, NONE, 0
+    for suspect in tables.suspects[:count]:
+        support += aside[suspect.entry].example != last
+        last = aside[suspect.entry].example
+    if support >= state.min_support:
+        return count
+    for suspect in tables.suspects[:count]:
+        tables.steps[suspect.entry].target = NONE
+        tables.suspects[np.uint64(left)] = suspect
+        left += tables.shares_bits[aside[suspect.entry].example]
+    return left
 
 
 @inner
@@ -174,8 +193,11 @@ def keep_frequent_legs(
             leg.end += leg.kept
     end, level.end_leg = level.end_leg, first
     for at in range(first, end):
-        if legs[at].kept:
-            legs[level.end_leg] = legs[at]
+        leg = legs[at]
+        if leg.kept:
+            leg.is_dead_end, leg.excluded, leg.bit = False, 0, level.next_bit
+            level.next_bit <<= ONE
+            legs[level.end_leg] = leg
             level.end_leg += 1
 
 
@@ -239,6 +261,5 @@ def _find(
     leg = legs[at]
     level.end_leg += level.end_leg < len(legs) - 1
     leg.source, leg.target, leg.arc_type, leg.slot = source, target, arc_type, slot
-    leg.is_dead_end = False
     leg.support, leg.possible, leg.end, leg.last_example = 0, 0, 0, NONE
     return at

@@ -10,10 +10,11 @@ import numpy as np
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.bits import ONE
+from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints, Table, table_of
 from subdue_dist.frequent import state as phases
 from subdue_dist.frequent.arcs import Arcs
-from subdue_dist.frequent.bridges import mark_cycles
+from subdue_dist.frequent.bridges import OFF_CYCLES, mark_cycles
 from subdue_dist.frequent.closure import MOST_REACHED
 from subdue_dist.frequent.code import TYPE, empty_code, pattern_of
 from subdue_dist.frequent.embeddings import EMBEDDING, empty_lists, fill_first_level
@@ -234,6 +235,7 @@ class SubgraphSearch:
         )
         type_count = max(1, len(self._arcs.arc_types))
         types = distinct(graph.example_of(self._origin) * type_count + frequent.arcs["arc_type"])
+        on_cycles = np.diff(starts(self._bits != OFF_CYCLES)[graph.example_start])
         lists = empty_lists(frequent, example_arcs, most_edges)
         return Traversal(
             state=state,
@@ -246,6 +248,7 @@ class SubgraphSearch:
                 slots=np.zeros(2 * len(lists.legs), np.uint32),
                 steps=np.empty(len(lists.entries) // 2, STEP),
                 suspects=np.empty(len(lists.entries) // 2, SUSPECT),
+                shares_bits=on_cycles > OFF_CYCLES,
                 first_type=np.searchsorted(types, np.arange(graph.example_count + 1) * type_count),
                 example_types=(types % type_count).astype(np.int32),
             ),

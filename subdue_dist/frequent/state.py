@@ -24,6 +24,9 @@ STATE = row_type(
     leg=np.int64,  # of its parent, that it was made by
     confirmed=np.int64,  # how many of its parent's unlisted examples hold it
     weight=np.int64,  # of all its embeddings
+    # Its last two steps add like leaves to one vertex. Neither grows in a minimum code, so one
+    # order of their images will do.
+    repeats=np.bool_,
     passing=np.bool_,  # it only lies on the way to the task
     wanted=np.bool_,  # it is part of the answer
     cutoff=np.int64,  # nothing is wanted below the children of a later precedence than this

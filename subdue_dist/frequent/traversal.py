@@ -14,7 +14,15 @@ from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.record_arrays import Row, Table, row_type
 from subdue_dist.frequent.arcs import ArcGraph
 from subdue_dist.frequent.closure import weigh_legs
-from subdue_dist.frequent.code import SOURCE, TARGET, TYPE, Code, has_earlier_copies, precedence
+from subdue_dist.frequent.code import (
+    SOURCE,
+    TARGET,
+    TYPE,
+    Code,
+    has_earlier_copies,
+    precedence,
+    repeats_a_step,
+)
 from subdue_dist.frequent.embeddings import EmbeddingLists, begin_level, list_examples
 from subdue_dist.frequent.joining import inherit_legs, join_legs, may_make_a_child
 from subdue_dist.frequent.minimality import MinimalityTest, size_if_minimal
@@ -92,6 +100,7 @@ def _choose(
     state.work += state.depth * (8 + state.depth // 4)
     if state.vertices == 0:
         return
+    state.repeats = state.keep == FREQUENT and repeats_a_step(code, state.depth)
     parent = lists.levels[last]
     for at in range(parent.first_leg, parent.end_leg):
         leg = lists.legs[at]
@@ -152,18 +161,21 @@ def _find_legs(
         return True
     has_unlisted = level.end_unlisted > level.first_unlisted
     rescans = state.depth == 1 or has_unlisted or inherited > _JOINS_PER_ARC * state.weight
+    scans_newest = taken.source < taken.target and not (
+        rescans or taken.is_dead_end or state.repeats
+    )
     if rescans:
         first_new = level.end_leg = level.first_leg
         scan_all_vertices(graph, code, lists, tables, state)
     else:
         join_legs(graph, lists, state)
         first_new = level.end_leg
-        if taken.source < taken.target and not taken.is_dead_end:
-            scan_newest_vertex(graph, code, lists, tables, state)
+    if scans_newest:
+        scan_newest_vertex(graph, code, lists, tables, state)
     if state.weight > 0 and level.end_entry + state.scanned >= state.limit:
         return False
     keep_frequent_legs(graph, code, lists, tables, state, first_new)
-    taken.is_dead_end |= not rescans and state.phase != GROW and level.end_leg == first_new
+    taken.is_dead_end |= scans_newest and state.phase != GROW and level.end_leg == first_new
     return True
 
 
