@@ -42,11 +42,11 @@ def _growth(bench: Bench) -> None:
 
 def _ranks(bench: Bench) -> None:
     bench.table("data", "1 rank", "2 ranks", "ratio")
-    path = fragments(bench.scratch, 1_000_000, 200)
+    path = fragments(bench.scratch, 1_000_000, 800)
     one, two = (bench.ours("treemine", "summarize", path, "--ranks", ranks) for ranks in (1, 2))
     ratio = one.seconds / two.seconds
     cells = f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", f"{ratio:.2f}"
-    bench.row("200 fragments", *cells, met=ratio >= _LEAST_SPEEDUP and one.output == two.output)
+    bench.row("800 fragments", *cells, met=ratio >= _LEAST_SPEEDUP and one.output == two.output)
 
 
 def fragments(folder: Path, nodes: int, count: int) -> Path:

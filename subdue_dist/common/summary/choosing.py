@@ -25,7 +25,7 @@ _BATCH = 24
 _BITS_AN_EDGE = 24
 """What a seed that was never grown is hoped to save, for each of its edges."""
 _LEAST_SHARE = 0.002
-"""A pattern must add this share to the bits that are saved already."""
+"""A pattern must add this share to the bits saved already, or more than little beside the best."""
 _LITTLE = 0.05
 """A fragment of a pattern must save this share of what that pattern does."""
 _STILL_GOOD = 0.9
@@ -144,7 +144,8 @@ class _Search:
             self._candidates[seed] = candidate
 
     def _least_saving(self) -> float:
-        return _LEAST_SHARE * sum(chosen.saving for chosen in self.chosen)
+        savings = [chosen.saving for chosen in self.chosen]
+        return min(_LEAST_SHARE * sum(savings), _LITTLE * max(savings, default=0))
 
     def _ranked(self) -> NDArray[np.intp]:
         """The seeds that may still save enough, the best first."""
@@ -168,20 +169,24 @@ class _Search:
     def _repeats(self, new: Chosen, old: Chosen) -> bool:
         """Whether a pattern is a fragment of another that adds little, or just copies of it."""
         own, other = type_counts(new.steps), type_counts(old.steps)
+        if not own.keys() <= other.keys():
+            return False
         if own <= other and new.saving < _LITTLE * old.saving:
             return self.packer.count_within(new.steps, old.instances.edges[0]) > 0
         copies, rest = divmod(len(new.steps), len(old.steps))
-        if copies < 2 or rest or own.keys() != other.keys():
+        if copies < 2 or rest:
             return False
         return self.packer.count_within(old.steps, new.instances.edges[0]) == copies
 
     def _take(self, new: Chosen) -> None:
         self.packer.cover(new.steps, new.instances)
         self.chosen.append(new)
+        used = type_counts(new.steps).keys()
         self._candidates = {
             seed: candidate
             for seed, candidate in self._candidates.items()
-            if self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.instances
+            if used.isdisjoint(type_counts(candidate.steps))
+            or self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.instances
         }
 
 

@@ -1,6 +1,7 @@
 """A pattern as the steps that build it, one edge at a time."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from subdue_dist.common.summary.edges import TypedEdges
@@ -42,7 +43,9 @@ def arcs(steps: Steps) -> list[tuple[int, int, int]]:
     ]
 
 
+@lru_cache(maxsize=1 << 13)
 def type_counts(steps: Steps) -> Counter[int]:
+    """The result is shared, and must not be changed."""
     return Counter(step.half_type >> 1 for step in steps)
 
 
