@@ -5,6 +5,7 @@ grown again only when what it last saved is the most of all. Every rank holds th
 the same choices. They share the growing, in batches that do not depend on their number.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -76,6 +77,8 @@ class _Search:
         """How many patterns had been chosen then."""
         self._candidates: dict[int, Candidate] = {}
         self.chosen: list[Chosen] = []
+        self._chosen_with: defaultdict[int, list[Chosen]] = defaultdict(list)
+        """By edge type."""
 
     def take_best(self) -> bool:
         """Take candidates while one is the best of all. Returns whether seeds are left to grow."""
@@ -164,7 +167,8 @@ class _Search:
 
     def _is_wanted(self, new: Chosen) -> bool:
         is_enough = new.saving > self._least_saving()
-        return is_enough and not any(self._repeats(new, old) for old in self.chosen)
+        alike = self._chosen_with[new.steps[0].half_type >> 1]
+        return is_enough and not any(self._repeats(new, old) for old in alike)
 
     def _repeats(self, new: Chosen, old: Chosen) -> bool:
         """Whether a pattern is a fragment of another that adds little, or just copies of it."""
@@ -182,6 +186,8 @@ class _Search:
         self.packer.cover(new.steps, new.instances)
         self.chosen.append(new)
         used = type_counts(new.steps).keys()
+        for edge_type in used:
+            self._chosen_with[edge_type].append(new)
         self._candidates = {
             seed: candidate
             for seed, candidate in self._candidates.items()

@@ -78,7 +78,8 @@ class Extender:
         is_long &= supply > self._edges.valence[scratch.keys[:count] >> 3 * _BYTE]
         holders = np.bincount(number, served, len(keys))
         is_item = 2 * np.bincount(number, served * is_long, len(keys)) > holders
-        keys, holders, is_item = (each[holders > 1.5] for each in (keys, holders, is_item))
+        is_repeated = holders > 1.5
+        keys, holders, is_item = keys[is_repeated], holders[is_repeated], is_item[is_repeated]
         near, far, after = (keys >> _BYTE * place & (1 << _BYTE) - 1 for place in (2, 1, 0))
         return Extensions(near, keys >> 3 * _BYTE, far, after - 1, holders / seen, is_item)
 

@@ -79,7 +79,7 @@ class Code:
         )
         self.place_bits: NDArray[np.float64] = np.log2(np.where(types.loop, sources, pairs))
         """For each edge type."""
-        self._vertex_label_bits = log2(max(np.count_nonzero(edges.label_counts), 1))
+        self._vertex_label_bits = log2(max(int(np.count_nonzero(edges.label_counts)), 1))
         # An edge's label, whether it is directed and whether it is a loop.
         self._kind_bits = log2(max(len(number_rows(types[2:])[1]), 1))
 

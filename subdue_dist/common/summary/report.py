@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -85,7 +85,7 @@ def summary_lines(
         yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
 
 
-def _variants_text(part: Part, like: dict[int, Part]) -> str:
+def _variants_text(part: Part, like: Mapping[int, Part]) -> str:
     share = share_text(sum(other.share for other in like.values()))
     each = (f"({index + 1}) {_difference(part, other)}" for index, other in like.items())
     return f"{counted(len(like), 'variant')}, {share}: {'; '.join(each)}"
