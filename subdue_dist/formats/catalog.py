@@ -194,7 +194,7 @@ FORMATS = Registry(
     Format("smarts", "SMARTS", (".smarts", ".sma"), _smarts),
     Format("turtle", "Turtle", (".ttl",), _turtle, None, ("bins",), ("ttl",)),
     Format("ntriples", "N-Triples", (".nt",), _ntriples, None, ("bins",), ("nt", "n-triples")),
-    Format("tu", "a TU folder", (), _tu),
+    Format("tu", "a TU folder", (), _tu, options=("decode",)),
     Format("sqlite", "an SQLite database", (), _sqlite, options=_DATABASE),
     Format("tables", "a folder of tables", (), _tables, options=_TABLES),
     Format("shards", "a folder of shards", (), _shards),

@@ -90,6 +90,11 @@ class ReadOptions(Options):
     class_column: str | None = option(
         None, "the column or SDF item that holds a molecule's class; '' for none", "NAME"
     )
+    decode: bool | None = option(
+        None,
+        "replace the numbers of a TU folder's labels and classes by the names in its label readme",
+        opposite=("--no-decode", "keep the numbers (the default)"),
+    )
     positive: str | int | None = option(
         None, "make the examples of every other class negative", "CLASS"
     )

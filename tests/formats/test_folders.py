@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+import subdue_dist
 from subdue_dist.common.errors import InputError
 from subdue_dist.formats import ReadOptions, load_graph
 from tests.formats.graphs import edges, vertices
@@ -70,6 +71,31 @@ def test_tu_edges_listed_both_ways_count_once(tmp_path):
     assert not graph.directed.any()
     assert (graph.classes, graph.positive.tolist()) == (("1", "-1"), [False, True])
     assert loaded(tmp_path, directed=True)[0].directed.tolist() == [True] * 5
+
+
+README = """Node labels were converted to integer values using this map:
+
+Component 0:
+\t0\tC
+\t1\tCl
+
+Class labels were converted to integer values using this map:
+
+\t1\ttoxic
+\t-1\tsafe
+"""
+
+
+def test_tu_labels_are_decoded_on_request_and_then_for_whatever_goes_with_them(tmp_path):
+    plain, notes = folder(tmp_path, TU | {"X_label_readme.txt": README})
+    assert (plain.labels, "--decode" in notes) == (("0", "1", "5", "6"), True)
+    graph, _ = loaded(tmp_path, decode=True)
+    assert vertices(graph) == [(1, "C"), (2, "Cl"), (3, "C"), (4, "C")]
+    assert graph.classes == ("toxic", "safe")
+    model = subdue_dist.train(tmp_path, decode=True)
+    assert set(subdue_dist.classify(model, tmp_path).confusion) == {"toxic", "safe"}
+    with pytest.raises(InputError, match="no name for '1'"):
+        folder(tmp_path, {"X_label_readme.txt": README.replace("1\tCl", "2\tCl")}, decode=True)
 
 
 def test_tu_labels_are_optional_and_other_files_are_named(tmp_path):
