@@ -47,6 +47,7 @@ LEG = row_type(
     possible=np.int32,  # unlisted examples that have an arc of its type
     start=np.uint32,
     end=np.uint32,
+    is_useless=np.bool_,  # no minimum code below has it
     # What its child has shown to be infrequent. That holds wherever the leg is inherited, too.
     is_dead_end=np.bool_,  # any leg of its new vertex
     excluded=np.uint64,  # the legs with these bits

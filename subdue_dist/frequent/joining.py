@@ -41,9 +41,8 @@ def inherit_legs(graph: ArcGraph, code: Code, lists: EmbeddingLists, state: Row)
         if leg.source < leg.target:
             leg.target = state.vertices
         is_spent = at == state.leg and taken.source >= taken.target
-        if not (is_spent or leg.bit & taken.excluded) and is_needed(
-            code, leg, state, graph.arc_types
-        ):
+        is_ruled_out = is_spent or leg.is_useless or leg.bit & taken.excluded != 0
+        if not is_ruled_out and is_needed(code, leg, state, graph.arc_types):
             level.end_leg += 1
             entries += leg.end - leg.start
     state.work += parent.end_leg - parent.first_leg

@@ -46,8 +46,9 @@ def empty_test(most_edges: int) -> MinimalityTest:
 
 @inlined
 def size_if_minimal(code: Code, depth: int, arc_types: Table, test: MinimalityTest) -> int:
-    """Lay out the first `depth` steps. Return their number of vertices, or 0 if not minimal.
+    """Lay out the first `depth` steps. Return their number of vertices, if the code is minimal.
 
+    If not, return 0 minus the vertex at which a lesser code departs from it.
     Each step must be one that `may_follow` those before it. Then the identity ties to the end.
     """
     size, steps, examined = lay_out(code, depth, arc_types), code.steps, test.examined
@@ -60,11 +61,11 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, test: MinimalityTe
     ):
         examined[depth] = examined[depth - 1]
         return size
-    return size if _is_minimal(code, depth, size, test.trace, examined[depth:]) else 0
+    return _search_mappings(code, depth, size, test.trace, examined[depth:])
 
 
 @inner
-def _is_minimal(code: Code, depth: int, size: int, trace: Table, examined: NDArray) -> bool:
+def _search_mappings(code: Code, depth: int, size: int, trace: Table, examined: NDArray) -> int:
     examined[0] = 0
     _begin_trace(code, size, trace)
     position = size - 1
@@ -78,7 +79,7 @@ def _is_minimal(code: Code, depth: int, size: int, trace: Table, examined: NDArr
                 continue
         image = _next_image(code, size, trace, position, tried)
         if image == _LESS:
-            return False
+            return -position
         trace[position].image = image
         if image == NONE:
             position -= 1
@@ -86,13 +87,13 @@ def _is_minimal(code: Code, depth: int, size: int, trace: Table, examined: NDArr
         trace[image].preimage = position
         order = _compare_closing_steps(code, trace, position) if depth >= size else _TIED
         if order == _LESS:
-            return False
+            return -position
         if order == _TIED:
             position = position + 1 if position + 1 < size else _use_symmetry(trace, size)
     for vertex in range(size):
         if trace[vertex].examined:
             examined[0] |= _bit(vertex)
-    return True
+    return size
 
 
 @inner

@@ -195,7 +195,8 @@ def keep_frequent_legs(
     for at in range(first, end):
         leg = legs[at]
         if leg.kept:
-            leg.is_dead_end, leg.excluded, leg.bit = False, 0, level.next_bit
+            leg.is_useless = leg.is_dead_end = False
+            leg.excluded, leg.bit = 0, level.next_bit
             level.next_bit <<= ONE
             legs[level.end_leg] = leg
             level.end_leg += 1

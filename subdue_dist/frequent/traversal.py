@@ -98,9 +98,6 @@ def _choose(
     state.depth, state.passing, state.confirmed = step.depth, step.passing, 0
     state.vertices = size_if_minimal(code, state.depth, graph.arc_types, test)
     state.work += state.depth * (8 + state.depth // 4)
-    if state.vertices == 0:
-        return
-    state.repeats = state.keep == FREQUENT and repeats_a_step(code, state.depth)
     parent = lists.levels[last]
     for at in range(parent.first_leg, parent.end_leg):
         leg = lists.legs[at]
@@ -109,7 +106,13 @@ def _choose(
             and leg.source == step.source
             and leg.target == step.target
         ):
-            state.leg, state.phase = at, CONFIRM if leg.possible else EXTEND
+            if state.vertices > 0:
+                state.leg, state.phase = at, CONFIRM if leg.possible else EXTEND
+                state.repeats = state.keep == FREQUENT and repeats_a_step(code, state.depth)
+            else:
+                # A lesser code that departs before the parent's last vertex beats all below it.
+                last_vertex = max(step.source, step.target - 1)
+                leg.is_useless = state.keep == FREQUENT and -state.vertices < last_vertex
             return
 
 
