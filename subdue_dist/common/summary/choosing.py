@@ -61,6 +61,7 @@ def choose(job: Job, edges: TypedEdges, identity: Mapping[str, Any]) -> Cover:
             break
     checkpoint.save(search.state())
     search.take_rest()
+    search.split_copies()
     patterns, left = _pruned(search.chosen, edges, search.code)
     patterns.sort(key=lambda chosen: -chosen.instances.edges.size)
     return Cover(patterns, left.counts, search.code.plain_bits())
@@ -122,6 +123,20 @@ class _Search:
             if candidate and self._is_wanted(found := self._match(candidate.steps)):
                 self._take(found)
 
+    def split_copies(self) -> None:
+        """A pattern that is only copies of a later one gives its edges to that one."""
+        for index in reversed(range(len(self.chosen))):
+            old = self.chosen[index]
+            for later, new in enumerate(self.chosen[index + 1 :], index + 1):
+                if self._is_copies(old, new):
+                    self.packer.uncover(old.steps, old.instances)
+                    more = self.packer.pack(new.steps)
+                    self.packer.cover(new.steps, more)
+                    joined = Instances(*map(np.vstack, zip(new.instances, more, strict=True)))
+                    self.chosen[later] = new._replace(instances=joined)
+                    del self.chosen[index]
+                    break
+
     def state(self) -> Any:
         candidates = [(seed, _rows(c.steps), *c[1:]) for seed, c in self._candidates.items()]
         return (
@@ -173,14 +188,15 @@ class _Search:
     def _repeats(self, new: Chosen, old: Chosen) -> bool:
         """Whether a pattern is a fragment of another that adds little, or just copies of it."""
         own, other = type_counts(new.steps), type_counts(old.steps)
-        if not own.keys() <= other.keys():
-            return False
-        if own <= other and new.saving < _LITTLE * old.saving:
+        if new.saving < _LITTLE * old.saving and own <= other:
             return self.packer.count_within(new.steps, old.instances.edges[0]) > 0
-        copies, rest = divmod(len(new.steps), len(old.steps))
-        if copies < 2 or rest:
+        return self._is_copies(new, old)
+
+    def _is_copies(self, whole: Chosen, part: Chosen) -> bool:
+        copies, rest = divmod(len(whole.steps), len(part.steps))
+        if copies < 2 or rest or type_counts(whole.steps).keys() != type_counts(part.steps).keys():
             return False
-        return self.packer.count_within(old.steps, new.instances.edges[0]) == copies
+        return self.packer.count_within(part.steps, whole.instances.edges[0]) == copies
 
     def _take(self, new: Chosen) -> None:
         self.packer.cover(new.steps, new.instances)

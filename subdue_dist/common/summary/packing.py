@@ -64,6 +64,10 @@ class Packer:
         self.taken[instances.edges] = COVERED
         self.left.remove(steps, len(instances.edges))
 
+    def uncover(self, steps: Steps, instances: Instances) -> None:
+        self.taken[instances.edges] = 0
+        self.left.remove(steps, -len(instances.edges))
+
     @cached_property
     def _outside(self) -> NDArray[np.int32]:
         return np.full_like(self.taken, COVERED)

@@ -5,12 +5,14 @@ from collections.abc import Hashable, Sequence
 from subdue_dist.common.summary.edges import TypedEdges
 from subdue_dist.common.summary.steps import Steps, arcs, children, half_edges
 
+_MANY_FEATURES = 6
+
 
 def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
     """For each pattern, the earlier one that it is a variant of. That one is no variant itself.
 
     A variant has at least half of its features in common with it. If it has a cycle, the shortest
-    cycles of the two are equally long.
+    cycles of the two are equally long, or they have many features in common.
     """
     features = [_features(steps, edges) for steps in patterns]
     girths = [_girth(steps, edges) for steps in patterns]
@@ -19,8 +21,9 @@ def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
         shared = {}
         for index, other in enumerate(features[: len(found)]):
             common = len(own & other)
-            is_alike = 2 * common >= len(own) and (common > 1 or own <= other or other <= own)
-            if is_alike and found[index] is None and girth in (None, girths[index]):
+            is_telling = common > 1 or edges.is_forest or own <= other or other <= own
+            is_shaped_alike = girth in (None, girths[index]) or common >= _MANY_FEATURES
+            if 2 * common >= len(own) and is_telling and is_shaped_alike and found[index] is None:
                 shared[index] = common
         found.append(max(shared, key=shared.__getitem__, default=None))
     return found
