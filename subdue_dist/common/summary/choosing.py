@@ -19,7 +19,7 @@ from subdue_dist.common.summary.growing import Candidate, Grower
 from subdue_dist.common.summary.length import Code, Left
 from subdue_dist.common.summary.packing import Instances, Packer
 from subdue_dist.common.summary.result import Leftover
-from subdue_dist.common.summary.steps import Step, Steps, type_counts
+from subdue_dist.common.summary.steps import Step, Steps, type_counts, vertex_count
 
 _MOST_SEEDS = 4096
 _BATCH = 24
@@ -193,8 +193,11 @@ class _Search:
         return self._is_copies(new, old)
 
     def _is_copies(self, whole: Chosen, part: Chosen) -> bool:
+        """Copies that close a cycle, as three paths do a ring, make something new."""
         copies, rest = divmod(len(whole.steps), len(part.steps))
         if copies < 2 or rest or type_counts(whole.steps).keys() != type_counts(part.steps).keys():
+            return False
+        if vertex_count(whole.steps) - 1 != copies * (vertex_count(part.steps) - 1):
             return False
         return self.packer.count_within(part.steps, whole.instances.edges[0]) == copies
 
