@@ -22,6 +22,7 @@ from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
 from subdue_dist.model.part import narrowed
 
 Value = TypeVar("Value")
+_BATCH = 1 << 18
 
 
 class NeedsSerialRead(Exception):
@@ -97,9 +98,12 @@ def positions_of(
     """
     first = sum(ranks.allgather(len(declared))[: ranks.rank])
     own_start = np.clip(example_start - first, 0, len(declared))
-    position = np.arange(first, first + len(declared), dtype=np.int32)
-    base = np.subtract(declared, position - _for_each(example_start, own_start), dtype=np.int64)
-    own_bases = {int(base.min()), int(base.max())} if len(base) else set()
+    own_bases = set()
+    for row in range(0, len(declared), _BATCH):
+        keys = declared[row : row + _BATCH]
+        start = _for_each(example_start, np.clip(own_start - row, 0, len(keys)))
+        base = keys - np.arange(first + row, first + row + len(keys)) + start
+        own_bases |= {int(base.min()), int(base.max())}
     if len(bases := ranks.allreduce(own_bases, or_)) == 1:
         return _counted(ranks, min(bases), ends, example_start, own_edge_start)
 
@@ -110,7 +114,8 @@ def positions_of(
         return route, route.send(keys).astype(np.int64), arrived
 
     route, keys, start = at_home(declared, own_start)
-    index, position = VertexIndex(keys, start), route.send(position)
+    index = VertexIndex(keys, start)
+    position = route.send(np.arange(first, first + len(declared), dtype=np.int32))
     require(ranks, index.repeated is None)
     found = []
     for column in ends:

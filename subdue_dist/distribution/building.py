@@ -11,7 +11,8 @@ from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.distribution.owners import Owners
+from subdue_dist.distribution.clustering import Clusters
+from subdue_dist.distribution.owners import Assignment, Owners
 from subdue_dist.distribution.routing import Route
 from subdue_dist.distribution.slices import Slice
 from subdue_dist.model.adjacency import TypedEdges, breadth_first, invert, list_entries
@@ -27,14 +28,14 @@ def build_part(
     own: Slice,
     edge_types: Ints,
     columns: list[Ints],
-    owner: Owners,
+    assignment: Assignment,
     holder: Owners,
 ) -> Part:
-    """Collective. A vertex goes to the rank that is its `holder`, in the part that is its `owner`.
+    """Collective. A vertex goes to the rank that is its `holder`, whatever part it belongs to.
 
     The `columns` are those of the slice's typed edges. Each is dropped once it has been sent.
     """
-    outline = own.outline
+    outline, (owner, components) = own.outline, assignment
     edge_count = ranks.allreduce(len(columns[0]), add)
     route = Route(ranks, gathered(holder, columns[0]), gathered(holder, columns[1]))
     edges = TypedEdges(*(route.send(columns.pop(0)) for _ in TypedEdges._fields))
@@ -44,33 +45,57 @@ def build_part(
 
     table = _local_numbers(holder == ranks.rank, edges)
     position, ghosts = (_vertices_in(table, column) for column in (_OWNED, _GHOSTS))
+    first = sum(ranks.allgather(len(position))[: ranks.rank])
+    if components:
+        order = _by_component(ranks, components, holder)
+        place = _places_in(order, len(ghosts))
+        edges = TypedEdges(*(gathered(place, ends) for ends in edges[:2]), edges.half_type)
     adjacency = list_entries(edges, edge_types, len(position))
     del edges
-    order, adjacency = breadth_first(adjacency)
+    if not components:
+        order, adjacency = breadth_first(adjacency)
+        place = _places_in(order, 0)
 
-    first = sum(ranks.allgather(len(order))[: ranks.rank])
     numbers = np.arange(first, first + len(order), dtype=np.int32)
-    number_of = np.empty_like(order)
-    number_of[order] = numbers
     route = Route(ranks, holder[ghosts])
     _renumber(table, asked := route.send(ghosts))
     position = np.concatenate([gathered(position, order), ghosts])
     all_ids = np.zeros(len(position), ids.dtype)  # a ghost needs none
     all_ids[: len(order)] = gathered(ids, order)
     vertices = VertexColumns(
-        number=np.concatenate([numbers, route.reply(gathered(number_of, asked))]),
+        number=np.concatenate([numbers, route.reply(gathered(place, asked) + first)]),
         position=position,
         label=gathered(outline.vertex_label, position).astype(np.int32),
         example=examples_at(outline.example_start, position),
         id=all_ids,
         owner=gathered(owner, position).astype(np.int32),
     )
-    del route, asked, number_of, numbers, order, ids, ghosts
+    del route, asked, place, numbers, order, ids, ghosts
     inverted_index = invert(adjacency, 2 * len(edge_types))
     per_type = ranks.allreduce(np.diff(inverted_index[0]), add)
     facts = outline.positive, outline.classes, len(owner), edge_count
     catalogue = Catalogue(outline.labels, edge_types, per_type, *facts)
     return Part.indexed(catalogue, Piece(vertices, adjacency), inverted_index)
+
+
+def _by_component(ranks: Ranks, components: Clusters, holder: Owners) -> Ints:
+    """An order of the owned vertices in which each instance lies close together in memory.
+
+    It serves better than the breadth-first order where there is no large component to pack.
+    """
+    first, label, has_edge = components
+    alone = np.int32(np.iinfo(np.int32).max)
+    label = Route(ranks, holder[first : first + len(label)]).send(np.where(has_edge, label, alone))
+    joined = np.flatnonzero(label != alone)
+    keys = np.sort(label[joined].astype(np.int64) << 32 | joined)
+    return np.concatenate([keys, np.flatnonzero(label == alone)], dtype=np.int32)
+
+
+def _places_in(order: Ints, ghosts: int) -> Ints:
+    """The new number of each vertex. The ghosts keep theirs."""
+    place = np.arange(len(order) + ghosts, dtype=np.int32)
+    place[order] = place[: len(order)].copy()
+    return place
 
 
 def _local_numbers(is_owned: NDArray[np.bool_], edges: TypedEdges) -> Words:

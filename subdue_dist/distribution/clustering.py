@@ -33,13 +33,19 @@ class _Block(NamedTuple):
     is_new: NDArray[np.bool_]
 
 
+class Clusters(NamedTuple):
+    """Of this rank's block of vertices."""
+
+    first: int
+    label: Ints
+    """Negative for the cell of a seed."""
+    has_edge: NDArray[np.bool_]
+
+
 def clusters_of(
     ranks: Ranks, vertex_count: int, ends: tuple[Ints, Ints], hubs: Ints, size: int, seed: int
-) -> tuple[int, Ints]:
-    """Collective: the first vertex of this rank's block, and the cluster of each in the block.
-
-    One vertex in `size` is a seed. The `hubs` join a cluster, but bring no neighbour into it.
-    """
+) -> Clusters:
+    """Collective. One vertex in `size` is a seed. `hubs` join a cluster, but bring in no other."""
     width = -(-vertex_count // ranks.size)
     first = min(ranks.rank * width, vertex_count)
     # An arc packs its tail above its head. In that order, the tails' labels are read in sequence.
@@ -68,7 +74,9 @@ def clusters_of(
         is_new[:] = False
         for received in exchange(ranks, offers, offer_start):
             _accept(received, block)
-    return first, label
+    has_edge = np.zeros(len(label), bool)
+    has_edge[(arcs >> _SHIFT) - first] = True
+    return Clusters(first, label, has_edge)
 
 
 @kernel

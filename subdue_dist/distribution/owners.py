@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.distribution.clustering import clusters_of
+from subdue_dist.distribution.clustering import Clusters, clusters_of
 from subdue_dist.distribution.routing import scrambled
 from subdue_dist.distribution.slices import Outline
 from subdue_dist.model.adjacency import TypedEdges
@@ -29,6 +29,13 @@ _HUB_DEGREE, _HUB_SIGHTINGS = 64, 4
 """A hub has so many edges, as estimated from so many in the sample."""
 _COMMON_SHARE, _NEEDED_SHARE, _GAP = 1 / 32, 1 / 8, 4
 _LARGEST_CLUSTER, _CLUSTERS_A_PART, _BUCKETS_A_PART = 512, 8, 64
+_SHARE_IN_CELLS = 0.25
+
+
+class Assignment(NamedTuple):
+    owner: Owners
+    components: Clusters | None = None
+    """Those of the common edges, if nearly all are small."""
 
 
 class _Sample(NamedTuple):
@@ -60,13 +67,14 @@ def deal_examples(
 
 def cut(
     ranks: Ranks, vertex_count: int, edges: TypedEdges, type_count: int, parts: int, seed: int
-) -> Owners:
+) -> Assignment:
     """Collective: blocks of the input's order if they cut next to nothing, or else clusters."""
     sample = _sample(ranks, edges, seed)
     bounds = _block_bounds(sample, vertex_count, parts)
     blocks = np.searchsorted(bounds, sample.ends, side="right")
     if np.count_nonzero(blocks[0] != blocks[1]) <= _NEGLIGIBLE_CUT * blocks.shape[1]:
-        return np.repeat(np.arange(parts, dtype=np.min_scalar_type(parts)), np.diff(bounds))
+        numbers = np.arange(parts, dtype=np.min_scalar_type(parts))
+        return Assignment(np.repeat(numbers, np.diff(bounds)))
 
     seen, sightings = np.unique(sample.ends, return_counts=True)
     hubs = seen[sightings >= max(_HUB_SIGHTINGS, _HUB_DEGREE / sample.scale)]
@@ -76,8 +84,11 @@ def cut(
     ends = edges.source.take(common), edges.target.take(common)
     del common
     size = min(_LARGEST_CLUSTER, max(vertex_count // (_CLUSTERS_A_PART * parts), 1))
-    first, cluster = clusters_of(ranks, vertex_count, ends, hubs, size, seed)
-    return _dealt(ranks, first, cluster, sample, parts)
+    clusters = clusters_of(ranks, vertex_count, ends, hubs, size, seed)
+    counts = np.array([np.count_nonzero(clusters.label < 0), np.count_nonzero(clusters.has_edge)])
+    in_cells, in_all = ranks.allreduce(counts, add)
+    owner = _dealt(ranks, clusters.first, clusters.label, sample, parts)
+    return Assignment(owner, clusters if in_cells < _SHARE_IN_CELLS * in_all else None)
 
 
 def _sample(ranks: Ranks, edges: TypedEdges, seed: int) -> _Sample:

@@ -48,16 +48,18 @@ def _part_counts(ranks: Ranks, edges: int, settings: Settings, may_cut: bool) ->
 def partition(ranks: Ranks, own: Slice, parts: int, parts_if_cut: int, seed: int) -> Part:
     """Collective; it uses up the slice. Of more parts than ranks, each rank gets a run, merged."""
     from subdue_dist.distribution.building import build_part
-    from subdue_dist.distribution.owners import cut, deal_examples
+    from subdue_dist.distribution.owners import Assignment, cut, deal_examples
 
     edge_types, edges = own.take_typed_edges(ranks)
     owner = deal_examples(ranks, own.outline, edges, parts, parts_if_cut)
     if owner is None:
         vertices = len(own.outline.vertex_label)
-        owner = cut(ranks, vertices, edges, len(edge_types), parts_if_cut, seed)
-    holder = owner
+        assignment = cut(ranks, vertices, edges, len(edge_types), parts_if_cut, seed)
+    else:
+        assignment = Assignment(owner)
+    holder = assignment.owner
     if parts > ranks.size:
-        holder = ranks_of_shards(parts, ranks.size).astype(owner.dtype)[owner]
+        holder = ranks_of_shards(parts, ranks.size).astype(holder.dtype)[holder]
     columns = list(edges)
     del edges
-    return build_part(ranks, own, edge_types, columns, owner, holder)
+    return build_part(ranks, own, edge_types, columns, assignment, holder)

@@ -142,6 +142,8 @@ class PlainEvaluator:
     ) -> Substructure:
         """Each rank sorts a range of the instances, so that the master only joins them."""
         ranks, part = self._ranks, self.scorer.part
+        if self._boundary:
+            self._boundary.directory.release()  # to make room on the master
 
         def column(name: str, width: int | None = None) -> NDArray:
             values = getattr(part.piece.vertices, name)

@@ -4,6 +4,7 @@ Ranks name a vertex by its *handle*: its place among the vertices of all parts, 
 Every method here is collective.
 """
 
+from functools import cached_property
 from operator import add
 from typing import Any, NamedTuple
 
@@ -37,26 +38,44 @@ class Rows(NamedTuple):
     entry: NDArray[np.int64]
 
 
+class _Ghosts(NamedTuple):
+    route: Route
+    """From the ghosts to their owners."""
+    exports: Ints
+    """The owned vertices that are ghosts elsewhere, as they arrive by that route."""
+    handles: Ints
+    """Of all vertices of the part."""
+
+
 class Directory:
     """Finds the owner of any vertex, and asks it."""
 
     def __init__(self, ranks: Ranks, part: Part) -> None:
-        self.ranks, self.part, piece = ranks, part, part.piece
-        self._start = starts(ranks.allgather(piece.owned)).astype(np.int32)
+        self.ranks, self.part = ranks, part
+        self._start = starts(ranks.allgather(part.piece.owned)).astype(np.int32)
         self.first = self._start[ranks.rank]
+
+    @cached_property
+    def _ghosts(self) -> _Ghosts:
+        piece = self.part.piece
         numbers, ghosts = np.split(piece.vertices.number, [piece.owned])
-        self._ghost_route = Route(ranks, piece.vertices.owner[piece.owned :])
-        self._exports = self._ghost_route.send(ghosts)
+        route = Route(self.ranks, piece.vertices.owner[piece.owned :])
+        exports = route.send(ghosts)
         if len(numbers) and numbers[-1] - numbers[0] < len(numbers):
-            self._exports -= numbers[0]
+            exports -= numbers[0]
         else:
-            self._exports = np.searchsorted(numbers, self._exports).astype(np.int32)
-        self._handles = np.arange(self.first, self.first + piece.size, dtype=np.int32)
-        self.update_ghosts(self._handles)
+            exports = np.searchsorted(numbers, exports).astype(np.int32)
+        own = np.arange(self.first, self.first + piece.owned, dtype=np.int32)
+        return _Ghosts(route, exports, np.concatenate([own, route.reply(exports + self.first)]))
+
+    def release(self) -> None:
+        """Free what is known of the ghosts. It is found again if it is needed."""
+        vars(self).pop("_ghosts", None)
 
     def update_ghosts(self, values: NDArray[Any]) -> None:
         """Give each ghost the value that its owner has."""
-        values[self.part.piece.owned :] = self._ghost_route.reply(gathered(values, self._exports))
+        route, exports, _ = self._ghosts
+        values[self.part.piece.owned :] = route.reply(gathered(values, exports))
 
     def route(self, handles: Ints) -> tuple[Route, Ints]:
         """The route to the owners of these vertices, and this rank's own among all who ask."""
@@ -88,14 +107,14 @@ class Directory:
     def rows(self, handles: Ints, is_wanted: Flags, is_covered: Flags) -> Rows:
         """Of ascending handles, with the entries of the wanted types to uncovered vertices."""
         start, entries = self.part.piece.adjacency
-        replies = []
+        replies, handle_of = [], self._ghosts.handles
         shares = np.split(handles, np.searchsorted(handles, self._start[1:-1]))
         for asked in self.ranks.alltoall(shares):
             slots, row = spans(start, asked - self.first)
             entry = entries[slots]
             kept = is_wanted[entry >> TYPE_SHIFT] & ~is_covered[entry & NEIGHBOUR_MASK]
             entry, degrees = entry[kept], np.bincount(row[kept], minlength=len(asked))
-            replies.append((degrees, _redirected(entry, self._handles[entry & NEIGHBOUR_MASK])))
+            replies.append((degrees, _redirected(entry, handle_of[entry & NEIGHBOUR_MASK])))
         degrees, entry = map(np.concatenate, zip(*self.ranks.alltoall(replies), strict=True))
         return Rows(handles, degrees, entry)
 
