@@ -49,7 +49,8 @@ def build_part(
     if components:
         order = _by_component(ranks, components, holder)
         place = _places_in(order, len(ghosts))
-        edges = TypedEdges(*(gathered(place, ends) for ends in edges[:2]), edges.half_type)
+        edges = edges._replace(source=gathered(place, edges.source))
+        edges = edges._replace(target=gathered(place, edges.target))
     adjacency = list_entries(edges, edge_types, len(position))
     del edges
     if not components:

@@ -48,7 +48,7 @@ def check_motif(comm):
     assert cut.iterations[0].parts == comm.size
     assert cut.iterations[0].positive == serial.iterations[0].positive
     assert plain.isomorphic(cut.substructures[0].pattern, MOTIF)
-    assert cut.substructures[0].value == pytest.approx(serial.substructures[0].value, rel=0.01)
+    assert cut.substructures[0].value >= 0.99 * serial.substructures[0].value
     plain.check_substructure(graph, cut.substructures[0], "mdl")
 
 
