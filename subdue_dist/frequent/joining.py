@@ -102,6 +102,7 @@ def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
         example, vertex, back, tag = entry.example, entry.vertex, entry.back, entry.tag
         # An embedding that has taken this very vertex may go on to its twin.
         twin = next_twin[vertex] if is_taken else NONE
+        has_twin, twin = twin != NONE, max(twin, 0)
         index = embeddings[entry.parent].child
         while True:
             if end >= limit:
@@ -109,7 +110,7 @@ def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
                 return False
             embedding, new = embeddings[index], entries[np.uint64(end)]
             is_free = closes | (embedding.vertex != vertex)
-            holds = (index != NO_EMBEDDING) & (is_free | (twin != NONE))
+            holds = (index != NO_EMBEDDING) & (is_free | has_twin)
             new.parent, new.example, new.back, new.tag = index, example, back, tag
             new.vertex = vertex if is_free else twin
             end += holds
