@@ -1,0 +1,30 @@
+"""`subdue anomalies`."""
+
+from argparse import ArgumentParser, Namespace
+
+from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.common.anomalies.options import AnomalyListOptions, AnomalyOptions
+from subdue_dist.common.cli.flags import add_options, given
+from subdue_dist.common.cli.outputs import add_outputs
+from subdue_dist.common.mpi.job import Job
+from subdue_dist.formats.options import ReadOptions
+
+
+class _Outputs(GraphOutputs):
+    def page_graph(self) -> None:
+        """The page draws the matches alone."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_options(parser, AnomalyOptions, AnomalyListOptions, ReadOptions)
+    add_outputs(parser, table="place")
+
+
+def run(job: Job, args: Namespace) -> None:
+    top, normal = given(args, AnomalyListOptions).top, given(args, AnomalyOptions).normal
+    outputs = _Outputs(job, args)
+
+    from subdue_dist.analysis.anomalies import run_anomalies
+
+    outputs.write(run_anomalies(job, args.graph, normal, given(args, ReadOptions)), top=top)

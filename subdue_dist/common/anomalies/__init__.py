@@ -1,0 +1,1 @@
+"""Anomalies: places that nearly match a normal pattern, for graphs and for trees."""

@@ -1,0 +1,97 @@
+"""The edges that a pattern's matches rarely have beyond the pattern.
+
+An edge is rare by its label, or else by its far end among the edges of that label.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.anomalies.aligning import ABSENT
+from subdue_dist.common.anomalies.data import Data, Extras
+from subdue_dist.common.anomalies.findings import Counts, Finding
+from subdue_dist.common.anomalies.normal import Normal
+from subdue_dist.common.anomalies.rarity import about_as_rare, is_rare, most_rare
+from subdue_dist.common.arrays import distinct
+from subdue_dist.common.summary.edges import TYPE_SHIFT
+from subdue_dist.common.summary.packing import Instances
+
+
+def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]:
+    is_own = (found.vertices != ABSENT) & (data.vertex_label[found.vertices] == normal.labels)
+    # A match with another label may be of another thing, whose edges are no additions.
+    is_usable = (is_own | (found.vertices == ABSENT)).all(axis=1)
+    lost = (~is_own).sum(axis=1) + (found.edges == ABSENT).sum(axis=1)
+    rows = np.flatnonzero(is_usable & (lost <= normal.most_lost))
+    for role in sorted(set(normal.roles)):
+        columns = normal.playing(role)
+        vertices, first = np.unique(found.vertices[np.ix_(rows, columns)], return_index=True)
+        vertices, first = vertices[vertices != ABSENT], first[vertices != ABSENT]
+        extras = data.extras(vertices, normal.half_types(role))
+        extras = _some(extras, ~data.is_item[data.far_label[extras.half_type]])
+        total = int(np.searchsorted(vertices, data.counted_to))
+        for vertex, slot, counts in _rare_extras(data, extras, total):
+            at, column = divmod(int(first[np.searchsorted(vertices, vertex)]), len(columns))
+            image, edges = (tuple(each[rows[at]].tolist()) for each in found)
+            spare = _spare_edges(data, vertex, slot, edges)
+            if (edge := next(spare, None)) is not None:
+                yield Finding("added", columns[column], ABSENT, edge, counts, image, edges, True)
+
+
+def _spare_edges(data: Data, vertex: int, last: int, used: tuple[int, ...]) -> Iterator[int]:
+    """Those of the `last` slot's type that are not in the match."""
+    graph = data.incidence
+    for slot in range(last, graph.start[vertex] - 1, -1):
+        if graph.entry[slot] >> TYPE_SHIFT != graph.entry[last] >> TYPE_SHIFT:
+            break
+        if graph.edge[slot] not in used:
+            yield int(graph.edge[slot])
+
+
+def _some(extras: Extras, chosen: NDArray[np.bool_]) -> Extras:
+    return Extras(*(column[chosen] for column in extras))  # type: ignore[arg-type]
+
+
+def _rare_extras(data: Data, extras: Extras, total: int) -> Iterator[tuple[int, int, Counts]]:
+    if not len(extras.vertex):
+        return
+    same = _holders(data, extras, extras.half_type)
+    if not data.has_edge_labels:
+        yield from _rare_among(data, extras, same, same, total)
+        return
+    relation = data.relation[extras.half_type]
+    by_relation = _holders(data, extras, relation)
+    yield from _rare_among(data, extras, by_relation, same, total)
+    is_usual = by_relation > most_rare(total)
+    for each in distinct(relation[is_usual & (same <= most_rare(total))]).tolist():
+        own = relation == each
+        holders = int(by_relation[own][0])
+        yield from _rare_among(data, _some(extras, own), same[own], same[own], total, holders)
+
+
+def _holders(data: Data, extras: Extras, keys: NDArray[np.integer]) -> NDArray[np.int64]:
+    """For each row, how many of the counted vertices have its key."""
+    pairs = (keys.astype(np.int64) << 32 | extras.vertex)[extras.vertex < data.counted_to]
+    return np.bincount(distinct(pairs) >> 32, minlength=keys.max() + 1)[keys]
+
+
+def _rare_among(
+    data: Data,
+    extras: Extras,
+    holders: NDArray[np.int64],
+    same: NDArray[np.int64],
+    total: int,
+    among: int | None = None,
+) -> Iterator[tuple[int, int, Counts]]:
+    """The rows whose `holders` are few among so many, even with those that are about as rare."""
+    among, is_counted = among or total, extras.vertex < data.counted_to
+    for count in distinct(holders).tolist():
+        alike = len(distinct(extras.vertex[is_counted & (holders <= about_as_rare(count))]))
+        if not is_rare(alike, among):
+            break
+        for row in np.flatnonzero((holders == count) & (extras.vertex >= data.judged_from)):
+            own = int(same[row])
+            yield int(extras.vertex[row]), int(extras.slot[row]), Counts(
+                total, total - own, own, alike
+            )

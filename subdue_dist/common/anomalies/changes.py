@@ -1,0 +1,224 @@
+"""The changed and missing parts of a pattern's matches that are rare.
+
+The *form* of a match is the set of places at which it differs from the pattern. A form that is
+not rare is a normal variation. Any other is judged against the nearest normal form within it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.anomalies.aligning import ABSENT
+from subdue_dist.common.anomalies.data import Data
+from subdue_dist.common.anomalies.findings import Counts, Finding
+from subdue_dist.common.anomalies.normal import Normal
+from subdue_dist.common.anomalies.rarity import is_rare, pooled
+from subdue_dist.common.arrays import distinct, number_rows
+from subdue_dist.common.summary.packing import Instances
+
+Rows = NDArray[np.intp]
+_MOST_NORMAL_FORMS = 256
+_SAME, _RELABELLED, _GONE = range(3)
+
+
+class _Edit(NamedTuple):
+    """In the pattern's own numbers."""
+
+    what: str
+    near: int
+    arc: int
+    far: int
+
+
+_Slot = tuple[str, int, int, int]
+"""An edit in terms of roles, which symmetric edits have in common."""
+_Form = frozenset[tuple[_Slot, int]]
+
+
+class _Group(NamedTuple):
+    """Matches with the same edits, whatever labels they have there."""
+
+    rows: Rows
+    edits: dict[tuple[_Slot, int], _Edit]
+    """A slot that comes again has a higher number."""
+
+
+class Changes:
+    def __init__(self, data: Data, normal: Normal, found: Instances) -> None:
+        self._data, self._normal, self._found = data, normal, found
+        self._is_counted = found.vertices.max(axis=1) < data.counted_to
+        self._is_judged = found.vertices.max(axis=1) >= data.judged_from
+        self._forms: dict[_Form, list[_Group]] = defaultdict(list)
+        self._counts: dict[tuple[_Form, int], int] = {}
+        vertex_state, edge_state = self._states()
+        self._is_exact = ~(vertex_state.any(axis=1) | edge_state.any(axis=1))
+        exact = found.vertices[self._is_exact & self._is_counted]
+        self._images = [len(distinct(column)) for column in exact.T]
+        self.instances = max(self._images)
+        number, first = number_rows([*vertex_state.T, *edge_state.T])
+        order, ends = np.argsort(number, kind="stable"), np.cumsum(np.bincount(number))
+        for row, rows in zip(first.tolist(), np.split(order, ends[:-1]), strict=False):
+            edits = self._numbered(self._edits(vertex_state[row], edge_state[row]))
+            self._forms[frozenset(edits)].append(_Group(rows, edits))
+
+    def findings(self) -> Iterator[Finding]:
+        if not self.instances:
+            return
+        normal: list[_Form] = [frozenset()]
+        odd: dict[tuple[_Form, tuple[_Slot, int]], list[_Group]] = defaultdict(list)
+        for form in sorted(self._forms, key=lambda form: (len(form), -len(self._rows(form)))):
+            if not form:
+                continue
+            within = (other for other in islice(normal, _MOST_NORMAL_FORMS) if other < form)
+            base, groups = max(within, key=len), self._forms[form]
+            new = [slot for slot in groups[0].edits if slot not in base]
+            near = groups[0].edits[new[0]].near
+            count, usual = self._count(form, near), self._count(base, near)
+            if is_rare(count, count + usual):
+                for slot in new:
+                    odd[base, slot] += groups
+            else:
+                normal.append(form)
+        for (base, slot), groups in odd.items():
+            yield from self._rare_edits(base, slot, groups)
+        yield from self._rare_labels(normal)
+
+    def _states(self) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+        data, (vertices, edges) = self._data, self._found
+        is_other = data.vertex_label[vertices] != np.array(self._normal.labels)
+        vertex_state = np.where(vertices == ABSENT, _GONE, is_other).astype(np.int8)
+        edge_state = np.where(edges == ABSENT, _GONE, _SAME).astype(np.int8)
+        for index, arc in enumerate(self._normal.arcs if not data.is_forest else ()):
+            relation = self._relations(edges[:, index], vertices[:, arc.source])
+            edge_state[:, index] |= (edges[:, index] >= 0) & (
+                relation != data.relation[arc.at_source]
+            )
+        return vertex_state, edge_state
+
+    def _relations(self, edges: NDArray[np.int32], near: NDArray[np.int32]) -> NDArray[np.int32]:
+        data = self._data
+        half = 2 * data.edges.edge_type[edges] + (data.incidence.source[edges] != near)
+        return data.relation[half]
+
+    def _edits(self, vertices: NDArray[np.int8], edges: NDArray[np.int8]) -> Iterator[_Edit]:
+        """An edit is seen from the end with more images: from an order, and not its product."""
+        data, normal = self._data, self._normal
+        reached: dict[int, _Edit] = {}
+        for index, (source, target, _, _) in enumerate(normal.arcs):
+            near, far = source, target
+            if not data.is_forest and self._rank(target, vertices) > self._rank(source, vertices):
+                near, far = target, source
+            if edges[index] == _RELABELLED:
+                yield _Edit("edge", near, index, far)
+            elif edges[index] == _GONE and vertices[near] != _GONE:
+                if not data.is_item[normal.labels[far]]:
+                    yield _Edit("part" if vertices[far] == _GONE else "link", near, index, far)
+                continue
+            for one, other in ((near, far), (far, near)):
+                if vertices[other] == _RELABELLED and one != other:
+                    known = reached.get(other)
+                    if known is None or (
+                        not data.is_forest
+                        and self._rank(one, vertices) > self._rank(known.near, vertices)
+                    ):
+                        reached[other] = _Edit("vertex", one, index, other)
+        yield from reached.values()
+
+    def _rank(self, vertex: int, states: NDArray[np.int8]) -> tuple[int, int]:
+        return -int(states[vertex]), self._images[vertex]
+
+    def _numbered(self, edits: Iterator[_Edit]) -> dict[tuple[_Slot, int], _Edit]:
+        roles, seen, numbered = self._normal.roles, Counter[_Slot](), {}
+        for edit in edits:
+            edge_type = self._normal.arcs[edit.arc].at_source
+            slot = edit.what, roles[edit.near], edge_type, roles[edit.far]
+            numbered[slot, seen[slot]] = edit
+            seen[slot] += 1
+        return numbered
+
+    def _rows(self, form: _Form) -> Rows:
+        return np.concatenate([np.empty(0, np.intp), *(g.rows for g in self._forms.get(form, ()))])
+
+    def _places(self, rows: Rows, columns: list[int]) -> NDArray[np.int32]:
+        vertices = self._found.vertices[rows[self._is_counted[rows]]][:, columns]
+        return distinct(vertices[vertices != ABSENT])
+
+    def _count(self, form: _Form, near: int) -> int:
+        """The vertices that play the role of `near` in the matches of a form."""
+        role = self._normal.roles[near]
+        if (form, role) not in self._counts:
+            self._counts[form, role] = len(self._places(self._rows(form), [role]))
+        return self._counts[form, role]
+
+    def _values(self, rows: Rows, edit: _Edit) -> NDArray[np.int32]:
+        """The label or relation that each match has at an edit."""
+        vertices, edges = self._found
+        if edit.what == "edge":
+            return self._relations(edges[rows, edit.arc], vertices[rows, edit.near])
+        if edit.what == "vertex":
+            return self._data.vertex_label[vertices[rows, edit.far]]
+        return np.zeros(len(rows), np.int32)
+
+    def _value_counts(self, slot: tuple[_Slot, int], groups: list[_Group]) -> Counter[int]:
+        pairs = []
+        for rows, edits in groups:
+            rows = rows[self._is_counted[rows]]
+            values = self._values(rows, edits[slot]).astype(np.int64)
+            pairs.append(values << 32 | self._found.vertices[rows, edits[slot].near])
+        return Counter((distinct(np.concatenate(pairs)) >> 32).tolist())
+
+    def _rare_edits(
+        self, base: _Form, slot: tuple[_Slot, int], groups: list[_Group]
+    ) -> Iterator[Finding]:
+        values = self._value_counts(slot, groups)
+        usual, alike = self._count(base, groups[0].edits[slot].near), values.total()
+        if is_rare(alike, usual + alike):
+            counts = defaultdict(lambda: Counts(usual + alike, usual, 0, alike))
+            counts |= {value: counts[ABSENT]._replace(same=n) for value, n in values.items()}
+            for group in groups:
+                yield from self._listed(group, slot, counts, not base)
+
+    def _rare_labels(self, normal: list[_Form]) -> Iterator[Finding]:
+        """Where it is normal to have another label, a rare one is still odd."""
+        changed: dict[tuple[_Slot, int], list[_Group]] = defaultdict(list)
+        for form in normal[1:]:
+            for group in self._forms[form]:
+                for slot, edit in group.edits.items():
+                    if edit.what in ("vertex", "edge"):
+                        changed[slot].append(group)
+        for slot, groups in changed.items():
+            values = self._value_counts(slot, groups)
+            usual = self._count(frozenset(), groups[0].edits[slot].near)
+            total = usual + values.total()
+            alike = {n: pooled(n, values.values()) for n in {0, *values.values()}}
+            rare = {
+                n: Counts(total, usual, n, alike[n]) if is_rare(alike[n], total) else None
+                for n in alike
+            }
+            if 2 * usual > total and any(rare.values()):
+                counts = defaultdict(lambda unseen=rare[0]: unseen)  # type: ignore[misc]
+                counts |= {value: rare[n] for value, n in values.items()}
+                for group in groups:
+                    yield from self._listed(group, slot, counts, len(group.edits) == 1)
+
+    def _listed(
+        self,
+        group: _Group,
+        slot: tuple[_Slot, int],
+        counts: "defaultdict[int, Counts | None] | defaultdict[int, Counts]",
+        is_plain: bool,
+    ) -> Iterator[Finding]:
+        edit, rows = group.edits[slot], group.rows[self._is_judged[group.rows]]
+        is_item = self._data.is_item
+        was_item = edit.what == "vertex" and is_item[self._normal.labels[edit.far]]
+        for row, value in zip(rows.tolist(), self._values(rows, edit).tolist(), strict=True):
+            if (own := counts[value]) and not (was_item and is_item[value]):
+                vertices, edges = (tuple(each[row].tolist()) for each in self._found)
+                kind = "missing" if edges[edit.arc] == ABSENT else "changed"
+                yield Finding(
+                    kind, edit.near, edit.arc, edges[edit.arc], own, vertices, edges, is_plain
+                )

@@ -1,0 +1,64 @@
+"""Patterns and ranked places in the input's labels, with like deviations together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from subdue_dist.common.anomalies.aligning import ABSENT
+from subdue_dist.common.anomalies.data import Data
+from subdue_dist.common.anomalies.normal import Normal
+from subdue_dist.common.anomalies.ranking import Place
+from subdue_dist.common.anomalies.result import Anomaly, Deviation, NormalPattern, PlainEdge, Shape
+
+
+def shape_of(data: Data, normal: Normal) -> Shape:
+    edges = (_edge(data, arc.source, arc.target, arc.at_source >> 1) for arc in normal.arcs)
+    return Shape(tuple(data.labels[label] for label in normal.labels), tuple(edges))
+
+
+def described(
+    data: Data, normals: Sequence[Normal], patterns: Sequence[NormalPattern], ranked: list[Place]
+) -> list[Anomaly]:
+    groups: dict[object, list[Anomaly]] = {}
+    for place in ranked:
+        anomaly, roles = _anomaly(data, patterns[place.pattern].shape, place), normals[place.pattern].roles
+        same = tuple((roles[each.near], *each[4:]) for each in anomaly.deviations)
+        groups.setdefault((place.pattern, same), []).append(anomaly)
+    return [replace(each, group=at) for at, group in enumerate(groups.values()) for each in group]
+
+
+def _anomaly(data: Data, normal: Shape, place: Place) -> Anomaly:
+    graph, first = data.incidence, place.findings[0]
+    vertices, edges, numbers = list(first.vertices), list(first.edges), []
+    for finding in place.findings:
+        if finding.kind == "added":
+            far = data.other_end(finding.edge, vertices[finding.near])
+            vertices += [far] * (far not in vertices)
+            edges.append(finding.edge)
+            numbers.append((vertices.index(far), len(edges) - 1))
+        else:
+            source, target, _, _ = normal.edges[finding.arc] or ()
+            numbers.append((source + target - finding.near, finding.arc))
+
+    def plain(edge: int) -> PlainEdge:
+        ends = vertices.index(graph.source[edge]), vertices.index(graph.target[edge])
+        return _edge(data, *ends, data.edges.edge_type[edge])
+
+    shape = Shape(
+        tuple(None if at == ABSENT else data.labels[data.vertex_label[at]] for at in vertices),
+        tuple(None if edge == ABSENT else plain(edge) for edge in edges),
+    )
+    deviations = tuple(
+        Deviation(
+            *(each.kind, each.near, far, edge),
+            *(normal.branch(each.near, edge), shape.branch(each.near, edge), each.counts),
+        )
+        for each, (far, edge) in zip(place.findings, numbers, strict=True)
+    )
+    positions = tuple(None if at == ABSENT else at - data.judged_from for at in vertices)
+    return Anomaly(place.score, place.pattern, 0, deviations, positions, shape, normal)
+
+
+def _edge(data: Data, source: int, target: int, edge_type: int) -> PlainEdge:
+    types = data.edges.types
+    label = "" if data.is_forest else data.labels[types.label[edge_type]]
+    return source, target, label, bool(types.directed[edge_type])

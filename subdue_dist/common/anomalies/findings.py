@@ -1,0 +1,35 @@
+"""One rare edit of one match, as the judges of a pattern hand it on."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["changed", "missing", "added"]
+
+
+class Counts(NamedTuple):
+    """Of the places that are otherwise like the deviating one."""
+
+    total: int
+    usual: int
+    """Those that have what the pattern has. For an addition, those without it."""
+    same: int
+    """Those with just this deviation."""
+    alike: int
+    """Those with it, or with another as rare in its place. The score is made from this."""
+
+
+class Finding(NamedTuple):
+    """Vertices and edges are positions in the `Data`, or ABSENT."""
+
+    kind: Kind
+    near: int
+    """The pattern's vertex from which the deviation is seen."""
+    arc: int
+    """The pattern's edge there that is changed, missing, or leads to a changed vertex."""
+    edge: int
+    """The edge that stands in its place, or that is added."""
+    counts: Counts
+    vertices: tuple[int, ...]
+    edges: tuple[int, ...]
+    """The match."""
+    is_plain: bool
+    """Whether the match differs from the pattern in nothing but rare ways."""

@@ -1,0 +1,62 @@
+"""All the exact and near matches of one normal pattern."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.anomalies.aligning import LEVEL, Query, State, Target, align
+from subdue_dist.common.anomalies.data import Data
+from subdue_dist.common.anomalies.normal import Normal
+from subdue_dist.common.anomalies.rarity import most_rare
+from subdue_dist.common.arrays import distinct
+from subdue_dist.common.summary.packing import Instances
+
+_CELLS_A_CALL = 1 << 18
+
+
+def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> Instances | None:
+    """Each vertex that can play a role does so in some row, exactly if it can. None if stopped."""
+    arcs, size = np.array(normal.arcs, np.int64), len(normal.labels)
+    need = [
+        [normal.half_types(arc[side])[arc[2 + side]] for side in range(2)] for arc in normal.arcs
+    ]
+    labels, roles = np.array(normal.labels, np.int64), np.array(normal.roles, np.int64)
+    is_optional = np.zeros((size, len(data.relation)), np.bool_)
+    query = Query(
+        labels, roles, arcs[:, :2].copy(), arcs[:, 2:].copy(), np.array(need), is_optional, 0
+    )
+    state = State(
+        np.empty(size, np.int32),
+        np.empty(len(arcs), np.int32),
+        np.zeros(len(arcs) + 1, LEVEL),
+        np.zeros((size, len(data.vertex_label)), np.bool_),
+    )
+    blocks = [*_blocks(data, query, state, should_stop)]
+    if not blocks or should_stop():
+        return None
+    exact = np.concatenate([block.vertices for block in blocks])
+    exact = exact[exact[:, 0] < data.counted_to]
+    for role in set(normal.roles):
+        vertices = distinct(exact[:, normal.playing(role)].ravel())
+        extras = data.extras(vertices, normal.half_types(role))
+        halves, counts = np.unique(extras.half_type, return_counts=True)
+        is_optional[role, halves] = counts > most_rare(len(vertices))
+    blocks += _blocks(data, query._replace(most_lost=normal.most_lost), state, should_stop)
+    return None if should_stop() else Instances(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def _blocks(
+    data: Data, query: Query, state: State, should_stop: Callable[[], object]
+) -> Iterator[Instances]:
+    target = Target(data.incidence, data.vertex_label, data.relation, data.is_forest)
+    size, step = len(query.label), _CELLS_A_CALL // len(query.ends)
+    for role in sorted(set(query.role.tolist())):
+        vertices: NDArray[np.int32] = data.with_label(int(query.label[role]))
+        for first in range(0, len(vertices), step):
+            if should_stop():
+                return
+            some = vertices[first : first + step]
+            out = Instances(*(np.empty((len(some), n), np.int32) for n in (size, len(query.ends))))
+            count = align(target, query, role, some, state, out)
+            yield Instances(out.vertices[:count].copy(), out.edges[:count].copy())

@@ -1,0 +1,168 @@
+"""The normal patterns: those of the summary, with all else that nearly every instance has.
+
+A summary gives each edge to one pattern, and leaves out what saves no bits. Neither limit suits
+a judgement: an order is normal by its product's price too, and seven examples have a norm.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdue_dist.common.anomalies.data import Data
+from subdue_dist.common.anomalies.rarity import most_rare
+from subdue_dist.common.arrays import distinct
+from subdue_dist.common.summary.edges import NEIGHBOUR_MASK
+from subdue_dist.common.summary.extensions import evenly
+from subdue_dist.common.summary.packing import Instances
+
+_SAMPLED, _LEAST_INSTANCES = 2000, 3
+_MOST_SEEDS, _MOST_EDGES = 200, 100
+_MOST_LACKING = 0.05
+_MOSTLY = 0.9
+
+
+class Arc(NamedTuple):
+    """An edge of a pattern, and its half-edge type at each end."""
+
+    source: int
+    target: int
+    at_source: int
+    at_target: int
+
+
+@dataclass(frozen=True)
+class Normal:
+    """A tree's nodes are in preorder."""
+
+    labels: tuple[int, ...]
+    arcs: tuple[Arc, ...]
+
+    @cached_property
+    def half_edges(self) -> list[list[tuple[int, int]]]:
+        """For each vertex, the half-edge type and the neighbour of each of its edges."""
+        own: list[list[tuple[int, int]]] = [[] for _ in self.labels]
+        for source, target, at_source, at_target in self.arcs:
+            own[source].append((at_source, target))
+            if source != target:
+                own[target].append((at_target, source))
+        return own
+
+    def half_types(self, vertex: int) -> Counter[int]:
+        return Counter(half for half, _ in self.half_edges[vertex])
+
+    @cached_property
+    def roles(self) -> list[int]:
+        """For each vertex, the first that colour refinement cannot tell from it."""
+        roles = [self.labels.index(label) for label in self.labels]
+        while True:
+            seen = [
+                (role, sorted((half, roles[far]) for half, far in own))
+                for role, own in zip(roles, self.half_edges, strict=True)
+            ]
+            if roles == (roles := [*map(seen.index, seen)]):
+                return roles
+
+    def playing(self, role: int) -> list[int]:
+        return [vertex for vertex, its in enumerate(self.roles) if its == role]
+
+    @property
+    def most_lost(self) -> int:
+        """How many of its vertices and edges a near match may lack or change."""
+        return 2 * (len(self.labels) + len(self.arcs)) // 5
+
+
+def normal_patterns(
+    data: Data, summary: Iterable[Instances], should_stop: Callable[[], object]
+) -> list[Normal]:
+    """An edge type that the summary leaves, and most of its sources have, begins a pattern too."""
+    found: dict[object, Normal] = {}
+    explained = np.zeros(len(data.edges.type_counts))
+    for seeds in (summary, _seeds(data, explained)):
+        for instances in seeds:
+            if should_stop():
+                break
+            normal = _Completion(data, instances).normal()
+            types = sorted(arc.at_source >> 1 for arc in normal.arcs)
+            np.add.at(explained, types, len(instances.edges))
+            halves = sorted(sorted(half for half, _ in own) for own in normal.half_edges)
+            found.setdefault(tuple(map(tuple, halves)), normal)
+    return list(found.values())
+
+
+def _seeds(data: Data, explained: NDArray[np.float64]) -> Iterator[Instances]:
+    edges, graph = data.edges, data.incidence
+    is_counted = graph.source < data.counted_to
+    counts = np.bincount(edges.edge_type[is_counted], minlength=len(explained))
+    vertices = np.bincount(data.vertex_label[: data.counted_to], minlength=len(data.labels))
+    sources, targets = vertices[edges.types.source_label], vertices[edges.types.target_label]
+    holders = np.where(edges.types.directed, sources, np.minimum(sources, targets))
+    is_usual = (counts >= _LEAST_INSTANCES) & (2 * counts > holders) & ~edges.types.loop
+    order = np.argsort(-counts, kind="stable")
+    for edge_type in order[is_usual[order]][:_MOST_SEEDS].tolist():
+        if 2 * explained[edge_type] < counts[edge_type]:
+            own = edges.of_type(edge_type)[: counts[edge_type]]
+            yield Instances(np.column_stack([graph.source[own], graph.target[own]]), own[:, None])
+
+
+class _Completion:
+    """Adds edges to a sample of instances, and drops the few instances that lack them."""
+
+    def __init__(self, data: Data, instances: Instances) -> None:
+        rows = evenly(len(instances.edges), _SAMPLED)
+        self._data = data
+        self._vertices, self._edges = instances.vertices[rows], instances.edges[rows]
+
+    def normal(self) -> Normal:
+        data, given, near = self._data, self._vertices.shape[1], 0
+        while near < self._vertices.shape[1]:
+            # Going on from each shared vertex would take in the whole schema.
+            if near < given or len(distinct(self._vertices[:, near])) >= _MOSTLY * len(self._edges):
+                self._extend(near)
+            near += 1
+        first = self._vertices[0]
+        vertices = (np.sort(first) if data.is_forest else first).tolist()
+        arcs = []
+        for edge in (np.sort(self._edges[0]) if data.is_forest else self._edges[0]).tolist():
+            ends = int(data.incidence.source[edge]), int(data.incidence.target[edge])
+            halves = (data.half_type(edge, end) for end in ends)
+            arcs.append(Arc(*map(vertices.index, ends), *halves))
+        return Normal(tuple(data.vertex_label[vertices].tolist()), tuple(arcs))
+
+    def _extend(self, near: int) -> None:
+        data, graph, first = self._data, self._data.incidence, self._vertices[0, near]
+        own = [e for e in self._edges[0].tolist() if first in (graph.source[e], graph.target[e])]
+        vertices = distinct(self._vertices[:, near])
+        extras = data.extras(vertices, Counter(data.half_type(edge, first) for edge in own))
+        is_single = (extras.excess == 1) & ~(data.is_forest & (extras.half_type % 2 == 1))
+        halves, counts = np.unique(extras.half_type[is_single], return_counts=True)
+        for index in np.argsort(-counts, kind="stable").tolist():
+            if not _is_usual(counts[index], len(vertices)) or self._edges.shape[1] >= _MOST_EDGES:
+                break
+            chosen = is_single & (extras.half_type == halves[index])
+            self._add(near, extras.vertex[chosen], extras.slot[chosen])
+
+    def _add(self, near: int, holders: NDArray[np.int32], slots: NDArray[np.int64]) -> None:
+        """The `holders` are sorted, and each has one edge to spare, at or before its slot."""
+        graph = self._data.incidence
+        at = np.searchsorted(holders, self._vertices[:, near]).clip(max=len(holders) - 1)
+        has, slot = holders[at] == self._vertices[:, near], slots[at]
+        while (is_used := has & (self._edges == graph.edge[slot][:, None]).any(axis=1)).any():
+            slot = slot - is_used
+        far = (graph.entry[slot] & NEIGHBOUR_MASK).astype(np.int32)
+        is_far = (self._vertices == far[:, None]) & has[:, None]
+        closing, opening = is_far[:, is_far.sum(axis=0).argmax()], has & ~is_far.any(axis=1)
+        kept = max(opening, closing, key=np.count_nonzero)
+        if _is_usual(np.count_nonzero(kept), len(kept)):
+            new = [far] if kept is opening else []
+            self._vertices = np.column_stack([self._vertices, *new])[kept]
+            self._edges = np.column_stack([self._edges, graph.edge[slot]])[kept]
+
+
+def _is_usual(count: int, total: int) -> bool:
+    most_lacking = max(most_rare(total), _MOST_LACKING * total)
+    return total >= _LEAST_INSTANCES and total - count <= most_lacking
