@@ -1,3 +1,4 @@
+from .analysis.anomalies import GraphAnomalies as GraphAnomalies
 from .analysis.classifiers.classifier import Classifier as Classifier
 from .analysis.classifiers.outcomes import Classification as Classification
 from .analysis.classifiers.outcomes import Training as Training
@@ -8,6 +9,7 @@ from .analysis.summary import GraphSummary as GraphSummary
 from .api.contrasting import contrast as contrast
 from .api.descriptions import cluster as cluster
 from .api.descriptions import grammar as grammar
+from .api.deviations import anomalies as anomalies
 from .api.discovery import discover as discover
 from .api.drawing import draw as draw
 from .api.drawing import write_html as write_html

@@ -1,6 +1,8 @@
+from .analysis.anomalies import TreeAnomalies as TreeAnomalies
 from .analysis.contrast.result import Contrast as Contrast
 from .analysis.summary import TreeSummary as TreeSummary
 from .api.contrasting import contrast as contrast
+from .api.deviations import anomalies as anomalies
 from .api.drawing import draw as draw
 from .api.drawing import write_html as write_html
 from .api.drawing import write_json as write_json

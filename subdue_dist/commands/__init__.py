@@ -5,6 +5,7 @@ import lazy_loader
 SUMMARIES = {
     "discover": "find the substructures that best compress a graph (the default)",
     "summarize": "find a few unlike patterns that say what the data is made of",
+    "anomalies": "find the places that nearly match a normal pattern, and say how they differ",
     "cluster": "find the lattice of concepts that compress a graph",
     "grammar": "learn a graph grammar, with recursive and variable productions",
     "learn": "learn a classifier whose tests are substructures, and cross-validate it",

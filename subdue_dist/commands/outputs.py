@@ -10,7 +10,7 @@ from subdue_dist.formats.options import GraphSource, KeptPath, ReadOptions
 from subdue_dist.report.registry import KINDS
 
 _FILE_OPTIONS = ("ps", "prime", "vertices")
-_INPUTS = ("graph", "pattern", "first", "second", "classifier", *_FILE_OPTIONS)
+_INPUTS = ("graph", "pattern", "first", "second", "classifier", "normal", *_FILE_OPTIONS)
 _READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".parquet", ".gz")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 from typing import TYPE_CHECKING, Any
 
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.embeddings import Variant
 from subdue_dist.model.examples import NUMBERING, ExampleNames, example_name
@@ -13,6 +14,7 @@ from subdue_dist.model.substructure import Substructure
 
 if TYPE_CHECKING:
     from subdue_dist.discovery.hierarchy.levels import Description
+    from subdue_dist.model.graph import Graph
 
 AT_LIMIT = "The search for instances was cut short, and there may be more."
 
@@ -58,6 +60,12 @@ def instance_lines(
                     yield from _graph_lines(form, copy["vertices"])
                 if "input_vertices" in instance:
                     yield f"    % in the input: {' '.join(map(str, instance['input_vertices']))}"
+
+
+def size_text(graph: "Graph") -> str:
+    vertices = counted(graph.vertex_count, "vertex", "vertices")
+    examples = f"{graph.example_count:,} examples: " * (graph.example_count > 1)
+    return f"{examples}{vertices}, {counted(graph.edge_count, 'edge')}"
 
 
 def example_text(names: ExampleNames, example: int) -> str:

@@ -36,7 +36,7 @@ class TreeOutputs(Outputs):
         return self.args.inputs
 
     def input_paths(self) -> list[str | None]:
-        return [*self.args.inputs]
+        return [*self.args.inputs, vars(self.args).get("normal")]
 
     def is_read_from_folders(self, path: str) -> bool:
         """Trees are read from files of any name."""

@@ -77,6 +77,13 @@ class ReadOptions(Options):
         return as_labels(self.drop)
 
 
+@dataclass(frozen=True, kw_only=True)
+class TypedReadOptions(ReadOptions):
+    """For a question in which a value's type is part of a record's shape."""
+
+    types: bool = True
+
+
 def as_labels(given: Any) -> list[str]:
     if given is None:
         return []

@@ -36,7 +36,7 @@ def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]
             image, edges = (tuple(each[rows[at]].tolist()) for each in found)
             spare = _spare_edges(data, vertex, slot, edges)
             if (edge := next(spare, None)) is not None:
-                yield Finding("added", columns[column], ABSENT, edge, counts, image, edges, True)
+                yield Finding("added", columns[column], ABSENT, edge, counts, image, edges, 0)
 
 
 def _spare_edges(data: Data, vertex: int, last: int, used: tuple[int, ...]) -> Iterator[int]:
@@ -92,6 +92,8 @@ def _rare_among(
             break
         for row in np.flatnonzero((holders == count) & (extras.vertex >= data.judged_from)):
             own = int(same[row])
-            yield int(extras.vertex[row]), int(extras.slot[row]), Counts(
-                total, total - own, own, alike
+            yield (
+                int(extras.vertex[row]),
+                int(extras.slot[row]),
+                Counts(total, total - own, own, alike),
             )

@@ -180,7 +180,7 @@ class Changes:
             counts = defaultdict(lambda: Counts(usual + alike, usual, 0, alike))
             counts |= {value: counts[ABSENT]._replace(same=n) for value, n in values.items()}
             for group in groups:
-                yield from self._listed(group, slot, counts, not base)
+                yield from self._listed(group, slot, counts)
 
     def _rare_labels(self, normal: list[_Form]) -> Iterator[Finding]:
         """Where it is normal to have another label, a rare one is still odd."""
@@ -203,14 +203,13 @@ class Changes:
                 counts = defaultdict(lambda unseen=rare[0]: unseen)  # type: ignore[misc]
                 counts |= {value: rare[n] for value, n in values.items()}
                 for group in groups:
-                    yield from self._listed(group, slot, counts, len(group.edits) == 1)
+                    yield from self._listed(group, slot, counts)
 
     def _listed(
         self,
         group: _Group,
         slot: tuple[_Slot, int],
         counts: "defaultdict[int, Counts | None] | defaultdict[int, Counts]",
-        is_plain: bool,
     ) -> Iterator[Finding]:
         edit, rows = group.edits[slot], group.rows[self._is_judged[group.rows]]
         is_item = self._data.is_item
@@ -220,5 +219,12 @@ class Changes:
                 vertices, edges = (tuple(each[row].tolist()) for each in self._found)
                 kind = "missing" if edges[edit.arc] == ABSENT else "changed"
                 yield Finding(
-                    kind, edit.near, edit.arc, edges[edit.arc], own, vertices, edges, is_plain
+                    kind,
+                    edit.near,
+                    edit.arc,
+                    edges[edit.arc],
+                    own,
+                    vertices,
+                    edges,
+                    len(group.edits),
                 )

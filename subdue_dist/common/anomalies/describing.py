@@ -20,7 +20,10 @@ def described(
 ) -> list[Anomaly]:
     groups: dict[object, list[Anomaly]] = {}
     for place in ranked:
-        anomaly, roles = _anomaly(data, patterns[place.pattern].shape, place), normals[place.pattern].roles
+        anomaly, roles = (
+            _anomaly(data, patterns[place.pattern].shape, place),
+            normals[place.pattern].roles,
+        )
         same = tuple((roles[each.near], *each[4:]) for each in anomaly.deviations)
         groups.setdefault((place.pattern, same), []).append(anomaly)
     return [replace(each, group=at) for at, group in enumerate(groups.values()) for each in group]

@@ -31,5 +31,5 @@ class Finding(NamedTuple):
     vertices: tuple[int, ...]
     edges: tuple[int, ...]
     """The match."""
-    is_plain: bool
-    """Whether the match differs from the pattern in nothing but rare ways."""
+    edit_count: int
+    """How many of its parts are changed or missing, whether that is rare or not."""

@@ -43,7 +43,29 @@ def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> In
         halves, counts = np.unique(extras.half_type, return_counts=True)
         is_optional[role, halves] = counts > most_rare(len(vertices))
     blocks += _blocks(data, query._replace(most_lost=normal.most_lost), state, should_stop)
-    return None if should_stop() else Instances(*map(np.concatenate, zip(*blocks, strict=True)))
+    if should_stop():
+        return None
+    found = Instances(*map(np.concatenate, zip(*blocks, strict=True)))
+    is_kept = ~_are_other_things(data, normal, found)
+    return Instances(found.vertices[is_kept], found.edges[is_kept])
+
+
+def _are_other_things(data: Data, normal: Normal, found: Instances) -> NDArray[np.bool_]:
+    """An inner vertex that has another common label and differs further is no deviation.
+
+    A refund is not an order with a few keys changed.
+    """
+    counts, edge_type = data.edges.type_counts, data.edges.edge_type
+    is_changed = (found.vertices >= 0) & (data.vertex_label[found.vertices] != normal.labels)
+    edits = is_changed.sum(axis=1) + (found.edges < 0).sum(axis=1)
+    is_other = is_changed & [len(own) > 1 for own in normal.half_edges]
+    is_other[:, 0] |= is_changed[:, 0] & data.is_forest
+    for edges, arc in zip(found.edges.T, normal.arcs, strict=True):
+        is_common = counts[edge_type[edges]] > most_rare(counts[arc.at_source >> 1])
+        # One edge of a common type may be chance. In a tree, that to the parent tells.
+        for end in (arc.target,) if data.is_forest else arc[:2]:
+            is_other[:, end] &= is_common
+    return is_other.any(axis=1) & (edits > 1)
 
 
 def _blocks(

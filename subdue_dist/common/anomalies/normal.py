@@ -22,7 +22,8 @@ from subdue_dist.common.summary.packing import Instances
 
 _SAMPLED, _LEAST_INSTANCES = 2000, 3
 _MOST_SEEDS, _MOST_EDGES = 200, 100
-_MOST_LACKING = 0.05
+_MOST_LACKING, _LEAST_KEPT = 0.05, 0.66
+"""Of the instances: at each edge that is added, and in the end."""
 _MOSTLY = 0.9
 
 
@@ -114,7 +115,7 @@ class _Completion:
 
     def __init__(self, data: Data, instances: Instances) -> None:
         rows = evenly(len(instances.edges), _SAMPLED)
-        self._data = data
+        self._data, self._fewest = data, _LEAST_KEPT * len(rows)
         self._vertices, self._edges = instances.vertices[rows], instances.edges[rows]
 
     def normal(self) -> Normal:
@@ -157,7 +158,8 @@ class _Completion:
         is_far = (self._vertices == far[:, None]) & has[:, None]
         closing, opening = is_far[:, is_far.sum(axis=0).argmax()], has & ~is_far.any(axis=1)
         kept = max(opening, closing, key=np.count_nonzero)
-        if _is_usual(np.count_nonzero(kept), len(kept)):
+        count = int(np.count_nonzero(kept))
+        if _is_usual(count, len(kept)) and count >= self._fewest:
             new = [far] if kept is opening else []
             self._vertices = np.column_stack([self._vertices, *new])[kept]
             self._edges = np.column_stack([self._edges, graph.edge[slot]])[kept]

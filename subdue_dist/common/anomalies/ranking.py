@@ -42,13 +42,18 @@ def places(
         finding = item[1]
         kind, held = _KINDS.index(finding.kind), sum(edge >= 0 for edge in finding.edges)
         small = is_small(*item)
-        return small, not finding.is_plain, kind, -held * small, -bits(finding), -held
+        is_added = finding.kind == "added"
+        return small, is_added, finding.edit_count, kind, -held * small, -bits(finding), -held
 
-    claims, kept = _Claims(data), dict[object, Place]()
+    claims, kept, members = _Claims(data), dict[object, Place](), set[int]()
     for pattern, finding in sorted((x for x in found if bits(x[1]) >= least), key=precedence):
-        if claims.take(normals[pattern], finding, is_small(pattern, finding)):
-            place = kept.setdefault((pattern, finding.vertices), Place(0, pattern, []))
-            place.findings.append(finding)
+        match, small = (pattern, finding.vertices), is_small(pattern, finding)
+        is_doubtful = small or (finding.edit_count > 1 and not data.is_forest)
+        if is_doubtful and match not in kept and finding.vertices[finding.near] in members:
+            continue
+        if claims.take(normals[pattern], finding, small):
+            kept.setdefault(match, Place(0, pattern, [])).findings.append(finding)
+            members.update(finding.vertices)
     ranked = []
     for _, pattern, findings in kept.values():
         findings.sort(key=lambda finding: -bits(finding))
@@ -71,7 +76,6 @@ class _Claims:
         self._data = data
         self._edges: set[int] = set()
         self._changed: set[int] = set()
-        self._members: set[int] = set()
         self._lacks: set[tuple[int, int]] = set()
         """A vertex, and a half-edge type."""
         self._loose_ends = Counter[int]()
@@ -79,15 +83,12 @@ class _Claims:
 
     def take(self, normal: Normal, finding: Finding, is_small: bool) -> bool:
         """Whether a finding is new. If so, it is noted."""
+        if finding.kind != "added":
+            return self._take_edit(normal, finding, is_small)
         vertex = finding.vertices[finding.near]
-        if finding.kind == "added":
-            ends = vertex, self._data.other_end(finding.edge, vertex)
-            is_new = finding.edge not in self._edges and self._changed.isdisjoint(ends)
-            self._edges.add(finding.edge)
-        else:
-            is_new = self._take_edit(normal, finding, is_small)
-        if is_new:
-            self._members.update(finding.vertices)
+        ends = vertex, self._data.other_end(finding.edge, vertex)
+        is_new = finding.edge not in self._edges and self._changed.isdisjoint(ends)
+        self._edges.add(finding.edge)
         return is_new
 
     def _take_edit(self, normal: Normal, finding: Finding, is_small: bool) -> bool:
@@ -114,8 +115,6 @@ class _Claims:
         self._lacks |= lacks
         if is_new and is_small and self._loose_ends[arc[2 + side]]:
             self._loose_ends[arc[2 + side]] -= 1
-            return False
-        if is_small and vertex in self._members:
             return False
         self._loose_ends[arc[3 - side]] += is_new and other == ABSENT
         return is_new

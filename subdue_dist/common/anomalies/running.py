@@ -44,5 +44,8 @@ def judge(job: Job, data: Data, summary: Iterable[Instances]) -> Judged:
         counts = [count for _, count, _ in done]
         numbered = ((at, finding) for at, each in enumerate(done) for finding in each[2])
         ranked = places(data, normals, numbered, least_score(max(counts, default=0)))
-        patterns = [NormalPattern(shape_of(data, each), count) for each, count in zip(normals, counts, strict=True)]
+        patterns = [
+            NormalPattern(shape_of(data, each), count)
+            for each, count in zip(normals, counts, strict=True)
+        ]
         return Judged(patterns, described(data, normals, patterns, ranked))

@@ -1,3 +1,4 @@
+from . import anomalies as anomalies
 from . import classification as classification
 from . import classifier as classifier
 from . import clustering as clustering

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from subdue_dist.analysis.summary import GraphPart, GraphSummary
-from subdue_dist.common.pictures.labels import counted, shown
+from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.summary.report import (
@@ -20,7 +20,7 @@ from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
 from subdue_dist.report.diagrams import locator
 from subdue_dist.report.spelling import Spelling, arrow
-from subdue_dist.report.text import example_text, numbering_lines
+from subdue_dist.report.text import example_text, numbering_lines, size_text
 
 _MOST_LINES = 8
 _MOST_SAMPLED = 20_000
@@ -28,11 +28,7 @@ _MOST_SAMPLED = 20_000
 
 def text(summary: GraphSummary, top: int = 10) -> Iterator[str]:
     graph = summary.graph
-    sizes = (
-        f"{counted(graph.vertex_count, 'vertex', 'vertices')}, {counted(graph.edge_count, 'edge')}"
-    )
-    is_split = graph.example_count > 1
-    subject = f"{graph.example_count:,} examples: {sizes}" if is_split else sizes
+    subject, is_split = size_text(graph), graph.example_count > 1
     is_unlabelled = bool((graph.vertex_label == graph.vertex_label[:1]).all())
     yield from summary_lines(summary, top, subject, partial(_described, is_unlabelled), _edge_text)
     if is_split and summary.patterns and top:

@@ -1,3 +1,4 @@
+from . import anomalies as anomalies
 from . import contrast as contrast
 from . import subtrees as subtrees
 from . import summary as summary

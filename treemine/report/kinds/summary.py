@@ -53,7 +53,7 @@ def _is_instance(pattern: Pattern, nodes: list[int], forest: Forest) -> bool:
 
 def _described(part: TreePart) -> Iterator[str]:
     """The instance is one with little else below it, which makes for a short excerpt."""
-    yield from wrapped(_calls(part.pattern), _MOST_LINES)
+    yield from wrapped(calls(part.pattern), _MOST_LINES)
     tops = part.vertices[:, 0]
     nodes = part.vertices[np.argsort(part.forest.end[tops] - tops, kind="stable")[len(tops) // 4]]
     if part.pattern.parents.count(0) == 1 and 2 * part.pattern.root_support < part.count:
@@ -70,7 +70,7 @@ def _described(part: TreePart) -> Iterator[str]:
         yield "  …"
 
 
-def _calls(pattern: Pattern) -> str:
+def calls(pattern: Pattern) -> str:
     """Such as `A(B, C(D))`."""
     depths, pieces = pattern.depths, []
     for label, now, then in zip(pattern.labels, depths, [*depths[1:], 0], strict=True):
