@@ -44,7 +44,8 @@ class Scorer:
         return IncrementalLength(self.part)
 
     def release(self) -> None:
-        """Free the arrays of `incremental`. It is built again if it is needed."""
+        """Free `incremental` and the inverted index. Each is built again if it is needed."""
+        vars(self.part).pop("inverted_index", None)
         vars(self).pop("incremental", None)
 
     def plan(self, pattern: Pattern) -> Plan | None:
