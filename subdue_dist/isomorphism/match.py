@@ -64,6 +64,10 @@ class Matcher:
     def roots(self, plan: Plan) -> NDArray[np.int32]:
         return roots_of(plan, self._part)
 
+    def exclude(self, vertices: NDArray[np.integer]) -> None:
+        """Keep these out of all later instances."""
+        self._level_of[vertices] = COVERED
+
     def disjoint(
         self,
         plan: Plan,

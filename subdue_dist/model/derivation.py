@@ -19,15 +19,14 @@ class Stage(NamedTuple):
     examples: NDArray[np.intp]
     """The input's number for each of its examples."""
 
-    def edges(self, chosen: NDArray[Any] | slice) -> "NamedEdges":
+    def edges(self) -> "NamedEdges":
         graph = self.graph
-        source, target = graph.source[chosen], graph.target[chosen]
         return NamedEdges(
-            self.examples[graph.example_of(source)],
-            graph.ids[source],
-            graph.ids[target],
-            np.array(graph.labels, object)[graph.edge_label[chosen]],
-            graph.directed[chosen],
+            self.examples[graph.example_of(graph.source)],
+            graph.ids[graph.source],
+            graph.ids[graph.target],
+            np.array(graph.labels, object)[graph.edge_label],
+            graph.directed,
         )
 
     def to_fields(self) -> dict[str, Any]:
@@ -37,7 +36,7 @@ class Stage(NamedTuple):
             {"example": example, "id": id_, "label": graph.labels[label]}
             for example, id_, label in rows(example, graph.ids, graph.vertex_label)
         )
-        return {"vertices": vertices, "edges": self.edges(slice(None)).to_fields()}
+        return {"vertices": vertices, "edges": self.edges().to_fields()}
 
 
 class NamedEdges(NamedTuple):

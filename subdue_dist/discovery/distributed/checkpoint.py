@@ -37,6 +37,8 @@ class SearchCheckpoint:
         self._outcomes: list[tuple] = job.ranks.broadcast(saved.get("outcomes", []))
         self._states: list[dict[str, Any] | None] = saved.get("states") or [None] * job.ranks.size
         self._searches = 0
+        self.fixed_searches: int = saved.get("fixed_searches", len(self._outcomes))
+        """The first searches, which a run without sweeps saved: no sweep may follow them."""
 
     def next_outcome(self) -> Outcome | None:
         """Begin the next search. Returns how it ended, if it did in an earlier run."""
@@ -57,11 +59,15 @@ class SearchCheckpoint:
     def save(self, state: State) -> None:
         if self.enabled:
             states = self._ranks.gather(state.to_data())
-            self._checkpoint.save({"outcomes": self._outcomes, "states": states})
+            self._save(states=states)
 
     def record(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome.to_data())
-        self._checkpoint.save({"outcomes": self._outcomes})
+        self._save()
+
+    def _save(self, **more: Any) -> None:
+        ended = {"outcomes": self._outcomes, "fixed_searches": self.fixed_searches}
+        self._checkpoint.save(ended | more)
 
     def narrow(self, outcome: Outcome) -> None:
         """Keep only the finalists that won, so that a resumed run need not try the others."""

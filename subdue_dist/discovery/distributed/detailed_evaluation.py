@@ -109,7 +109,7 @@ class DetailedEvaluator:
     def _best_chain(self, form: _Valued) -> list[_Valued]:
         if self.scorer.agreed_stop():
             return []
-        connecting = ConnectingEdges(self._local, form.embeddings)
+        connecting = ConnectingEdges.in_part(self._local, form.embeddings)
         links = self._summed(connecting.counts()).most_common(_LINKS_TRIED)
         return _best(self._valued(connecting.chained(link)) for link, _ in links)
 

@@ -2,62 +2,19 @@
 
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct, spans
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.discovery.scoring.contraction import OVERLAP, Contraction, EdgeTable
-from subdue_dist.formats.assemble import (
-    Edges,
-    Examples,
-    Labels,
-    Vertices,
-    assemble,
-    select_examples,
-)
-from subdue_dist.model.derivation import Derivation, Level, Stage
+from subdue_dist.discovery.hierarchy.working_graph import Change, WorkingGraph
+from subdue_dist.discovery.scoring.contraction import EdgeTable
+from subdue_dist.formats.assemble import select_examples
+from subdue_dist.model.derivation import Derivation, Level, NamedEdges, Stage
 from subdue_dist.model.embeddings import Embeddings
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.substructure import Lists, Substructure
-
-
-class Compressed(NamedTuple):
-    graph: Graph
-    contraction: Contraction
-    origin: NDArray[np.intp]
-    """For each vertex, its instance; or else the number of instances plus its old position."""
-    new_ids: NDArray[np.object_]
-
-
-def compress(graph: Graph, embeddings: Embeddings, label: str, overlap_label: str) -> Compressed:
-    """In each example the new vertices come first. Their ids are `label#1`, `label#2` and so on."""
-    edges = EdgeTable(graph.source, graph.target, graph.edge_label, graph.directed)
-    number_of = {name: number for number, name in enumerate(graph.labels)}
-    contraction = Contraction(embeddings, edges, graph.vertex_count, number_of.__getitem__)
-    new = contraction.count
-    anchor = np.empty(new, np.intp)
-    anchor[embeddings.instance] = embeddings.anchors
-    kept = np.flatnonzero(~contraction.is_member)
-    example = graph.example_of(np.append(anchor, kept))
-    origin = np.append(np.arange(new), new + kept)[np.argsort(example, kind="stable")]
-    position = np.empty(new + graph.vertex_count, np.int32)
-    position[origin] = np.arange(len(origin))
-
-    names = (*graph.labels, label, overlap_label)
-    new_ids = np.array([f"{label}#{number}" for number in range(1, new + 1)], object)
-    labels = np.append(np.full(new, len(names) - 2, np.int32), graph.vertex_label)
-    vertices = Vertices(np.append(new_ids, graph.ids)[origin], Labels(names, labels[origin]))
-    source, target, edge_label, directed = contraction.contracted_edges(
-        np.arange(graph.vertex_count)
-    )
-    edge_label = np.where(edge_label == OVERLAP, len(names) - 1, edge_label).astype(np.int32)
-    contracted = Edges(position[source], position[target], Labels(names, edge_label), directed)
-    sizes = np.bincount(example, minlength=graph.example_count)
-    examples = Examples(starts(sizes), graph.positive, graph.classes, graph.example_names)
-    return Compressed(assemble(vertices, contracted, examples), contraction, origin, new_ids)
 
 
 class Compressor:
@@ -68,7 +25,11 @@ class Compressor:
         self._input = Lists(graph.example_start, graph.ids), graph.positive, graph.classes
         self._within = Lists(np.arange(graph.vertex_count + 1), np.arange(graph.vertex_count))
         """The input's vertices that each vertex stands for."""
+        self._working: WorkingGraph | None = None
+        self._new_within: list[Lists] = []
+        """The same for each level that only the working graph has yet."""
         self._levels: list[Level] = []
+        self._numbers = count(1)
         self._covered: list[Stage] = []
         self._taken = set(graph.labels)
         if graph.ids.dtype == object:
@@ -77,10 +38,24 @@ class Compressor:
 
     @property
     def graph(self) -> Graph:
+        """Asking for it ends the working graph."""
+        if self._working and self._new_within:
+            graph, kept = self._working.assembled()
+            lists = [self._within, *self._new_within]
+            start = starts(np.concatenate([np.diff(each.start) for each in lists]))
+            self._within = _chosen(Lists(start, np.concatenate([e.items for e in lists])), kept)
+            self._stage = self._stage._replace(graph=graph)
+        self._working, self._new_within = None, []
         return self._stage.graph
 
+    def new_working_graph(self) -> WorkingGraph:
+        self._working = WorkingGraph(self.graph)
+        self._label_names = np.array(self._working.start.labels, object)
+        return self._working
+
     def derivation(self) -> Derivation:
-        return Derivation(*self._input, tuple(self._levels), tuple(self._covered), self._stage)
+        last = Stage(self.graph, self._stage.examples)
+        return Derivation(*self._input, tuple(self._levels), tuple(self._covered), last)
 
     def in_input_terms(self, found: Substructure) -> Substructure:
         """With the input's numbers for the examples, and the input's vertices in each instance."""
@@ -91,26 +66,31 @@ class Compressor:
         return replace(found, origins=Lists(start, self._input[0].items[positions]))
 
     def compress(self, found: Substructure, predefined: int | None = None) -> None:
-        """`found` is in the input's terms."""
-        stage, embeddings = self._stage, _embeddings(found)
+        """`found` is in the input's terms, and was found in `graph`."""
+        self.apply(found, self.new_working_graph().change(_embeddings(found)), predefined)
+
+    def apply(self, found: Substructure, change: Change, predefined: int | None = None) -> None:
+        """The same for one that was found in the working graph."""
+        assert self._working
         label, overlap_label = self._fresh_labels(predefined)
-        graph, contraction, origin, new_ids = compress(
-            stage.graph, embeddings, label, overlap_label
-        )
-        touches = (
-            contraction.is_member[stage.graph.source] | contraction.is_member[stage.graph.target]
-        )
-        edges = stage.edges(touches & contraction.is_outside), stage.edges(contraction.links)
+        contraction = change.contraction
+        outside = self._named(self._working, change.before.take(contraction.is_outside))
+        links = self._named(self._working, change.before.take(contraction.links))
+        new_ids = self._working.apply(change, label, overlap_label)
         overlap = overlap_label if contraction.overlaps else None
-        self._levels.append(Level(label, overlap, predefined, found, new_ids, *edges))
-        new, old = self._within_instances(embeddings), self._within
-        start = np.append(new.start[:-1], old.start + len(new.items))
-        self._within = _chosen(Lists(start, np.append(new.items, old.items)), origin)
-        self._stage = stage._replace(graph=graph)
+        self._levels.append(Level(label, overlap, predefined, found, new_ids, outside, links))
+        self._new_within.append(self._within_instances(change.embeddings))
+
+    def _named(self, working: WorkingGraph, edges: EdgeTable) -> NamedEdges:
+        # Each of them has at least one end that is not new.
+        examples = working.start.example_of(np.minimum(edges.source, edges.target))
+        ends = working.ids[edges.source], working.ids[edges.target]
+        labels = self._label_names[edges.label]
+        return NamedEdges(self._stage.examples[examples], *ends, labels, edges.directed)
 
     def remove_covered(self, found: Substructure) -> None:
         """Take away the positive examples that hold an instance."""
-        graph, examples = self._stage
+        graph, examples = self.graph, self._stage.examples
         covered = np.isin(examples, found.examples[found.positive])
         removed, self._stage = (
             Stage(select_examples(graph, np.flatnonzero(chosen)), examples[chosen])
@@ -130,7 +110,8 @@ class Compressor:
     def _fresh_labels(self, predefined: int | None) -> tuple[str, str]:
         """A number is passed over if the input uses it, as one that was compressed before does."""
         prefix = "PS_" if predefined else ""
-        names = ((f"{prefix}SUB_{n}", f"{prefix}OVERLAP_{n}") for n in count(predefined or 1))
+        numbers = count(predefined) if predefined else self._numbers
+        names = ((f"{prefix}SUB_{n}", f"{prefix}OVERLAP_{n}") for n in numbers)
         labels = next(filter(self._taken.isdisjoint, names))
         self._taken.update(labels)
         return labels

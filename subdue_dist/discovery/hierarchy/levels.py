@@ -1,6 +1,7 @@
 """Hierarchical discovery: search, compress by the best substructure, and search again.
 
-The master keeps the whole graph, and spreads each level's over the ranks.
+The master keeps the whole graph, and spreads it over the ranks for each search. The many small
+levels between two searches it takes alone, in sweeps.
 """
 
 from dataclasses import dataclass, replace
@@ -34,6 +35,13 @@ NO_GAIN = "no further substructure compresses the graph"
 NO_EDGES = "graph fully compressed"
 NOTHING_COVERED = "the best substructure covers no positive example"
 ALL_COVERED = "all positive examples covered"
+
+_FEW_ITERATIONS = 10
+"""If no more are asked for, each has a search of its own."""
+_FEW_EDGES = 1000
+"""A graph with no more is quickly searched at every level."""
+_LARGE_VALUE = 1.25
+"""A search whose best is worth this much is followed by another, and not by sweeps."""
 
 
 def run_hierarchy(
@@ -126,15 +134,55 @@ class _Hierarchy:
             # A search of a graph that is only partly compressed must not reach the checkpoint.
             if job.agreed_stop():
                 return None
-        for number in count(1):
+        for searches in count(1):
             iteration = self._search(knowledge.primers)
             with job.phase("evaluating"):
-                ended = job.ranks.broadcast(compressor and self._descend(compressor, iteration))
-            if number == self._settings.iterations:
-                return ended if len(self._iterations) < number else None
+                ended = self._descend(compressor, iteration) if compressor else None
+                if compressor and not ended and self._may_sweep(compressor, searches):
+                    ended = self._sweep(compressor)
+                ended, done = job.ranks.broadcast((ended, self._is_done))
+            if done:
+                return None
             if ended or job.agreed_stop():
                 break
         return ended
+
+    @property
+    def _is_done(self) -> bool:
+        return 0 < self._settings.iterations == len(self._iterations)
+
+    def _may_sweep(self, compressor: Compressor, searches: int) -> bool:
+        settings = self._settings
+        return (
+            self._compresses
+            and settings.matches_plainly
+            and not 0 < settings.iterations <= _FEW_ITERATIONS
+            and self._iterations[-1].substructures[0].value < _LARGE_VALUE
+            and self._iterations[0].positive.edges > _FEW_EDGES
+            and searches > self._checkpoint.fixed_searches
+            and bool(compressor.graph.positive.all())
+        )
+
+    def _sweep(self, compressor: Compressor) -> str | None:
+        """Sweep until that gains nothing. Only a search can tell that nothing is left to gain."""
+        from subdue_dist.discovery.hierarchy.sweep import Sweep
+
+        job, least_gain, levels = self._job, float("inf"), 0
+        while (least_gain or levels < len(self._iterations)) and compressor.graph.edge_count:
+            if self._is_done or job.stop_reason():
+                return None
+            sweep = Sweep(
+                compressor.new_working_graph(), self._settings, least_gain, job.stop_reason
+            )
+            least_gain, levels = sweep.least_gain, len(self._iterations)
+            for iteration, valued in sweep.levels():
+                found = compressor.in_input_terms(iteration.substructures[0])
+                self._iterations.append(replace(iteration, substructures=(found,)))
+                compressor.apply(found, valued.change)
+                job.progress(f"iteration {len(self._iterations)}, value {found.value:.5f}")
+                if self._is_done:
+                    break
+        return None if compressor.graph.edge_count else NO_EDGES
 
     def _compress_by(self, pattern: Pattern, number: int) -> None:
         job, settings = self._job, replace(self._settings, recursion=False, variables=False)

@@ -2,24 +2,36 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.discovery.scoring.contraction import Contraction, EdgeTable
 from subdue_dist.discovery.scoring.detailed import DetailedScorer
 from subdue_dist.model.embeddings import Embeddings
+from subdue_dist.model.part import Catalogue
 
 
 class ConnectingEdges:
     """The edges from one embedding to another."""
 
-    def __init__(self, scorer: DetailedScorer, embeddings: Embeddings) -> None:
-        self._copies, self._catalogue = embeddings, scorer.part.catalogue
+    def __init__(
+        self,
+        embeddings: Embeddings,
+        edges: EdgeTable,
+        contraction: Contraction,
+        catalogue: Catalogue,
+    ) -> None:
+        self._copies, self._catalogue = embeddings, catalogue
+        self._label, self._ends = edges.label[contraction.connecting], contraction.joined_embeddings
+
+    @classmethod
+    def in_part(cls, scorer: DetailedScorer, embeddings: Embeddings) -> Self:
         is_member, edges = scorer.membership(embeddings), scorer.edges
         edges = edges.take(is_member[edges.source] & is_member[edges.target])
-        contraction = scorer.contraction(embeddings, edges)
-        self._label, self._ends = edges.label[contraction.connecting], contraction.joined_embeddings
+        return cls(embeddings, edges, scorer.contraction(embeddings, edges), scorer.part.catalogue)
 
     def counts(self) -> Counter[str]:
         """How many have each label."""

@@ -3,7 +3,7 @@
 A cell is packed into one integer: its row's key above its column's.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,9 @@ _COLUMN_MASK = (1 << ROW_SHIFT) - 1
 class MatrixRows(NamedTuple):
     """Some rows of an adjacency matrix."""
 
-    key: NDArray[np.int32]
-    width: NDArray[np.int32]
-    depth: NDArray[np.int32]
+    key: NDArray[Any]
+    width: NDArray[Any]
+    depth: NDArray[Any]
 
     def counts(self, sign: int = 1) -> GraphCounts:
         return GraphCounts(widths=_histogram(self.width, sign), depths=_histogram(self.depth, sign))
