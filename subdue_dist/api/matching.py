@@ -11,17 +11,22 @@ from subdue_dist.common.options import public
 from subdue_dist.formats.background import PatternSource
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.measures import SetCover
-from subdue_dist.model.settings import MatchOptions, MdlOptions, Settings
+from subdue_dist.model.settings import FindOptions, MatchOptions, MdlOptions, Settings
 
 
 @dataclass(frozen=True)
-class _Find(Execution, ReadOptions, MatchOptions):
+class _Matching(Execution, ReadOptions, MatchOptions):
     pattern: PatternSource
     graph: GraphSource
 
 
 @dataclass(frozen=True)
-class _Mdl(_Find, MdlOptions):
+class _Find(_Matching, FindOptions):
+    pass
+
+
+@dataclass(frozen=True)
+class _Mdl(_Matching, MdlOptions):
     pass
 
 
@@ -39,7 +44,7 @@ def find(call: _Find) -> Finding:
     >>> find(networkx.cycle_graph(3), networkx.complete_graph("abcd"), overlap=True).substructures
     (<Substructure: value 1, 3 vertices, 3 edges, 4 instances>,)
     """
-    return _matching(call, replace(call.only(Settings), eval=SetCover.name))
+    return _matching(call, replace(call.only(Settings), eval=SetCover.name), call.invert)
 
 
 @public(_Mdl)
@@ -54,9 +59,9 @@ def mdl(call: _Mdl) -> Finding:
     return _matching(call, call.only(Settings))
 
 
-def _matching(call: _Find, settings: Settings) -> Finding:
+def _matching(call: _Matching, settings: Settings, invert: bool = False) -> Finding:
     arguments = MasterOnly(call.pattern), MasterOnly(call.graph), call.only(ReadOptions), settings
-    return run(run_matching, arguments, call.only(Execution))
+    return run(run_matching, (*arguments, invert), call.only(Execution))
 
 
 @public(_Match)

@@ -8,17 +8,17 @@ from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.measures import SetCover
-from subdue_dist.model.settings import MatchOptions, Settings
+from subdue_dist.model.settings import FindOptions, MatchOptions, Settings
 from subdue_dist.report.options import InstanceListOptions
 
 
-def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = MatchOptions) -> None:
+def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = FindOptions) -> None:
     parser.add_argument("pattern", help="a file of one or more connected patterns")
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     parser.set_defaults(eval=SetCover.name)
     add_options(parser, options, ReadOptions)
     add_outputs(parser)
-    if options is MatchOptions:
+    if options is FindOptions:
         add_options(parser, InstanceListOptions)
 
 
@@ -28,5 +28,6 @@ def run(job: Job, args: Namespace) -> None:
 
     from subdue_dist.analysis.matching.running import run_matching
 
-    finding = run_matching(job, args.pattern, outputs.source, given(args, ReadOptions), settings)
+    reading, invert = given(args, ReadOptions), given(args, FindOptions).invert
+    finding = run_matching(job, args.pattern, outputs.source, reading, settings, invert)
     outputs.write(finding, top=listing.most(is_saved=bool(args.json)))

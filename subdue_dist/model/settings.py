@@ -65,8 +65,11 @@ class MatchOptions(Options):
         super().__post_init__()
         if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
             raise UsageError(f"threshold must be a number from 0 to 1, not {self.threshold!r}")
-        if self.threshold and self.overlap:
-            raise UsageError("threshold cannot be combined with overlap")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindOptions(MatchOptions):
+    invert: bool = option(False, "list the examples that lack each pattern")
 
 
 @dataclass(frozen=True, kw_only=True)

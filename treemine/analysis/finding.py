@@ -1,17 +1,20 @@
 """The supports and the occurrences of a given pattern."""
 
+import json
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from subdue_dist.common.io.csv_file import write_csv
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note
+from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.mpi.job import Job
 from treemine.frequent.lines import LineWriter, csv_header
 from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
-from treemine.model.forest import Forest
+from treemine.model.forest import Forest, Name
 from treemine.model.options import FindOptions, SoughtOptions, Style, is_ordered
 from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.transforms import sort_siblings
@@ -48,13 +51,19 @@ def matcher_for(
     )
 
 
-def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
-    """`sought` is the pattern, as a forest of one tree."""
+def as_matched(
+    sought: Forest, forest: Forest, matcher: SubtreeMatcher
+) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The labels and the parents of `sought`, which is the pattern as a forest of one tree."""
     # Under other rules, a pattern's siblings need not be siblings in the input.
     if matcher.match == "induced":
         sought = sort_siblings(sought, forest.origin.sort_keys())
     labels = tuple(sought.labels[label] for label in sought.label.tolist())
-    parents = tuple(sought.parent.tolist())
+    return labels, tuple(sought.parent.tolist())
+
+
+def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
+    labels, parents = as_matched(sought, forest, matcher)
     roots = matcher.roots(labels, parents)
     support = len(np.unique(forest.tree[roots]))
     return Pattern(labels, parents, support, len(roots), locate=matcher.occurrences)
@@ -77,6 +86,32 @@ def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions)
     except Interrupted:
         job.stop_reason()
     return Finding(forest, options, pattern, listed, job.stopped)
+
+
+def lacking_trees(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> list[Name]:
+    holding = matcher.trees(*as_matched(sought, forest, matcher))
+    return [*map(forest.tree_id, np.setdiff1d(np.arange(forest.n_trees), holding).tolist())]
+
+
+def lacking_to_file(
+    job: Job, sought: Forest, forest: Forest, options: FindOptions
+) -> list[Name] | None:
+    """The file gets a line for each tree. None if the run was stopped."""
+    matcher = matcher_for(sought, forest, options, job.note, job.is_stopping)
+    try:
+        with job.phase("searching"):
+            trees = lacking_trees(sought, forest, matcher)
+    except Interrupted:
+        job.stop_reason()
+        return None
+    if options.out and options.style == "csv":
+        write_csv(options.out, ["tree"], ([tree] for tree in trees))
+    elif options.out:
+        is_json = options.style == "jsonl"
+        lines = (json.dumps({"tree": tree}) if is_json else printable(str(tree)) for tree in trees)
+        with output_file(options.out) as file:
+            file.writelines(f"{line}\n".encode() for line in lines)
+    return trees
 
 
 def _line(pattern: Pattern, style: Style, writer: OccurrenceWriter) -> bytes:

@@ -5,9 +5,9 @@ from typing import Any
 
 from subdue_dist.common.io.notes import unasked
 from subdue_dist.common.options import public
-from treemine.analysis.finding import matcher_for, measured
+from treemine.analysis.finding import lacking_trees, matcher_for, measured
 from treemine.formats import ReadOptions, Source, load_forest, named_as_in, parse_pattern
-from treemine.model.forest import Forest
+from treemine.model.forest import Forest, Name
 from treemine.model.options import SoughtOptions
 from treemine.model.pattern import Pattern
 from treemine.model.statistics import Statistics, measure
@@ -25,8 +25,10 @@ class _Stats(ReadOptions):
 
 
 @public(_Find)
-def find(call: _Find) -> Pattern:
+def find(call: _Find) -> Pattern | list[Name]:
     """Return the pattern with its supports and its occurrences in `source`.
+
+    With `invert=True`, return the ids of the trees that lack it.
 
     >>> find("A(C)", ("A", ("B", ("C",))), match="embedded").root_support
     1
@@ -41,7 +43,8 @@ def find(call: _Find) -> Pattern:
     )
     forest = load_forest(call.source, call.only(ReadOptions))
     sought = named_as_in(forest, sought)
-    return measured(sought, forest, matcher_for(sought, forest, options, unasked))
+    matcher = matcher_for(sought, forest, options, unasked)
+    return (lacking_trees if options.invert else measured)(sought, forest, matcher)
 
 
 @public(_Stats)

@@ -24,9 +24,13 @@ def run(job: Job, args: Namespace) -> None:
     options, sought = given(args, FindOptions), formats.parse_pattern(args.pattern)
     outputs = TreeOutputs(job, args)
 
-    from treemine.analysis.finding import find_to_file
-    from treemine.report.text import found_text
+    from treemine.analysis.finding import find_to_file, lacking_to_file
+    from treemine.report.text import found_text, lacking_lines
 
     forest = outputs.forest()
-    finding = find_to_file(job, formats.named_as_in(forest, sought), forest, options)
-    outputs.show(found_text(finding).split("\n"))
+    sought = formats.named_as_in(forest, sought)
+    if options.invert:
+        trees = lacking_to_file(job, sought, forest, options)
+        outputs.show(lacking_lines(trees, forest, options.top))
+    else:
+        outputs.show(found_text(find_to_file(job, sought, forest, options)).split("\n"))

@@ -96,13 +96,14 @@ class SoughtOptions(RuleOptions):
     wildcard: str = option(
         "*", "in a label that the input lacks, this stands for any text; '' for none", "TEXT"
     )
+    invert: bool = option(False, "list the trees that lack the pattern")
 
 
 @dataclass(frozen=True, kw_only=True)
 class FindOptions(OutOptions, SoughtOptions):
     title = "output"
 
-    top: int = option(20, "occurrences to list; --out has them all", least=0)
+    top: int = option(20, "occurrences or trees to list; --out has them all", least=0)
 
 
 def is_ordered(match: Match, ordered: bool | None, is_keyed: bool = False) -> bool:

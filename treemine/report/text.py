@@ -12,7 +12,7 @@ from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures.labels import counted
 from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
-from treemine.model.forest import Forest
+from treemine.model.forest import Forest, Name
 from treemine.model.options import FindOptions, is_ordered
 from treemine.model.pattern import Occurrence, Occurrences, Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Query
@@ -70,6 +70,17 @@ def found_text(finding: Finding) -> str:
         unwritten = f", and {options.out} was not written" if options.out else ""
         lines.append(f"Stopped early ({stopped}), so the occurrences are incomplete{unwritten}.")
     return "\n".join(lines)
+
+
+def lacking_lines(trees: Sequence[Name] | None, forest: Forest, top: int) -> Iterator[str]:
+    """The answer of `find --invert`."""
+    if trees is None:
+        yield "Stopped early, so it is not known which trees lack the pattern."
+        return
+    yield from (f"tree {tree}" for tree in trees[:top])
+    if len(trees) > top:
+        yield f"… and {len(trees) - top:,} more; --out FILE lists them all"
+    yield f"The pattern is missing from {len(trees):,} of {counted(forest.n_trees, 'tree')}."
 
 
 def statistics_text(statistics: Statistics) -> str:

@@ -17,6 +17,7 @@ from subdue_dist.discovery.distributed.evaluation import (
     PlainEvaluator,
 )
 from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
+from subdue_dist.discovery.scoring.inexact import InexactScorer
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure, named_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
@@ -41,9 +42,12 @@ def run_matching(
     source: GraphSource | None,
     reading: ReadOptions,
     settings: Settings,
+    invert: bool = False,
 ) -> Finding:
     """Only the master needs the sources, and only its result holds the instances."""
     ranks = job.ranks
+    if invert:  # overlap adds no example
+        settings = replace(settings, overlap=False)
     with job.phase("reading"):
         keep_shards = not settings.extended and settings.parts is None
         loaded = load_input(job, source, reading, keep_shards, in_slices=True)
@@ -72,11 +76,13 @@ def run_matching(
             if isinstance(measure, Compression):
                 lengths.append(_lengths(measure, given, evidence, baseline))
         supports: tuple[tuple[int, bool], ...] = ()
-        if len(part.catalogue.positive) == 1 and not lengths and not settings.threshold:
+        examples = len(part.catalogue.positive)
+        if examples == 1 and not (lengths or settings.threshold or invert):
             supports = image_supports(job, part, patterns[: len(substructures)])
-    return Finding(
+    finding = Finding(
         tuple(substructures), tuple(lengths), str(settings.eval), job.share_stop(), names, supports
     )
+    return finding.inverted(examples) if invert else finding
 
 
 def _evaluator(
@@ -86,7 +92,8 @@ def _evaluator(
         return PlainEvaluator(DistributedScorer(job, part, measure), UNLIMITED)
     make = detailed_scorer(settings)
     if settings.overlap and measure.counts_examples:
-        make = partial(_ListingScorer, settings=settings, pattern_count=pattern_count)
+        scorer = _InexactListingScorer if settings.threshold else _ListingScorer
+        make = partial(scorer, settings=settings, pattern_count=pattern_count)
     return DetailedEvaluator(DistributedScorer(job, part, measure, make), UNLIMITED)
 
 
@@ -110,6 +117,10 @@ class _ListingScorer(DetailedScorer):
         embeddings, complete, steps = self.overlapping(plan, room // len(plan.order), most_steps)
         self._room -= embeddings.members.size
         return FoundEmbeddings(replace(embeddings, maximal=complete), True, steps)
+
+
+class _InexactListingScorer(InexactScorer, _ListingScorer):
+    """Adds the inexact instances to that list."""
 
 
 def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Evidence]:

@@ -5,19 +5,16 @@ most the threshold times its own vertices and edges. Edits relabel, redirect and
 needs adding, since what else the graph has there stays outside the instance.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
-from subdue_dist.discovery.scoring.measure import Measure
 from subdue_dist.isomorphism.inexact.near_index import NearIndex, NearPattern
 from subdue_dist.isomorphism.inexact.search import InexactSearch, edit_budget
 from subdue_dist.isomorphism.plan import Plan, plan_nothing
-from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.model.settings import Settings
 
 _STEPS_TO_DESCRIBE = 50
 """For each vertex and edge of each distinct variant."""
@@ -27,22 +24,21 @@ _MOST_EFFORT = 40
 
 
 class InexactScorer(DetailedScorer):
-    def __init__(
-        self, part: Part, measure: Measure, should_stop: Callable[[], object], settings: Settings
-    ) -> None:
-        super().__init__(part, measure, should_stop, settings)
-        self._index = NearIndex(part)
+    @cached_property
+    def _index(self) -> NearIndex:
+        return NearIndex(self.part)
 
     def plan(self, pattern: Pattern) -> Plan:
         return super().plan(pattern) or plan_nothing(pattern, self.part.catalogue)
 
     def find(self, plan: Plan, most_steps: int) -> FoundEmbeddings:
         """The embeddings are of the pattern as it was given."""
-        exact, complete, steps = self.matcher.disjoint(plan, most_steps)
-        exact = exact[:, np.argsort(plan.order)]
+        found, complete, steps = super().find(plan, most_steps)
+        exact, is_whole = found.members[:, np.argsort(plan.order)], complete and found.maximal
         near = NearPattern(plan.given, self._index)
-        search = InexactSearch(self._index, near, exact, self._effort(most_steps), self.should_stop)
-        if complete:
+        effort, overlap = self._effort(most_steps), self.settings.overlap
+        search = InexactSearch(self._index, near, exact, effort, self.should_stop, overlap)
+        if is_whole:
             search.run(edit_budget(plan.pattern.size, self.settings.threshold))
         self.matcher.interrupted |= search.interrupted
         embeddings = near.embeddings(exact, search.rows)

@@ -97,6 +97,8 @@ class NearState(NamedTuple):
     """A search in progress."""
 
     taken: NDArray[np.bool_]
+    covered: NDArray[np.bool_]
+    """The vertices of the instances so far. Unless those may overlap, it is `taken` itself."""
     image: Numbers
     arc_state: Numbers
     frames: Table
@@ -128,6 +130,8 @@ def find_near(problem: NearProblem, found: NDArray[np.int32], until: int) -> boo
                 return True
             candidate = int(attempt.roots[progress.next_root])
             progress.next_root += 1
+            if state.covered[candidate]:
+                continue
             spare = (attempt.spare_until - progress.steps) // _SHARE_OF_SPARE
             progress.root_deadline = progress.steps + max(attempt.steps_per_root, spare)
         elif progress.steps > progress.root_deadline:
@@ -160,8 +164,11 @@ def _retract(problem: NearProblem, level: int) -> None:
 
 @inner
 def _keep(state: NearState) -> None:
-    """Start afresh, and leave the instance's vertices taken."""
+    """Start afresh, and leave the instance's vertices covered."""
     for vertex in range(len(state.image)):
+        if state.image[vertex] != ABSENT:
+            state.taken[state.image[vertex]] = False
+            state.covered[state.image[vertex]] = True
         state.image[vertex] = ABSENT
     for arc in range(len(state.arc_state)):
         state.arc_state[arc] = _OPEN

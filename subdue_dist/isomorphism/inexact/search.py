@@ -23,6 +23,9 @@ _FIRST_ROOM = 64
 _STEPS_OF_A_MAPPING = 16
 _STEPS_OF_AN_ATTEMPT = 500
 
+_Start = tuple[int, NDArray[np.int32], NDArray[np.bool_]]
+"""A pattern vertex, the roots that may play it, and the pattern vertices that must be edited."""
+
 
 def edit_budget(size: int, threshold: float) -> Numbers:
     """The most edits of a pattern of this size, by how many vertices and edges they remove."""
@@ -31,7 +34,10 @@ def edit_budget(size: int, threshold: float) -> Numbers:
 
 
 class InexactSearch:
-    """One search for the inexact instances among the vertices that exact ones leave."""
+    """One search for the inexact instances among the vertices that exact ones leave.
+
+    With `overlap` an instance needs only one such vertex, which is its root.
+    """
 
     def __init__(
         self,
@@ -40,20 +46,24 @@ class InexactSearch:
         exact: NDArray[np.int32],
         most_steps: int,
         should_stop: Callable[[], object],
+        overlap: bool = False,
     ) -> None:
         self._index, self._shape = index, near.shape
+        self._starts = self._starts_anywhere if overlap else self._rarest_starts
         self._most_steps, self._should_stop = most_steps, should_stop
         progress = np.zeros(1, PROGRESS)
         self._progress = progress[0]
+        taken = np.arange(len(index.host.label)) >= len(index.host.by_key.start) - 1
         self._state = NearState(
-            np.zeros(len(index.host.label), bool),
+            taken,
+            taken.copy() if overlap else taken,
             np.full(len(near.shape.label), ABSENT),
             np.zeros(len(near.shape.arcs), np.int64),
             np.zeros(len(near.shape.arcs) + 2, FRAME),
             progress,
             Pairing.with_room(max(len(near.pattern.edges), index.highest_degree)),
         )
-        self._state.taken[exact] = self._state.taken[len(index.host.by_key.start) - 1 :] = True
+        self._state.covered[exact] = True
         self._found = np.empty((_FIRST_ROOM, near.row_length), np.int32)
         self._ended = self.interrupted = False
 
@@ -81,7 +91,15 @@ class InexactSearch:
                     return
         self._ended = True
 
-    def _starts(self, cost: int) -> Iterator[tuple[int, NDArray[np.int32], NDArray[np.bool_]]]:
+    def _starts_anywhere(self, cost: int) -> Iterator[_Start]:
+        """A vertex that no instance holds may play any of the pattern's, with its label or not."""
+        vertices = np.arange(len(self._shape.label))
+        for root in vertices.tolist():
+            yield root, self._index.labelled(self._shape.label[root]), vertices < 0
+        for root in vertices.tolist():
+            yield root, np.flatnonzero(~self._state.covered).astype(np.int32), vertices == root
+
+    def _rarest_starts(self, cost: int) -> Iterator[_Start]:
         """Of any `cost` + 1 vertices one keeps its label, so only the rarest need be roots."""
         labelled = [self._index.labelled(label) for label in self._shape.label]
         order = np.lexsort([-np.diff(self._shape.arc_start), np.array([*map(len, labelled)])])

@@ -1,9 +1,10 @@
 """The result of `find` and `mdl`. Its text keeps the lines that C SUBDUE's tools print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
@@ -12,11 +13,20 @@ from subdue_dist.model.measures import LENGTH_MEASURES
 from subdue_dist.report.cards import substructure_card
 from subdue_dist.report.diagrams import locator
 from subdue_dist.report.search_page import search_report
-from subdue_dist.report.text import AT_LIMIT, instance_lines, numbering_lines, stop_lines
+from subdue_dist.report.text import (
+    AT_LIMIT,
+    example_text,
+    instance_lines,
+    numbering_lines,
+    stop_lines,
+)
 
 
 def text(finding: Finding, top: int) -> Iterator[str]:
     """Lists up to `top` instances, shared equally among the patterns if not all fit."""
+    if finding.lacking is not None:
+        yield from _lacking_lines(finding, finding.lacking, top)
+        return
     found, names = finding.substructures, finding.example_names
     counts = [len(substructure.ids) for substructure in found]
     each = 0 if finding.lengths else top if sum(counts) <= top else top // len(found)
@@ -45,6 +55,23 @@ def text(finding: Finding, top: int) -> Iterator[str]:
         if finding.lengths:
             yield from _length_lines(finding.lengths[index], finding.eval)
             yield f"Value = {substructure.value:f}"
+    yield from stop_lines(finding.stopped)
+
+
+def _lacking_lines(finding: Finding, lacking: Sequence[Sequence[int]], top: int) -> Iterator[str]:
+    each = top if sum(map(len, lacking)) <= top else top // len(lacking)
+    if any(len(examples) > each for examples in lacking):
+        yield "Not every example is listed here: --top lists more, and --json writes them all."
+    if each and any(lacking):
+        yield from numbering_lines(finding.example_names)
+    for number, (found, examples) in enumerate(zip(finding.substructures, lacking, strict=True), 1):
+        if len(lacking) > 1:
+            yield from ("", f"----- Pattern {number} -----")
+        yield from (f"  {example_text(finding.example_names, at)}" for at in examples[:each])
+        total = counted(len(examples) + len({*found.examples.tolist()}), "example")
+        yield f"The pattern is missing from {len(examples):,} of {total}."
+        if not found.maximal:
+            yield "The search was cut short, so some of these may hold an instance."
     yield from stop_lines(finding.stopped)
 
 

@@ -80,6 +80,26 @@ def star(*leaves):
     return Pattern(("hub", *labels), tuple(edges))
 
 
+def test_with_overlap_each_vertex_gets_its_cheapest_instance():
+    for seed in range(120):
+        rng = random.Random(seed)
+        labels, threshold = rng.choice([1, 2, 3]), rng.choice([0.15, 0.25, 0.4, 0.6, 1])
+        whole = plain.random_pattern(rng, rng.randint(3, 7), rng.randint(3, 10), labels=labels)
+        pattern = plain.random_pattern(rng, rng.randint(1, 4), rng.randint(1, 5), True, labels)
+        graph = plain.make_graph([whole])
+        (found,) = find(pattern, graph, threshold=threshold, overlap=True).substructures
+        held = [{*row} - {-1} for row in found.positions.tolist()]
+        costs = [each["cost"] for each in found.details()]
+        assert costs.count(0) == len(find(pattern, graph, overlap=True).instances)
+        ours = list(zip(costs, held, strict=True))
+        assert cheapest(ours) == cheapest(all_instances(pattern, whole, threshold))
+
+
+def cheapest(instances):
+    dearest_first = sorted(instances, key=lambda each: -each[0])
+    return {vertex: cost for cost, vertices in dearest_first for vertex in vertices}
+
+
 def test_instances_are_maximal_and_cheapest_first():
     actions = set()
     for seed in range(250):
@@ -170,7 +190,6 @@ def test_a_search_that_gives_up_says_so(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"threshold": 0.2, "overlap": True}, "threshold cannot be combined with overlap"),
         ({"threshold": 1.5}, "from 0 to 1"),
         ({"threshold": float("nan")}, "from 0 to 1"),
         ({"threshold": "0.2"}, "from 0 to 1"),
