@@ -1,6 +1,8 @@
 """The Python API of supervised learning."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from subdue_dist.analysis.classifiers.deciding import ModelSource, run_classification
 from subdue_dist.analysis.classifiers.options import LearnSettings
@@ -15,6 +17,7 @@ from subdue_dist.formats.options import GraphSource, ReadOptions
 @dataclass(frozen=True)
 class _Train(Execution, ReadOptions, LearnSettings):
     graph: GraphSource
+    y: Iterable[Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class _Classify(Execution, ReadOptions):
 def train(call: _Train) -> Training:
     """Learn a classifier from examples with classes, as `subdue learn` does.
 
+    `y` gives the class of each example, in place of the input's own. Classes are kept as text.
+
     >>> import networkx
     >>> shapes = {"ring": networkx.cycle_graph, "chain": networkx.path_graph}
     >>> graphs = [networkx.Graph(shapes[name](3), **{"class": name}) for name in [*shapes] * 4]
@@ -34,7 +39,7 @@ def train(call: _Train) -> Training:
     1.0
     """
     arguments = MasterOnly(call.graph), call.only(ReadOptions), call.only(LearnSettings)
-    training = run(run_training, arguments, call.only(Execution))
+    training = run(run_training, (*arguments, MasterOnly(call.y)), call.only(Execution))
     assert training is not None
     return training
 

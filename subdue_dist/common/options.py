@@ -125,13 +125,13 @@ def public(
             return function(call(*arguments, **keywords))
 
         vars(checked)["__signature__"] = signature
-        checked.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:\n{_described(group)}"
+        checked.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:\n{described(group)}"
         return checked
 
     return decorate
 
 
-def _described(group: type[Options]) -> str:
+def described(group: type[Options]) -> str:
     return "\n".join(
         textwrap.fill(
             f"{each.name}: {declaration.help}", 92, initial_indent="  ", subsequent_indent="    "

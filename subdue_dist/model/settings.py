@@ -73,6 +73,13 @@ class FindOptions(MatchOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class CountOptions(Options):
+    title = "output"
+
+    max_count: int = option(255, "in a table of counts, stop at N in each example", least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
 class MdlOptions(MatchOptions):
     eval: str = option(
         Mdl.name, "the measure: mdl is in bits, size in vertices and edges", choices=LENGTH_MEASURES

@@ -56,7 +56,7 @@ def classifier_report(document: Fields, graph: Graph | None) -> Report:
         unit="vertices",
         stopped=fields["stopped"],
         terms=_TERMS,
-        facts=_accuracies(document),
+        facts=score_facts(document, "Accuracy on held-out examples"),
         options=changed_options(document.get("settings", {}), LearnSettings, ("eval", "beam")),
         overview=Overview(
             "The decision tree", explanation, lambda top: _tree(classifier, cards, top)
@@ -94,10 +94,14 @@ def _measures(classifier: Classifier, index: int) -> dict[str, float]:
     return dict(counts) if node.counts else {}
 
 
-def _accuracies(document: Fields) -> dict[str, str]:
+def score_facts(document: Fields, accuracy: str) -> dict[str, str]:
     shares = {
         "Training accuracy": document.get("training_accuracy"),
-        "Accuracy on held-out examples": document.get("accuracy"),
+        accuracy: document.get("accuracy"),
+        "Majority baseline": document.get("majority_baseline")
+        or document.get("training_majority_baseline"),
+        "Balanced accuracy": document.get("balanced_accuracy"),
+        "AUC": document.get("auc"),
     }
     return {name: f"{share:.1%}" for name, share in shares.items() if share is not None}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from subdue_dist.analysis.classifiers.classifier import Classifier, Node
 from subdue_dist.analysis.classifiers.outcomes import Confusion
+from subdue_dist.analysis.classifiers.scores import Scores
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.report.text import pattern_lines
 
@@ -35,6 +36,15 @@ def substructure_lines(classifier: Classifier) -> Iterator[str]:
 
 def requirement(name: str, least: int) -> str:
     return name if least == 1 else f"at least {least} of {name}"
+
+
+def score_lines(scores: Scores) -> Iterator[str]:
+    if scores.majority_baseline is not None:
+        auc = "" if scores.auc is None else f", AUC {scores.auc:.3f}"
+        yield (
+            f"  majority baseline {scores.majority_baseline:.1%}, "
+            f"balanced accuracy {scores.balanced_accuracy:.1%}{auc}"
+        )
 
 
 def confusion_lines(confusion: Confusion) -> Iterator[str]:

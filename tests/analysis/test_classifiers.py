@@ -11,8 +11,9 @@ import networkx as nx
 import pytest
 
 from subdue_dist import Classifier, InputError, Pattern, UsageError, classify, train
-from subdue_dist.analysis.classifiers import growing
+from subdue_dist.analysis.classifiers import counting, growing
 from subdue_dist.analysis.classifiers.classifier import SIGNS, Node
+from subdue_dist.common.features.options import FeatureOptions
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.assemble import as_patterns, select_examples
 from subdue_dist.isomorphism import counts
@@ -60,7 +61,9 @@ def test_a_test_that_finds_a_rare_class_is_kept_though_it_changes_no_majority():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_each_node_counts_the_examples_that_a_plain_matcher_sends_to_it(seed):
+def test_each_node_counts_the_examples_that_a_plain_matcher_sends_to_it(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(growing, "_EDGES_SHARED", 0)
     rng = random.Random(seed)
     examples = [plain.random_pattern(rng, rng.randint(1, 6), rng.randint(0, 7)) for _ in range(24)]
     classes = rng.choices("xyz", [6, 3, 1], k=len(examples))
@@ -109,9 +112,17 @@ def test_a_fold_learns_nothing_from_the_classes_that_it_holds_out():
 
 def test_a_large_set_is_indexed_node_by_node(monkeypatch):
     graph = three_classes()
-    shared = train(graph)
+    shared = train(graph, limit=60)
     monkeypatch.setattr(growing, "_EDGES_SHARED", 0)
-    assert train(graph).training_accuracy == shared.training_accuracy
+    assert train(graph, limit=60).training_accuracy == shared.training_accuracy
+
+
+def test_in_a_large_set_the_beam_finds_what_the_frequent_subgraphs_lack(monkeypatch):
+    monkeypatch.setattr(growing, "_EDGES_SHARED", 0)
+    monkeypatch.setattr(counting, "_CANDIDATES", FeatureOptions(max_edges=2))
+    graph = three_classes(200)
+    training = train(select_examples(graph, range(140)))
+    assert classify(training, select_examples(graph, range(140, 200))).accuracy >= 0.85
 
 
 def test_decisions_agree_with_the_definition():

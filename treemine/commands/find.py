@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options, given
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.features.options import MatrixOptions
 from subdue_dist.common.mpi.job import Job
 from treemine import formats
 from treemine.commands.outputs import TreeOutputs, add_inputs
@@ -12,15 +14,36 @@ from treemine.model.options import FindOptions
 SERIAL = True
 
 
+class _CountOutputs(TreeOutputs):
+    def input_paths(self) -> list[str | None]:
+        return [self.args.pattern, *super().input_paths()]
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "pattern", metavar="PATTERN", help="such as 'A(B,C)' or 'A,B,^,C,^,^', or a line of --out"
+        "pattern",
+        metavar="PATTERN",
+        help="such as 'A(B,C)' or 'A,B,^,C,^,^', a line of --out or, for --counts, a whole file",
     )
     add_inputs(parser)
-    add_options(parser, FindOptions, ReadOptions)
+    add_options(parser, FindOptions, MatrixOptions, ReadOptions)
 
 
 def run(job: Job, args: Namespace) -> None:
+    (_count if args.counts else _find)(job, args)
+
+
+def _count(job: Job, args: Namespace) -> None:
+    if args.invert or args.out:
+        raise UsageError("--counts cannot be combined with --invert or --out")
+    options, outputs = given(args, FindOptions), _CountOutputs(job, args)
+
+    from treemine.analysis.features import counts_to_file
+
+    outputs.show([counts_to_file(job, args.pattern, outputs.forest(), options, args.counts)])
+
+
+def _find(job: Job, args: Namespace) -> None:
     options, sought = given(args, FindOptions), formats.parse_pattern(args.pattern)
     outputs = TreeOutputs(job, args)
 

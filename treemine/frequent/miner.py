@@ -141,7 +141,9 @@ def _locate_some(
     return used, occurrences
 
 
-def patterns_in(records: Records, forest: Forest, mark: bool, locate: Locate) -> Iterator[Pattern]:
+def patterns_in(
+    records: Records, forest: Forest, mark: bool, locate: Locate | None
+) -> Iterator[Pattern]:
     numbers, name, at = records.tolist(), forest.labels.__getitem__, 0
     while at < len(numbers):
         size, support, root_support, flags = numbers[at : at + HEADER]

@@ -88,6 +88,27 @@ class Classifier(Result):
             nodes += [Node(NEGATIVE, (), pattern, 2 * number + 1, 2 * number + 2), Node(POSITIVE)]
         return cls(SIGNS, (*nodes, Node(NEGATIVE)))
 
+    def probabilities(self, answers: Iterable[bool | None]) -> dict[str, float] | None:
+        """Those of the leaf to which these answers lead."""
+        node = self.nodes[0]
+        for answer in answers:
+            if answer is None:
+                return None
+            node = self.nodes[node.present if answer else node.absent]
+        return self.shares(node)
+
+    def shares(self, node: Node) -> dict[str, float] | None:
+        """Each class's share of the training examples at a node, if there were any.
+
+        One more example is shared out as the whole training set is, so that a small leaf is unsure.
+        """
+        root = self.nodes[0]
+        if not any(root.counts):
+            return None
+        counts = zip(self.classes, node.counts, root.counts, strict=True)
+        whole, here = sum(root.counts), sum(node.counts)
+        return {name: (own + overall / whole) / (here + 1) for name, own, overall in counts}
+
     def actual_classes(self, graph: Graph) -> list[str] | None:
         """The examples' own classes, in this classifier's terms, if the input tells them."""
         if self.classes != SIGNS or set(graph.classes or ()) & set(SIGNS):
@@ -154,6 +175,9 @@ class Classifier(Result):
         for index, node in enumerate(self.nodes):
             if node.label not in self.classes:
                 raise ValueError(f"node {index} has an unknown class")
+            is_whole = all(type(count) is int and count >= 0 for count in node.counts)
+            if not is_whole or len(node.counts) != len(self.classes) * bool(self.nodes[0].counts):
+                raise ValueError(f"node {index} must have a count for each class")
             if node.test is None:
                 continue
             if fault := field_fault(node.test) or pattern_fault(node.test):

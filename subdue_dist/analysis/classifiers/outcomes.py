@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from subdue_dist.analysis.classifiers.classifier import Classifier
 from subdue_dist.analysis.classifiers.options import LearnSettings
+from subdue_dist.analysis.classifiers.scores import Prediction, Scores, scores_of
 from subdue_dist.common.results.result import Result
 from subdue_dist.model.examples import example_name
 
@@ -30,6 +32,9 @@ class Decision(NamedTuple):
     actual: str | None
     steps: tuple[Step, ...]
 
+    def probabilities(self, classifier: Classifier) -> dict[str, float] | None:
+        return classifier.probabilities(step.present for step in self.steps)
+
     def to_fields(self) -> dict[str, Any]:
         return self._asdict() | {"steps": [step._asdict() for step in self.steps]}
 
@@ -37,7 +42,6 @@ class Decision(NamedTuple):
 @dataclass(frozen=True)
 class Classification(Result):
     kind = "classification"
-    columns = ("example", "example_name", "predicted", "actual")
 
     classifier: Classifier
     decisions: tuple[Decision, ...]
@@ -48,6 +52,21 @@ class Classification(Result):
     @property
     def predicted(self) -> list[str | None]:
         return [decision.predicted for decision in self.decisions]
+
+    @cached_property
+    def probabilities(self) -> list[dict[str, float] | None]:
+        """Of each class. None for an undecided example, and if mere substructures were given."""
+        return [decision.probabilities(self.classifier) for decision in self.decisions]
+
+    @property
+    def columns(self) -> tuple[str, ...]:  # type: ignore[override]
+        classes = self.classifier.classes if self.classifier.nodes[0].counts else ()
+        chances = (f"probability_{name}" for name in classes)
+        return "example", "example_name", "predicted", "actual", *chances
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores() if self.accuracy is None else scores_of([_predictions(self)])
 
     @property
     def accuracy(self) -> float | None:
@@ -63,8 +82,10 @@ class Classification(Result):
         """One row an example, for `pandas.DataFrame`."""
         names = self.example_names
         return [
-            decision._asdict() | {"example_name": example_name(names, decision.example)}
-            for decision in self.decisions
+            decision._asdict()
+            | {"example_name": example_name(names, decision.example)}
+            | {f"probability_{name}": chance for name, chance in (chances or {}).items()}
+            for decision, chances in zip(self.decisions, self.probabilities, strict=True)
         ]
 
     def to_fields(self) -> dict[str, Any]:
@@ -72,10 +93,14 @@ class Classification(Result):
         return {
             **self.header(),
             "accuracy": self.accuracy,
+            **self.scores._asdict(),
             "confusion": self.confusion,
             "reading": self.classifier.reading.to_fields(),
             "substructures": {name: pattern.to_fields() for name, pattern in named.items()},
-            "examples": (decision.to_fields() for decision in self.decisions),
+            "examples": (
+                decision.to_fields() | {"probabilities": chances}
+                for decision, chances in zip(self.decisions, self.probabilities, strict=True)
+            ),
         }
 
 
@@ -123,11 +148,25 @@ class Training(Result):
     def confusion(self) -> Confusion:
         return _confusion(self._held_out)
 
+    @cached_property
+    def scores(self) -> Scores:
+        """Like `accuracy`."""
+        return Scores() if self.accuracy is None else scores_of([*map(_predictions, self.folds)])
+
     @property
     def training_accuracy(self) -> float:
         classes, nodes = self.classifier.classes, self.classifier.nodes
         right = sum(node.counts[classes.index(node.label)] for node in nodes if not node.test)
         return right / sum(nodes[0].counts)
+
+    @cached_property
+    def training_scores(self) -> Scores:
+        classifier, predictions = self.classifier, []
+        for leaf in (node for node in classifier.nodes if not node.test):
+            chances = classifier.shares(leaf)
+            for name, count in zip(classifier.classes, leaf.counts, strict=True):
+                predictions += [Prediction(name, leaf.label, chances)] * count
+        return scores_of([predictions])
 
     def rows(self) -> list[dict[str, Any]]:
         """Those of the classifier."""
@@ -142,11 +181,20 @@ class Training(Result):
             **self.header(),
             "settings": vars(self.settings),
             "accuracy": self.accuracy,
+            **self.scores._asdict(),
             "training_accuracy": self.training_accuracy,
+            **{f"training_{name}": value for name, value in self.training_scores._asdict().items()},
             "confusion": self.confusion,
             "folds": [fold.to_fields() for fold in self.folds],
             "classifier": self.classifier.to_fields(),
         }
+
+
+def _predictions(decided: Classification | Fold) -> list[Prediction]:
+    return [
+        Prediction(str(each.actual), each.predicted, each.probabilities(decided.classifier))
+        for each in decided.decisions
+    ]
 
 
 def _accuracy(decisions: Sequence[Decision]) -> float:

@@ -1,7 +1,10 @@
 """Supervised learning from start to end, as every rank runs it: read, grow, cross-validate."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +32,16 @@ from subdue_dist.model.pattern import Pattern
 
 
 def run_training(
-    job: Job, source: GraphSource | None, reading: ReadOptions, settings: LearnSettings
+    job: Job,
+    source: GraphSource | None,
+    reading: ReadOptions,
+    settings: LearnSettings,
+    y: Iterable[Any] | None = None,
 ) -> Training | None:
-    """Collective. Only the master needs the `source`, and gets the result."""
+    """Collective. Only the master needs the `source` and its classes `y`, and gets the result."""
     with job.phase("reading"):
         training_set = job.ranks.broadcast(
-            _read_training_set(job, source, reading, settings) if job.ranks.is_master else None
+            _read_training_set(job, source, reading, settings, y) if job.ranks.is_master else None
         )
     splits, finished = _grow(job, training_set, settings)
     if not job.ranks.is_master:
@@ -54,9 +61,15 @@ def run_training(
 
 
 def _read_training_set(
-    job: Job, source: GraphSource, reading: ReadOptions, settings: LearnSettings
+    job: Job,
+    source: GraphSource,
+    reading: ReadOptions,
+    settings: LearnSettings,
+    y: Iterable[Any] | None,
 ) -> TrainingSet:
-    graph = load_graph(source, reading, job.note)
+    graph = load_graph(source, reading if y is None else replace(reading, positive=None), job.note)
+    if y is not None:
+        graph = _with_classes(graph, y, reading.positive)
     names, classes = _classes(graph, by_sign=reading.positive is not None)
     count = len(np.unique(classes))
     if not 2 <= count <= MOST_CLASSES:
@@ -72,9 +85,34 @@ def _read_training_set(
         job.note(f"covering the class {names[0]!r}; --positive chooses another")
     if (settings.folds or 0) > graph.example_count:
         raise UsageError(f"{settings.folds} folds need as many examples, not {graph.example_count}")
-    return TrainingSet(
-        graph, names, classes, _stratified(classes, settings.folds or 1, settings.seed)
-    )
+    fold = _stratified(classes, settings.folds or 1, settings.seed)
+    return TrainingSet(graph, names, classes, fold, _weights(settings, names, classes))
+
+
+def _with_classes(graph: Graph, y: Iterable[Any], positive: Any) -> Graph:
+    values = np.asarray(y if hasattr(y, "shape") else list(y), object)
+    if values.shape != (graph.example_count,):
+        raise UsageError(
+            f"y must have one class for each of the {graph.example_count:,} examples, "
+            f"not the shape {values.shape}"
+        )
+    classes = tuple(map(str, values))
+    for example, value in enumerate(values):
+        if not isinstance(value, str) and classes[example] in ("None", "nan", "<NA>"):
+            raise UsageError(f"y gives example {example} no class")
+    graph = replace(graph, classes=classes)
+    return replace(graph, positive=load_graph(graph, positive=positive).positive)
+
+
+def _weights(
+    settings: LearnSettings, names: tuple[str, ...], classes: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    given = settings.class_weight or {}
+    if isinstance(given, str):
+        return 1 / np.bincount(classes)
+    for name in sorted(given.keys() - set(names)):
+        raise UsageError(f"class-weight: {name!r} is none of the classes {', '.join(names)}")
+    return np.array([given.get(name, 1.0) for name in names])
 
 
 def _classes(graph: Graph, by_sign: bool) -> tuple[tuple[str, ...], NDArray[np.intp]]:
@@ -97,11 +135,14 @@ def _grow(
     trees = range(1 + (settings.folds or 0))
     saves = job.execution.checkpoint is not None and job.ranks.is_master
     digest = training_set.graph.fingerprint() if saves else None
-    checkpoint = job.checkpoint(vars(settings) | {"input": digest, "classes": training_set.names})
+    identity = vars(settings) | {"input": digest, "classes": training_set.names}
+    del identity["class_weight"]  # it changes no test
+    checkpoint = job.checkpoint(identity)
     roots = (OpenNode(tree, "", training_set.examples_for(tree)) for tree in trees)
     splits: dict[int, dict[str, Split]] = defaultdict(dict)
     open_nodes, done = Counter(trees), 0
-    for piece in distribute(job, TreeGrower(training_set, settings), roots, checkpoint):
+    grower = TreeGrower(training_set, settings, job.is_stopping)
+    for piece in distribute(job, grower, roots, checkpoint):
         if piece.summary is not None:
             split = Split(*piece.summary)
             splits[split.tree][split.path] = split
@@ -119,7 +160,8 @@ def _nodes(
     tests = {path: split.test for path, split in splits.items() if split.test}
     while pending:
         path, counts = pending.pop()
-        label = training_set.names[not path.endswith(PRESENT) if covers else int(counts.argmax())]
+        heaviest = int((counts * training_set.weights).argmax())
+        label = training_set.names[not path.endswith(PRESENT) if covers else heaviest]
         nodes[path] = Node(label, tuple(counts.tolist()))
         if path in tests:
             present = np.array(splits[path].present)

@@ -43,7 +43,7 @@ def add_outputs(
 class Outputs(ABC):
     """Make it before the search, so that a path that cannot be written is refused at once.
 
-    A command's own `--out` is checked too, and so are the `more` paths that it will write.
+    A command's own `--out` or `--counts` is checked too, and so are its `more` paths.
     """
 
     kinds: ClassVar[Kinds]
@@ -53,6 +53,7 @@ class Outputs(ABC):
         self._json, self._html, self._table, self._out = map(
             vars(args).get, ("json", "html", "table", "out")
         )
+        self._out = self._out or vars(args).get("counts")
         if job.ranks.is_master:
             self._check([self._json, self._table, self._out, self._html, *more])
 

@@ -12,9 +12,14 @@ from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.classifier_page import passing_instances
+from subdue_dist.report.classifier_page import passing_instances, score_facts
 from subdue_dist.report.diagrams import locator
-from subdue_dist.report.learning import confusion_lines, requirement, substructure_lines
+from subdue_dist.report.learning import (
+    confusion_lines,
+    requirement,
+    score_lines,
+    substructure_lines,
+)
 from subdue_dist.report.text import (
     numbering_lines,
     stop_lines,
@@ -24,16 +29,18 @@ from subdue_dist.report.text import (
 def text(result: Classification) -> Iterator[str]:
     yield from substructure_lines(result.classifier)
     yield from numbering_lines(result.example_names)
-    for example, predicted, actual, steps in result.decisions:
+    for decision, chances in zip(result.decisions, result.probabilities, strict=True):
+        example, predicted, actual, steps = decision
+        chance = f" (probability {chances[predicted]:.2f})" if chances and predicted else ""
         truth = "" if actual in (None, predicted) else f" (actually {_spelled(actual)})"
         reasons = f": {'; '.join(map(_reason, steps))}" if steps else ""
         name = spell_label(example_name(result.example_names, example))
-        yield f"Example {name} is {_spelled(predicted)}{truth}{reasons}"
+        yield f"Example {name} is {_spelled(predicted)}{truth}{reasons}{chance}"
     totals = (f"{count} as {_spelled(name)}" for name, count in Counter(result.predicted).items())
     yield from ("", f"{len(result.decisions)} examples: {', '.join(totals)}")
     if result.accuracy is not None:
         yield f"Accuracy: {result.accuracy:.1%}"
-        yield from confusion_lines(result.confusion)
+        yield from (*score_lines(result.scores), *confusion_lines(result.confusion))
     yield from stop_lines(result.stopped)
 
 
@@ -44,7 +51,6 @@ def page(document: Fields, graph: Graph | None) -> Report:
         pattern_card(name, test, InstanceSample(met.get(name, ())), locate)
         for name, test in [*tests.items()][:MOST_CARDS]
     ]
-    accuracy = document["accuracy"]
     return Report(
         "subdue classify",
         title="A classifier's tests",
@@ -57,7 +63,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         ranking="as the classifier asks for them",
         unit="vertices",
         terms={"answered yes": "the examples that were asked for the pattern, and passed."},
-        facts={} if accuracy is None else {"Accuracy": f"{accuracy:.1%}"},
+        facts=score_facts(document, "Accuracy"),
     )
 
 

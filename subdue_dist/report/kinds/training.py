@@ -10,6 +10,7 @@ from subdue_dist.report.classifier_page import classifier_report
 from subdue_dist.report.learning import (
     class_counts,
     confusion_lines,
+    score_lines,
     substructure_lines,
     tree_lines,
 )
@@ -29,12 +30,15 @@ def text(training: Training) -> Iterator[str]:
         yield ""
     yield from substructure_lines(classifier)
     yield f"Accuracy on the training examples: {training.training_accuracy:.1%}"
+    yield from score_lines(training.training_scores)
     for fold in training.folds:
         sizes = f"{len(fold.decisions)} examples, {len(fold.classifier.names)} tests"
         yield f"  fold {fold.number}: {fold.accuracy:.1%} ({sizes})"
     if training.accuracy is not None:
         yield f"Accuracy in {len(training.folds)}-fold cross-validation: {training.accuracy:.1%}"
-        yield from confusion_lines(training.confusion)
+        yield from (*score_lines(training.scores), *confusion_lines(training.confusion))
+        if training.accuracy <= (training.scores.majority_baseline or 0):
+            yield "Always naming the commonest class is at least as accurate."
     yield from stop_lines(training.stopped)
 
 

@@ -28,7 +28,7 @@ def graph_for(seed):
         (discover, {"recursion": True}, {"links"}),
         (discover, {"overlap": True, "ps": BOND}, {"overlap_label", "predefined"}),
         (discover, {"threshold": 0.3, "minsize": 3}, {"edits"}),
-        (discover, {"threshold": 0.3, "minsize": 3, "overlap": True}, {"edits"}),
+        (discover, {"threshold": 0.3, "minsize": 3, "overlap": True}, {"edits", "overlap_label"}),
         (grammar, {"threshold": 0.3, "minsize": 3}, {"edits", "links"}),
         (grammar, {}, {"links", "variables"}),
         (grammar, {"overlap": True}, {"overlap_label", "links", "variables"}),

@@ -1,0 +1,1 @@
+"""Patterns as features: choosing them, and the matrix of their counts."""
