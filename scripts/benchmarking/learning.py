@@ -1,4 +1,4 @@
-"""Ten-fold cross-validation on MUTAG, beside C SUBDUE's `cvtest`."""
+"""Ten-fold cross-validation on Mutagenicity, and on MUTAG beside C SUBDUE's `cvtest`."""
 
 import json
 import os
@@ -12,9 +12,24 @@ PEERS = ("cvtest",)
 _SEEDS = range(10)
 _LEAST_ACCURACY = 0.8
 _LEAST_RATIO = 5
+_MOST_SECONDS, _LEAST_ON_MUTAGENICITY = 22, 0.776
 
 
 def run(bench: Bench) -> None:
+    _mutagenicity(bench)
+    _mutag(bench)
+
+
+def _mutagenicity(bench: Bench) -> None:
+    if folder := bench.data_file("graphs/Mutagenicity"):
+        ours = bench.ours("subdue", "learn", folder, "--folds", "10", "--json", "-")
+        accuracy = json.loads(ours.output)["accuracy"]
+        met = ours.seconds < _MOST_SECONDS and accuracy >= _LEAST_ON_MUTAGENICITY
+        bench.table("Mutagenicity, ten folds", "accuracy", "time")
+        bench.row("subdue learn", f"{accuracy:.1%}", f"{ours.seconds:.1f} s", met=met)
+
+
+def _mutag(bench: Bench) -> None:
     if not (mutag := bench.data_file("graphs/MUTAG")):
         return
     learn = ["learn", mutag, "--folds", "10", "--json", "-", "--quiet"]

@@ -133,7 +133,7 @@ def test_ranks_write_the_same_matrix(tmp_path, monkeypatch):
     source = str(EXAMPLES / "payments.g")
     assert subdue_main(["discover", source, "--nsubs", "5", "--json", "p.json"]) == 0
     assert subdue_main(["find", "p.json", source, "--counts", "one.csv"]) == 0
-    succeed([*mpiexec(3), *SUBDUE, "find", "p.json", source, "--counts", "three.csv"])
+    succeed(*mpiexec(3), *SUBDUE, "find", "p.json", source, "--counts", "three.csv")
     assert table("one.csv") == table("three.csv")
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.analysis.classifiers.classifier import MOST_COUNTED
-from subdue_dist.analysis.features import count_columns, frequent_features
 from subdue_dist.common.features.matrix import sparse_matrix
 from subdue_dist.common.features.options import FeatureOptions
 from subdue_dist.discovery.scoring.measure import Separation
@@ -42,6 +41,8 @@ class FrequentTests:
     """
 
     def __init__(self, graph: Graph, sizes: BeamOptions, should_stop: Callable[[], object]) -> None:
+        from subdue_dist.analysis.features import count_columns, frequent_features
+
         allowed = range(sizes.minsize, (sizes.maxsize or graph.vertex_count) + 1)
         found = frequent_features(graph, _CANDIDATES, should_stop)
         features = [each for each in found if len(each.pattern.vertices) in allowed]

@@ -17,7 +17,6 @@ from subdue_dist.discovery.distributed.evaluation import (
     PlainEvaluator,
 )
 from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
-from subdue_dist.discovery.scoring.inexact import InexactScorer
 from subdue_dist.discovery.scoring.measure import Compression, Evidence, Measure, named_measure
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats import GraphSource, ReadOptions
@@ -92,7 +91,7 @@ def _evaluator(
         return PlainEvaluator(DistributedScorer(job, part, measure), UNLIMITED)
     make = detailed_scorer(settings)
     if settings.overlap and measure.counts_examples:
-        scorer = _InexactListingScorer if settings.threshold else _ListingScorer
+        scorer = _inexact_listing_scorer() if settings.threshold else _ListingScorer
         make = partial(scorer, settings=settings, pattern_count=pattern_count)
     return DetailedEvaluator(DistributedScorer(job, part, measure, make), UNLIMITED)
 
@@ -119,8 +118,13 @@ class _ListingScorer(DetailedScorer):
         return FoundEmbeddings(replace(embeddings, maximal=complete), True, steps)
 
 
-class _InexactListingScorer(InexactScorer, _ListingScorer):
-    """Adds the inexact instances to that list."""
+def _inexact_listing_scorer() -> type[_ListingScorer]:
+    from subdue_dist.discovery.scoring.inexact import InexactScorer
+
+    class InexactListingScorer(InexactScorer, _ListingScorer):
+        """Adds the inexact instances to the list of exact ones."""
+
+    return InexactListingScorer
 
 
 def _occurrences(evaluator: Evaluator, given: Pattern) -> tuple[Substructure, Evidence]:

@@ -30,7 +30,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator, ABC):
             return
         parameters = inspect.signature(cls.options).parameters
 
-        def initialise(self: Self, **given: Any) -> None:
+        def initialise(self: Any, **given: Any) -> None:
             if unknown := given.keys() - parameters.keys():
                 raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
             vars(self).update({name: each.default for name, each in parameters.items()} | given)
