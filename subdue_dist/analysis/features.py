@@ -78,7 +78,7 @@ def count_columns(
         search = bounded_search(index, pattern, examples, limit, should_stop)
         if should_stop():
             break
-        unknown += np.count_nonzero(~search.complete)
+        unknown += int(np.count_nonzero(~search.complete))
         held = np.flatnonzero(search.counts)
         columns.append(Column(examples[held], search.counts[held]))
     if unknown and note:

@@ -54,7 +54,7 @@ class FrequentTests:
     def starts(self, examples: NDArray[np.intp]) -> int:
         """How many of the lone vertices and single edges these examples hold."""
         small = self._matrix[examples, : np.count_nonzero(self._edges <= 1)]
-        return np.count_nonzero(small.getnnz(axis=0))
+        return int(np.count_nonzero(small.getnnz(axis=0)))
 
     def best(self, examples: NDArray[np.intp], measure: Separation) -> list[Test]:
         """The best test, if there is any. The measure has the classes of these examples alone."""
@@ -86,7 +86,7 @@ def _best(
 ) -> list[tuple[float, int, int]]:
     """The value, pattern and number of the best test. One that names a number pays for that."""
     at_least = exactly[:, ::-1].cumsum(axis=1)[:, ::-1]
-    is_choice = exactly.any(axis=2)
+    is_choice = exactly.sum(axis=2) > 0
     is_choice[:, 1] = at_least[:, 1].any(axis=1)
     is_choice[:, :lowest] = False
     pattern, least = np.nonzero(is_choice)
