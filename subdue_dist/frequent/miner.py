@@ -7,6 +7,7 @@ import numpy as np
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mining.protocol import PAST_THE_END, Numbers
 from subdue_dist.frequent.arcs import Arcs
+from subdue_dist.frequent.code import TYPE
 from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.records import unpack
 from subdue_dist.frequent.search import Found, SubgraphSearch
@@ -23,6 +24,12 @@ class SubgraphBatch:
     def __init__(self, found: Found) -> None:
         self.heads, self.cells, self.occurrences = found
         self.edges, self.support = self.heads["edges"], self.heads["support"]
+
+    def traits(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The types of the first edge, which is the rarest, and of the last; size and cycles."""
+        first = self.heads["start"] + TYPE
+        shape = self.edges << 16 | self.heads["vertices"]
+        return self.cells.take(first), self.cells.take(first + 3 * (self.edges - 1)), shape
 
     def record(self, index: int) -> Record:
         steps, examples = unpack(self.heads[index], self.cells)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -14,9 +14,10 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.jit.record_arrays import Ints
-from subdue_dist.common.mining.collectors import TopList
+from subdue_dist.common.mining.choosing import Listed, Places, choose
 from subdue_dist.common.mining.driver import Listing, locating_limit
 from subdue_dist.common.mining.output import with_counts, write_stream
+from subdue_dist.common.mining.pool import Pool
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
@@ -34,6 +35,7 @@ from subdue_dist.frequent.lines import (
 )
 from subdue_dist.frequent.migration import upgraded
 from subdue_dist.frequent.miner import Record, SubgraphBatch, SubgraphMiner
+from subdue_dist.frequent.places import ExamplePlaces
 from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, Summary, capped
 from subdue_dist.frequent.thresholds import why_empty, with_threshold
@@ -56,7 +58,7 @@ class SubgraphListing:
         query = query.with_support(graph.example_count)
         engine = ImageEngine if query.support == "images" else _Engine
         self._engine: ImageEngine | _Engine = engine(job, graph, query, style)
-        self._listing: Listing[Any] = Listing(job, self._engine, TopList(query.top))
+        self._listing: Listing[Any] = Listing(job, self._engine, Pool(query.top))
 
     def output(self) -> Generator[bytes, None, None]:
         chunks = self._listing.output()
@@ -74,10 +76,14 @@ class SubgraphListing:
         with job.phase("evaluating"):
             if not by_edges and not job.stopped:
                 remarks += (engine.why_empty(),)
-            locate = partial(
-                engine.located, _SUMMARY_WORK // max(query.top, 1), locating_limit(job)
+            listed, stop = self._listed[: query.top], locating_limit(job)
+            top = tuple(
+                replace(
+                    engine.located(_SUMMARY_WORK // query.top, stop, record),
+                    folded=tuple(map(engine.subgraph, folded)),
+                )
+                for record, folded in listed
             )
-            top = tuple(map(locate, self._listing.top.records()[: query.top]))
         if query.support != "images" and (classes := listed_classes(graph.example_classes)):
             top = tuple(replace(each, counts=classes.counts(each.examples)) for each in top)
         return Summary(
@@ -90,6 +96,13 @@ class SubgraphListing:
             graph.example_names,
             graph.vertex_count,
         )
+
+    @cached_property
+    def _listed(self) -> list[Listed]:
+        engine, entries = self._engine, self._listing.top.entries()
+        if not entries:
+            return []
+        return list(choose(entries, engine.places(locating_limit(self._job)), engine.query.top))
 
 
 class _Engine:
@@ -104,8 +117,8 @@ class _Engine:
     def prepare(self) -> tuple[SubgraphMiner, Checkpoint] | None:
         job, graph, style = self._job, self._graph, self._style
         self.arcs = Arcs(graph)
-        choose = partial(with_threshold, job, self.arcs, self.query)
-        self.query, self.remarks = chosen_on_master(job, choose)
+        choice = partial(with_threshold, job, self.arcs, self.query)
+        self.query, self.remarks = chosen_on_master(job, choice)
         if job.stopped:
             return None
         locates = self.query.occurrences and style is not None
@@ -134,12 +147,19 @@ class _Engine:
     def why_empty(self) -> str:
         return why_empty(self._job, self.arcs, self.query)
 
-    def located(self, work: int, stop: Callable[[], bool], record: Record) -> FrequentSubgraph:
-        (steps, examples), graph = record, self._graph
-        found = Occurrences((), False) if stop() else self._some_occurrences(record, work)
+    def places(self, stop: Callable[[], bool]) -> Callable[[Record], Places | None]:
+        places, types = ExamplePlaces(self.arcs.index, stop), self.arcs.arc_types
+        return lambda record: places(pattern_of(record[0], types, self._graph.labels), record[1])
+
+    def subgraph(self, record: Record) -> FrequentSubgraph:
+        steps, examples = record
         names = self.names and tuple(self.names[at] for at in examples.tolist())
-        pattern = pattern_of(steps, self.arcs.arc_types, graph.labels)
-        return FrequentSubgraph(pattern, tuple(examples.tolist()), found, names)
+        pattern = pattern_of(steps, self.arcs.arc_types, self._graph.labels)
+        return FrequentSubgraph(pattern, tuple(examples.tolist()), None, names)
+
+    def located(self, work: int, stop: Callable[[], bool], record: Record) -> FrequentSubgraph:
+        found = Occurrences((), False) if stop() else self._some_occurrences(record, work)
+        return replace(self.subgraph(record), occurrences=found)
 
     def _some_occurrences(self, record: Record, work: int) -> Occurrences:
         search = self.miner.search

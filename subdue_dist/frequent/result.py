@@ -53,6 +53,8 @@ class FrequentSubgraph(Drawn):
     """False if the support is only a lower bound."""
     counts: dict[str, int] | None = field(default=None, compare=False)
     """How many of `examples` each class has, if the input has classes."""
+    folded: tuple["FrequentSubgraph", ...] = field(default=(), compare=False, repr=False)
+    """For a top subgraph, the candidates left out as they occur in the same places."""
 
     @property
     def support(self) -> int:
@@ -71,6 +73,10 @@ class FrequentSubgraph(Drawn):
         names = dict(zip(self.examples, self.example_names or (), strict=False))
         if names:
             fields["example_names"] = list(names.values())
+        if self.folded:
+            fields["folded"] = [
+                each.pattern.to_fields() | {"support": each.support} for each in self.folded
+            ]
         return fields | (self.occurrences.to_fields(names) if self.occurrences else {})
 
     @classmethod
@@ -97,7 +103,7 @@ class Summary(Result):
     by_edges: dict[int, int]
     """How many subgraphs have each number of edges."""
     top: tuple[FrequentSubgraph, ...]
-    """The best by edges x support, each with its occurrences."""
+    """Each adds most to those before it, and has its occurrences."""
     remarks: tuple[str, ...]
     """How the threshold was chosen, and why nothing was found."""
     stopped: str | None

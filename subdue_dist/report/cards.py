@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from subdue_dist.common.classes import counts_lines
+from subdue_dist.common.mining.wording import folded_lines
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Occurrence, spread
 from subdue_dist.common.results.result import Fields
@@ -67,7 +68,8 @@ def level_cards(document: Fields, locate: Locate, shown: list[Fields]) -> list[C
 def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
     card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), locate)
     measures = {"support": fields["support"], "edges": len(fields["edges"])}
-    card = replace(card, remarks=[*card.remarks, *counts_lines(fields.get("counts"))])
+    remarks = *counts_lines(fields.get("counts")), *folded_lines(fields.get("folded", ()))
+    card = replace(card, remarks=[*card.remarks, *remarks])
     if not fields.get("exact", True):
         card = replace(card, remarks=[*card.remarks, "The support is a lower bound."])
     return replace(card, measures=measures, exhaustive=fields.get("complete", True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from subdue_dist.common.classes import counts_lines
+from subdue_dist.common.mining.wording import folded_lines, top_heading
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.frequent.result import FrequentSubgraph, Summary
 from subdue_dist.model.examples import ExampleNames
@@ -21,7 +22,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     yield f"{subgraphs} {share}" + (f", with {span}{counted(sizes[-1], 'edge')}." if sizes else ".")
     yield from summary.remarks
     if summary.top:
-        yield from ("", f"The best {len(summary.top)}, by edges x support:")
+        yield from ("", top_heading(len(summary.top), "edges x support"))
     for rank, subgraph in enumerate(summary.top, 1):
         yield ""
         yield from _subgraph_lines(
@@ -44,5 +45,6 @@ def _subgraph_lines(
     yield f"({rank}) Subgraph: support = {support}, occurrences = {times}"
     yield from pattern_lines(subgraph.pattern)
     yield from (f"  {line}" for line in counts_lines(subgraph.counts))
+    yield from (f"  {line}" for line in folded_lines(subgraph.folded))
     for example, ids in found.instances[:listed]:
         yield f"  in {example_text(names, example)}: {', '.join(map(str, ids))}"

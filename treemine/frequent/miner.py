@@ -42,6 +42,11 @@ class SubtreeBatch:
         self.edges = records[self.starts + SIZE] - 1
         self.support = records[self.starts + (SUPPORT if query.min_support else ROOT_SUPPORT)]
 
+    def traits(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The labels of the root and of the last leaf, and the size."""
+        roots = self.starts + HEADER
+        return self.records.take(roots), self.records.take(roots + self.edges), self.edges
+
     def record(self, index: int) -> Records:
         return record_at(self.records, self.starts[index]).copy()
 

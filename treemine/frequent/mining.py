@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from subdue_dist.common.classes import listed_classes
-from subdue_dist.common.mining.collectors import TopList
-from subdue_dist.common.mining.driver import Listing
+from subdue_dist.common.mining.choosing import Listed, choose
+from subdue_dist.common.mining.driver import Listing, locating_limit
+from subdue_dist.common.mining.pool import Pool
 from subdue_dist.common.mining.stages import Stages
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint, fingerprint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import SliceResult
 from treemine.frequent.miner import MarkCounts, SubtreeBatch, SubtreeMiner, patterns_in
+from treemine.frequent.places import SubtreePlaces
 from treemine.frequent.summary import Summary
 from treemine.frequent.thresholds import choose_threshold, with_threshold
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
@@ -44,7 +46,7 @@ class Outcome(NamedTuple):
     choice: str | None
     by_size: dict[int, int]
     marked: dict[str, int] | None
-    top: list[Records]
+    top: list[Listed]
     stopped: str | None
 
     def summary(
@@ -52,7 +54,12 @@ class Outcome(NamedTuple):
     ) -> Summary:
         """After `should_stop` says so, the top patterns get no more counts by class."""
         query = self.query
-        top = [next(patterns_in(record, forest, query.mark, locate)) for record in self.top]
+        top = []
+        for record, folded in self.top:
+            first, *rest = patterns_in(
+                np.concatenate([record, *folded]), forest, query.mark, locate
+            )
+            top.append(replace(first, folded=tuple(rest)))
         if classes := listed_classes(forest.classes):
             matcher = SubtreeMatcher(forest, query.match, query.ordered, should_stop)
             with suppress(Interrupted):
@@ -69,9 +76,9 @@ class SubtreeListing:
 
     def __init__(self, job: Job, forest: Forest, options: MineOptions, encoding: Encoding) -> None:
         self._job, self._engine = job, _Engine(job, forest, options, encoding)
-        self._marks = MarkCounts()
+        self._forest, self._length, self._marks = forest, options.top, MarkCounts()
         more = {"marks": self._marks} if options.mark else {}
-        self._listing = Listing(job, self._engine, TopList(options.top), **more)
+        self._listing = Listing(job, self._engine, Pool(options.top), **more)
 
     def output(self) -> Generator[bytes, None, None]:
         return self._listing.output()
@@ -80,7 +87,9 @@ class SubtreeListing:
         query, listing = self._engine.query, self._listing
         by_size = {edges + 1: count for edges, count in listing.sizes.by_edges().items()}
         marked = dict(self._marks.counts) if query.mark else None
-        top = listing.top.records()
+        with self._job.phase("evaluating"):
+            places = SubtreePlaces(self._forest, query, locating_limit(self._job))
+            top = list(choose(listing.top.entries(), places, self._length))
         return Outcome(query, self._engine.choice, by_size, marked, top, self._job.stopped)
 
 
@@ -118,7 +127,7 @@ class _Engine:
         batch = SubtreeBatch(np.concatenate([np.empty(0, np.int32), *candidates]), self.query)
         digests = {
             "sizes": {size - 1: count for size, count in zip(sizes, counts, strict=True)},
-            "top": TopList[SubtreeBatch](self._options.top).digest(batch),
+            "top": Pool(self._options.top).digest(batch),
             "marks": {"closed": closed, "maximal": maximal},
         }
         return SliceResult(piece.output, digests)

@@ -22,7 +22,7 @@ class Summary(Result):
     marked: dict[str, int] | None
     """How many are closed, and how many maximal, if marks were asked for."""
     top: tuple[Pattern, ...]
-    """The best by (nodes - 1) x the support in use."""
+    """Each adds most to those before it, by (nodes - 1) x the support in use."""
     stopped: str | None
     """Why the search ended early, if it did."""
 
@@ -39,7 +39,6 @@ class Summary(Result):
         return [pattern.to_row() for pattern in self.top]
 
     def to_fields(self) -> dict[str, Any]:
-        names = "labels", "parents", "support", "root_support", "closed", "maximal"
         return {
             **self.header(),
             "options": asdict(self.query),
@@ -48,12 +47,17 @@ class Summary(Result):
             "subtrees": self.count,
             "by_size": {str(size): count for size, count in self.by_size.items()},
             "marked": self.marked,
-            "top": [
-                {name: getattr(pattern, name) for name in names}
-                | ({"counts": pattern.counts} if pattern.counts else {})
-                for pattern in self.top
-            ],
+            "top": list(map(_fields, self.top)),
         }
 
     def __repr__(self) -> str:
         return f"Summary(count={self.count}, complete={self.complete}, query={self.query})"
+
+
+def _fields(pattern: Pattern) -> dict[str, Any]:
+    names = "labels", "parents", "support", "root_support", "closed", "maximal"
+    return (
+        {name: getattr(pattern, name) for name in names}
+        | ({"counts": pattern.counts} if pattern.counts else {})
+        | ({"folded": list(map(_fields, pattern.folded))} if pattern.folded else {})
+    )

@@ -76,6 +76,8 @@ class Pattern(Drawn):
     lists_occurrences: bool = field(default=False, repr=False, compare=False)
     counts: dict[str, int] | None = field(default=None, compare=False)
     """For a top pattern of trees that have classes, how many of each class hold it."""
+    folded: tuple["Pattern", ...] = field(default=(), repr=False, compare=False)
+    """For a top pattern, the candidates left out as they occur in the same places."""
 
     @property
     def size(self) -> int:

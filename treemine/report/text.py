@@ -9,6 +9,7 @@ import numpy as np
 from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.terminal import printable
+from subdue_dist.common.mining.wording import folded_lines, top_heading
 from subdue_dist.common.pictures.labels import counted
 from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
@@ -39,10 +40,11 @@ def summary_text(
         lines.append(why_empty(summary.forest, summary.query))
     if summary.top:
         in_use = "support" if summary.query.min_support else "root support"
-        lines += ["", f"Top {len(summary.top):,}, by (nodes - 1) x {in_use}:"]
+        lines += ["", top_heading(len(summary.top), f"(nodes - 1) x {in_use}")]
     for rank, pattern in enumerate(summary.top):
         lines += ["", f"{rank + 1}. {_measures(pattern)}"]
         lines += [f"   {line}" for line in (*drawing(pattern), *counts_lines(pattern.counts))]
+        lines += [f"   {line}" for line in folded_lines(pattern.folded)]
         found = occurrences[rank] if occurrences else []
         for source in islice(_sources(found), 1):
             lines += [f"   {line}" for line in source_lines(source)]

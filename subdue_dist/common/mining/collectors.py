@@ -42,6 +42,9 @@ class Entry(NamedTuple):
     tie_key: bytes
     record: Any
 
+    def order(self) -> tuple[float, bytes]:
+        return -self.score, self.tie_key
+
 
 def entry_of(score: float, tie_key: Numbers, record: Any) -> Entry:
     # Unsigned and big-endian, so that the bytes sort as the numbers do.
@@ -69,7 +72,7 @@ class TopList(Generic[Found]):
         candidates = np.flatnonzero(scores >= self._cut)
         if not len(candidates):
             return []
-        chosen = _best(batch, candidates, -scores[candidates], self._length)
+        chosen = best(batch, candidates, -scores[candidates], self._length)
         self._raise_cut(scores[chosen])
         return [entry_of(scores[at].item(), batch.tie_key(at), batch.record(at)) for at in chosen]
 
@@ -78,13 +81,16 @@ class TopList(Generic[Found]):
         if len(self._entries) > 2 * self._length:
             self._trim()
 
-    def records(self) -> list[Any]:
+    def entries(self) -> list[Entry]:
         """The best first."""
         self._trim()
-        return [entry.record for entry in self._entries]
+        return self._entries
+
+    def records(self) -> list[Any]:
+        return [entry.record for entry in self.entries()]
 
     def _trim(self) -> None:
-        self._entries.sort(key=lambda entry: (-entry.score, entry.tie_key))
+        self._entries.sort(key=Entry.order)
         del self._entries[self._length :]
 
     def _raise_cut(self, scores: Numbers) -> None:
@@ -94,7 +100,7 @@ class TopList(Generic[Found]):
             self._cut = self._own_scores[0]
 
 
-def _best(batch: Batch, tied: Numbers, keys: Numbers, length: int) -> list[int]:
+def best(batch: Batch, tied: Numbers, keys: Numbers, length: int) -> list[int]:
     """Some patterns, among them the `length` best. Tie keys are read only for the ties so far."""
     chosen: list[int] = []
     places = count()

@@ -9,6 +9,7 @@ import numpy as np
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.jit.record_arrays import Ints
+from subdue_dist.common.mining.choosing import Places
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
@@ -19,6 +20,7 @@ from subdue_dist.frequent.images.lines import line
 from subdue_dist.frequent.images.miner import ImageBatch, ImageMiner
 from subdue_dist.frequent.images.thresholds import why_empty, with_threshold
 from subdue_dist.frequent.lines import csv_columns, names_in_lines
+from subdue_dist.frequent.places import image_places
 from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, capped
 from subdue_dist.isomorphism.counts import bounded_search
@@ -26,6 +28,7 @@ from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
 from subdue_dist.isomorphism.images.support import ImageSearch
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part, VertexColumns
+from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Instance
 
 
@@ -60,8 +63,16 @@ class ImageEngine:
     def why_empty(self) -> str:
         return why_empty(self._job, self._whole, self.query)
 
+    def places(self, stop: Callable[[], bool]) -> Callable[[Any], Places | None]:
+        return lambda fields: (
+            None if stop() else image_places(self._index, Pattern.from_fields(fields))
+        )
+
+    def subgraph(self, record: Any) -> FrequentSubgraph:
+        return FrequentSubgraph.from_fields(record)
+
     def located(self, work: int, stop: Callable[[], bool], record: Any) -> FrequentSubgraph:
-        subgraph = FrequentSubgraph.from_fields(record)
+        subgraph = self.subgraph(record)
         examples, limit = np.array(subgraph.examples), self.query.max_occurrences + 1
         # Listing an instance takes few steps, so the memory needs a bound of its own.
         limit = min(limit, 2 + work // (10 * len(examples)))

@@ -14,6 +14,7 @@ from subdue_dist.common.mining.protocol import PAST_THE_END, Numbers
 from subdue_dist.common.mpi.joins import Joins, partial_result
 from subdue_dist.common.mpi.tasks import Task
 from subdue_dist.frequent.images.growth import children, extensions, single_edges
+from subdue_dist.frequent.places import name_hash
 from subdue_dist.frequent.query import Query
 from subdue_dist.frequent.result import FrequentSubgraph
 from subdue_dist.isomorphism.backjumping import UNLIMITED
@@ -43,6 +44,17 @@ class ImageBatch:
         self.subgraphs = subgraphs
         self.edges = np.array([len(each.pattern.edges) for each in subgraphs], np.int64)
         self.support = np.array([each.support for each in subgraphs], np.int64)
+
+    def traits(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The set of labels, that of edge labels, and size and cycles."""
+        patterns = [each.pattern for each in self.subgraphs]
+        edge_labels = [{edge.label for edge in each.edges} for each in patterns]
+        labels = [own.union(each.vertices) for own, each in zip(edge_labels, patterns, strict=True)]
+        first, last = (
+            np.array([name_hash(tuple(sorted(each))) for each in sets])
+            for sets in (labels, edge_labels)
+        )
+        return first, last, self.edges << 16 | np.array([len(each.vertices) for each in patterns])
 
     def record(self, index: int) -> dict[str, Any]:
         return replace(self.subgraphs[index], occurrences=None).to_fields()

@@ -166,6 +166,11 @@ class ImageSearch:
                 outcomes.append((yield from self.probe_share(share)))
             yield from self.merge(outcomes)
 
+    def consistent_images(self) -> list[Ints]:
+        """In place of the search: the `images` of every vertex that arc consistency leaves."""
+        deque(self._narrow(self._unchecked), 0)
+        return [self.images(vertex) for vertex in range(len(self._domain_of))]
+
     def witnesses(self, most: int, steps: int) -> Ints:
         """In place of the search: up to `most` easy instances, each with an image of its own."""
         deque(self._narrow(self._unchecked), 0)

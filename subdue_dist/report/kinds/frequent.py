@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from subdue_dist.common.mining.wording import RANKING
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Report
@@ -41,7 +42,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         introduction=condition + kept[options["keep"]],
         cards=[subgraph_card(f"Pattern {rank}", fields, locate) for rank, fields in top],
         total=document["subgraphs"],
-        ranking="by edges times support",
+        ranking=RANKING,
         unit="vertices",
         terms={"support": support},
         facts={"Patterns found": f"{document['subgraphs']:,}"},

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from subdue_dist.common.mining.wording import RANKING, folded_lines
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
@@ -49,7 +50,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
         introduction=_introduction(document["trees"], query),
         cards=list(_cards(document, query, forest)),
         total=count,
-        ranking=f"by edges times {'support' if query.min_support else 'root support'}",
+        ranking=RANKING,
         unit="nodes",
         terms=_TERMS,
         facts={"Patterns found": f"{count:,}"},
@@ -65,6 +66,7 @@ def _cards(document: Fields, query: Query, forest: Forest | None) -> Iterator[Ca
         numbers = (fields[name] for name in ("support", "root_support", "closed", "maximal"))
         pattern = replace(Pattern(*shape, *numbers), counts=fields.get("counts"))
         card = pattern_card(f"Pattern {rank}", pattern, query.match != "induced")
+        card = replace(card, remarks=[*card.remarks, *folded_lines(fields.get("folded", ()))])
         if document["trees"] == 1:
             card = replace(card, measures={"root support": pattern.root_support})
         yield with_occurrences(card, pattern, forest, matcher) if forest and matcher else card
