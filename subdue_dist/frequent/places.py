@@ -1,6 +1,6 @@
 """Where the candidates for the top list occur. A place is a hash of a part of the graph.
 
-An edge on a cycle of its pattern is covered only by another such, so no ring is folded under a path.
+An edge on a cycle of its pattern is covered only by another such, so no ring folds under a path.
 """
 
 from collections.abc import Callable

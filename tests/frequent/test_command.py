@@ -248,7 +248,10 @@ def test_locating_the_top_subgraphs_counts_against_the_time_limit(monkeypatch):
 
 
 def test_the_summary_lists_a_bounded_number_of_occurrences():
-    found = frequent_subgraphs(nx.complete_graph(60), 1, max_edges=2, max_occurrences=10**9)
-    paths, edges = (subgraph.occurrences for subgraph in found.summary.top)
+    graph, options = nx.complete_graph(60), {"support": "examples", "max_occurrences": 10**9}
+    edges, paths = (
+        frequent_subgraphs(graph, 1, max_edges=most, **options).summary.top[0].occurrences
+        for most in (1, 2)
+    )
     assert not paths.complete and len(paths.instances) < 20_000  # of 102,660
     assert edges.complete and len(edges.instances) == 1770

@@ -206,7 +206,7 @@ def test_a_support_that_is_too_costly_is_a_marked_lower_bound(monkeypatch):
 def test_the_summary_lists_true_and_distinct_occurrences_of_a_large_graph():
     graph = nx.gnm_random_graph(200, 300, seed=1)
     summary = frequent_subgraphs(graph, 50, max_edges=3, max_occurrences=20).summary
-    assert len(summary.top) == 4
+    assert sum(1 + len(subgraph.folded) for subgraph in summary.top) == 4
     for subgraph in summary.top:
         found = {edges for _, edges in places(subgraph)}
         assert len(found) == 20

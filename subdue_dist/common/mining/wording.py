@@ -8,7 +8,7 @@ RANKING = "by what each adds to those before it"
 
 
 def top_heading(length: int, score: str) -> str:
-    return f"Top {length:,}, {RANKING} ({score}):"
+    return f"Top {length:,}, by {score}, less what those before cover:"
 
 
 def folded_lines(folded: Sized) -> list[str]:

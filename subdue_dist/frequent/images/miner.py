@@ -46,15 +46,14 @@ class ImageBatch:
         self.support = np.array([each.support for each in subgraphs], np.int64)
 
     def traits(self) -> tuple[Numbers, Numbers, Numbers]:
-        """The set of labels, that of edge labels, and size and cycles."""
+        """The least and the greatest hash of an edge's labels; size and cycles."""
         patterns = [each.pattern for each in self.subgraphs]
-        edge_labels = [{edge.label for edge in each.edges} for each in patterns]
-        labels = [own.union(each.vertices) for own, each in zip(edge_labels, patterns, strict=True)]
-        first, last = (
-            np.array([name_hash(tuple(sorted(each))) for each in sets])
-            for sets in (labels, edge_labels)
-        )
-        return first, last, self.edges << 16 | np.array([len(each.vertices) for each in patterns])
+        hashes = [
+            [name_hash((edge.label, *sorted(names[at] for at in edge[:2]))) for edge in edges]
+            for names, edges in (each.numbered for each in patterns)
+        ]
+        shape = self.edges << 16 | np.array([len(each.vertices) for each in patterns])
+        return np.array([*map(min, hashes)]), np.array([*map(max, hashes)]), shape
 
     def record(self, index: int) -> dict[str, Any]:
         return replace(self.subgraphs[index], occurrences=None).to_fields()
