@@ -59,10 +59,11 @@ def substructure_card(
 def level_cards(document: Fields, locate: Locate, shown: list[Fields]) -> list[Card]:
     """A card for each level, with the vertices' labels as `shown` has them."""
     levels = document["derivation"]["levels"][:MOST_CARDS]
-    return [
+    cards = (
         substructure_card(level["label"], {**level, "shown": fields["vertices"]}, locate)
         for level, fields in zip(levels, shown, strict=False)
-    ]
+    )
+    return [replace(card, symbol=card.name) for card in cards]
 
 
 def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
@@ -86,7 +87,15 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)
-    labels = set(shown.vertices).union((edge.label for edge in pattern.edges), *choices)
+    labels = set(shown.vertices).union(*choices)
     diagram = pattern_diagram(shown, variables)
-    card = Card(name, diagram, len(shown.vertices), labels, occurrences=sample.count, places=places)
-    return replace(card, notation=shown.smarts or "")
+    return Card(
+        name,
+        diagram,
+        len(shown.vertices),
+        labels,
+        occurrences=sample.count,
+        places=places,
+        notation=shown.smarts or "",
+        edge_labels={edge.label for edge in pattern.edges},
+    )

@@ -1,8 +1,6 @@
-"""What the page says about a classifier: its decision tree, and where its tests are met."""
+"""What the page says about a classifier: its decision tree, and the examples at each node."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 
 from subdue_dist.analysis.classifiers.classifier import Classifier, Node
 from subdue_dist.analysis.classifiers.options import LearnSettings
@@ -13,35 +11,19 @@ from subdue_dist.common.pictures.report import Card, Overview, Report, changed_o
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
-from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import locator
+from subdue_dist.report.decision_cards import TERMS, WORDING, Answers, Decisions
 
 _CLASSES_LISTED = 4
 _SECONDS_TO_FIND = 2
 """The page shows only a few occurrences, so the search for them need not finish."""
-_TERMS = {
-    "examples asked": "those that reach this test on their way down the tree.",
-    "answered yes": "those of them that pass it. One occurrence in each is shown.",
-}
 
 
 def classifier_report(document: Fields, graph: Graph | None) -> Report:
     fields = document.get("classifier", document)
     classifier = Classifier(tuple(fields["classes"]), tuple(map(Node.from_fields, fields["nodes"])))
-    met = passing_instances(_decisions(classifier, graph)) if graph else {}
-    locate = locator(document, graph)
-    tests = [*classifier.names.items()][:MOST_CARDS]
-    cards = [
-        replace(
-            pattern_card(
-                name, fields["nodes"][index]["test"], InstanceSample(met.get(name, ())), locate
-            ),
-            measures=_measures(classifier, index),
-            remarks=_times(classifier.nodes[index].least),
-            exhaustive=False,
-        )
-        for index, name in tests
-    ]
+    tests = {name: fields["nodes"][index]["test"] for index, name in classifier.names.items()}
+    decisions = Decisions(document, graph, tests, _decisions(classifier, graph) if graph else ())
+    cards = _cards(classifier, decisions)
     explanation = (
         "Start at the top. Each box asks whether an example holds a pattern, and the answers lead "
         "to a class. The counts are of the examples that it was learned from."
@@ -50,17 +32,18 @@ def classifier_report(document: Fields, graph: Graph | None) -> Report:
         "subdue learn",
         title="Telling the classes apart",
         introduction="This classifier predicts the class of an example from the patterns in it.",
-        cards=cards,
-        total=len(classifier.names),
-        ranking="as the tree asks for them",
+        cards=list(cards.values()),
+        total=len(classifier.nodes),
+        ranking="with the tests first",
         unit="vertices",
         stopped=fields["stopped"],
-        terms=_TERMS,
+        terms=TERMS,
         facts=score_facts(document, "Accuracy on held-out examples"),
         options=changed_options(document.get("settings", {}), LearnSettings, ("eval", "beam")),
         overview=Overview(
             "The decision tree", explanation, lambda top: _tree(classifier, cards, top)
         ),
+        **WORDING,
     )
 
 
@@ -72,26 +55,23 @@ def _decisions(classifier: Classifier, graph: Graph) -> Iterable[Fields]:
     return result.to_fields()["examples"] if result else ()
 
 
-def passing_instances(decisions: Iterable[Fields]) -> dict[str, list[Fields]]:
-    """For each test, an instance in every example that answered yes."""
-    met: dict[str, list[Fields]] = defaultdict(list)
-    for decision in decisions:
-        for step in decision["steps"]:
-            if step["present"]:
-                instance = {"example": decision["example"], "vertices": step["instances"][0]}
-                met[step["substructure"]].append(instance)
-    return met
-
-
-def _times(least: int) -> list[str]:
-    return [f"The test asks for {least} occurrences or more, which may overlap."] * (least > 1)
-
-
-def _measures(classifier: Classifier, index: int) -> dict[str, float]:
-    node = classifier.nodes[index]
-    present = classifier.nodes[node.present]
-    counts = {"examples asked": sum(node.counts), "answered yes": sum(present.counts)}
-    return dict(counts) if node.counts else {}
+def _cards(classifier: Classifier, decisions: Decisions) -> dict[int, Card]:
+    """By the index of their node."""
+    tests: dict[int, Card] = {}
+    leaves: dict[int, Card] = {}
+    pending: list[tuple[int, Answers]] = [(0, ())]
+    while pending and len(tests) + len(leaves) < MOST_CARDS:
+        index, answers = pending.pop()
+        node = classifier.nodes[index]
+        if node.test is None:
+            counts: dict[str | None, int] = dict(zip(classifier.classes, node.counts, strict=False))
+            leaves[index] = decisions.leaf_card(len(leaves) + 1, node.label, answers, counts)
+            continue
+        name, passed = classifier.names[index], sum(classifier.nodes[node.present].counts)
+        tests[index] = decisions.test_card(name, node.least, sum(node.counts), passed)
+        pending.append((node.absent, (*answers, (name, False))))
+        pending.append((node.present, (*answers, (name, True))))
+    return dict(sorted(tests.items())) | leaves
 
 
 def score_facts(document: Fields, accuracy: str) -> dict[str, str]:
@@ -106,27 +86,27 @@ def score_facts(document: Fields, accuracy: str) -> dict[str, str]:
     return {name: f"{share:.1%}" for name, share in shares.items() if share is not None}
 
 
-def _tree(classifier: Classifier, cards: Sequence[Card], top: int) -> Panels:
+def _tree(classifier: Classifier, cards: Mapping[int, Card], top: int) -> Panels:
     """Breadth first, so that the tests left out are the deepest."""
-    card_of = {index: number for number, index in enumerate(classifier.names)}
+    card_of = {index: number for number, index in enumerate(cards)}
     order, panels = [0], []
     arrows: list[Link] = []
     for place, index in enumerate(order):
         node = classifier.nodes[index]
         counts = _count_lines(classifier, node)
         if node.test is None:
-            panels.append(Panel([f"Class {node.label}", *counts]))
-        elif len(arrows) >= 2 * top or card_of[index] >= len(cards):
+            panels.append(Panel([f"Class {node.label}", *counts], card=card_of.get(index)))
+        elif len(arrows) >= 2 * top or index not in cards:
             panels.append(Panel(["More tests", *counts]))
         else:
-            card = cards[card_of[index]]
+            card = cards[index]
             times = f"at least {node.least} of " * (node.least > 1)
             question = f"Does it hold {times}{card.name}?"
             panels.append(Panel([question, *counts], card.diagram, card_of[index]))
             for answer, following in (("yes", node.present), ("no", node.absent)):
                 arrows.append(Link(place, len(order), answer, directed=True))
                 order.append(following)
-    return Panels(panels, arrows, first_of(len(arrows) // 2, len(card_of), "tests"))
+    return Panels(panels, arrows, first_of(len(arrows) // 2, len(classifier.names), "tests"))
 
 
 def _count_lines(classifier: Classifier, node: Node) -> list[str]:

@@ -28,6 +28,9 @@ NamedEdge = tuple[Any, Any, str, bool]
 _NO_LABEL = "edge"
 _SMALL_EXAMPLE = 36
 """An example with no more vertices or edges than this is drawn whole."""
+_SMALL_COMPACT_EXAMPLE = 80
+"""The same, where the labels are as short as those of atoms."""
+_VERTICES_TO_OPEN = 80
 _VERTICES_AROUND, _EDGES_AROUND, _NEIGHBOURS, _DEPTH = 10, 14, 3, 2
 _HIDDEN = "(+n) counts a vertex's edges that are not drawn."
 
@@ -67,7 +70,7 @@ class Shape:
     def own(self, instance: Fields) -> tuple[dict[Any, str], list[NamedEdge]]:
         """The labels of an instance's vertices by their ids, and its edges between those ids."""
         labels: dict[Any, str] = {}
-        edges: list[NamedEdge] = []
+        edges: Counter[NamedEdge] = Counter()
         for copy in instance.get("copies", [instance])[:MOST_NODES]:
             form, ids = (
                 Variant.of_embedding(self.pattern, self.variables, dict(copy)),
@@ -75,8 +78,15 @@ class Shape:
             )
             named = zip(ids, form.vertices, strict=True)
             labels |= {id_: label for id_, label in named if label is not None}
-            edges += [(ids[edge[0]], ids[edge[1]], *edge[2:]) for edge in form.edges if edge]
-        return labels, edges
+            # Copies may overlap, and an edge that they share is still one edge.
+            edges |= Counter(_named(edge, ids) for edge in form.edges if edge)
+        return labels, list(edges.elements())
+
+
+def _named(edge: Edge, ids: Sequence[Any]) -> NamedEdge:
+    ends = [ids[edge.source], ids[edge.target]]
+    source, target = ends if edge.directed else sorted(ends, key=str)
+    return source, target, edge.label, edge.directed
 
 
 Locate = Callable[[Shape, Fields], Occurrence]
@@ -117,8 +127,15 @@ def _numbered(edges: list[NamedEdge], at: dict[Any, int]) -> list[Edge]:
     ]
 
 
-def _caption(id_: Any, hidden: int = 0) -> str:
-    return (f"#{id_}" if isinstance(id_, int) else str(id_)) + (f" (+{hidden:,})" if hidden else "")
+def _caption(id_: Any) -> str:
+    return f"#{id_}" if isinstance(id_, int) else str(id_)
+
+
+def _most_drawn_whole(graph: Graph) -> int:
+    if are_molecular(graph.labels):
+        return MOST_NODES
+    is_terse = all(len(label) <= 2 or label == _NO_LABEL for label in graph.labels)
+    return _SMALL_COMPACT_EXAMPLE if is_terse and not graph.directed.any() else _SMALL_EXAMPLE
 
 
 class Surroundings:
@@ -126,7 +143,7 @@ class Surroundings:
 
     def __init__(self, graph: Graph, names: ExampleNames = None) -> None:
         self.graph, self._names = graph, names or graph.example_names
-        self._most_drawn_whole = MOST_NODES if are_molecular(graph.labels) else _SMALL_EXAMPLE
+        self._most_drawn_whole = _most_drawn_whole(graph)
         self._is_chosen = np.zeros(graph.vertex_count, bool)
         self._by_name: dict[int, dict[Any, int]] = {}
 
@@ -154,15 +171,26 @@ class Surroundings:
         labels, edges = shape.own(instance)
         ids = [*dict.fromkeys(instance.get("input_vertices", instance["vertices"]))]
         ids = [id_ for id_ in ids if id_ is not None]
+        if not ids:
+            return Occurrence(self.title(example), self.example_diagram(example), [])
         members = self._positions(example, ids[:MOST_NODES])
         vertices, most = self._around(example, members)
         at = {id_: index for index, id_ in enumerate(ids[:MOST_NODES])}
         is_nested = not labels.keys() <= set(ids)
-        own = _numbered(edges, at)
-        hits, others = self._links(vertices, len(members), None if is_nested else own, shape.link)
-        links = hits[:MOST_LINKS] + others[:most]
-        roles: list[Role] = ["hit" if i < len(members) else "around" for i in range(len(vertices))]
-        nodes = self._nodes(vertices, links, roles)
+        own = None if is_nested else _numbered(edges, at)
+
+        def marked(vertices: list[int], most: int) -> tuple[list[Node], list[Link]]:
+            hits, others = self._links(vertices, len(members), own, shape.link)
+            links = hits[:MOST_LINKS] + others[:most]
+            roles: list[Role] = ["hit" if i < len(at) else "around" for i in range(len(vertices))]
+            return self._nodes(vertices, links, roles), links
+
+        def wider() -> Diagram:
+            chosen = dict.fromkeys(vertices)
+            self._grow(chosen, vertices, len(vertices) + _VERTICES_TO_OPEN, _DEPTH + 1)
+            return _diagram(*marked(list(chosen), len(chosen) + _EDGES_AROUND), "")
+
+        nodes, links = marked(vertices, most)
         notes = [
             "It is made of other patterns, so all the edges among its vertices are marked."
             * is_nested,
@@ -173,7 +201,9 @@ class Surroundings:
         if instance.get("cost"):
             title += f", with {counted(instance['cost'], 'edit')}"
         listed = [(node.label, id_) for node, id_ in zip(nodes, at, strict=False)]
-        return Occurrence(title, _diagram(nodes, links, " ".join(filter(None, notes))), listed)
+        has_stubs = any(node.hidden for node in nodes)
+        diagram = _diagram(nodes, links, " ".join(filter(None, notes)))
+        return Occurrence(title, diagram, listed, wider=wider if has_stubs else None)
 
     def _extent(self, example: int) -> tuple[range, int]:
         """An example's vertices, and the number of its edges."""
@@ -249,10 +279,11 @@ class Surroundings:
         graph, drawn = self.graph, Counter(end for link in links for end in link[:2])
         at = np.array(vertices, np.intp)
         degrees = (self._start[at + 1] - self._start[at]).tolist()
-        rows = zip(graph.vertex_label[at], graph.ids[at].tolist(), degrees, roles, strict=True)
+        hidden = (max(0, degree - drawn[index]) for index, degree in enumerate(degrees))
+        rows = zip(graph.vertex_label[at], graph.ids[at].tolist(), roles, hidden, strict=True)
         return [
-            Node(graph.labels[label], _caption(id_, max(0, degree - drawn[index])), role)
-            for index, (label, id_, degree, role) in enumerate(rows)
+            Node(graph.labels[label], _caption(id_), role, key=index, hidden=count)
+            for index, (label, id_, role, count) in enumerate(rows)
         ]
 
     def _edges_among(self, vertices: list[int]) -> Iterator[Edge]:

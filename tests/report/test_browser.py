@@ -7,11 +7,12 @@ import pytest
 
 import subdue_dist
 import treemine as trees
-from tests.report.support import AWKWARD, CHINESE, HOUSES, subdue
+from tests.report.support import AWKWARD, CHINESE, HOUSES, subdue, treemine, two_classes
 
 pytestmark = pytest.mark.browser
 
 CSS = "css selector"
+TAB, ENTER, LEFT, RIGHT, DOWN = "\ue004", "\ue007", "\ue012", "\ue014", "\ue015"
 QUIET = ["quic", "gpu", "background-networking", "component-update", "sync", "dev-shm-usage"]
 
 
@@ -44,6 +45,48 @@ def shown(browser, selector):
     return [each for each in browser.find_elements(CSS, selector) if each.is_displayed()]
 
 
+def text(browser, selector):
+    return browser.find_element(CSS, selector).text
+
+
+def press(browser, *keys):
+    for key in keys:
+        browser.switch_to.active_element.send_keys(key)
+
+
+def boxes(browser, selector):
+    script = (
+        "return [...document.querySelectorAll(arguments[0])].map(e => e.getBoundingClientRect())"
+    )
+    return browser.execute_script(script, selector)
+
+
+def view(browser):
+    """All that the reader has chosen, as the page shows it."""
+    return browser.execute_script("""
+        const all = (selector) => [...document.querySelectorAll(selector)];
+        return [
+            all("#controls input, #controls select").map((each) => each.value),
+            all(".card:not([hidden]) .name, #chosen, #position").map((each) => each.textContent),
+        ]""")
+
+
+@pytest.fixture(scope="module")
+def houses(tmp_path_factory):
+    path = tmp_path_factory.mktemp("houses") / "page.html"
+    assert subdue(HOUSES, "--nsubs", 12, "--html", path) == 0
+    return path.as_uri()
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    def run_and_open(program, *arguments, status=0):
+        assert program(*arguments, "--html", tmp_path / "page.html") == status
+        browser.get((tmp_path / "page.html").as_uri())
+
+    return run_and_open
+
+
 def names(browser):
     return [name.text for name in shown(browser, ".card .name")]
 
@@ -72,6 +115,7 @@ def test_filter_then_pick_a_pattern_and_see_it_highlighted(browser, tmp_path):
     shown(browser, ".card")[-1].click()
     picked = found[left[-1]]
     assert browser.find_element(CSS, "#chosen").text == f"Where {left[-1]} occurs"
+    browser.find_element(CSS, "[value=close]").click()
     for instance in picked.instances[:2]:
         ids = (f"#{id_}" for id_ in instance.vertices)
         assert highlighted(browser) == sorted(zip(picked.pattern.vertices, ids, strict=True))
@@ -89,13 +133,127 @@ def test_sort_and_find_awkward_labels_in_a_tree_page(browser, tmp_path):
     assert names(browser) == ["Pattern 2", "Pattern 1"]
     browser.find_element(CSS, "#label").send_keys("</script>")
     assert names(browser) == ["Pattern 1"]
+    browser.find_element(CSS, "[value=close]").click()
     assert {texts[0] for texts in highlighted(browser)} > set(AWKWARD)
+    browser.find_element(CSS, "[value=outline]").click()
+    assert {label.text for label in shown(browser, ".row .label")} > set(AWKWARD)
     browser.find_element(CSS, "#label").send_keys("?")
-    assert browser.find_element(CSS, "#count").text == "No pattern matches"
+    assert text(browser, "#unmatched") == "None of the patterns matches. Show all"
 
 
-def test_a_box_of_the_lattice_picks_its_concept(browser, tmp_path):
-    assert subdue("cluster", HOUSES, "--html", tmp_path / "page.html") == 0
-    browser.get((tmp_path / "page.html").as_uri())
-    browser.find_element(CSS, ".frame.card-1").click()
-    assert browser.find_element(CSS, "#chosen").text == "Where SUB_2 occurs"
+def test_reload_back_and_a_shared_link_give_the_same_view(browser, houses):
+    browser.get(houses)
+    views = [view(browser)]
+    browser.find_element(CSS, "#label").send_keys("tree")
+    views.append(view(browser))
+    browser.find_element(CSS, "#order").send_keys("s")
+    views.append(view(browser))
+    shown(browser, ".card")[1].click()
+    browser.find_element(CSS, "#next").click()
+    last, link = view(browser), browser.current_url
+    assert last[0] == ["tree", "", "", "", "smallest first"] and last[1][-1] != views[-1][1][-1]
+    assert len({str(each) for each in [*views, last]}) == 4
+    browser.refresh()
+    assert view(browser) == last
+    browser.get("about:blank")
+    for expected in [last, *reversed(views)]:
+        browser.back()
+        assert view(browser) == expected
+    browser.get("about:blank")
+    browser.get(link)
+    assert view(browser) == last
+    browser.get(f"{houses}#pattern=99&occurrence=x&view=none")
+    assert view(browser) == views[0]
+
+
+def test_the_keyboard_reaches_next_which_stays_put(browser, houses):
+    browser.get(houses)
+    browser.execute_script("document.getElementById('order').focus()")
+    press(browser, TAB, DOWN, RIGHT)
+    assert text(browser, "#chosen") == "Where Pattern 2 occurs"
+    assert text(browser, "#position").startswith("2 of ")
+    press(browser, LEFT, TAB, TAB)
+    assert browser.switch_to.active_element.get_attribute("id") == "next"
+    place = boxes(browser, "#next")
+    for number in range(2, 5):
+        press(browser, ENTER)
+        assert text(browser, "#position").startswith(f"{number} of ")
+        assert boxes(browser, "#next") == place
+
+
+def test_the_panel_follows_the_list_and_labels_are_told_apart(browser, houses):
+    browser.get(houses)
+    browser.find_element(CSS, "#order").send_keys("s")
+    assert (
+        text(browser, "#chosen") == f"Where {names(browser)[0]} occurs" != "Where Pattern 1 occurs"
+    )
+    browser.get(f"{houses}#label=on")
+    assert "“on” is an edge label." in text(browser, "#unmatched")
+    browser.get(f"{houses}#edge=on")
+    assert names(browser)
+
+
+def test_a_filter_admits_the_patterns_that_are_not_on_the_page(browser, visit, tmp_path):
+    (tmp_path / "wide.txt").write_text(f"R,{''.join(f'{leaf},^,' for leaf in range(7))}^\n" * 2)
+    visit(treemine, tmp_path / "wide.txt", "--min-support", 2, "--keep", "frequent", "--top", 120)
+    browser.find_element(CSS, "#label").send_keys("?")
+    assert "they were found, but are not on this page" in text(browser, "#unmatched")
+
+
+def test_a_stub_opens_into_the_rest_of_its_sentence(browser, visit, tmp_path):
+    words = [f"w{number}" for number in range(30)]
+    phrase = "".join(f"(N {word})" for word in words)
+    (tmp_path / "a.ptb").write_text(f"(S (V sat) (PP (IN on) (NP {phrase})))")
+    visit(treemine, "find", "PP(IN,NP)", tmp_path / "a.ptb")
+    assert text(browser, ".source").startswith("sat on w0 w1")
+    assert shown(browser, ".source mark")[0].text == "on"
+    browser.find_element(CSS, "#place .stub.hit").click()
+    rows = [label.text for label in shown(browser, ".row .label")]
+    assert rows == ["S", "PP", "IN", "NP", *["N"] * 30]
+    shown(browser, ".opener")[-1].click()
+    assert shown(browser, ".row .label")[-1].text == words[-1]
+
+
+def test_the_marks_of_a_wide_occurrence_are_in_the_frame_and_readable(browser, visit, tmp_path):
+    leaves = range(2, 11)
+    star = "".join(f"v {n} a_long_label_{n}\nd 1 {n} has_the_part_{n}\n" for n in leaves)
+    (tmp_path / "star.g").write_text(f"v 1 hub\n{star}")
+    visit(subdue, "find", tmp_path / "star.g", tmp_path / "star.g")
+    [frame] = boxes(browser, "#place .canvas")
+    marks = boxes(browser, "#place .node.hit text:first-of-type, #place .row.hit .label")
+    assert len(marks) == 10
+    for mark in marks:
+        assert frame["left"] <= mark["left"] < mark["right"] <= frame["right"]
+        assert frame["top"] <= mark["top"] < mark["top"] + 11 <= mark["bottom"] <= frame["bottom"]
+
+
+@pytest.mark.parametrize("command", ["cluster", "grammar"])
+def test_a_box_or_a_name_leads_to_its_pattern(command, browser, visit):
+    visit(subdue, command, HOUSES)
+    browser.find_element(CSS, "#label").send_keys("SUB_1")
+    assert names(browser)[:2] == ["SUB_1", "SUB_2"]
+    browser.find_element(CSS, ".card .linked").click()
+    assert text(browser, "#chosen") == "Where SUB_1 occurs"
+    browser.find_element(CSS, "#related a").click()
+    assert text(browser, "#chosen") == "Where SUB_2 occurs"
+    browser.execute_script(
+        "document.querySelector('.frame.card-0').dispatchEvent(new Event('click', {bubbles: true}))"
+    )
+    assert text(browser, "#chosen") == "Where SUB_1 occurs"
+
+
+def test_a_leaf_of_a_decision_tree_leads_to_its_examples(browser, visit, tmp_path):
+    visit(subdue, "learn", two_classes(tmp_path / "doors.g"))
+    browser.find_element(CSS, ".frame.card-2").click()
+    assert text(browser, "#chosen").startswith("Examples that reach Leaf 2")
+    assert text(browser, ".verdict").startswith("SUB_1: holds 0, needs 1: predicted")
+
+
+def test_a_stopped_run_and_an_empty_result_say_so(browser, visit, tmp_path):
+    (forest := tmp_path / "a.ptb").write_text("(A (B))\n(C (D))\n")
+    visit(treemine, forest, "--min-support", 2)
+    assert text(browser, "#status").startswith("Complete")
+    assert text(browser, "#empty") == "No patterns were found."
+    visit(subdue, HOUSES, "--time-limit", "0.000001", status=3)
+    assert text(browser, "#status").startswith("Incomplete")
+    assert text(browser, "#empty") == "No patterns were found before the run stopped."

@@ -8,6 +8,7 @@ import pytest
 
 from subdue_dist.common.pictures import formats
 from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
+from subdue_dist.common.pictures.outline import outline
 from subdue_dist.formats import GraphArrays, load_graph
 from subdue_dist.model.embeddings import upright
 from subdue_dist.model.pattern import Edge, Pattern
@@ -24,8 +25,7 @@ def graph_of(labels, edges):
 
 def read_captions(diagram):
     """Each node's id, and how many it says are hidden."""
-    parts = [node.caption.replace(",", "").strip("#)").partition("(+") for node in diagram.nodes]
-    return [(int(id_) if id_ else None, int(hidden or 0)) for id_, _, hidden in parts]
+    return [(int(node.caption.strip("#") or -1), node.hidden) for node in diagram.nodes]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -40,7 +40,8 @@ def test_a_graph_diagram_is_a_part_of_the_graph_with_the_instance_marked(seed):
     pattern = Pattern(tuple(labels[member] for member in members), tuple(inner))
 
     instance = {"example": 0, "vertices": members}
-    diagram = Surroundings(graph_of(labels, edges)).place(Shape(pattern), instance).diagram
+    found = Surroundings(graph_of(labels, edges)).place(Shape(pattern), instance)
+    diagram = found.diagram
 
     ids, hidden = zip(*read_captions(diagram), strict=True)
     assert [node.label for node in diagram.nodes] == [labels[id_] for id_ in ids]
@@ -54,6 +55,27 @@ def test_a_graph_diagram_is_a_part_of_the_graph_with_the_instance_marked(seed):
     assert Counter(drawn) <= left
     degrees = Counter(end for edge in (left - Counter(drawn)).elements() for end in edge[:2])
     assert list(hidden) == [degrees[id_] for id_ in ids]
+
+    wider = found.wider() if found.wider else diagram
+    assert [node[:3] for node in wider.nodes[: len(ids)]] == [node[:3] for node in diagram.nodes]
+    assert_outlines(wider)
+
+
+def assert_outlines(diagram):
+    """An outline has each node once, and each link once, with its direction."""
+    rows, names = outline(diagram), [node.caption or node.label for node in diagram.nodes]
+    assert sorted(row.caption or row.label for row in rows if row.colour) == sorted(names)
+    told = []
+    for row in rows:
+        if row.parent >= 0:
+            ends = [each.caption or each.label for each in (rows[row.parent], row)]
+            ends = ends if "→" in row.link else ends[::-1] if "←" in row.link else sorted(ends)
+            told.append((*ends, row.link.strip("←→ ")))
+    ends = ([names[link.source], names[link.target]] for link in diagram.links)
+    assert Counter(told) == Counter(
+        (*(pair if link.directed else sorted(pair)), link.label)
+        for pair, link in zip(ends, diagram.links, strict=True)
+    )
 
 
 @pytest.mark.parametrize("shape", ["hub", "parallel", "clique"])
@@ -92,9 +114,11 @@ def test_a_tree_diagram_keeps_ancestry_and_accounts_for_every_node(seed):
     tree = random_tree(rng, rng.choice([5, 40, 400]))
     root = rng.choice(tree.parent[1:].tolist())
     images = [root, *rng.choices(range(root + 1, tree.end[root]), k=2)]
-    marked = place(tree, [-1, 0, 0], images).diagram
+    found = place(tree, [-1, 0, 0], images)
+    marked = found.diagram
+    assert_outlines(found.wider())
     assert {int(node.label) for node in marked.nodes if node.role == "hit"} == set(images)
-    for diagram in (marked, tree_diagram(tree, 0)):
+    for diagram in (marked, found.wider(), tree_diagram(tree, 0)):
         numbers = [int(node.label) for node in diagram.nodes]
         for link in diagram.links:
             upper, lower = numbers[link.source], numbers[link.target]

@@ -101,9 +101,47 @@ def test_a_classifier_is_drawn_as_a_tree_with_its_tests_in_place(out, tmp_path):
     root = page(out)
     expected = {"Does it hold SUB_1?", "yes", "no", "Class positive", "12 of class negative"}
     assert expected <= set(texts(root.get_element_by_id("overview")))
-    places = root.findall(".//template")
-    assert len(places) == 12
-    assert all({("lock", 3), ("nothing", 3)} & set(marked(place)) for place in places)
+    test, *leaves = having(root, "card")
+    verdicts = [words(each) for each in having(test, "verdict")]
+    assert len(verdicts) == 24
+    assert [each.partition(": predicted")[0] for each in verdicts[:2]] == [
+        "SUB_1: holds 1, needs 1",
+        "SUB_1: holds 0, needs 1",
+    ]
+    for leaf in leaves:
+        name = words(having(leaf, "name")[0]).rpartition(" ")[2]
+        outcomes = [words(each).rpartition(": ")[2] for each in having(leaf, "verdict")]
+        assert outcomes == [f"predicted {name}, actually {name}"] * 12
+
+
+@pytest.mark.parametrize("command", ["learn", "classify"])
+def test_a_counting_test_marks_and_counts_all_its_instances(command, out, tmp_path):
+    stars, model = tmp_path / "stars.g", tmp_path / "model.json"
+    stars.write_text("".join(star(leaves) for leaves in [1, 2, 5, 7] * 6))
+    assert subdue("learn", stars, "--out", model, "--html", out) == 0
+    if command == "classify":
+        assert subdue("classify", model, stars, "--html", out) == 0
+    least = json.loads(model.read_text())["nodes"][0]["least"]
+    for place in having(page(out), "card")[0].findall("template"):
+        leaves = [each for each in node_texts(place, "node") if each[0] == "leaf"]
+        name = "positive" if len(leaves) > 2 else "negative"
+        assert [each for each in node_texts(place, "hit") if each[0] == "leaf"] == leaves
+        assert words(having(place, "verdict")[0]) == (
+            f"SUB_1: holds {len(leaves)}, needs {least}: predicted {name}, actually {name}"
+        )
+
+
+def star(leaves):
+    spokes = "".join(f"v {leaf} leaf\nu 1 {leaf} has\n" for leaf in range(2, leaves + 2))
+    return f"{'XP' if leaves > 2 else 'XN'}\nv 1 hub\n{spokes}"
+
+
+def test_find_shows_a_given_pattern_in_its_trees_or_says_why_not(forest, out):
+    assert treemine("find", "A(*,C)", forest, "--html", out) == 0
+    assert "It occurs at 2 places in 2 trees." in words(page(out))
+    assert [marked(place)[2] for place in page(out).iter("template")] == [("C", 2), ("C", 4)]
+    assert treemine("find", "A(Z)", forest, "--html", out) == 0
+    assert "No node has the label Z." in words(page(out))
 
 
 def test_negative_examples_are_counted_apart(out, tmp_path):
@@ -138,8 +176,8 @@ def test_a_page_states_its_sample_of_many_patterns(out, tmp_path):
 
 
 def test_a_stopped_run_says_so(forest, out):
-    for run, source in ((subdue, HOUSES), (treemine, forest)):
-        assert run(source, "--time-limit", "0.000001", "--html", out) == 3
+    for run, *source in ((subdue, HOUSES), (treemine, forest), (treemine, "find", "A(B)", forest)):
+        assert run(*source, "--time-limit", "0.000001", "--html", out) == 3
         assert words(page(out).get_element_by_id("status")).startswith("Incomplete")
 
 

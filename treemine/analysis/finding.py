@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.results.result import Result
 from treemine.frequent.lines import LineWriter, csv_header
 from treemine.frequent.occurrences import OccurrenceWriter
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
@@ -20,13 +22,29 @@ from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.transforms import sort_siblings
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding(Result):
+    kind = "finding"
+
     forest: Forest
     options: FindOptions
     pattern: Pattern | None
     """None if the run was stopped before the supports were known."""
     listed: list[Occurrence]
     stopped: str | None
+    ordered: bool
+    wildcard: str
+    """Both as they were applied, which depends on the input."""
+
+    def to_fields(self) -> dict[str, Any]:
+        names = "labels", "parents", "support", "root_support"
+        return {
+            **self.header(),
+            "match": self.options.match,
+            "ordered": self.ordered,
+            "wildcard": self.wildcard,
+            "pattern": self.pattern and {name: getattr(self.pattern, name) for name in names},
+        }
 
 
 def matcher_for(
@@ -85,7 +103,7 @@ def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions)
                     file.writelines([csv_header(options.style, False, True).encode(), line])
     except Interrupted:
         job.stop_reason()
-    return Finding(forest, options, pattern, listed, job.stopped)
+    return Finding(forest, options, pattern, listed, job.stopped, matcher.ordered, matcher.wildcard)
 
 
 def lacking_trees(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> list[Name]:

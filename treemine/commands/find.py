@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options, given
+from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.features.options import MatrixOptions
 from subdue_dist.common.mpi.job import Job
@@ -27,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_inputs(parser)
     add_options(parser, FindOptions, MatrixOptions, ReadOptions)
+    add_outputs(parser, json=False)
 
 
 def run(job: Job, args: Namespace) -> None:
@@ -48,7 +50,7 @@ def _find(job: Job, args: Namespace) -> None:
     outputs = TreeOutputs(job, args)
 
     from treemine.analysis.finding import find_to_file, lacking_to_file
-    from treemine.report.text import found_text, lacking_lines
+    from treemine.report.text import lacking_lines
 
     forest = outputs.forest()
     sought = formats.named_as_in(forest, sought)
@@ -56,4 +58,4 @@ def _find(job: Job, args: Namespace) -> None:
         trees = lacking_to_file(job, sought, forest, options)
         outputs.show(lacking_lines(trees, forest, options.top))
     else:
-        outputs.show(found_text(find_to_file(job, sought, forest, options)).split("\n"))
+        outputs.write(find_to_file(job, sought, forest, options))

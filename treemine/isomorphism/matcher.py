@@ -46,8 +46,8 @@ class SubtreeMatcher:
         should_stop: Callable[[], Any] = bool,
         wildcard: str = "",
     ) -> None:
-        self._forest, self.match, self._ordered = forest, match, ordered
-        self._should_stop, self._wildcard = should_stop, wildcard
+        self._forest, self.match, self.ordered = forest, match, ordered
+        self._should_stop, self.wildcard = should_stop, wildcard
         self._subpatterns: dict[tuple[str, int, tuple[int, ...]], _Subpattern] = {}
         self._remembered = 0
 
@@ -104,7 +104,7 @@ class SubtreeMatcher:
             branches = tuple(subpatterns[child] for child in children.get(node, ()))
             depth = depths[node] if depths[node] > _SHARED_DEPTH else 0
             order = map(id, branches)
-            key = labels[node], depth, tuple(order if self._ordered else sorted(order))
+            key = labels[node], depth, tuple(order if self.ordered else sorted(order))
             if key not in self._subpatterns:
                 self._subpatterns[key] = _Subpattern(self._roots(labels[node], depth, branches))
                 self._remembered += len(self._subpatterns[key].roots) + 100
@@ -113,8 +113,8 @@ class SubtreeMatcher:
 
     def _roots(self, label: str, depth: int, branches: tuple[_Subpattern, ...]) -> Nodes:
         nodes = self._labelled.get(label, np.empty(0, np.int32))
-        if not len(nodes) and self._wildcard:
-            codes = fitting(self._forest.labels, label, self._wildcard)
+        if not len(nodes) and self.wildcard:
+            codes = fitting(self._forest.labels, label, self.wildcard)
             nodes = np.flatnonzero(np.isin(self._forest.label, codes)).astype(np.int32)
         if branches:
             nodes = self._above(nodes, min(branches, key=lambda branch: len(branch.roots)))
@@ -133,7 +133,7 @@ class SubtreeMatcher:
             return nodes[: nodes.searchsorted(branch.roots[-1])]
         parents = (self._keys(branch) >> 32).astype(np.int32)
         parents = parents[np.diff(parents, prepend=-1) > 0]
-        if self._wildcard:
+        if self.wildcard:
             return parents[np.isin(parents, nodes)]
         return parents[self._forest.label[parents] == self._forest.label[nodes[0]]]
 
@@ -176,7 +176,7 @@ class SubtreeMatcher:
 
     def _method(self, branches: Branches) -> tuple[Callable[..., int], Any]:
         n_kinds, n_branches = len(branches.start) - 1, len(branches.kind)
-        if self._ordered or self.match == "homomorphic" or n_kinds == 1:
+        if self.ordered or self.match == "homomorphic" or n_kinds == 1:
             return placing.place_leftmost, 0
         if self.match == "induced":
             scratch = np.full((4, n_kinds), -1, np.int64)

@@ -9,8 +9,23 @@ from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.report.diagrams import pattern_diagram, place
 
+TERMS = {
+    "support": "the number of trees that hold the pattern.",
+    "root support": "the number of places where it occurs, counted by its top node.",
+}
+_EDGES = {
+    "induced": "Each of its edges joins a parent and its child.",
+    "embedded": "Its edges are dashed, since each may span several levels.",
+    "homomorphic": "Its edges are dashed, since each may span several levels, and its branches "
+    "may share nodes.",
+}
 _MOST_MAPPED = 200_000
 """Images worked out for one pattern, from which a few occurrences are drawn."""
+
+
+def rule_text(match: str, ordered: bool) -> str:
+    order = "Siblings keep their order." if ordered else "Siblings may come in any order."
+    return f"{_EDGES[match]} {order}"
 
 
 def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:

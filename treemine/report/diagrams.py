@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ _NODES_AROUND, _CHILDREN_AROUND, _ANCESTORS = 11, 3, 2
 _LONGEST_PATH = 4
 """Nodes drawn between the two ends of one pattern edge."""
 _CHILDREN_OF_A_SAMPLE = 8
+_SMALL_TREE = 300
+"""The stubs in a tree of no more nodes than this open into all of it."""
+_NODES_TO_OPEN, _CHILDREN_TO_OPEN = 80, 12
 
 
 def pattern_diagram(labels: Sequence[str], parents: Sequence[int], dashed: bool = False) -> Diagram:
@@ -68,6 +72,7 @@ def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occu
         diagram._replace(note=" ".join(filter(None, notes))),
         members,
         source_of(forest, images),
+        partial(_wider, forest, chosen, drawn[0]),
     )
 
 
@@ -75,6 +80,17 @@ class _Choice(NamedTuple):
     role: Role
     is_on_path: bool = False
     """Whether it lies between the ends of a pattern edge."""
+
+
+def _wider(forest: Forest, near: dict[int, _Choice], top: int) -> Diagram:
+    """The whole tree of an occurrence, or else more of what is below the nodes near it."""
+    root, end = forest.tree_start[forest.tree[top] :][:2].tolist()
+    if end - root <= _SMALL_TREE:
+        chosen = dict.fromkeys(range(root, end), _Choice("around")) | near
+    else:
+        chosen = dict(reversed(near.items()))
+        _grow(forest, chosen, len(near) + _NODES_TO_OPEN, _CHILDREN_TO_OPEN, "around")
+    return _diagram(forest, chosen, marks_from=top)
 
 
 def _sample_note(drawn: int, total: int) -> str:
@@ -125,7 +141,8 @@ def _diagram(forest: Forest, chosen: dict[int, _Choice], marks_from: int = -1) -
             label = f"{skipped + 1:,} levels" if skipped else ""
             links.append(Link(path[-1], index, label, role=link_role, dashed=skipped > 0))
         caption = _short_id(forest, node) if role == "hit" else ""
-        nodes.append(Node(_label(forest, node), _with_hidden(forest, node, order, caption), role))
+        hidden = _hidden(forest, node, order)
+        nodes.append(Node(_label(forest, node), caption, role, key=node, hidden=hidden))
         path.append(index)
     return Diagram(nodes, links, is_tree=True)
 
@@ -139,13 +156,13 @@ def _short_id(forest: Forest, node: int) -> str:
     return "" if step == _label(forest, node) else step
 
 
-def _with_hidden(forest: Forest, node: int, drawn: list[int], caption: str) -> str:
-    """Add the number of nodes below this one that are not drawn, nor below another that is."""
+def _hidden(forest: Forest, node: int, drawn: list[int]) -> int:
+    """The number of nodes below this one that are not drawn, nor below another that is."""
     hidden, at = int(forest.end[node]) - node - 1, node + 1
     while (index := bisect_left(drawn, at)) < len(drawn) and drawn[index] < forest.end[node]:
         at = int(forest.end[drawn[index]])
         hidden -= at - drawn[index]
-    return f"{caption} (+{hidden:,})".strip() if hidden else caption
+    return hidden
 
 
 def _part_note(drawn: int, total: int) -> str:

@@ -55,7 +55,8 @@ def summary_text(
 
 def found_text(finding: Finding) -> str:
     """The answer of `find`, with those of its occurrences that are to be listed."""
-    forest, options, pattern, listed, stopped = finding
+    forest, options, pattern = finding.forest, finding.options, finding.pattern
+    listed, stopped = finding.listed, finding.stopped
     if pattern is None:
         return f"Stopped early ({stopped}), so the search is incomplete."
     lines = [*drawing(pattern), "", _measures(pattern)]
@@ -67,7 +68,7 @@ def found_text(finding: Finding) -> str:
     lines += _rest(pattern, listed)
     if not pattern.support:
         ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
-        lines.append(_why_absent(pattern, forest, options, ordered))
+        lines.append(why_absent(pattern, forest, options, ordered))
     if stopped:
         unwritten = f", and {options.out} was not written" if options.out else ""
         lines.append(f"Stopped early ({stopped}), so the occurrences are incomplete{unwritten}.")
@@ -160,7 +161,7 @@ def why_empty(forest: Forest, query: Query) -> str:
     )
 
 
-def _why_absent(pattern: Pattern, forest: Forest, options: FindOptions, ordered: bool) -> str:
+def why_absent(pattern: Pattern, forest: Forest, options: FindOptions, ordered: bool) -> str:
     """The reason that a given pattern does not occur, or what to try."""
     absent = set(pattern.labels).difference(forest.labels)
     if unknown := sorted(x for x in absent if not fitting(forest.labels, x, options.wildcard)):

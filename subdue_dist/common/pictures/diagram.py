@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Role = Literal["plain", "hit", "around"]
-"""The nodes and links of an occurrence are `hit`, and those that surround it are `around`."""
+Role = Literal["plain", "hit", "around", "odd"]
+"""The nodes and links of an occurrence are `hit`, and those that surround it are `around`.
+
+Those that deviate from a normal pattern are `odd`.
+"""
 
 
 class Node(NamedTuple):
@@ -16,6 +19,14 @@ class Node(NamedTuple):
     """In points. In a diagram whose nodes have places, they are bare text between bare lines."""
     ink: str = ""
     """The colour of such a node's text."""
+    key: int = -1
+    """The same number in each diagram of one occurrence that has this vertex."""
+    hidden: int = 0
+    """How many of its edges, or of the nodes below it, are left out. It is then a stub."""
+
+    @property
+    def small_print(self) -> str:
+        return f"{self.caption} (+{self.hidden:,})".strip() if self.hidden else self.caption
 
 
 class Link(NamedTuple):
@@ -34,6 +45,20 @@ class Diagram(NamedTuple):
     """A tree's links run from parent to child, and siblings keep the order of their links."""
     note: str = ""
     """Says what is left out."""
+
+    @property
+    def is_placed(self) -> bool:
+        return any(node.place for node in self.nodes[:1])
+
+    @property
+    def has_worded_links(self) -> bool:
+        return any(link.directed or len(link.label) > 2 for link in self.links)
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether it is like a molecule, whose shape says more than its short labels do."""
+        is_terse = all(len(node.label) <= 3 for node in self.nodes) and not self.has_worded_links
+        return self.is_placed or (is_terse and not self.is_tree)
 
 
 class Panel(NamedTuple):

@@ -11,6 +11,7 @@ Attributes = dict[str, Any]
 
 FONT = "Helvetica"
 INK, FAINT, MUTED = "#1b2430", "#aab2bd", "#5b6675"
+ODD = "#cc3311"
 POINTS = 72
 """In an inch. Graphviz takes sizes in inches, and positions in points."""
 _NODE_LETTERS, _LINK_LETTERS, _CAPTION_LETTERS = 26, 20, 32
@@ -22,11 +23,13 @@ _NODE_STYLES: dict[str, Attributes] = {
     "plain": {},
     "hit": {"color": INK, "penwidth": 2.6},
     "around": {"color": FAINT, "fontcolor": MUTED},
+    "odd": {"color": ODD, "penwidth": 3.2},
 }
 _LINK_STYLES: dict[str, Attributes] = {
     "plain": {},
     "hit": {"color": INK, "penwidth": 2.4, "arrowsize": 0.6, "weight": 3},
     "around": {"color": FAINT, "fontcolor": MUTED},
+    "odd": {"color": ODD, "fontcolor": ODD, "penwidth": 2.4, "arrowsize": 0.6},
 }
 _NODES = {"shape": "box", "style": "rounded,filled", "color": MUTED, "penwidth": 0.8}
 _NODES |= {"fontsize": 12, "margin": "0.09,0.04", "width": 0.36, "height": 0.32}
@@ -66,7 +69,7 @@ def statements(
 ) -> Iterator[str]:
     """Nodes are named n0, n1, ... and links e0, e1, ..., which are also the keys of `places`."""
     places = places or {}
-    if _is_placed(diagram):
+    if diagram.is_placed:
         yield from _placed_statements(diagram, prefix, places)
         return
     for index, node in enumerate(diagram.nodes):
@@ -84,14 +87,10 @@ def statements(
         yield statement(f"{prefix}n{link.source} -> {prefix}n{link.target}", attributes)
 
 
-def _is_placed(diagram: Diagram) -> bool:
-    return any(node.place for node in diagram.nodes[:1])
-
-
 def _placed_statements(
     diagram: Diagram, prefix: str, places: dict[str, Attributes]
 ) -> Iterator[str]:
-    for index, (label, _, role, place, ink) in enumerate(diagram.nodes):
+    for index, (label, _, role, place, ink, *_) in enumerate(diagram.nodes):
         size = {"width": 0.1 + 0.11 * len(label), "height": 0.23} if label else _NO_SIZE
         attributes = {"class": role, "label": label_text(label), "shape": "ellipse", **size}
         attributes |= {"style": "", "peripheries": 0, "fixedsize": "true", "fontsize": 13}
@@ -122,11 +121,13 @@ def link_attributes(link: Link, index: int) -> Attributes:
 def _node(node: Node) -> Attributes:
     lines = [shown(node.label, _NODE_LETTERS)]
     attributes: Attributes = {"class": node.role}
-    if node.caption:
-        lines.append(shown(node.caption, _CAPTION_LETTERS))
+    if caption := node.small_print:
+        lines.append(shown(caption, _CAPTION_LETTERS))
         attributes["class"] += " captioned"
-    if len(node.label) > _NODE_LETTERS or len(node.caption) > _CAPTION_LETTERS:
-        attributes["tooltip"] = _tooltip(f"{shown(node.label)} {node.caption}".strip())
+    if node.hidden and node.key >= 0:
+        attributes["class"] += f" stub key-{node.key}"
+    if len(node.label) > _NODE_LETTERS or len(caption) > _CAPTION_LETTERS:
+        attributes["tooltip"] = _tooltip(f"{shown(node.label)} {caption}".strip())
     attributes["fillcolor"] = colour(node.label) + ("40" if node.role == "around" else "")
     if any(map(wide_letters, lines)):
         # The machine that measures the text may lack the font that the reader's browser has.
@@ -144,14 +145,14 @@ def _columns(text: str) -> int:
 
 
 def _breadth(node: Node) -> int:
-    return max(_columns(node.label[:_NODE_LETTERS]), _columns(node.caption[:_CAPTION_LETTERS]))
+    return max(_columns(node.label[:_NODE_LETTERS]), _columns(node.small_print[:_CAPTION_LETTERS]))
 
 
 def _length(diagram: Diagram, link: Link, degree: int) -> float:
     """In inches: room for the label and both ends, and for a hub's many links to spread out."""
     ends = [diagram.nodes[link.source], diagram.nodes[link.target]]
     letters = sum(map(_breadth, ends)) / 2 + _columns(link.label[:_LINK_LETTERS]) / 2
-    captions = 0.15 * any(end.caption for end in ends)
+    captions = 0.15 * any(end.small_print for end in ends)
     return round(max(0.6 + captions + 0.05 * letters, 0.1 * min(degree, 30)), 2)
 
 
@@ -160,8 +161,8 @@ def _is_layered(diagram: Diagram) -> bool:
 
     The alternative, a force-directed layout, keeps the rings of a molecule round.
     """
-    has_words = any(link.directed or len(link.label) > 2 for link in diagram.links)
-    return diagram.is_tree or (has_words and len(diagram.links) <= _MOST_LAYERED_LINKS)
+    is_small = len(diagram.links) <= _MOST_LAYERED_LINKS
+    return diagram.is_tree or (diagram.has_worded_links and is_small)
 
 
 def _is_sideways(diagram: Diagram) -> bool:
@@ -172,7 +173,7 @@ def _is_sideways(diagram: Diagram) -> bool:
 
 
 def _layout(diagram: Diagram) -> Attributes:
-    if _is_placed(diagram):
+    if diagram.is_placed:
         return {"layout": "nop", "splines": "line"}
     if not _is_layered(diagram):
         return {"layout": "neato", "mode": "sgd", "overlap": "vpsc", "sep": "+6"}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.files import (
@@ -14,15 +15,23 @@ from subdue_dist.common.io.files import (
 )
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures import labels
+from subdue_dist.common.pictures.diagram import Diagram, Node
 from subdue_dist.common.pictures.formats import svg
 from subdue_dist.common.pictures.graphviz import require_graphviz
 from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
+from subdue_dist.common.pictures.outline import Row, outline
 from subdue_dist.common.pictures.report import Card, Occurrence, Report, number
 
 _MOST_PLACES = 24
 _LEADING = 10
 """So many of the best patterns get more than their share of occurrences."""
-_NODES_ON_A_PAGE = 8_000
+_NODES_ON_A_PAGE = 6_000
+
+
+class _Drawn(NamedTuple):
+    occurrence: Occurrence
+    svg: str
+    outline: list[Row]
 
 
 def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
@@ -58,6 +67,7 @@ def save_page(
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
     environment.filters["lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     cards = report.cards[:MOST_CARDS]
     drawings, stopped = _drawings(cards, stop_reason)
     report = replace(report, cards=cards[: len(drawings)], stopped=report.stopped or stopped)
@@ -75,29 +85,47 @@ def save_page(
 
 def _drawings(
     cards: Sequence[Card], stop_reason: Callable[[], str | None]
-) -> tuple[list[tuple[str, list[tuple[Occurrence, str]]]], str | None]:
-    """The SVG of each pattern and of its occurrences, and why some were left out, if any were.
+) -> tuple[list[tuple[str, list[_Drawn]]], str | None]:
+    """The SVG of each pattern, its occurrences, and why some were left out, if any were.
 
-    A run that is out of time still draws the overview's patterns, each with one occurrence.
+    A run that is out of time still draws the overview's patterns, and one occurrence of the best.
     """
     drawings, stopped = [], None
     for rank, card in enumerate(cards):
-        if rank >= PANELS and (stopped := stop_reason()):
+        if rank and (stopped := stop_reason()) and rank >= PANELS:
             break
-        drawn: list[tuple[Occurrence, str]] = []
-        for place in _places(cards, rank):
+        drawn: list[_Drawn] = []
+        for place in () if stopped else _places(cards, rank):
             if drawn and (stopped := stop_reason()):
                 break
-            drawn.append((place, svg(place.diagram._replace(note=""))))
-        drawings.append((svg(card.diagram._replace(note="")), drawn))
+            drawn.append(_drawn(place))
+        drawings.append((_svg(card.diagram), drawn))
     return drawings, stopped
+
+
+def _drawn(place: Occurrence) -> _Drawn:
+    near = place.diagram
+    rows = [] if near.is_placed else outline(place.wider() if place.wider else near)
+    if near.is_compact:
+        near = near._replace(nodes=list(map(_without_id, near.nodes)))
+    return _Drawn(place, _svg(near), rows)
+
+
+def _without_id(node: Node) -> Node:
+    """An id would take more room than a short label does, and the outline has it."""
+    return node if node.role == "odd" else node._replace(caption="")
+
+
+def _svg(diagram: Diagram) -> str:
+    """The page has the note as text."""
+    return svg(diagram._replace(note="")) if diagram.nodes else ""
 
 
 def _places(cards: Sequence[Card], rank: int) -> list[Occurrence]:
     """As many occurrences as fit in the card's share of the page, going by its first."""
     first = cards[rank].places(1)
     share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _LEADING else 1)
-    most = min(_MOST_PLACES, share // len(first[0].diagram.nodes)) if first else 0
+    most = min(_MOST_PLACES, share // max(len(first[0].diagram.nodes), 1)) if first else 0
     return cards[rank].places(most) if most > 1 else first
 
 

@@ -10,7 +10,7 @@ from subdue_dist.common.pictures.dot import POINTS, Attributes
 from subdue_dist.common.pictures.graphviz import Placement, laid_out
 from subdue_dist.common.pictures.labels import shown, wide_letters
 
-_MARGIN, _LINE, _LETTER, _GAP = 10, 15, 6.2, 14
+_MARGIN, _LINE, _LETTER, _GAP = 10, 15, 6.6, 14
 _HEADING_LETTERS = 64
 _NARROWEST_ROW = 760
 _POINT = re.compile(r"(-?[\d.]+(?:e[-+]?\d+)?),(-?[\d.]+(?:e[-+]?\d+)?)")

@@ -17,6 +17,9 @@ class Occurrence(NamedTuple):
     members: Sequence[tuple[str, object]]
     """The label and the input's id of each of its vertices."""
     source: Excerpt | None = None
+    wider: Callable[[], Diagram] | None = None
+    """Makes a diagram with more of the surroundings, into which the stubs of this one open."""
+    remarks: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Card:
     diagram: Diagram
     size: int
     labels: Collection[str]
+    """Those of its vertices."""
     measures: Mapping[str, float] = field(default_factory=dict)
     """The numbers that it is shown with and sorted by."""
     remarks: Sequence[str] = ()
@@ -37,6 +41,9 @@ class Card:
     """Draws up to so many occurrences, spread evenly over all of them."""
     notation: str = ""
     """The pattern as its field writes it, if that has a way."""
+    edge_labels: Collection[str] = ()
+    symbol: str = ""
+    """The label that stands for it in other patterns, if any does."""
 
     def panel(self, index: int | None = None) -> Panel:
         numbers = ", ".join(f"{name} {number(value)}" for name, value in self.measures.items())
@@ -72,6 +79,11 @@ class Report:
     overview: Overview | None = None
     tells_status: bool = True
     """False if it is not known whether the run finished."""
+    things: str = "patterns"
+    """What the cards are."""
+    where: str = "Where {} occurs"
+    """The heading above a card's occurrences."""
+    legend: str = "The occurrence has a heavy outline, and what surrounds it is pale."
 
     def figure(self, top: int = PANELS) -> Panels:
         """The result in one picture."""

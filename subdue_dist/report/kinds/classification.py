@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from subdue_dist.analysis.classifiers.outcomes import Classification, Step
 from subdue_dist.common.pictures.limits import MOST_CARDS
@@ -11,9 +10,8 @@ from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph
-from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.classifier_page import passing_instances, score_facts
-from subdue_dist.report.diagrams import locator
+from subdue_dist.report.classifier_page import score_facts
+from subdue_dist.report.decision_cards import TERMS, WORDING, Decisions
 from subdue_dist.report.learning import (
     confusion_lines,
     requirement,
@@ -45,25 +43,26 @@ def text(result: Classification) -> Iterator[str]:
 
 
 def page(document: Fields, graph: Graph | None) -> Report:
-    locate = locator(document, graph)
-    met, tests = passing_instances(document["examples"]), document["substructures"]
-    cards = [
-        pattern_card(name, test, InstanceSample(met.get(name, ())), locate)
-        for name, test in [*tests.items()][:MOST_CARDS]
-    ]
+    tests = document["substructures"]
+    decisions = Decisions(document, graph, tests, document["examples"])
+    cards = []
+    for name in [*tests][:MOST_CARDS]:
+        steps = [step for _, step in decisions.by_test[name]]
+        least, passed = steps[0]["least"] if steps else 1, sum(bool(x["present"]) for x in steps)
+        cards.append(decisions.test_card(name, least, len(steps), passed))
+    leaves = decisions.reached_leaves()
     return Report(
         "subdue classify",
-        title="A classifier's tests",
-        introduction="The classifier decided each example by asking for these patterns.",
-        cards=[
-            replace(card, measures={"answered yes": card.occurrences}, exhaustive=False)
-            for card in cards
-        ],
-        total=len(tests),
-        ranking="as the classifier asks for them",
+        title="Predicted classes",
+        introduction="Each test asks whether an example holds a pattern. The answers lead to a "
+        "leaf, which gives the class.",
+        cards=[*cards, *leaves],
+        total=len(tests) + len(leaves),
+        ranking="with the tests first",
         unit="vertices",
-        terms={"answered yes": "the examples that were asked for the pattern, and passed."},
+        terms=TERMS,
         facts=score_facts(document, "Accuracy"),
+        **WORDING,
     )
 
 

@@ -74,6 +74,8 @@ def page(document: Fields, graph: Graph | None) -> "Report":
         substructure_card(name, fields, locate, notes)
         for name, fields, notes in entries[:MOST_CARDS]
     ]
+    symbols = {level["label"] for level in levels}
+    cards = [replace(card, symbol=card.name) if card.name in symbols else card for card in cards]
     overview = None
     if len(levels) > 1:
         overview = overviews.hierarchy(levels, cards)

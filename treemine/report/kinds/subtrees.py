@@ -13,23 +13,13 @@ from treemine.isomorphism.matcher import SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Query
-from treemine.report.cards import pattern_card, with_occurrences
+from treemine.report.cards import TERMS, pattern_card, rule_text, with_occurrences
 from treemine.report.text import summary_text, why_empty
 
-_EDGES = {
-    "induced": "Each of its edges joins a parent and its child.",
-    "embedded": "Its edges are dashed, since each may span several levels.",
-    "homomorphic": "Its edges are dashed, since each may span several levels, and its branches "
-    "may share nodes.",
-}
 _KEPT = {
     "frequent": "",
     "closed": "A pattern is left out if a more specific one occurs just as often.",
     "maximal": "A pattern is left out if a more specific one is frequent too.",
-}
-_TERMS = {
-    "support": "the number of trees that hold the pattern.",
-    "root support": "the number of places where it occurs, counted by its top node.",
 }
 
 
@@ -52,7 +42,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
         total=count,
         ranking=RANKING,
         unit="nodes",
-        terms=_TERMS,
+        terms=TERMS,
         facts={"Patterns found": f"{count:,}"},
         options=_options(query),
         remarks=remarks,
@@ -80,8 +70,7 @@ def _introduction(trees: int, query: Query) -> str:
         thresholds.append(f"at {counted(query.min_root_support, 'place')} or more")
     sentences = [
         f"Each pattern is a small tree that occurs {', and '.join(thresholds)}.",
-        _EDGES[query.match],
-        "Siblings keep their order." if query.ordered else "Siblings may come in any order.",
+        rule_text(query.match, query.ordered),
         _KEPT[query.keep],
     ]
     return " ".join(sentences).strip()

@@ -1,121 +1,211 @@
-"use strict";
+// All that the reader has chosen is in the address. Each control changes that, and `render` shows it.
 const $ = (id) => document.getElementById(id);
-const cards = [...document.querySelectorAll(".card")];
-const labelsOf = (card) => card.dataset.labels.split("\n");
-const known = new Set(cards.flatMap(labelsOf));
+const CONTROLS = ["label", "edge", "least", "most", "order"];
+const WIDEST_SMALL_CARD = 280;
 const narrow = matchMedia("(max-width: 860px)");
-const [SMALLEST_SCALE, LARGEST_SCALE] = [0.75, 1.4];
+const cards = [...document.querySelectorAll(".card")].map((element, index) => ({
+  ...JSON.parse(element.dataset.facts),
+  element,
+  number: index + 1,
+  places: element.querySelectorAll("template"),
+}));
+const bySymbol = new Map(cards.filter((card) => card.symbol).map((card) => [card.symbol, card]));
+const known = {
+  labels: new Set([...cards.flatMap((card) => card.labels), ...bySymbol.keys()]),
+  edges: new Set(cards.flatMap((card) => card.edges)),
+};
+let listed = [];
 let chosen = null;
-let isWhole = narrow.matches;
+let lastTyped = null;
+
+const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const addressOf = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
+
+// Back undoes a choice, but not each letter of a label or each step through the occurrences.
+function go(changes, { isSmall = false, openKey } = {}) {
+  const address = addressOf({ ...readAddress(), ...changes });
+  history[isSmall || address === location.hash ? "replaceState" : "pushState"](null, "", address);
+  lastTyped = null;
+  render(openKey);
+}
 
 // A whole label matches only itself, so that C does not bring up Cl. Other text matches any part.
-function hasLabel(card, text) {
-  if (known.has(text)) return labelsOf(card).includes(text);
-  return labelsOf(card).some((label) => label.toLowerCase().includes(text.trim().toLowerCase()));
+function hasLabel(labels, all, text) {
+  if (!text) return true;
+  if (all.has(text)) return labels.includes(text);
+  return labels.some((label) => label.toLowerCase().includes(text.trim().toLowerCase()));
 }
 
-function arrange() {
-  const [least, most] = [Number($("least").value), Number($("most").value || Infinity)];
-  const order = $("order").value;
-  const key = (card) => (order[0] === "-" ? -card.dataset[order.slice(1)] : +card.dataset[order]);
-  const sorted = [...cards].sort((a, b) => key(a) - key(b));
-  for (const card of sorted) {
-    const size = Number(card.dataset.size);
-    card.hidden = size < least || size > most || !hasLabel(card, $("label").value);
+function matches(card, { label, edge, least, most }) {
+  const isOfSize = !(least && card.size < Number(least)) && !(most && card.size > Number(most));
+  return isOfSize && hasLabel([...card.labels, card.symbol], known.labels, label) && hasLabel(card.edges, known.edges, edge);
+}
+
+function sortKey(card, order) {
+  if (order === "smallest first") return card.size;
+  if (order === "largest first") return -card.size;
+  const measure = [...card.element.querySelectorAll("dd")].find((each) => each.dataset.measure === order);
+  return measure ? -measure.dataset.value.replace("inf", "Infinity") : Infinity;
+}
+
+function render(openKey) {
+  const state = readAddress();
+  for (const name of CONTROLS) {
+    if ($(name).value !== (state[name] ?? "")) $(name).value = state[name] ?? "";
   }
-  $("cards").append(...sorted);
-  const left = sorted.filter((card) => !card.hidden);
-  $("count").value = left.length ? `Showing ${left.length} of ${cards.length}` : "No pattern matches";
-  choose(left.includes(chosen) ? chosen : left[0]);
+  renderList(state);
+  const card = listed.find((each) => each.number === Number(state.pattern)) ?? listed[0];
+  if (card !== chosen) renderChoice(card);
+  if (!card) return;
+  const before = narrow.matches ? card.element : $("cards");
+  if (before.nextElementSibling !== $("detail")) before.after($("detail"));
+  renderOccurrence(state, openKey);
 }
 
-function choose(card) {
+function renderList(state) {
+  const sorted = [...cards].sort((a, b) => sortKey(a, state.order) - sortKey(b, state.order) || a.number - b.number);
+  const matching = sorted.filter((card) => matches(card, state));
+  // Moving a card would take the focus from it.
+  if (matching.length !== listed.length || matching.some((card, index) => card !== listed[index])) {
+    for (const card of cards) card.element.hidden = !matching.includes(card);
+    $("cards").append(...sorted.map((card) => card.element));
+  }
+  listed = matching;
+  $("count").value = `Showing ${listed.length} of ${cards.length}`;
+  $("unmatched").hidden = listed.length > 0;
+  $("hint").textContent = otherKindOfLabel(state);
+}
+
+function otherKindOfLabel({ label, edge }) {
+  if (known.edges.has(label) && !known.labels.has(label)) return `“${label}” is an edge label.`;
+  if (known.labels.has(edge) && !known.edges.has(edge)) return `“${edge}” is a vertex label.`;
+  return "";
+}
+
+// Only the chosen card is a stop for Tab, so the next stops are its buttons.
+function renderChoice(card) {
+  chosen = card;
+  for (const each of cards) {
+    Object.assign(each.element, { tabIndex: each === card ? 0 : -1, ariaPressed: each === card });
+  }
   $("detail").hidden = !card;
   if (!card) return;
-  if (narrow.matches) card.after($("detail"));
-  else $("cards").after($("detail"));
-  if (card !== chosen) {
-    chosen?.setAttribute("aria-pressed", "false");
-    card.setAttribute("aria-pressed", "true");
-    chosen = card;
-    const titles = [...card.querySelectorAll("template")].map((place) => place.dataset.title);
-    $("places").replaceChildren(...titles.map((title) => new Option(title)));
-    $("places").parentNode.hidden = !titles.length;
-    const name = card.querySelector(".name").textContent;
-    $("chosen").textContent = titles.length ? `Where ${name} occurs` : `${name} has no occurrence to show`;
+  $("chosen").textContent = card.element.dataset.heading;
+  $("held").textContent = card.element.dataset.sample;
+  $("places").replaceChildren(...[...card.places].map((place) => new Option(place.dataset.title)));
+  $("steps").hidden = !card.places.length;
+  $("detail").style.minHeight = "";
+  const parts = card.labels.map((label) => bySymbol.get(label)).filter(Boolean);
+  const wholes = cards.filter((other) => card.symbol && other.labels.includes(card.symbol));
+  $("related").replaceChildren(...linksTo("Uses", parts), ...linksTo("Used by", wholes));
+}
+
+function linksTo(heading, others) {
+  const links = others.map((card) => {
+    const link = element("a", "", card.element.querySelector(".name").textContent);
+    return Object.assign(link, { href: addressOf({ pattern: card.number }) });
+  });
+  return links.length ? [element("span", "", heading, ...links)] : [];
+}
+
+function renderOccurrence({ occurrence, view }, openKey) {
+  const index = chosen.places[occurrence - 1] ? occurrence - 1 : 0;
+  const template = chosen.places[index];
+  $("places").selectedIndex = index;
+  $("position").value = `${index + 1} of ${chosen.places.length}`;
+  if (!template) $("place").replaceChildren();
+  const used = template && showOccurrence($("place"), template, view, openKey);
+  for (const button of $("views").querySelectorAll("button")) {
+    button.hidden = !used || !viewsOf(template).includes(button.value);
+    button.ariaPressed = button.value === used;
   }
-  showPlace();
-}
-
-function showPlace() {
-  const place = chosen.querySelectorAll("template")[$("places").selectedIndex];
-  $("place").replaceChildren(place ? place.content.cloneNode(true) : "");
-  $("zoom").textContent = isWhole ? "Zoom" : "Fit";
-  if (place) fit($("place").querySelector(".canvas"), isWhole);
-}
-
-// Shrinks a drawing to its frame, but not past legibility unless asked: it scrolls instead.
-function fit(canvas, wholly) {
-  const svg = canvas.firstElementChild;
-  const { width, height } = svg.viewBox.baseVal;
-  const style = getComputedStyle(canvas);
-  const padding = 2 * parseFloat(style.padding) + 20;
-  const room = [canvas.offsetWidth - padding, parseFloat(style.maxHeight) - padding];
-  const fitting = Math.min(room[0] / width, room[1] / height, LARGEST_SCALE);
-  const scale = wholly ? fitting : Math.max(fitting, SMALLEST_SCALE);
-  Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
-  if (canvas.closest("#place")) $("zoom").hidden = fitting >= SMALLEST_SCALE;
-  const marks = svg.querySelector(".hit") ? svg.querySelectorAll(".node.hit") : [svg.querySelector(".frame")];
-  centre(canvas, [...marks].map((mark) => mark.getBoundingClientRect()));
-}
-
-function centre(canvas, boxes) {
-  const frame = canvas.getBoundingClientRect();
-  const middle = (from, to) => (Math.min(...boxes.map((box) => box[from])) + Math.max(...boxes.map((box) => box[to]))) / 2;
-  canvas.scrollLeft += middle("left", "right") - (frame.left + frame.right) / 2;
-  canvas.scrollTop += middle("top", "bottom") - (frame.top + frame.bottom) / 2;
 }
 
 function step(by) {
-  const count = $("places").length;
-  $("places").selectedIndex = ($("places").selectedIndex + by + count) % count;
-  showPlace();
+  const count = chosen?.places.length;
+  // Were the page to get shorter, the buttons could move from under the pointer.
+  if (narrow.matches) $("detail").style.minHeight = `${$("detail").offsetHeight}px`;
+  if (count) goToOccurrence(($("places").selectedIndex + by + count) % count);
 }
 
-function pick(card) {
-  choose(card);
-  (narrow.matches ? $("detail") : card).scrollIntoView({ block: "nearest" });
+function goToOccurrence(index) {
+  go({ pattern: chosen.number, occurrence: index + 1 }, { isSmall: true });
 }
 
-for (const card of cards) {
-  const drawing = card.querySelector("svg");
-  const { width, height } = drawing.viewBox.baseVal;
-  card.classList.toggle("large", width > 300);
-  const scale = SMALLEST_SCALE * (narrow.matches ? 0.6 : 1);
-  Object.assign(drawing.style, { minWidth: `${width * scale}px`, minHeight: `${height * scale}px` });
-  card.onclick = () => pick(card);
-  card.onkeydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    pick(card);
-  };
-  for (const frame of document.querySelectorAll(`.frame.card-${card.dataset.rank}`)) {
-    frame.onclick = () => {
-      $("controls").reset();
-      arrange();
-      pick(card);
-    };
+function pick(card, options) {
+  const unfiltered = listed.includes(card) ? {} : { label: "", edge: "", least: "", most: "" };
+  if (card !== chosen) go({ ...unfiltered, pattern: card.number, occurrence: "" }, options);
+  reveal();
+}
+
+function reveal() {
+  chosen.element.focus({ preventScroll: true });
+  $("detail").scrollIntoView({ block: "nearest" });
+  (narrow.matches ? $("chosen") : chosen.element).scrollIntoView({ block: "nearest" });
+}
+
+function renderAddress() {
+  lastTyped = null;
+  render();
+  if (chosen && readAddress().pattern) reveal();
+}
+
+const numberIn = (element, prefix) => Number([...element.classList].find((name) => name.startsWith(prefix)).slice(prefix.length));
+const namedBy = (node) => bySymbol.get(node.querySelector("text")?.textContent);
+
+function onClick({ target }) {
+  const [link, frame, stub, card] = [".linked", ".frame[class*='card-']", "#place .stub", ".card"].map((kind) => target.closest(kind));
+  const picked = link ? namedBy(link) : frame ? cards[numberIn(frame, "card-")] : cards.find((each) => each.element === card);
+  if (picked) pick(picked);
+  else if (stub) go({ view: "outline" }, { openKey: numberIn(stub, "key-") });
+}
+
+function onKey(event) {
+  const { key, target } = event;
+  if (!chosen || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (target.matches("input, select, .canvas")) return;
+  const at = listed.indexOf(chosen);
+  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: listed.length - 1, Enter: at, " ": at }[key];
+  if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
+  else if (target.closest(".card") && listed[to]) pick(listed[to], { isSmall: true });
+  else return;
+  event.preventDefault();
+}
+
+// A new filter or order shows the pattern that is now at the top of the list.
+function onControl({ target }) {
+  go({ [target.id]: target.value, pattern: "", occurrence: "" }, { isSmall: target === lastTyped });
+  lastTyped = target.matches("input") ? target : null;
+}
+
+function sizeDrawings() {
+  for (const svg of document.querySelectorAll(".drawing svg")) {
+    const { width } = svg.viewBox.baseVal;
+    svg.closest(".card").classList.toggle("large", width > WIDEST_SMALL_CARD);
+    svg.style.minWidth = `${width * READABLE_SCALE}px`;
   }
+  const overview = document.querySelector("#overview .canvas");
+  if (overview) fitReadably(overview, overview.querySelector(".frame"));
 }
-$("known").append(...[...known].sort().map((label) => new Option(label)));
-$("controls").oninput = narrow.onchange = arrange;
+
+for (const node of document.querySelectorAll(".node:not(.heading)")) {
+  node.classList.toggle("linked", Boolean(namedBy(node)));
+}
+for (const [id, labels] of Object.entries(known)) {
+  $(id).append(...[...labels].sort().map((label) => new Option(label)));
+}
+for (const button of $("views").querySelectorAll("button")) {
+  button.onclick = () => go({ view: button.value });
+}
+$("controls").oninput = onControl;
 $("controls").onsubmit = (event) => event.preventDefault();
-$("places").onchange = showPlace;
+$("places").onchange = () => goToOccurrence($("places").selectedIndex);
 $("previous").onclick = () => step(-1);
 $("next").onclick = () => step(1);
-$("zoom").onclick = () => {
-  isWhole = !isWhole;
-  showPlace();
-};
-if ($("overview")) fit($("overview").querySelector(".canvas"), false);
-arrange();
+narrow.onchange = () => render();
+document.onclick = onClick;
+document.onkeydown = onKey;
+// The browser restores a form's old values before `pageshow`, and the address must overrule them.
+window.onpopstate = window.onpageshow = renderAddress;
+sizeDrawings();
+render();

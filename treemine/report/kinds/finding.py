@@ -1,0 +1,50 @@
+"""The answer of `treemine find`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.results.result import Fields
+from treemine.analysis.finding import Finding
+from treemine.isomorphism.matcher import SubtreeMatcher
+from treemine.model.forest import Forest
+from treemine.model.options import FindOptions
+from treemine.model.pattern import Pattern
+from treemine.report.cards import TERMS, pattern_card, rule_text, with_occurrences
+from treemine.report.text import found_text, why_absent
+
+
+def text(finding: Finding) -> Iterator[str]:
+    yield from found_text(finding).split("\n")
+
+
+def page(document: Fields, forest: Forest | None) -> Report:
+    match, ordered, wildcard = (document[name] for name in ("match", "ordered", "wildcard"))
+    report = Report(
+        "treemine find",
+        title="A given pattern",
+        introduction=rule_text(match, ordered),
+        cards=[],
+        total=0,
+        ranking="as they were given",
+        unit="nodes",
+        terms=TERMS,
+        options={"match": match, "ordered" if ordered else "unordered": True},
+    )
+    if (fields := document["pattern"]) is None:
+        return report
+    shape = tuple(fields["labels"]), tuple(fields["parents"])
+    pattern = Pattern(*shape, fields["support"], fields["root_support"])
+    card = pattern_card("The pattern", pattern, match != "induced")
+    found = f"It occurs at {counted(pattern.root_support, 'place')}"
+    found += f" in {counted(pattern.support, 'tree')}."
+    if forest and pattern.support:
+        matcher = SubtreeMatcher(forest, match, ordered, wildcard=wildcard)
+        card = with_occurrences(card, pattern, forest, matcher)
+    elif forest:
+        found = why_absent(pattern, forest, FindOptions(match=match, wildcard=wildcard), ordered)
+    introduction = f"{found} {report.introduction}"
+    return replace(
+        report, introduction=introduction, cards=[card], total=1, where="Where it occurs"
+    )
