@@ -7,7 +7,7 @@ from itertools import islice
 from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.mining.wording import folded_lines
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Occurrence, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
@@ -82,7 +82,7 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
     shape = Shape(pattern, variables, fields.get("link"))
 
-    def places(most: int) -> list[Occurrence]:
+    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
         return [locate(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))

@@ -11,7 +11,7 @@ import numpy as np
 
 from subdue_dist.common.pictures.diagram import Diagram
 from subdue_dist.common.pictures.limits import MOST_NODES
-from subdue_dist.common.pictures.report import Card, Occurrence, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
 from subdue_dist.common.results.result import Fields
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex
@@ -70,8 +70,10 @@ class Decisions:
             [each for each in met if bool(each[1]["present"]) is yes] for yes in (True, False)
         ]
 
-        def places(most: int) -> list[Occurrence]:
-            return [self._example(*each, [each[1]]) for each in _in_turn(groups, most)]
+        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
+            return [
+                self._example(each, [step], should_stop) for each, step in _in_turn(groups, most)
+            ]
 
         return replace(
             pattern_card(name, self._tests[name], InstanceSample(()), self._locate),
@@ -92,9 +94,9 @@ class Decisions:
             for wanted in (True, False)
         ]
 
-        def places(most: int) -> list[Occurrence]:
+        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
             chosen = _in_turn(groups, most) if answers else []
-            return [self._example(each, each["steps"][-1], each["steps"]) for each in chosen]
+            return [self._example(each, each["steps"], should_stop) for each in chosen]
 
         total = sum(counts.values())
         measures = {"examples": total} if total else {}
@@ -120,42 +122,51 @@ class Decisions:
             for number, (answers, met) in enumerate(leaves, 1)
         ]
 
-    def _example(self, decision: Fields, marked: Fields, told: Sequence[Fields]) -> Occurrence:
-        """The example with all instances of one step's test, and the counts of the steps `told`."""
-        example = decision["example"]
-        found = {step["substructure"]: self._instances(example, step) for step in told}
-        counts = []
-        for step in told:
-            instances, is_all = found[name := step["substructure"]]
+    def _example(
+        self, decision: Fields, steps: Sequence[Fields], should_stop: ShouldStop
+    ) -> Occurrence:
+        """The example, with the count of each step, and all instances of the last marked."""
+        example, counts = decision["example"], []
+        for step in steps:
+            instances, is_all = self._instances(example, step, should_stop)
             count = f"{len(instances)}" + " or more" * (not is_all)
-            counts.append(f"{name}: holds {count}, needs {step['least']}")
+            counts.append(f"{step['substructure']}: holds {count}, needs {step['least']}")
         outcome = f"predicted {decision['predicted'] or 'nothing'}"
         if decision["actual"] is not None:
             outcome += f", actually {decision['actual']}"
-        instances, _ = found[name := marked["substructure"]]
         union = {
             "example": example,
             "vertices": [*chain.from_iterable(instances)],
             "copies": [{"vertices": ids} for ids in instances],
         }
-        shown = self._locate(Shape(Pattern.from_fields(dict(self._tests[name]))), union)
+        shown = self._locate(Shape(self._pattern(steps[-1])), union)
         return shown._replace(
             title=f"example {example_name(self._names, example)}: {outcome}",
             remarks=[*counts[:-1], f"{counts[-1]}: {outcome}"],
         )
 
-    def _instances(self, example: int, step: Fields) -> tuple[Sequence[Sequence[object]], bool]:
+    def _instances(
+        self, example: int, step: Fields, should_stop: ShouldStop
+    ) -> tuple[Sequence[Sequence[object]], bool]:
         """Also whether these are all. A decision stops counting when the test is passed."""
         if self._graph is None or not step["present"]:
             return step["instances"], step["present"] is False
-        pattern = Pattern.from_fields(dict(self._tests[step["substructure"]]))
         search = bounded_search(
-            self._index, pattern, np.array([example]), MOST_NODES, bool, _MOST_STEPS, listed=True
+            self._index,
+            self._pattern(step),
+            np.array([example]),
+            MOST_NODES,
+            should_stop,
+            _MOST_STEPS,
+            listed=True,
         )
         instances = self._graph.ids[search.instances()].tolist()
         if len(instances) < step["least"]:
             return step["instances"], False
         return instances, bool(search.complete[0]) and len(instances) < MOST_NODES
+
+    def _pattern(self, step: Fields) -> Pattern:
+        return Pattern.from_fields(dict(self._tests[step["substructure"]]))
 
     @cached_property
     def _index(self) -> ExampleIndex:

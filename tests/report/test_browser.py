@@ -201,11 +201,11 @@ def test_a_filter_admits_the_patterns_that_are_not_on_the_page(browser, visit, t
 
 
 def test_a_stub_opens_into_the_rest_of_its_sentence(browser, visit, tmp_path):
-    words = [f"w{number}" for number in range(30)]
+    words = [f"word{number}" for number in range(30)]
     phrase = "".join(f"(N {word})" for word in words)
     (tmp_path / "a.ptb").write_text(f"(S (V sat) (PP (IN on) (NP {phrase})))")
     visit(treemine, "find", "PP(IN,NP)", tmp_path / "a.ptb")
-    assert text(browser, ".source").startswith("sat on w0 w1")
+    assert text(browser, ".source") == " ".join(["sat on", *words])
     assert shown(browser, ".source mark")[0].text == "on"
     browser.find_element(CSS, "#place .stub.hit").click()
     rows = [label.text for label in shown(browser, ".row .label")]

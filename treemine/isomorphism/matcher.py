@@ -47,7 +47,7 @@ class SubtreeMatcher:
         wildcard: str = "",
     ) -> None:
         self._forest, self.match, self.ordered = forest, match, ordered
-        self._should_stop, self.wildcard = should_stop, wildcard
+        self.should_stop, self.wildcard = should_stop, wildcard
         self._subpatterns: dict[tuple[str, int, tuple[int, ...]], _Subpattern] = {}
         self._remembered = 0
 
@@ -99,7 +99,7 @@ class SubtreeMatcher:
             depths[node] = depths[parents[node]] + 1
         subpatterns: list[Any] = [None] * len(labels)
         for node in reversed(range(len(labels))):
-            if self._should_stop():
+            if self.should_stop():
                 raise Interrupted
             branches = tuple(subpatterns[child] for child in children.get(node, ()))
             depth = depths[node] if depths[node] > _SHARED_DEPTH else 0
@@ -157,7 +157,7 @@ class SubtreeMatcher:
             some, row = roots[first : first + step], 0
             images = np.empty((len(some), len(subpatterns)), np.int32)
             while row < len(some):
-                if self._should_stop():
+                if self.should_stop():
                     raise Interrupted
                 row = place(branches, some, images, row, scratch)
             yield images

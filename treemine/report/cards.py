@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from subdue_dist.common.classes import counts_lines
-from subdue_dist.common.pictures.report import Card, Occurrence, spread
-from treemine.isomorphism.matcher import SubtreeMatcher
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
+from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.report.diagrams import pattern_diagram, place
@@ -19,6 +19,8 @@ _EDGES = {
     "homomorphic": "Its edges are dashed, since each may span several levels, and its branches "
     "may share nodes.",
 }
+_MOST_LABELS = 2_000
+"""Nodes of one pattern whose labels the page's filter knows."""
 _MOST_MAPPED = 200_000
 """Images worked out for one pattern, from which a few occurrences are drawn."""
 
@@ -33,13 +35,17 @@ def pattern_card(name: str, pattern: Pattern, dashed: bool = False) -> Card:
     measures = {"support": pattern.support, "root support": pattern.root_support}
     marks = ["Maximal."] if pattern.maximal else ["Closed."] if pattern.closed else []
     remarks = [*marks, *counts_lines(pattern.counts)]
-    return Card(name, diagram, pattern.size, set(pattern.labels), measures, remarks)
+    return Card(name, diagram, pattern.size, set(pattern.labels[:_MOST_LABELS]), measures, remarks)
 
 
 def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: SubtreeMatcher) -> Card:
-    def places(most: int) -> list[Occurrence]:
+    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
         limit = max(most, _MOST_MAPPED // pattern.size)
-        rows = matcher.mappings(pattern.labels, pattern.parents, limit)
+        matcher.should_stop = should_stop
+        try:
+            rows = matcher.mappings(pattern.labels, pattern.parents, limit)
+        except Interrupted:
+            return []
         chosen = rows[spread(len(rows), most)].tolist()
         return [place(forest, pattern.parents, images) for images in chosen]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 MOST_LETTERS, MOST_LINES = 400, 8
 _LONGEST_SEGMENT, _CONTEXT = 160, 70
+_LETTERS_IN_FULL, _LINES_IN_FULL = 1500, 12
 _GAP = "…"
 
 
@@ -19,6 +20,8 @@ class Excerpt(NamedTuple):
     place: str
     """Such as `src/Main.java:12` or `tree 7`."""
     segments: tuple[Segment, ...]
+    in_full: tuple[Segment, ...] = ()
+    """The same without gaps, if there are any and a page has room for what they stand for."""
 
     def __str__(self) -> str:
         return "".join(f"«{text}»" if is_marked else text for text, is_marked in self.segments)
@@ -42,7 +45,10 @@ def shortened(pieces: Iterable[tuple[str, bool]], place: str = "") -> Excerpt:
             segments.append(Segment(f" {_GAP}"))
             break
         letters, breaks = letters - len(text), breaks - text.count("\n")
-    return Excerpt(place, tuple(segments))
+    full = [Segment("".join(texts), is_marked) for texts, is_marked in runs]
+    text = "".join(segment.text for segment in full)
+    has_room = len(text) <= _LETTERS_IN_FULL and text.count("\n") < _LINES_IN_FULL
+    return Excerpt(place, tuple(segments), tuple(full) if has_room and full != segments else ())
 
 
 def _cut(text: str, keeps_start: bool, keeps_end: bool) -> str:

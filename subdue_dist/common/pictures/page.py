@@ -20,7 +20,7 @@ from subdue_dist.common.pictures.formats import svg
 from subdue_dist.common.pictures.graphviz import require_graphviz
 from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
 from subdue_dist.common.pictures.outline import Row, outline
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, number
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, number
 
 _MOST_PLACES = 24
 _LEADING = 10
@@ -88,19 +88,19 @@ def _drawings(
 ) -> tuple[list[tuple[str, list[_Drawn]]], str | None]:
     """The SVG of each pattern, its occurrences, and why some were left out, if any were.
 
-    A run that is out of time still draws the overview's patterns, and one occurrence of the best.
+    A run that is out of time still draws the overview's patterns, but no more occurrences.
     """
     drawings, stopped = [], None
     for rank, card in enumerate(cards):
-        if rank and (stopped := stop_reason()) and rank >= PANELS:
+        if (stopped := stop_reason()) and rank >= PANELS:
             break
         drawn: list[_Drawn] = []
-        for place in () if stopped else _places(cards, rank):
+        for place in () if stopped else _places(cards, rank, stop_reason):
             if drawn and (stopped := stop_reason()):
                 break
             drawn.append(_drawn(place))
         drawings.append((_svg(card.diagram), drawn))
-    return drawings, stopped
+    return drawings, stopped or stop_reason()
 
 
 def _drawn(place: Occurrence) -> _Drawn:
@@ -121,12 +121,13 @@ def _svg(diagram: Diagram) -> str:
     return svg(diagram._replace(note="")) if diagram.nodes else ""
 
 
-def _places(cards: Sequence[Card], rank: int) -> list[Occurrence]:
+def _places(cards: Sequence[Card], rank: int, should_stop: ShouldStop) -> list[Occurrence]:
     """As many occurrences as fit in the card's share of the page, going by its first."""
-    first = cards[rank].places(1)
+    first = cards[rank].places(1, should_stop)
     share = _NODES_ON_A_PAGE // len(cards) * (3 if rank < _LEADING else 1)
     most = min(_MOST_PLACES, share // max(len(first[0].diagram.nodes), 1)) if first else 0
-    return cards[rank].places(most) if most > 1 else first
+    is_more = most > 1 and cards[rank].occurrences > 1
+    return (is_more and cards[rank].places(most, should_stop)) or first
 
 
 def _spelled(options: Mapping[str, object]) -> list[str]:

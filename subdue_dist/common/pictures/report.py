@@ -8,6 +8,8 @@ from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Panel, Panels
 from subdue_dist.common.pictures.limits import PANELS
 
+ShouldStop = Callable[[], object]
+
 
 class Occurrence(NamedTuple):
     """One occurrence, in its surroundings."""
@@ -37,8 +39,8 @@ class Card:
     occurrences: int = 0
     exhaustive: bool = True
     """False if there are more occurrences than were counted."""
-    places: Callable[[int], list[Occurrence]] = lambda most: []
-    """Draws up to so many occurrences, spread evenly over all of them."""
+    places: Callable[[int, ShouldStop], list[Occurrence]] = lambda most, should_stop: []
+    """Draws up to so many occurrences, spread evenly over all; fewer if a search is stopped."""
     notation: str = ""
     """The pattern as its field writes it, if that has a way."""
     edge_labels: Collection[str] = ()

@@ -8,7 +8,7 @@ import numpy as np
 from subdue_dist.common.contrast.report import Words, contrast_lines, contrast_page
 from subdue_dist.common.contrast.result import ContrastPattern
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, spread
 from subdue_dist.common.results.result import Fields
 from treemine.analysis.contrast.result import Contrast
 from treemine.isomorphism.matcher import SubtreeMatcher
@@ -48,7 +48,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
         if not (forest and matcher):
             return plain
 
-        def places(most: int) -> list[Occurrence]:
+        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
             rows = matcher.mappings_in(*shape, [trees[at] for at in spread(len(trees), most)])
             return [place(forest, pattern.parents, images) for images in rows.tolist()]
 

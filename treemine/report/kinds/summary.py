@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, spread
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.summary.report import label_text, summary_lines, summary_page, wrapped
 from subdue_dist.common.summary.result import Leftover
@@ -33,7 +33,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
         pattern = Pattern(tuple(fields["labels"]), tuple(fields["parents"]), 0, 0)
         rows = [row for row in fields["sample"] if forest and _is_instance(pattern, row, forest)]
 
-        def places(most: int) -> list[Occurrence]:
+        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
             chosen = (rows[index] for index in spread(len(rows), most))
             return [place(forest, pattern.parents, row) for row in chosen] if forest else []
 

@@ -2,6 +2,7 @@
 const $ = (id) => document.getElementById(id);
 const CONTROLS = ["label", "edge", "least", "most", "order"];
 const WIDEST_SMALL_CARD = 280;
+const SMALLEST_CARD_SCALE = 0.72;
 const narrow = matchMedia("(max-width: 860px)");
 const cards = [...document.querySelectorAll(".card")].map((element, index) => ({
   ...JSON.parse(element.dataset.facts),
@@ -182,7 +183,7 @@ function sizeDrawings() {
   for (const svg of document.querySelectorAll(".drawing svg")) {
     const { width } = svg.viewBox.baseVal;
     svg.closest(".card").classList.toggle("large", width > WIDEST_SMALL_CARD);
-    svg.style.minWidth = `${width * READABLE_SCALE}px`;
+    svg.style.minWidth = `${width * SMALLEST_CARD_SCALE}px`;
   }
   const overview = document.querySelector("#overview .canvas");
   if (overview) fitReadably(overview, overview.querySelector(".frame"));
