@@ -56,7 +56,7 @@ def test_a_page_shows_each_instance_in_place_and_names_no_folder(out, tmp_path):
     assert "subdue discover houses.g --beam 5" in words(root)
     assert words(root.get_element_by_id("status")).startswith("Complete")
     assert HOUSES.parent.name + "/" not in text and str(tmp_path) not in text
-    assert not root.xpath("//*[@src or @href]")
+    assert not root.xpath("//*[@src or @href[not(starts-with(., '#'))]]")
 
 
 @pytest.mark.ranks
@@ -121,13 +121,12 @@ def test_a_counting_test_marks_and_counts_all_its_instances(command, out, tmp_pa
     assert subdue("learn", stars, "--out", model, "--html", out) == 0
     if command == "classify":
         assert subdue("classify", model, stars, "--html", out) == 0
-    least = json.loads(model.read_text())["nodes"][0]["least"]
     for place in having(page(out), "card")[0].findall("template"):
         leaves = [each for each in node_texts(place, "node") if each[0] == "leaf"]
         name = "positive" if len(leaves) > 2 else "negative"
         assert [each for each in node_texts(place, "hit") if each[0] == "leaf"] == leaves
         assert words(having(place, "verdict")[0]) == (
-            f"SUB_1: holds {len(leaves)}, needs {least}: predicted {name}, actually {name}"
+            f"SUB_1: holds {len(leaves)}, needs 5: predicted {name}, actually {name}"
         )
 
 
@@ -142,6 +141,20 @@ def test_find_shows_a_given_pattern_in_its_trees_or_says_why_not(forest, out):
     assert [marked(place)[2] for place in page(out).iter("template")] == [("C", 2), ("C", 4)]
     assert treemine("find", "A(Z)", forest, "--html", out) == 0
     assert "No node has the label Z." in words(page(out))
+
+
+@pytest.mark.parametrize("run", [subdue, treemine])
+def test_a_deviation_is_marked_with_what_is_normal_in_its_place(run, out, tmp_path):
+    graph = "XP\nv 1 order\nv 2 item\nv 3 price\nv 4 {}\nd 1 2 of\nd 2 3 at\nd 1 4 is\n"
+    example = graph if run is subdue else "(order (item (price)) ({}))\n"
+    data = tmp_path / ("in.g" if run is subdue else "in.ptb")
+    data.write_text(example.format("paid") * 200 + example.format("void"))
+    assert run("anomalies", data, "--html", out) == 0
+    [card] = having(page(out), "card")
+    for drawing in having(card, "drawing")[0], card.find("template"):
+        [(label, caption)] = node_texts(drawing, "odd")
+        assert label == "void" and caption.startswith("normally paid")
+    assert len(node_texts(card.find("template"), "plain")) == 3
 
 
 def test_negative_examples_are_counted_apart(out, tmp_path):

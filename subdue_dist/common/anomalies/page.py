@@ -11,7 +11,15 @@ from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Occurrence, Overview, Report, first_of, spread
+from subdue_dist.common.pictures.report import (
+    Card,
+    Occurrence,
+    Overview,
+    Report,
+    ShouldStop,
+    first_of,
+    spread,
+)
 from subdue_dist.common.results.result import Fields
 
 _HEADING_WIDTH, _HEADING_LINES = 60, 3
@@ -39,23 +47,28 @@ def anomalies_page(
         first = group[0]
         pattern = patterns[first["pattern"]]
 
-        def places(most: int) -> list[Occurrence]:
+        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
             chosen = (group[index] for index in spread(len(group), most))
             return [_occurrence(read(pattern, each), each, is_tree) for each in chosen]
 
-        drawable = read(pattern, first)
-        normal = drawable.normal
-        labels = {*drawable.shape.labels, *normal.labels, *(e[2] for e in normal.edges if e)}
+        normal, shape, *_ = read(pattern, first)
+        edges = filter(None, (*shape.edges, *normal.edges))
         return Card(
             f"Entry {number}",
-            _diagram(normal, normal, (), (), is_tree),
+            _deviation(_diagram(normal, shape, (), first["deviations"], is_tree)),
             len(normal.labels),
-            set(filter(None, labels)),
+            set(filter(None, (*shape.labels, *normal.labels))),
             {"bits": round(float(first["score"]), 1), "occurrences": len(group)},
-            [first["text"], f"Drawn is pattern {first['pattern'] + 1}, which is normal."],
+            [first["text"], f"This is the part that differs from pattern {first['pattern'] + 1}."],
             len(group),
             places=places,
+            edge_labels={edge[2] for edge in edges if edge[2]},
         )
+
+    def beside(index: int) -> Panel:
+        first = groups[index][0]
+        normal = read(patterns[first["pattern"]], first).normal
+        return _beside(_diagram(normal, normal, (), (), is_tree), cards[index], index)
 
     cards = [card(*each) for each in enumerate(groups, 1)]
     found = verdict(
@@ -64,7 +77,7 @@ def anomalies_page(
 
     def figure(top: int) -> Panels:
         shown = min(max(top // 2, 1), len(cards))
-        panels = [_beside(cards[index], index) for index in range(shown)]
+        panels = [beside(index) for index in range(shown)]
         return Panels(panels or [Panel([found])], note=first_of(shown, entries, "entries"))
 
     explanation = "On the left is the normal pattern. Beside it, the deviation is marked."
@@ -78,13 +91,23 @@ def anomalies_page(
         unit="nodes" if is_tree else "vertices",
         terms={"bits": "how rare the deviation is: 10 bits is one place in 1,024."},
         facts={"Normal patterns": f"{len(patterns):,}", "Places": f"{document['count']:,}"},
-        overview=Overview("The rarest deviations", explanation, figure) if cards else None,
-        remarks=[] if cards else [found],
+        overview=Overview("The rarest deviations", explanation, figure, False) if cards else None,
+        things="deviations",
+        legend="This is the whole instance. What deviates is red, and what is missing is dashed.",
     )
 
 
-def _beside(card: Card, index: int) -> Panel:
-    normal, odd = card.diagram, card.places(1)[0].diagram
+def _deviation(diagram: Diagram) -> Diagram:
+    """Only what deviates, with the edges that touch it."""
+    odd = {index for index, node in enumerate(diagram.nodes) if node.role == "odd"}
+    links = [link for link in diagram.links if link.role == "odd" or odd & {*link[:2]}]
+    at = {old: new for new, old in enumerate(sorted(odd.union(*(link[:2] for link in links))))}
+    links = [link._replace(source=at[link.source], target=at[link.target]) for link in links]
+    return diagram._replace(nodes=[diagram.nodes[index] for index in at], links=links)
+
+
+def _beside(normal: Diagram, card: Card, index: int) -> Panel:
+    odd = card.places(1, bool)[0].diagram
     shift = len(normal.nodes)
     links = [x._replace(source=x.source + shift, target=x.target + shift) for x in odd.links]
     both = normal._replace(nodes=[*normal.nodes, *odd.nodes], links=[*normal.links, *links])
@@ -97,7 +120,7 @@ def _occurrence(drawable: Drawable, fields: Fields, is_tree: bool) -> Occurrence
     normal, shape, ids, title, source = drawable
     members = [(label, id_) for label, id_ in zip(shape.labels, ids, strict=True) if label]
     diagram = _diagram(normal, shape, ids, fields["deviations"], is_tree)
-    return Occurrence(title, diagram, members, source)
+    return Occurrence(title, diagram, members, source, remarks=[fields["text"]])
 
 
 def _diagram(
@@ -108,7 +131,8 @@ def _diagram(
     for each in deviations:
         far, edge = each["far"], each["edge"]
         if far >= len(normal.labels) or shape.labels[far] != normal.labels[far]:
-            vertex_marks[far] = each["kind"]
+            is_changed = each["kind"] == "changed" and far < len(normal.labels)
+            vertex_marks[far] = f"normally {normal.labels[far]}" if is_changed else each["kind"]
         edge_marks[edge] = "" if each["kind"] == "changed" and far in vertex_marks else each["kind"]
     nodes = []
     for index, label in enumerate(shape.labels):
@@ -119,7 +143,9 @@ def _diagram(
         nodes.append(Node(text or "", " ".join(filter(None, caption)), role))
     links = []
     for index, edge in enumerate(shape.edges):
-        source, target, label, directed = edge or normal.edges[index] or ()
+        drawn = edge or normal.edges[index]
+        assert drawn is not None
+        source, target, label, directed = drawn
         mark = "" if is_tree else edge_marks.get(index)
         role = _role(index in edge_marks, edge is None)
         text = f"{label} ({mark})" if mark else label
@@ -128,4 +154,4 @@ def _diagram(
 
 
 def _role(is_marked: bool, is_absent: bool) -> Role:
-    return "hit" if is_marked else "around" if is_absent else "plain"
+    return "odd" if is_marked else "around" if is_absent else "plain"

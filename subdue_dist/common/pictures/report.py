@@ -57,6 +57,8 @@ class Overview(NamedTuple):
     explanation: str
     figure: Callable[[int], Panels]
     """Draws it with up to so many patterns."""
+    is_on_page: bool = True
+    """False if it is only for `draw`, since the cards say the same."""
 
 
 @dataclass(frozen=True)
