@@ -5,13 +5,12 @@ from itertools import islice
 
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Card, Overview, first_of
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.report.diagrams import pattern_diagram
 
-_MOST_START_VERTICES = 30
+_MOST_START_VERTICES, _MOST_CHOICES = 30, 12
 
 
 def hierarchy(levels: Sequence[Fields], cards: Sequence[Card]) -> Overview:
@@ -79,7 +78,7 @@ def _panel(cards: Sequence[Card], index: int, noun: str) -> Panel:
 
 
 def _choices(labels: Sequence[str]) -> Diagram:
-    nodes = [Node(label) for label in labels[:MOST_NODES]]
+    nodes = [Node(label) for label in labels[:_MOST_CHOICES]]
     return Diagram(nodes, note=first_of(len(nodes), len(labels), "labels"))
 
 

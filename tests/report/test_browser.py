@@ -67,7 +67,8 @@ def view(browser):
         const all = (selector) => [...document.querySelectorAll(selector)];
         return [
             all("#controls input, #controls select").map((each) => each.value),
-            all(".card:not([hidden]) .name, #chosen, #position").map((each) => each.textContent),
+            all(".card:not([hidden]) .name").map((each) => each.textContent),
+            all("#chosen, #position").map((each) => each.textContent),
         ]""")
 
 
@@ -151,7 +152,7 @@ def test_reload_back_and_a_shared_link_give_the_same_view(browser, houses):
     shown(browser, ".card")[1].click()
     browser.find_element(CSS, "#next").click()
     last, link = view(browser), browser.current_url
-    assert last[0] == ["tree", "", "", "", "smallest first"] and last[1][-1] != views[-1][1][-1]
+    assert last[0] == ["tree", "", "", "", "smallest first"] and last[2][1].startswith("2 of ")
     assert len({str(each) for each in [*views, last]}) == 4
     browser.refresh()
     assert view(browser) == last

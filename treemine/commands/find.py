@@ -36,8 +36,8 @@ def run(job: Job, args: Namespace) -> None:
 
 
 def _count(job: Job, args: Namespace) -> None:
-    if args.invert or args.out:
-        raise UsageError("--counts cannot be combined with --invert or --out")
+    if args.invert or args.out or args.html:
+        raise UsageError("--counts cannot be combined with --invert, --out or --html")
     options, outputs = given(args, FindOptions), _CountOutputs(job, args)
 
     from treemine.analysis.features import counts_to_file
@@ -46,6 +46,8 @@ def _count(job: Job, args: Namespace) -> None:
 
 
 def _find(job: Job, args: Namespace) -> None:
+    if args.invert and args.html:
+        raise UsageError("--invert cannot be combined with --html, which shows occurrences")
     options, sought = given(args, FindOptions), formats.parse_pattern(args.pattern)
     outputs = TreeOutputs(job, args)
 

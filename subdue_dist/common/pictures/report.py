@@ -87,7 +87,7 @@ class Report:
     """What the cards are."""
     where: str = "Where {} occurs"
     """The heading above a card's occurrences."""
-    legend: str = "The occurrence has a heavy outline, and what surrounds it is pale."
+    legend: str = "The occurrence is drawn in heavy lines, and what surrounds it is pale."
 
     def figure(self, top: int = PANELS) -> Panels:
         """The result in one picture."""

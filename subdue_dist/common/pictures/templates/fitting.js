@@ -37,7 +37,7 @@ function fittingScales(canvas) {
 function centre(canvas, elements) {
   const [frame, box] = [canvas.getBoundingClientRect(), boundsOf(elements)];
   canvas.scrollLeft += box.left - frame.left - canvas.clientLeft - (canvas.clientWidth - box.width) / 2;
-  canvas.scrollTop += box.top - frame.top - canvas.clientTop - Math.max(canvas.clientHeight - box.height, 0) / 2;
+  canvas.scrollTop += box.top - frame.top - canvas.clientTop - Math.max(canvas.clientHeight - box.height, FRAME_MARGIN) / 2;
 }
 
 // A drawing that would be too small to read scrolls instead.
