@@ -1,5 +1,6 @@
 """Iterations and overlap beside C SUBDUE, and whole hierarchies of larger graphs."""
 
+import random
 import re
 
 from benchmarking.graphs import synthetic
@@ -8,6 +9,7 @@ from benchmarking.harness import Bench, Timing, installed
 PEERS = ("subdue",)
 
 _LEAST_RATIO = 20
+_MOST_MEGABYTES = 500
 # On each of these, C SUBDUE needs about a minute. Both programs take its spelling.
 _RACES = [(7000, ["-iterations", "3"]), (7500, ["-overlap"])]
 _WHOLE = [["--iterations", "0"], ["cluster"], ["grammar"]]
@@ -16,6 +18,7 @@ _WHOLE = [["--iterations", "0"], ["cluster"], ["grammar"]]
 def run(bench: Bench) -> None:
     _races(bench)
     _whole_hierarchies(bench)
+    _many_examples(bench)
 
 
 def _races(bench: Bench) -> None:
@@ -41,6 +44,30 @@ def _whole_hierarchies(bench: Bench) -> None:
             timing = bench.time([installed("subdue"), *command, graph, "--quiet"])
             levels = len(re.findall(r"^(?:SUB_|Compressed by)", timing.output, re.MULTILINE))
             bench.row(graph.name, " ".join(command), levels, _time(timing))
+
+
+def _many_examples(bench: Bench) -> None:
+    bench.table("examples", "vertices in each", "command", "time", "memory")
+    for count, size in ((200_000, 3), (2000, 25), (20_000, 25)):
+        graph, rng = bench.scratch / f"trees-{count}-{size}.g", random.Random(0)
+        graph.write_text("".join(_molecule(rng, size) for _ in range(count)))
+        for command in ("cluster", "grammar"):
+            timing = bench.time([installed("subdue"), command, graph, "--quiet"])
+            met = timing.peak_megabytes < _MOST_MEGABYTES if size == 3 else None
+            bench.row(
+                count, size, command, _time(timing), f"{timing.peak_megabytes:.0f} MB", met=met
+            )
+
+
+def _molecule(rng: random.Random, size: int) -> str:
+    """A random tree of atoms, mostly carbon, with few branches."""
+    lines = ["XP"]
+    for atom, element in enumerate(rng.choices("CNOSF", [70, 12, 12, 3, 3], k=size), 1):
+        lines.append(f"v {atom} {element}")
+        if atom > 1:
+            parent = max(atom - rng.choice([1, 1, 1, 2, 3]), 1)
+            lines.append(f"u {parent} {atom} {rng.choices('123', [7, 2, 1])[0]}")
+    return "\n".join([*lines, ""])
 
 
 def _best_values(timing: Timing) -> list[float]:

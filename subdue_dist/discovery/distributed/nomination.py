@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_SYNCS = 0.25
 _SPARE_FINALISTS = 2
 _MANY_EDGES = 250_000
 """With more, evaluating a spare finalist costs as much as the search."""
-_MOST_REFINED = 24
+MOST_REFINED = 24
 """How many of the substructures that were extended are tried as chains or with variables."""
 
 
@@ -27,8 +27,13 @@ class Nomination:
     """Every method is collective."""
 
     def __init__(
-        self, scorer: DistributedScorer, settings: Settings, checkpoint: SearchCheckpoint
+        self,
+        scorer: DistributedScorer,
+        settings: Settings,
+        checkpoint: SearchCheckpoint,
+        refined: int = MOST_REFINED,
     ) -> None:
+        self._refined = refined
         self._scorer, self._settings, self._checkpoint = scorer, settings, checkpoint
         self._job, self._ranks = scorer.job, scorer.job.ranks
         self.trail: list[Candidate] = []
@@ -85,7 +90,7 @@ class Nomination:
         patterns = dict.fromkeys(finalists)
         for each in sorted(trail, key=lambda each: -each.value):
             if (
-                len(patterns) < len(finalists) + _MOST_REFINED
+                len(patterns) < len(finalists) + self._refined
                 and len(each.pattern.vertices) >= self._settings.minsize
             ):
                 patterns.setdefault(each.pattern)

@@ -14,7 +14,7 @@ from subdue_dist.discovery.distributed.evaluation import (
     PlainEvaluator,
     best_finalists,
 )
-from subdue_dist.discovery.distributed.nomination import Nomination
+from subdue_dist.discovery.distributed.nomination import MOST_REFINED, Nomination
 from subdue_dist.discovery.scoring.measure import Compression, named_measure
 from subdue_dist.discovery.scoring.scorer import Scorer
 from subdue_dist.model.part import Part
@@ -31,6 +31,7 @@ def run_iteration(
     checkpoint: SearchCheckpoint,
     primers: Sequence[Pattern],
     uncut_part: Callable[[], Part] | None = None,
+    refined: int = MOST_REFINED,
 ) -> Iteration:
     """Collective. Instances with details are evaluated on `uncut_part()`, if `part` is cut."""
     with job.phase("searching"):
@@ -43,13 +44,13 @@ def run_iteration(
 
             detailed = detailed_scorer(settings)
         scorer = DistributedScorer(job, part, measure, detailed if settings.threshold else Scorer)
-        nomination = Nomination(scorer, settings, checkpoint)
+        nomination = Nomination(scorer, settings, checkpoint, refined)
         outcome = nomination.run(primers)
         # A search with overlap alone can miss the best, whose fragments may overlap at every hub.
         # Where examples are counted it is not needed, as overlap adds no example.
         if settings.overlap and not measure.counts_examples and not job.agreed_stop():
             scorer = DistributedScorer(job, part, measure, detailed)
-            nomination = Nomination(scorer, settings, checkpoint)
+            nomination = Nomination(scorer, settings, checkpoint, refined)
             outcome = nomination.run(primers).joined(outcome)
 
     with job.phase("evaluating"):

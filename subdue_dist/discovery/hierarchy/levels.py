@@ -15,6 +15,7 @@ from subdue_dist.common.results.result import Result
 from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
 from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
 from subdue_dist.discovery.distributed.evaluation import DistributedScorer, best_finalists
+from subdue_dist.discovery.distributed.nomination import MOST_REFINED
 from subdue_dist.discovery.distributed.protocol import run_iteration
 from subdue_dist.discovery.hierarchy.compress import Compressor
 from subdue_dist.discovery.scoring.measure import named_measure, with_measure
@@ -42,6 +43,10 @@ _FEW_EDGES = 1000
 """A graph with no more is quickly searched at every level."""
 _LARGE_VALUE = 1.25
 """A search whose best is worth this much is followed by another, and not by sweeps."""
+_LEAST_EDGES_TO_SPREAD = 250_000
+"""Between sweeps, to partition a smaller graph again costs more time than it saves."""
+_REFINED_IF_SWEPT = 4
+"""A search tries fewer chains and variables, since the sweeps find those of small patterns."""
 
 
 def run_hierarchy(
@@ -112,6 +117,7 @@ class _Hierarchy:
         self._compresses = settings.eval in LENGTH_MEASURES
         """If not, an iteration removes the positive examples that it covers."""
         self._iterations: list[Iteration] = []
+        self._sweeps: bool = job.ranks.broadcast(graph and self._may_sweep(graph))
 
     @property
     def _graph(self) -> Graph | None:
@@ -138,7 +144,7 @@ class _Hierarchy:
             iteration = self._search(knowledge.primers)
             with job.phase("evaluating"):
                 ended = self._descend(compressor, iteration) if compressor else None
-                if compressor and not ended and self._may_sweep(compressor, searches):
+                if compressor and not ended and self._is_time_to_sweep(searches):
                     ended = self._sweep(compressor)
                 ended, done = job.ranks.broadcast((ended, self._is_done))
             if done:
@@ -151,17 +157,18 @@ class _Hierarchy:
     def _is_done(self) -> bool:
         return 0 < self._settings.iterations == len(self._iterations)
 
-    def _may_sweep(self, compressor: Compressor, searches: int) -> bool:
-        settings = self._settings
+    def _may_sweep(self, graph: Graph) -> bool:
         return (
             self._compresses
-            and settings.matches_plainly
-            and not 0 < settings.iterations <= _FEW_ITERATIONS
-            and self._iterations[-1].substructures[0].value < _LARGE_VALUE
-            and self._iterations[0].positive.edges > _FEW_EDGES
-            and searches > self._checkpoint.fixed_searches
-            and bool(compressor.graph.positive.all())
+            and self._settings.matches_plainly
+            and not 0 < self._settings.iterations <= _FEW_ITERATIONS
+            and graph.edge_count > _FEW_EDGES
+            and bool(graph.positive.all())
         )
+
+    def _is_time_to_sweep(self, searches: int) -> bool:
+        is_small = self._iterations[-1].substructures[0].value < _LARGE_VALUE
+        return self._sweeps and is_small and searches > self._checkpoint.fixed_searches
 
     def _sweep(self, compressor: Compressor) -> str | None:
         """Sweep until that gains nothing. Only a search can tell that nothing is left to gain."""
@@ -201,9 +208,18 @@ class _Hierarchy:
     def _search(self, primers: list[Pattern]) -> Iteration:
         job, settings = self._job, self._settings
         with job.phase("searching"):
-            part = spread(job.ranks, self._graph, settings)
-        uncut_part = partial(spread, job.ranks, self._graph, settings, may_cut=False)
-        return run_iteration(job, part, settings, self._checkpoint, primers, uncut_part)
+            graph = self._graph
+            spreading = job.ranks.broadcast(graph and self._with_parts(graph))
+            part = spread(job.ranks, graph, spreading)
+        uncut_part = partial(spread, job.ranks, graph, spreading, may_cut=False)
+        refined = _REFINED_IF_SWEPT if self._sweeps else MOST_REFINED
+        return run_iteration(job, part, settings, self._checkpoint, primers, uncut_part, refined)
+
+    def _with_parts(self, graph: Graph) -> Settings:
+        # The searches that a checkpoint without sweeps has saved were those of all its parts.
+        is_free = self._sweeps and not (self._settings.parts or self._checkpoint.fixed_searches)
+        is_small = graph.edge_count < _LEAST_EDGES_TO_SPREAD
+        return replace(self._settings, parts=1) if is_free and is_small else self._settings
 
     def _descend(self, compressor: Compressor, iteration: Iteration) -> str | None:
         """Record the iteration and apply its best substructure. Returns why not to go on."""

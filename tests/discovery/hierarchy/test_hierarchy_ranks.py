@@ -11,8 +11,10 @@ pytestmark = pytest.mark.ranks
 ON_EVERY_RANK = """
 from mpi4py import MPI
 from subdue_dist import discover, grammar
+from subdue_dist.discovery.hierarchy import levels
 from tests.discovery.hierarchy.hierarchies import check_result
 from tests.discovery.hierarchy.test_hierarchy import BOND, SMALL, graph_for
+from tests.discovery.hierarchy.test_sweep import repetitive, swept
 
 comm, seen = MPI.COMM_WORLD, set()
 cases = [
@@ -28,6 +30,13 @@ for seed in range(8):
         result = find(graph, comm=comm, parts=3 - seed % 2, iterations=3, **SMALL, **options)
         if comm.rank == 0:
             seen |= check_result(graph, result)
+levels._FEW_EDGES, levels._LARGE_VALUE = 0, float("inf")
+for parts in (None, 3):
+    graph = repetitive(0)
+    result = discover(graph, comm=comm, parts=parts, iterations=0, recursion=True, **SMALL)
+    if comm.rank == 0:
+        check_result(graph, result)
+        assert swept(result) and result.iterations[0].parts == (parts or 1)
 if comm.rank == 0:
     print(*sorted(seen))
 """
