@@ -114,9 +114,9 @@ class WorkingGraph:
         if size > len(self.rank):
             more = size - len(self.rank) + size // 4
             self.ids = np.append(self.ids, np.empty(more, object))
-            self.rank, self._local, self.is_contracted = (
-                np.pad(each, (0, more)) for each in (self.rank, self._local, self.is_contracted)
-            )
+            self.rank = np.pad(self.rank, (0, more))
+            self._local = np.pad(self._local, (0, more))
+            self.is_contracted = np.pad(self.is_contracted, (0, more))
 
     def assembled(self) -> tuple[Graph, NDArray[np.intp]]:
         """The graph as it now is, and the number here of each of its vertices."""
@@ -134,7 +134,8 @@ class WorkingGraph:
         source, target, label, directed = EdgeTable.joined(
             self.edges.take(self._is_kept), *self._added
         )
-        edges = Edges(position[source], position[target], Labels(names, label), directed)
+        edge_labels = Labels(names, label.astype(np.int32, copy=False))
+        edges = Edges(position[source], position[target], edge_labels, directed)
         sizes = np.bincount(example, minlength=old.example_count)
         examples = Examples(starts(sizes), old.positive, old.classes, old.example_names)
         return assemble(Vertices(self.ids[kept], labels), edges, examples), kept
