@@ -3,9 +3,11 @@
 The master keeps the queue. A rank gets an order, works on it for one turn of a fraction of a
 second, reports, and waits for its next order. So no rank runs ahead of the consumer, and
 whenever no order is out, the queue and the reports together say exactly what is left: that is
-a checkpoint. The master takes orders too, in a thread, so that it can answer the others meanwhile.
+a checkpoint. Among a few ranks the master takes orders too, in a thread, so that it can answer the
+others meanwhile. Among many, answering them and writing their output is work enough.
 """
 
+import math
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -24,6 +26,7 @@ Task = Any  # plain data, as a checkpoint holds
 
 _SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
 _TURN_BYTES = 1 << 23
+_RANKS_TO_ONLY_SERVE = 16
 
 
 class SliceResult(NamedTuple):
@@ -167,7 +170,9 @@ class _Master:
         self._queue: deque[Task] = deque()
         self._joins = Joins()
         self._busy: set[int] = set()  # ranks that are part of the way through a task
-        self._idle = list(range(crew.size))[::-1]  # ranks with no task and no order
+        first = int(crew.size >= _RANKS_TO_ONLY_SERVE)
+        self._idle = list(range(first, crew.size))[::-1]  # ranks with no task and no order
+        self._splitting: set[int] = set()  # ranks whose order asks for tasks back
         self._appetite = [1] * crew.size
         self._last_shortage = time.monotonic()
 
@@ -205,6 +210,7 @@ class _Master:
 
     def _record(self, rank: int, report: _Report) -> None:
         self._queue.extendleft(reversed(self._joins.ready(report.tasks)))
+        self._splitting.discard(rank)
         self._appetite[rank] = 1 + 2 * report.tasks_started
         if report.is_busy:
             self._busy.add(rank)
@@ -225,7 +231,12 @@ class _Master:
         # Tasks are split between turns, so turns stay short while ranks have lately lacked work.
         seconds = (time.monotonic() - self._last_shortage) / 10
         seconds = min(max(seconds, _SHORTEST_TURN), _LONGEST_TURN)
-        self._crew.give(rank, _Order(tasks, seconds, split=len(self._queue) < 2 * (size - 1)))
+        # Taking up a task costs a rank the way down to it, so no more are split off than needed.
+        wanted = len(self._idle) + 2 * math.isqrt(size - 1)
+        split = len(self._queue) + len(self._splitting) < wanted
+        if split:
+            self._splitting.add(rank)
+        self._crew.give(rank, _Order(tasks, seconds, split))
 
     def _unfinished(self) -> Iterator[Task]:
         for rank in self._busy:

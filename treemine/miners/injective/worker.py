@@ -2,6 +2,8 @@
 
 import math
 import weakref
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
@@ -31,6 +33,7 @@ class InjectiveMiner:
         # A task whose prefix is still being retraced, and the steps as the last slice left them.
         self._retracing: Task | None = None
         self._snapshot: Table = self._steps[:0]
+        self._prefix: Task = ()
 
     @property
     def work(self) -> int:
@@ -42,7 +45,10 @@ class InjectiveMiner:
         return [(0, roots)] if roots else []
 
     def start(self, task: Task) -> None:
-        self._retracing, self._progress["position"] = task, 0
+        """The occurrences of the last task's prefix are still there, so what is shared is kept."""
+        last, self._prefix = self._prefix, task[:-2]
+        shared = takewhile(bool, map(eq, last, self._prefix))
+        self._retracing, self._progress["position"] = task, sum(shared)
 
     def advance(self) -> Records:
         """The patterns of one slice of work, valid until the next."""
