@@ -165,11 +165,12 @@ def test_negative_examples_are_counted_apart(out, tmp_path):
 
 
 def test_a_tree_page_shows_more_patterns_than_the_terminal(forest, out, capsys):
+    forest.write_text(forest.read_text() + "E,F,^,^\n" * 2)
     options = ["--min-support", 2, "--keep", "frequent", "--top", 1]
     assert treemine(forest, *options, "--html", out) == 0
     assert "Top 1," in capsys.readouterr().out
     cards = having(page(out), "card")
-    assert len(cards) == 6
+    assert len(cards) == 2 and "Folded under it: 5 patterns" in words(cards[0])
     places = cards[0].findall("template")
     assert [marked(place) for place in places] == [
         [("A", 0), ("B", 1), ("C", 2)],
@@ -179,13 +180,12 @@ def test_a_tree_page_shows_more_patterns_than_the_terminal(forest, out, capsys):
 
 
 def test_a_page_states_its_sample_of_many_patterns(out, tmp_path):
-    tree = "R," + "".join(f"{leaf},^," for leaf in range(12)) + "^\n"
-    (tmp_path / "wide.txt").write_text(tree * 2)
+    (tmp_path / "wide.txt").write_text("".join(f"R{n},L{n},^,^\n" for n in range(150)) * 2)
     assert (
         treemine(tmp_path / "wide.txt", "--min-support", 2, "--keep", "frequent", "--html", out)
         == 0
     )
-    assert "first 100 of 4,108 patterns" in words(page(out).get_element_by_id("sample"))
+    assert "first 100 of 450 patterns" in words(page(out).get_element_by_id("sample"))
 
 
 def test_a_stopped_run_says_so(forest, out):

@@ -27,6 +27,13 @@ def test_every_task_is_done_exactly_once(size):
     assert {piece.summary[0] for piece in results[0]} == set(range(size))
 
 
+@pytest.mark.ranks
+def test_among_many_ranks_the_master_only_serves():
+    [pieces] = run(programs.distribute_cases, ([MANY_SMALL],), Execution(ranks=16))
+    assert numbers_in(pieces) == [number for task in MANY_SMALL for number in range(*task)]
+    assert {piece.summary[0] for piece in pieces} == set(range(1, 16))
+
+
 def test_work_waits_for_the_consumer():
     miner = Counter(seconds=0.06)
     next(distribute(Job(Execution()), miner, [(0, 1000)]))
