@@ -24,6 +24,8 @@ def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]
     is_usable = (is_own | (found.vertices == ABSENT)).all(axis=1)
     lost = (~is_own).sum(axis=1) + (found.edges == ABSENT).sum(axis=1)
     rows = np.flatnonzero(is_usable & (lost <= normal.most_lost))
+    if 2 * np.count_nonzero(lost == 0) < len(rows):
+        rows = np.flatnonzero(lost == 0)  # the others have a pattern of their own
     for role in sorted(set(normal.roles)):
         columns = normal.playing(role)
         vertices, first = np.unique(found.vertices[np.ix_(rows, columns)], return_index=True)
@@ -36,7 +38,8 @@ def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]
             image, edges = (tuple(each[rows[at]].tolist()) for each in found)
             spare = _spare_edges(data, vertex, slot, edges)
             if (edge := next(spare, None)) is not None:
-                yield Finding("added", columns[column], ABSENT, edge, counts, image, edges, 0)
+                edits = edges.count(ABSENT)
+                yield Finding("added", columns[column], ABSENT, edge, counts, image, edges, edits)
 
 
 def _spare_edges(data: Data, vertex: int, last: int, used: tuple[int, ...]) -> Iterator[int]:

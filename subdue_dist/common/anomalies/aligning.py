@@ -17,7 +17,7 @@ from subdue_dist.common.summary.packing import Instances
 ABSENT, _OPEN = -1, -2
 _EXACT, _CHANGED, _MISSING, _DONE = range(4)
 """The order in which the choices for an edge are tried."""
-_TRIES_AN_EDGE, _SLOTS_A_VERTEX = 32, 64
+_TRIES_AN_EDGE, _SLOTS_A_VERTEX = 32, 256
 _MOST_GRAPH_EDITS = 4
 _NO_MATCH = 1 << 30
 
@@ -210,7 +210,12 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
     is_other_vertex = not level.is_closing and target.label[neighbour] != query.label[far]
     if half == query.halves[arc, side] or query.is_optional[query.role[place], half]:
         return -1
-    if is_other_edge and (is_other_vertex or target.is_forest):
+    if is_other_edge and (
+        is_other_vertex
+        or target.is_forest
+        or _has_relation(target, query, state.image[place], arc, side)
+        or _has_relation(target, query, np.int32(neighbour), arc, 1 - side)
+    ):
         return -1
     if (
         not level.is_closing
@@ -219,6 +224,22 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
     ):
         return -1
     return int(is_other_edge or is_other_vertex)
+
+
+@inner
+def _has_relation(target: Target, query: Query, vertex: int, arc: int, side: int) -> bool:
+    """Whether a vertex has all its edges of an edge's label. Then it is a far end that changed."""
+    graph, place, spare = target.graph, query.ends[arc, side], 0
+    relation, first = target.relation[query.halves[arc, side]], graph.start[vertex]
+    for slot in range(first, min(graph.start[vertex + 1], first + _SLOTS_A_VERTEX)):
+        half = graph.entry[slot] >> TYPE_SHIFT
+        if target.relation[half] == relation:
+            spare += not query.is_optional[query.role[place], half]
+    for other in range(len(query.ends)):
+        for end in range(2):
+            if query.ends[other, end] == place:
+                spare -= target.relation[query.halves[other, end]] == relation
+    return spare >= 0
 
 
 @inlined

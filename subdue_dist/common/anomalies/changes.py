@@ -55,8 +55,8 @@ class Changes:
         self._forms: dict[_Form, list[_Group]] = defaultdict(list)
         self._counts: dict[tuple[_Form, int], int] = {}
         vertex_state, edge_state = self._states()
-        self._is_exact = ~(vertex_state.any(axis=1) | edge_state.any(axis=1))
-        exact = found.vertices[self._is_exact & self._is_counted]
+        is_exact = ~(vertex_state.any(axis=1) | edge_state.any(axis=1))
+        exact = found.vertices[is_exact & self._is_counted]
         self._images = [len(distinct(column)) for column in exact.T]
         self.instances = max(self._images)
         number, first = number_rows([*vertex_state.T, *edge_state.T])

@@ -48,12 +48,15 @@ def places(
     claims, kept, members = _Claims(data), dict[object, Place](), set[int]()
     for pattern, finding in sorted((x for x in found if bits(x[1]) >= least), key=precedence):
         match, small = (pattern, finding.vertices), is_small(pattern, finding)
-        is_doubtful = small or (finding.edit_count > 1 and not data.is_forest)
+        is_added = finding.kind == "added"
+        is_doubtful = small or (finding.edit_count + is_added > 1 and not data.is_forest)
         if is_doubtful and match not in kept and finding.vertices[finding.near] in members:
             continue
         if claims.take(normals[pattern], finding, small):
             kept.setdefault(match, Place(0, pattern, [])).findings.append(finding)
             members.update(finding.vertices)
+            if is_added:
+                members.add(data.other_end(finding.edge, finding.vertices[finding.near]))
     ranked = []
     for _, pattern, findings in kept.values():
         findings.sort(key=lambda finding: -bits(finding))
@@ -75,6 +78,8 @@ class _Claims:
     def __init__(self, data: Data) -> None:
         self._data = data
         self._edges: set[int] = set()
+        self._matched: set[int] = set()
+        """The edges of deviating matches. One may be a further edge of a normal match."""
         self._changed: set[int] = set()
         self._lacks: set[tuple[int, int]] = set()
         """A vertex, and a half-edge type."""
@@ -84,10 +89,13 @@ class _Claims:
     def take(self, normal: Normal, finding: Finding, is_small: bool) -> bool:
         """Whether a finding is new. If so, it is noted."""
         if finding.kind != "added":
-            return self._take_edit(normal, finding, is_small)
+            is_new = self._take_edit(normal, finding, is_small)
+            self._matched.update(finding.edges if is_new else ())
+            return is_new
         vertex = finding.vertices[finding.near]
         ends = vertex, self._data.other_end(finding.edge, vertex)
-        is_new = finding.edge not in self._edges and self._changed.isdisjoint(ends)
+        is_new = finding.edge not in self._edges and finding.edge not in self._matched
+        is_new &= self._changed.isdisjoint(ends)
         self._edges.add(finding.edge)
         return is_new
 
@@ -102,6 +110,8 @@ class _Claims:
                 data.relation[data.half_type(finding.edge, vertex)] != data.relation[arc[2 + side]]
             )
             if finding.edge in self._edges or (other in self._changed and not is_edge):
+                return False
+            if (vertex, arc[2 + side]) in self._lacks and other not in self._changed:
                 return False
             self._edges.add(finding.edge)
             if is_vertex:
