@@ -99,7 +99,7 @@ def run_anomalies(
         reading = reading.like(normal.reading, normal.labels, "classified")
     graph = load_input(job, source, reading).replicated()
     parts = summary_of(job, normal or graph).patterns
-    data = Data(_arrays(graph), normal and _arrays(normal))
+    data = Data(_arrays(graph), _arrays(normal) if normal else None)
     patterns, found = judge(job, data, (Instances(part.vertices, part.edges) for part in parts))
     return GraphAnomalies(
         [NormalGraph(**vars(each)) for each in patterns],

@@ -45,7 +45,7 @@ class TreeAnomaly(Anomaly):
 
     @property
     def tree(self) -> Name:
-        return self.forest.tree_id(self.forest.tree[self.positions[0]])
+        return self.forest.tree_id(self.forest.tree[self.marked[0]])
 
     @property
     def nodes(self) -> list[Any]:
@@ -64,8 +64,8 @@ class TreeAnomaly(Anomaly):
         for node, (was, label) in enumerate(zip_longest(self.normal.labels, self.shape.labels)):
             if label is None:
                 edits.append({"edit": "remove node", "node": node})
-            elif was is None:
-                parent, child, _, _ = self.shape.edges[node - 1] or ()
+            elif was is None and (edge := self.shape.edges[node - 1]):
+                parent, child, _, _ = edge
                 link = {"parent": parent} if child == node else {"child": child}
                 edits.append({"edit": "add node", "node": node, "label": label, **link})
             elif label != was:
@@ -125,7 +125,7 @@ def run_anomalies(job: Job, read: Callable[[], Forests]) -> TreeAnomalies:
     # An edge is known by its child there, and here by its number among the edges.
     edge_of = np.cumsum((normal or forest).parent >= 0, dtype=np.int32) - 1
     items = (_ITEM, _NO_ITEM) if forest.origin.is_keyed else ()
-    data = Data(_arrays(forest), normal and _arrays(normal), True, items)
+    data = Data(_arrays(forest), _arrays(normal) if normal else None, True, items)
     summary = (Instances(part.vertices, edge_of[part.edges]) for part in parts)
     patterns, found = judge(job, data, summary)
     return TreeAnomalies(

@@ -28,7 +28,7 @@ def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]
         rows = np.flatnonzero(lost == 0)  # the others have a pattern of their own
     for role in sorted(set(normal.roles)):
         columns = normal.playing(role)
-        vertices, first = np.unique(found.vertices[np.ix_(rows, columns)], return_index=True)
+        vertices, first = np.unique(found.vertices[rows][:, columns], return_index=True)
         vertices, first = vertices[vertices != ABSENT], first[vertices != ABSENT]
         extras = data.extras(vertices, normal.half_types(role))
         extras = _some(extras, ~data.is_item[data.far_label[extras.half_type]])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.anomalies.aligning import ABSENT
 from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.findings import Counts, Finding
+from subdue_dist.common.anomalies.findings import Counts, Finding, Kind
 from subdue_dist.common.anomalies.normal import Normal
 from subdue_dist.common.anomalies.rarity import is_rare, pooled
 from subdue_dist.common.arrays import distinct, number_rows
@@ -69,7 +69,7 @@ class Changes:
         if not self.instances:
             return
         normal: list[_Form] = [frozenset()]
-        odd: dict[tuple[_Form, tuple[_Slot, int]], list[_Group]] = defaultdict(list)
+        odd: dict[_Form, dict[tuple[_Slot, int], list[_Group]]] = defaultdict(dict)
         for form in sorted(self._forms, key=lambda form: (len(form), -len(self._rows(form)))):
             if not form:
                 continue
@@ -80,11 +80,14 @@ class Changes:
             count, usual = self._count(form, near), self._count(base, near)
             if is_rare(count, count + usual):
                 for slot in new:
-                    odd[base, slot] += groups
+                    odd[base].setdefault(slot, []).extend(groups)
             else:
                 normal.append(form)
-        for (base, slot), groups in odd.items():
-            yield from self._rare_edits(base, slot, groups)
+        for base, slots in odd.items():
+            rare = (group.rows for groups in slots.values() for group in groups)
+            compared = distinct(np.concatenate([self._rows(base), *rare]))
+            for slot, groups in slots.items():
+                yield from self._rare_edits(compared, slot, groups)
         yield from self._rare_labels(normal)
 
     def _states(self) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
@@ -172,59 +175,49 @@ class Changes:
         return Counter((distinct(np.concatenate(pairs)) >> 32).tolist())
 
     def _rare_edits(
-        self, base: _Form, slot: tuple[_Slot, int], groups: list[_Group]
+        self, compared: Rows, slot: tuple[_Slot, int], groups: list[_Group]
     ) -> Iterator[Finding]:
-        values = self._value_counts(slot, groups)
-        usual, alike = self._count(base, groups[0].edits[slot].near), values.total()
+        """The `compared` matches have a normal form, or rare edits besides."""
+        values, edit = self._value_counts(slot, groups), groups[0].edits[slot]
+        others = compared[~np.isin(compared, np.concatenate([group.rows for group in groups]))]
+        others = others[self._found.edges[others, edit.arc] != ABSENT]
+        usual, alike = len(self._places(others, [edit.near])), values.total()
         if is_rare(alike, usual + alike):
-            counts = defaultdict(lambda: Counts(usual + alike, usual, 0, alike))
-            counts |= {value: counts[ABSENT]._replace(same=n) for value, n in values.items()}
-            for group in groups:
-                yield from self._listed(group, slot, counts)
+            counts = {n: Counts(usual + alike, usual, n, alike) for n in (0, *values.values())}
+            yield from self._listed(groups, slot, values, counts)
 
     def _rare_labels(self, normal: list[_Form]) -> Iterator[Finding]:
-        """Where it is normal to have another label, a rare one is still odd."""
+        """Where it is normal for a vertex to have another label, a rare one is still odd."""
         changed: dict[tuple[_Slot, int], list[_Group]] = defaultdict(list)
         for form in normal[1:]:
             for group in self._forms[form]:
                 for slot, edit in group.edits.items():
-                    if edit.what in ("vertex", "edge"):
+                    if edit.what == "vertex":
                         changed[slot].append(group)
         for slot, groups in changed.items():
             values = self._value_counts(slot, groups)
             usual = self._count(frozenset(), groups[0].edits[slot].near)
             total = usual + values.total()
             alike = {n: pooled(n, values.values()) for n in {0, *values.values()}}
-            rare = {
-                n: Counts(total, usual, n, alike[n]) if is_rare(alike[n], total) else None
-                for n in alike
-            }
-            if 2 * usual > total and any(rare.values()):
-                counts = defaultdict(lambda unseen=rare[0]: unseen)  # type: ignore[misc]
-                counts |= {value: rare[n] for value, n in values.items()}
-                for group in groups:
-                    yield from self._listed(group, slot, counts)
+            counts = {n: Counts(total, usual, n, k) for n, k in alike.items() if is_rare(k, total)}
+            if 2 * usual > total:
+                yield from self._listed(groups, slot, values, counts)
 
     def _listed(
         self,
-        group: _Group,
+        groups: list[_Group],
         slot: tuple[_Slot, int],
-        counts: "defaultdict[int, Counts | None] | defaultdict[int, Counts]",
+        values: Counter[int],
+        counts: dict[int, Counts],
     ) -> Iterator[Finding]:
-        edit, rows = group.edits[slot], group.rows[self._is_judged[group.rows]]
+        """`counts` are by how often a value occurs. A value that has none is not rare."""
         is_item = self._data.is_item
-        was_item = edit.what == "vertex" and is_item[self._normal.labels[edit.far]]
-        for row, value in zip(rows.tolist(), self._values(rows, edit).tolist(), strict=True):
-            if (own := counts[value]) and not (was_item and is_item[value]):
-                vertices, edges = (tuple(each[row].tolist()) for each in self._found)
-                kind = "missing" if edges[edit.arc] == ABSENT else "changed"
-                yield Finding(
-                    kind,
-                    edit.near,
-                    edit.arc,
-                    edges[edit.arc],
-                    own,
-                    vertices,
-                    edges,
-                    len(group.edits),
-                )
+        for group in groups:
+            edit, rows = group.edits[slot], group.rows[self._is_judged[group.rows]]
+            was_item = edit.what == "vertex" and is_item[self._normal.labels[edit.far]]
+            kind: Kind = "changed" if edit.what in ("vertex", "edge") else "missing"
+            for row, value in zip(rows.tolist(), self._values(rows, edit).tolist(), strict=True):
+                if (own := counts.get(values[value])) and not (was_item and is_item[value]):
+                    vertices, edges = (tuple(each[row].tolist()) for each in self._found)
+                    match = vertices, edges, len(group.edits)
+                    yield Finding(kind, edit.near, edit.arc, edges[edit.arc], own, *match)

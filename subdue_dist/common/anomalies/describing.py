@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from subdue_dist.common.anomalies.aligning import ABSENT
 from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.normal import Normal
+from subdue_dist.common.anomalies.normal import Arc, Normal
 from subdue_dist.common.anomalies.ranking import Place
 from subdue_dist.common.anomalies.result import Anomaly, Deviation, NormalPattern, PlainEdge, Shape
 
@@ -20,16 +20,14 @@ def described(
 ) -> list[Anomaly]:
     groups: dict[object, list[Anomaly]] = {}
     for place in ranked:
-        anomaly, roles = (
-            _anomaly(data, patterns[place.pattern].shape, place),
-            normals[place.pattern].roles,
-        )
-        same = tuple((roles[each.near], *each[4:]) for each in anomaly.deviations)
+        normal = normals[place.pattern]
+        anomaly = _anomaly(data, patterns[place.pattern].shape, normal.arcs, place)
+        same = tuple((normal.roles[each.near], *each[4:]) for each in anomaly.deviations)
         groups.setdefault((place.pattern, same), []).append(anomaly)
     return [replace(each, group=at) for at, group in enumerate(groups.values()) for each in group]
 
 
-def _anomaly(data: Data, normal: Shape, place: Place) -> Anomaly:
+def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> Anomaly:
     graph, first = data.incidence, place.findings[0]
     vertices, edges, numbers = list(first.vertices), list(first.edges), []
     for finding in place.findings:
@@ -39,7 +37,7 @@ def _anomaly(data: Data, normal: Shape, place: Place) -> Anomaly:
             edges.append(finding.edge)
             numbers.append((vertices.index(far), len(edges) - 1))
         else:
-            source, target, _, _ = normal.edges[finding.arc] or ()
+            source, target, _, _ = arcs[finding.arc]
             numbers.append((source + target - finding.near, finding.arc))
 
     def plain(edge: int) -> PlainEdge:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.anomalies.aligning import LEVEL, Query, State, Target, align
+from subdue_dist.common.anomalies.aligning import ABSENT, LEVEL, Query, State, Target, align
 from subdue_dist.common.anomalies.data import Data
 from subdue_dist.common.anomalies.normal import Normal
 from subdue_dist.common.anomalies.rarity import most_rare
@@ -46,12 +46,19 @@ def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> In
     if should_stop():
         return None
     found = Instances(*map(np.concatenate, zip(*blocks, strict=True)))
-    is_kept = ~_are_other_things(data, normal, found)
+    is_other = _other_things(data, normal, found)
+    is_kept = ~(is_other[:, 0] if data.is_forest else is_other.any(axis=1))
+    if data.is_forest:
+        # The branch is missing then, and must be counted with the others that lack it.
+        for index, (parent, child, _, _) in enumerate(normal.arcs):
+            is_other[:, child] |= is_other[:, parent]
+            found.edges[is_other[:, child], index] = ABSENT
+        found.vertices[is_other] = ABSENT
     return Instances(found.vertices[is_kept], found.edges[is_kept])
 
 
-def _are_other_things(data: Data, normal: Normal, found: Instances) -> NDArray[np.bool_]:
-    """An inner vertex that has another common label and differs further is no deviation.
+def _other_things(data: Data, normal: Normal, found: Instances) -> NDArray[np.bool_]:
+    """The inner vertices that have another common label, in matches that differ further.
 
     A refund is not an order with a few keys changed.
     """
@@ -65,7 +72,7 @@ def _are_other_things(data: Data, normal: Normal, found: Instances) -> NDArray[n
         # One edge of a common type may be chance. In a tree, that to the parent tells.
         for end in (arc.target,) if data.is_forest else arc[:2]:
             is_other[:, end] &= is_common
-    return is_other.any(axis=1) & (edits > 1)
+    return is_other & (edits > 1)[:, None]
 
 
 def _blocks(

@@ -178,8 +178,8 @@ class Anomalies(Result, Generic[Own]):
         for each in self.anomalies:
             kind, counts = each.deviations[0].kind, each.deviations[0].counts
             cells = each.group + 1, each.score, kind, *each.place_cells(), each.pattern + 1
-            cells += counts.usual, counts.same, counts.total, each.text
-            rows.append(dict(zip(self.columns, cells, strict=True)))
+            reason = counts.usual, counts.same, counts.total, each.text
+            rows.append(dict(zip(self.columns, (*cells, *reason), strict=True)))
         return rows
 
     def to_fields(self) -> dict[str, Any]:
