@@ -120,10 +120,10 @@ def test_commands_write_every_output(tmp_path, monkeypatch):
         outputs = ["--json", "a.json", "--out", "a.csv", "--html", "a.html"]
         assert main(["anomalies", data, *outputs]) == 0
         found = json.loads((tmp_path / "a.json").read_text())["anomalies"]
-        with open("a.csv", encoding="utf-8-sig") as file:
+        with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
             assert [row["text"] for row in csv.DictReader(file)] == [x["text"] for x in found]
         assert len(found) == 4 and "no <b>" not in (tmp_path / "a.html").read_text()
-        assert main(["draw", "a.json", "--out", "a.svg"]) == 0
+        assert main(["draw", "a.json", "a.svg"]) == 0
         assert "missing" in (tmp_path / "a.svg").read_text()
         assert main(["anomalies", "a.json", "--normal", data, "--json", data]) != 0
 
