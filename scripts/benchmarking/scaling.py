@@ -16,7 +16,7 @@ def run(bench: Bench) -> None:
     for family in ("planted", "hubs"):
         graph_table(bench, family)
     if gum := bench.data_file("trees/gum.ptb.gz"):
-        options = "--drop-leaves --match embedded --keep frequent --min-support 700 --out all.txt"
+        options = "--drop-leaves --match embedded --keep frequent --min-support 500 --out all.txt"
         command: Command = [installed("treemine"), gum, *options.split()]
         _stats(bench, command, 2)  # so that nothing is left to compile
         _table(bench, "gum", command)
