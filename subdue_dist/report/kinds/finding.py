@@ -21,6 +21,8 @@ from subdue_dist.report.text import (
     stop_lines,
 )
 
+_LACKING_NAMED = 20
+
 
 def text(finding: Finding, top: int) -> Iterator[str]:
     """Lists up to `top` instances, shared equally among the patterns if not all fit."""
@@ -79,7 +81,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
     locate = locator(document, graph)
     found = document["substructures"]
     cards = [
-        substructure_card(f"Pattern {number}", fields, locate)
+        substructure_card(f"Pattern {number}", fields, locate, _lacking_remarks(fields))
         for number, fields in enumerate(found[:MOST_CARDS], 1)
     ]
     is_valued = any("lengths" in fields for fields in found)
@@ -94,6 +96,14 @@ def page(document: Fields, graph: Graph | None) -> Report:
         total=len(found),
         ranking="as they were given",
     )
+
+
+def _lacking_remarks(fields: Fields) -> list[str]:
+    if "lacking" not in fields:
+        return []
+    names = fields.get("lacking_names") or [str(example + 1) for example in fields["lacking"]]
+    listed = ", ".join(names[:_LACKING_NAMED]) + ", …" * (len(names) > _LACKING_NAMED)
+    return [f"Not found in {counted(len(names), 'example')}{': ' * bool(names)}{listed}"]
 
 
 def _without_value(card: Card) -> Card:
