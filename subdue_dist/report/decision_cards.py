@@ -29,7 +29,7 @@ Answers = tuple[tuple[str, bool], ...]
 WORDING: dict[str, Any] = {
     "things": "tests and leaves",
     "where": "Examples that reach {}",
-    "legend": "Every instance of the test is marked, and they may overlap. The rest is pale.",
+    "legend": "All instances of the last test that has any are marked. They may overlap.",
 }
 TERMS = {
     "examples": "those that reach this test or leaf on their way down the tree.",
@@ -125,21 +125,24 @@ class Decisions:
     def _example(
         self, decision: Fields, steps: Sequence[Fields], should_stop: ShouldStop
     ) -> Occurrence:
-        """The example, with the count of each step, and all instances of the last marked."""
+        """The example, with the count of each step, and the last instances found marked."""
         example, counts = decision["example"], []
+        shape, marked = Shape(self._pattern(steps[-1])), []
         for step in steps:
             instances, is_all = self._instances(example, step, should_stop)
             count = f"{len(instances)}" + " or more" * (not is_all)
             counts.append(f"{step['substructure']}: holds {count}, needs {step['least']}")
+            if instances:
+                shape, marked = Shape(self._pattern(step)), list(instances)
         outcome = f"predicted {decision['predicted'] or 'nothing'}"
         if decision["actual"] is not None:
             outcome += f", actually {decision['actual']}"
         union = {
             "example": example,
-            "vertices": [*chain.from_iterable(instances)],
-            "copies": [{"vertices": ids} for ids in instances],
+            "vertices": [*chain.from_iterable(marked)],
+            "copies": [{"vertices": ids} for ids in marked],
         }
-        shown = self._locate(Shape(self._pattern(steps[-1])), union)
+        shown = self._locate(shape, union)
         return shown._replace(
             title=f"example {example_name(self._names, example)}: {outcome}",
             remarks=[*counts[:-1], f"{counts[-1]}: {outcome}"],

@@ -7,6 +7,10 @@ import pytest
 from subdue_dist.common.io.json_file import LongList, write_json
 from subdue_dist.common.mpi import job
 from tests.report.support import page, subdue, words
+from treemine.isomorphism.matcher import SubtreeMatcher
+from treemine.model.forest import Forest
+from treemine.model.pattern import Pattern
+from treemine.report.cards import pattern_card, with_occurrences
 
 
 @pytest.fixture
@@ -73,6 +77,15 @@ def test_a_run_that_is_out_of_time_writes_valid_marked_results(star, tmp_path, c
     shown = words(page(tmp_path / "r.html"))
     assert "Incomplete." in shown
     assert "the first 12 of 14 patterns" in shown
+
+
+def test_the_search_for_a_pages_occurrences_can_be_stopped_within_a_pattern():
+    labels, parents = tuple(map(str, range(50))), tuple(range(-1, 49))
+    chain, pattern = Forest.from_parents(labels, parents), Pattern(labels, parents, 1, 1)
+    matcher = SubtreeMatcher(chain, "induced", ordered=True)
+    card = with_occurrences(pattern_card("A chain", pattern), pattern, chain, matcher)
+    assert card.places(1, iter([False] * 10 + [True]).__next__) == []
+    assert len(card.places(1, bool)) == 1
 
 
 def test_a_search_that_used_up_its_time_may_still_write():

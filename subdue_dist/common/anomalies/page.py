@@ -54,12 +54,15 @@ def anomalies_page(
         normal, shape, *_ = read(pattern, first)
         edges = filter(None, (*shape.edges, *normal.edges))
         return Card(
-            f"Entry {number}",
+            f"Deviation {number}",
             _deviation(_diagram(normal, shape, (), first["deviations"], is_tree)),
             len(normal.labels),
             set(filter(None, (*shape.labels, *normal.labels))),
             {"bits": round(float(first["score"]), 1), "occurrences": len(group)},
-            [first["text"], f"This is the part that differs from pattern {first['pattern'] + 1}."],
+            [
+                first["text"],
+                f"Drawn is the part that differs from normal pattern {first['pattern'] + 1}.",
+            ],
             len(group),
             places=places,
             edge_labels={edge[2] for edge in edges if edge[2]},
@@ -78,7 +81,7 @@ def anomalies_page(
     def figure(top: int) -> Panels:
         shown = min(max(top // 2, 1), len(cards))
         panels = [beside(index) for index in range(shown)]
-        return Panels(panels or [Panel([found])], note=first_of(shown, entries, "entries"))
+        return Panels(panels or [Panel([found])], note=first_of(shown, entries, "deviations"))
 
     explanation = "On the left is the normal pattern. Beside it, the deviation is marked."
     return Report(

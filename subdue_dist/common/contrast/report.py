@@ -83,7 +83,7 @@ def contrast_page(document: Fields, words: Words, card: Callable[[str, Fields], 
         facts={"Significant patterns": f"{document['search']['significant']:,}"},
         options={name: value for name, value in document["options"].items() if name != "top"},
         remarks=list(_remarks(document, words)),
-        where="{}, in " + f"the {words.example}s that hold it",
+        where=f"{{}}, in the {words.example}s that hold it",
     )
 
 

@@ -111,9 +111,11 @@ def link_attributes(link: Link, index: int) -> Attributes:
         attributes["dir"] = "none"
     if link.dashed:
         attributes["style"] = "dashed"
+    # The label of a deviation also says what kind it is.
+    letters = _LINK_LETTERS * (2 if link.role == "odd" else 1)
     if link.label:
-        attributes["label"] = label_text(f" {shown(link.label, _LINK_LETTERS)} ")
-    if len(link.label) > _LINK_LETTERS:
+        attributes["label"] = label_text(f" {shown(link.label, letters)} ")
+    if len(link.label) > letters:
         attributes["tooltip"] = _tooltip(link.label)
     return attributes
 

@@ -16,9 +16,9 @@ function boundsOf(elements) {
   return new DOMRect(left, top, right - left, bottom - top);
 }
 
-// The marked vertices, or else the whole drawing.
+// What is marked, or else the whole drawing.
 function marksOf(canvas) {
-  const marks = canvas.querySelectorAll(".node.hit, .node.odd, .row.hit, .row.odd");
+  const marks = canvas.querySelectorAll(".node.hit, .row.hit, .odd");
   return marks.length ? marks : canvas.children;
 }
 
