@@ -80,7 +80,7 @@ def _blocks(
 ) -> Iterator[Instances]:
     target = Target(data.incidence, data.vertex_label, data.relation, data.is_forest)
     size, step = len(query.label), _CELLS_A_CALL // len(query.ends)
-    for role in sorted(set(query.role.tolist())):
+    for role in _anchors(data, query):
         vertices: NDArray[np.int32] = data.with_label(int(query.label[role]))
         for first in range(0, len(vertices), step):
             if should_stop():
@@ -89,3 +89,14 @@ def _blocks(
             out = Instances(*(np.empty((len(some), n), np.int32) for n in (size, len(query.ends))))
             count = align(target, query, role, some, state, out)
             yield Instances(out.vertices[:count].copy(), out.edges[:count].copy())
+
+
+def _anchors(data: Data, query: Query) -> list[int]:
+    """A near match in a tree is found from its root, from a child of it, or from a list's item."""
+    roles = sorted(set(query.role.tolist()))
+    if not (data.is_forest and query.most_lost):
+        return roles
+    parents = query.ends[:, 0]
+    is_anchor = (parents == 0) | query.is_optional[query.role[parents], query.halves[:, 0]]
+    is_anchor |= data.is_item[query.label[1:]]
+    return [role for role in roles if role == 0 or is_anchor[role - 1]]
