@@ -16,8 +16,8 @@ from subdue_dist.common.anomalies.result import (
 from subdue_dist.common.anomalies.running import judge
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
+from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
 from subdue_dist.common.summary.packing import Instances
-from subdue_dist.common.summary.report import LONGEST_LABEL, label_text
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.embeddings import Edit, Variant

@@ -41,6 +41,9 @@ class GraphPart(Part):
     def shape_fields(self) -> dict[str, Any]:
         return self.pattern.to_fields()
 
+    def more_cells(self) -> dict[str, Any]:
+        return self.pattern.smarts_field()
+
     def instance_fields(self) -> Iterator[dict[str, Any]]:
         examples = self.graph.example_of(self.vertices[:, 0]).tolist()
         for example, ids in zip(examples, self.graph.ids[self.vertices], strict=True):

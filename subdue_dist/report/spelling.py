@@ -6,8 +6,10 @@ A clause is a path, `a -x-> b -y-> c`, or the edges of one vertex, `a -x-> b, -y
 from collections import Counter
 from string import ascii_lowercase
 
-from subdue_dist.common.summary.report import label_text
+from subdue_dist.common.results.wording import label_text, wrapped
 from subdue_dist.model.pattern import Edge, Pattern
+
+_MOST_LINES = 8
 
 
 class Spelling:
@@ -15,12 +17,22 @@ class Spelling:
 
     def __init__(self, pattern: Pattern, is_unlabelled: bool = False) -> None:
         self._labels, self._left = pattern.vertices, list(pattern.edges)
+        self._smarts = pattern.smarts
         self._is_lettered = is_unlabelled and len(self._labels) <= len(ascii_lowercase)
         self.names: dict[int, str] = {}
         """In the order in which the clauses name them."""
         self.clauses: list[str] = []
         while self._left:
             self.clauses.append(self._clause())
+
+    def __str__(self) -> str:
+        """Part of a molecule is told by its SMARTS."""
+        return self._smarts or ";  ".join(self.clauses)
+
+    def lines(self) -> list[str]:
+        """For a report. Short clauses share a line."""
+        lines = wrapped(self._smarts, _MOST_LINES) if self._smarts else _filled(self.clauses)
+        return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
 
     def _clause(self) -> str:
         # An undirected edge counts for less, so that a ring with side branches stays one path.
@@ -58,6 +70,15 @@ class Spelling:
 
 def arrow(label: str, directed: bool) -> str:
     return f"-{label and label_text(label)}-{'>' * directed}"
+
+
+def _filled(clauses: list[str]) -> list[str]:
+    """Short clauses share a line."""
+    lines = clauses[:1]
+    for clause in clauses[1:]:
+        joined = f"{lines[-1]};  {clause}"
+        lines[-1:] = [joined] if len(wrapped(joined, 2)) == 1 else [lines[-1], clause]
+    return [piece for line in lines for piece in wrapped(line, _MOST_LINES)]
 
 
 def _other(edge: Edge, vertex: int) -> int:

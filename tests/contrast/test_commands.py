@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,28 @@ def test_signs_are_classes_and_every_output_agrees(capsys):
     assert "Pattern 1: class positive" in Path("c.html").read_text()
     subdue_dist.write_html("c.json", "saved.html")
     assert "Pattern 1: class positive" in Path("saved.html").read_text()
+
+
+def test_a_saved_result_gives_its_patterns_to_find(capsys):
+    assert not subdue_main(["contrast", "signed.g", "--positive", "positive", "--json", "c.json"])
+    assert re.search(r" 1\. (N -b- O|O -b- N)\n", capsys.readouterr().out)
+    assert len(subdue_dist.find("c.json", "signed.g").instances) == 10
+
+
+def test_a_search_that_had_nothing_to_test_says_why(capsys):
+    write("lone.g", "XP\nv 1 a\n" * 10 + "XN\nv 1 b\n" * 10)
+    assert not subdue_main(["contrast", "lone.g"])
+    assert "No pattern of 1 edge or more is in" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", ["contrast", "summarize"])
+def test_the_table_of_molecules_has_smarts_and_class_counts(command):
+    pytest.importorskip("rdkit")
+    write("m.csv", "smiles,class\n" + "c1ccccc1N(=O)=O,toxic\nCCCC(=O)OCC,safe\n" * 30)
+    assert not subdue_main([command, "m.csv", "--out", "out.csv"])
+    rows = [*csv.DictReader(Path("out.csv").read_text().splitlines())]
+    assert all(row["smarts"] == row["pattern"] for row in rows)
+    assert {(row["count_safe"], row["count_toxic"]) for row in rows} == {("30", "0"), ("0", "30")}
 
 
 def test_zakis_class_column_outlives_a_transform(capsys):
@@ -160,7 +183,7 @@ def test_refusals(options, cause):
 def test_too_few_examples_and_no_classes_are_explained(capsys):
     write("two.g", f"XP\n{NITRO}XN\n{AMINE}")
     assert not subdue_main(["contrast", "two.g", "--out", "none.csv"])
-    assert "With so few examples" in capsys.readouterr().out
+    assert "With so few examples in class negative" in capsys.readouterr().out
     assert Path("none.csv").read_text().startswith("class,pattern,count_negative")
     with pytest.raises(UsageError, match="gives its examples no classes"):
         treemine.contrast([("A",), ("B",)])

@@ -12,8 +12,8 @@ from subdue_dist.common.anomalies.result import Anomalies, Anomaly, Branch, Devi
 from subdue_dist.common.anomalies.running import judge
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
+from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
 from subdue_dist.common.summary.packing import Instances
-from subdue_dist.common.summary.report import LONGEST_LABEL, label_text
 from treemine.analysis.summary import summary_of
 from treemine.model.forest import Forest, Name
 from treemine.model.pattern import Pattern

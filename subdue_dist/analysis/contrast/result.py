@@ -11,3 +11,6 @@ class Contrast(result.Contrast):
 
     def pattern_fields(self, pattern: Pattern) -> dict[str, Any]:
         return pattern.to_fields()
+
+    def more_cells(self, pattern: Pattern) -> dict[str, Any]:
+        return pattern.smarts_field()

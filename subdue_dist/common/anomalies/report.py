@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from subdue_dist.common.anomalies.result import Anomalies, NormalPattern, Own, sentence
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.summary.report import wrapped
+from subdue_dist.common.results.wording import wrapped
 
 _INDENT = "   "
 _MOST_NAMED, _MOST_SENTENCES, _MOST_LINES = 5, 4, 4

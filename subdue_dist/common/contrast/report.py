@@ -8,13 +8,14 @@ from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
+from subdue_dist.common.classes import counts_text
 from subdue_dist.common.contrast.result import Contrast, ContrastPattern, Search
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
+from subdue_dist.common.results.wording import WIDTH
 
-_WIDTH = 100
 _UNLIKE_SIZES = 1.25
 _TERMS = {
     "odds ratio": "the odds of holding the pattern in its class, over those odds in the rest.",
@@ -30,6 +31,7 @@ class Words(NamedTuple):
     """Words for a size, which is given in edges."""
     bound: str
     """The option that bounds the size."""
+    fewest_edges: int
 
 
 def contrast_lines(
@@ -41,7 +43,7 @@ def contrast_lines(
     """`pattern_lines` shows a pattern, and `example_lines` a place where it occurs."""
     document = result.to_fields()
     for paragraph in (_compared(document, words), *_remarks(document, words)):
-        yield from textwrap.wrap(paragraph, _WIDTH, break_on_hyphens=False)
+        yield from textwrap.wrap(paragraph, WIDTH, break_on_hyphens=False)
     by_class: dict[str, list[ContrastPattern]] = {}
     for each in result.patterns:
         by_class.setdefault(each.class_name, []).append(each)
@@ -89,19 +91,30 @@ def contrast_page(document: Fields, words: Words, card: Callable[[str, Fields], 
 
 def _compared(document: Fields, words: Words) -> str:
     classes = document["classes"]
-    sizes = ", ".join(f"{size:,} of class {name}" for name, size in classes.items())
-    return f"Compared {counted(sum(classes.values()), words.example)}: {sizes}."
+    return f"Compared {counted(sum(classes.values()), words.example)}: {counts_text(classes)}."
 
 
 def _remarks(document: Fields, words: Words) -> Iterator[str]:
     search, options = Search(**document["search"]), document["options"]
     total, examples = sum(document["classes"].values()), f"{words.example}s"
     if search.min_support > total:
-        yield f"With so few {examples}, no pattern could be significant at {options['alpha']:g}."
+        smallest = min(document["classes"], key=document["classes"].get)
+        yield (
+            f"With so few {examples} in class {smallest}, "
+            f"no pattern could be significant at {options['alpha']:g}."
+        )
         return
     size = "any size" if search.max_edges is None else f"up to {words.size(search.max_edges)}"
     if document.get("stopped"):
         yield f"Tested the {counted(search.patterns, 'pattern')} found before the run stopped."
+        if not search.patterns:
+            return
+    elif not search.patterns:
+        yield (
+            f"No pattern of {words.size(words.fewest_edges)} or more is in {search.min_support:,} "
+            f"{examples}, and no rarer one could be significant."
+        )
+        return
     else:
         further = search.max_edges is not None and search.is_bound_chosen
         yield (

@@ -67,12 +67,17 @@ class Contrast(Result):
 
     @property
     def columns(self) -> tuple[str, ...]:  # type: ignore[override]
+        if self.patterns:
+            return ()
         counts = count_columns(self.classes)
         more = () if self.options["all"] else (f"new_{name}" for name in self.classes)
         return "class", "pattern", *counts, "odds_ratio", "p", "log10_p", *more
 
     def pattern_fields(self, pattern: Any) -> dict[str, Any]:
         raise NotImplementedError
+
+    def more_cells(self, pattern: Any) -> dict[str, Any]:
+        return {}
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each pattern, for `pandas.DataFrame`."""
@@ -81,6 +86,7 @@ class Contrast(Result):
             | count_columns(each.counts)
             | each.statistics()
             | {f"new_{name}": count for name, count in (each.new_counts or {}).items()}
+            | self.more_cells(each.pattern)
             for each in self.patterns
         ]
 

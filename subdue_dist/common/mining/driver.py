@@ -9,6 +9,7 @@ from subdue_dist.common.mining.collectors import SizeCounts, TopList
 from subdue_dist.common.mining.protocol import Collector, Engine, Found, Miner
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import SliceResult, distribute
+from subdue_dist.common.pictures.labels import counted
 
 _LOCATING_SECONDS = 0.5
 
@@ -41,7 +42,7 @@ class Listing(Generic[Found]):
                     for name, collector in self._collectors.items():
                         collector.add(digests[name])
                     yield output
-                job.progress(f"{self.sizes.total:,} patterns")
+                job.progress(counted(self.sizes.total, "pattern"))
 
 
 def locating_limit(job: Job) -> Callable[[], bool]:

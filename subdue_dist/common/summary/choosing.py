@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import number_rows
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.summary.edges import TypedEdges
 from subdue_dist.common.summary.growing import Candidate, Grower
 from subdue_dist.common.summary.length import Code, Left
@@ -106,7 +107,8 @@ class _Search:
         ranked = self._ranked()
         batch = ranked[~np.isin(ranked, list(self._candidates))][:_BATCH].tolist()
         covered = 1 - self.packer.left.counts.sum() / self.packer.edges.edge_count
-        job.progress(f"Summarizing: {len(self.chosen):,} patterns explain {covered:.1%}")
+        patterns = counted(len(self.chosen), "pattern")
+        job.progress(f"Summarizing: {covered:.1%} explained by {patterns}")
         own = batch[ranks.rank :: ranks.size]
         grown = {seed: self._grower.grow(int(self._seeds[seed])) for seed in own}
         if job.agreed_stop():

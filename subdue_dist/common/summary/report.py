@@ -1,40 +1,19 @@
 """A summary's text report and page, but for how each program spells and draws a pattern."""
 
 import math
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from subdue_dist.common.classes import counts_text
-from subdue_dist.common.pictures.labels import counted, shown
+from subdue_dist.common.classes import counts_lines
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
+from subdue_dist.common.results.wording import INDENT, label_text, wrapped
 from subdue_dist.common.summary.result import Leftover, Own, Part, Summary
 
-WIDTH, LONGEST_LABEL = 100, 40
-_INDENT = "   "
 _SHOWN_LEFTOVERS, _NAMED_LABELS = 5, 2
-_NOTHING = "No pattern shortens the description: the edges combine much as they would by chance."
-
-
-def label_text(label: str | None) -> str:
-    if label is None:
-        return "…"
-    return shown(label, LONGEST_LABEL) if label.strip() else f'"{shown(label, LONGEST_LABEL)}"'
-
-
-def wrapped(text: str, most: int) -> list[str]:
-    """At most so many lines of a report."""
-    return textwrap.wrap(
-        text,
-        WIDTH - len(_INDENT),
-        subsequent_indent="  ",
-        max_lines=most,
-        placeholder=" …",
-        break_on_hyphens=False,
-    )
 
 
 def share_text(share: float) -> str:
@@ -57,32 +36,36 @@ def summary_lines(
         saved = counted(math.ceil(summary.plain_bits - summary.bits), "bit")
         yield f"{found} of the edges, saving {saved}."
     elif not summary.stopped:
-        yield _NOTHING
+        yield _why_empty(summary.edge_count)
     heads = [index for index, part in enumerate(parts) if part.variant_of is None]
     for index in heads[:top]:
         part = parts[index]
         like = {at: other for at, other in enumerate(parts) if other.variant_of == index}
         size = counted(part.edges.shape[1], "edge")
-        yield from (
-            "",
-            f"{index + 1}. {part.count:,} instances of {size}: {share_text(part.share)}",
-        )
+        instances = counted(part.count, "instance")
+        yield from ("", f"{index + 1}. {instances} of {size}: {share_text(part.share)}")
         lines = [*describe(part)]
-        if part.class_counts:
-            lines += wrapped(f"In {counts_text(part.class_counts)}.", 2)
+        for sentence in counts_lines(part.class_counts):
+            lines += wrapped(sentence, 2)
         if like:
             lines += wrapped(_variants_text(part, like), 1)
-        yield from (_INDENT + line for line in lines)
+        yield from (INDENT + line for line in lines)
     if rest := [part for at, part in enumerate(parts) if _head(at, part.variant_of) in heads[top:]]:
         share = share_text(sum(part.share for part in rest))
-        more = counted(len(rest), "more pattern")
+        more = counted(len(rest), "more pattern" if top else "pattern")
         yield from ("", f"{more}: {share}. --top shows more, and --out or --json has them all.")
     if summary.left:
         yield from ("", f"Left unexplained: {share_text(1 - summary.explained)}, most of all")
         for leftover in summary.left[:_SHOWN_LEFTOVERS]:
-            yield f"{_INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
+            yield f"{INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
     if summary.stopped:
         yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
+
+
+def _why_empty(edge_count: int) -> str:
+    if edge_count < 2:
+        return f"The input has {counted(edge_count, 'edge')}, and a pattern has at least two."
+    return "No pattern shortens the description: the edges combine much as they would by chance."
 
 
 def _variants_text(part: Part, like: Mapping[int, Part]) -> str:
@@ -126,7 +109,7 @@ def summary_page(
             "bits saved": "how much shorter the pattern makes the description of the data.",
         },
         facts={"Patterns": f"{len(patterns):,}", "Explained": share_text(document["explained"])},
-        remarks=[] if patterns or document["stopped"] else [_NOTHING],
+        remarks=[] if patterns or document["stopped"] else [_why_empty(document["edge_count"])],
     )
 
 
@@ -138,6 +121,5 @@ def _with_numbers(card: Card, fields: Fields) -> Card:
     }
     head = fields["variant_of"]
     remarks = [] if head is None else [f"A variant of pattern {head + 1}."]
-    if "counts" in fields:
-        remarks.append(f"In {counts_text(fields['counts'])}.")
+    remarks += counts_lines(fields.get("counts"))
     return replace(card, measures=measures, occurrences=fields["count"], remarks=remarks)

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.classes import count_columns
 from subdue_dist.common.io.json_file import LongList
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.results.result import Result
+
+_COLUMNS = ("number", "pattern", "edges", "instances", "share", "saved_bits", "variant_of")
 
 
 class Leftover(NamedTuple):
@@ -42,7 +46,7 @@ class Part:
         return len(self.vertices)
 
     def __repr__(self) -> str:
-        return f"<{self}: {self.count:,} instances, {self.share:.1%} of the edges>"
+        return f"<{self}: {counted(self.count, 'instance')}, {self.share:.1%} of the edges>"
 
     @property
     def labels(self) -> list[str]:
@@ -50,6 +54,9 @@ class Part:
 
     def shape_fields(self) -> dict[str, Any]:
         raise NotImplementedError
+
+    def more_cells(self) -> dict[str, Any]:
+        return {}
 
     def instance_fields(self) -> Iterator[dict[str, Any]]:
         raise NotImplementedError
@@ -67,9 +74,6 @@ Own = TypeVar("Own", bound=Part)
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary(Result, Generic[Own]):
     kind = "summary"
-    columns: ClassVar[tuple[str, ...]] = (
-        *("number", "pattern", "edges", "instances", "share", "saved_bits", "variant_of"),
-    )
 
     patterns: Sequence[Own]
     """Those that explain most come first."""
@@ -91,12 +95,18 @@ class Summary(Result, Generic[Own]):
         return self.plain_bits - sum(part.saved_bits for part in self.patterns)
 
     def __repr__(self) -> str:
-        return f"<Summary: {len(self.patterns):,} patterns explain {self.explained:.1%}>"
+        return (
+            f"<Summary: {self.explained:.1%} explained by {counted(len(self.patterns), 'pattern')}>"
+        )
 
     def _without_instances(self, is_edge: NDArray[np.bool_]) -> NDArray[np.intp]:
         for part in self.patterns:
             is_edge[part.edges] = False
         return np.flatnonzero(is_edge)
+
+    @property
+    def columns(self) -> tuple[str, ...]:  # type: ignore[override]
+        return () if self.patterns else _COLUMNS
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each pattern, numbered from 1 as in the report."""
@@ -104,7 +114,8 @@ class Summary(Result, Generic[Own]):
         for number, part in enumerate(self.patterns, 1):
             like = None if part.variant_of is None else part.variant_of + 1
             cells = str(part), part.edges.shape[1], part.count, part.share, part.saved_bits, like
-            rows.append(dict(zip(self.columns, (number, *cells), strict=True)))
+            row = dict(zip(_COLUMNS, (number, *cells), strict=True))
+            rows.append(row | count_columns(part.class_counts) | part.more_cells())
         return rows
 
     def to_fields(self) -> dict[str, Any]:

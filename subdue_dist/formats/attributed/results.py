@@ -20,7 +20,7 @@ from subdue_dist.model.reading import Reading
 RESULTS = "results"
 """The format in the reading of such a file. Its labels and directions are final."""
 LISTING_TABLE = re.compile(rb"\W*vertices([,;\t])edges\1support\b")
-_LISTS = ("iterations", "substructures", "top", "concepts", "productions", "classifier")
+_LISTS = ("iterations", "substructures", "top", "concepts", "productions", "classifier", "patterns")
 
 
 def is_pattern(document: Any) -> bool:

@@ -34,4 +34,4 @@ def page(document: Fields, graph: Graph | None) -> Report:
 
 
 def _spelled(normal: Any) -> str:
-    return normal.pattern.smarts or ";  ".join(Spelling(normal.pattern).clauses)
+    return str(Spelling(normal.pattern))

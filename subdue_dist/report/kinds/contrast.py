@@ -18,9 +18,10 @@ from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.report.cards import InstanceSample, pattern_card
 from subdue_dist.report.diagrams import Shape, locator
+from subdue_dist.report.spelling import Spelling
 from subdue_dist.report.text import example_text, numbering_lines
 
-_WORDS = Words("subdue", "example", "vertices", partial(counted, noun="edge"), "--max-edges")
+_WORDS = Words("subdue", "example", "vertices", partial(counted, noun="edge"), "--max-edges", 1)
 _NAMED_EXAMPLES = 2
 
 
@@ -29,7 +30,7 @@ def text(result: Contrast) -> Iterator[str]:
         named = (example_text(result.example_names, at) for at in each.examples[:_NAMED_EXAMPLES])
         return [f"As in {' and '.join(named)}"]
 
-    yield from contrast_lines(result, _WORDS, lambda pattern: [str(pattern)], example_lines)
+    yield from contrast_lines(result, _WORDS, lambda each: Spelling(each).lines(), example_lines)
     if result.patterns and result.options["top"]:
         yield from numbering_lines(result.example_names)
 

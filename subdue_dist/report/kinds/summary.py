@@ -8,13 +8,8 @@ from subdue_dist.analysis.summary import GraphPart, GraphSummary
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
-from subdue_dist.common.summary.report import (
-    LONGEST_LABEL,
-    label_text,
-    summary_lines,
-    summary_page,
-    wrapped,
-)
+from subdue_dist.common.results.wording import LONGEST_LABEL, label_text, wrapped
+from subdue_dist.common.summary.report import summary_lines, summary_page
 from subdue_dist.common.summary.result import Leftover
 from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
@@ -22,7 +17,6 @@ from subdue_dist.report.diagrams import locator
 from subdue_dist.report.spelling import Spelling, arrow
 from subdue_dist.report.text import example_text, numbering_lines, size_text
 
-_MOST_LINES = 8
 _MOST_SAMPLED = 20_000
 
 
@@ -48,8 +42,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
 def _described(is_unlabelled: bool, part: GraphPart) -> Iterator[str]:
     pattern, graph = part.pattern, part.graph
     spelling = Spelling(pattern, is_unlabelled)
-    lines = wrapped(pattern.smarts, _MOST_LINES) if pattern.smarts else _filled(spelling.clauses)
-    yield from lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
+    yield from spelling.lines()
     instance = next(part.instance_fields())
     ids = [shown(id_, LONGEST_LABEL) for id_ in instance["vertices"]]
     is_told = any(map(str.startswith, ids, (f"{label}:" for label in pattern.vertices)))
@@ -58,15 +51,6 @@ def _described(is_unlabelled: bool, part: GraphPart) -> Iterator[str]:
         ids = [ids[vertex] if is_told else f"{name}={ids[vertex]}" for vertex, name in named]
     place = f" in {example_text(graph.example_names, instance['example'])}"
     yield from wrapped(f"Such as{place * (graph.example_count > 1)}: {', '.join(ids)}", 1)
-
-
-def _filled(clauses: list[str]) -> list[str]:
-    """Short clauses share a line."""
-    lines = clauses[:1]
-    for clause in clauses[1:]:
-        joined = f"{lines[-1]};  {clause}"
-        lines[-1:] = [joined] if len(wrapped(joined, 2)) == 1 else [lines[-1], clause]
-    return [piece for line in lines for piece in wrapped(line, _MOST_LINES)]
 
 
 def _edge_text(edge: Leftover) -> str:

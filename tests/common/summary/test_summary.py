@@ -213,6 +213,13 @@ def test_inputs_without_edges_have_an_empty_summary():
         assert (summary.patterns, summary.explained, summary.rows()) == ([], 0, [])
 
 
+def test_an_input_too_small_for_any_pattern_says_so(tmp_path, capsys):
+    (path := tmp_path / "one.g").write_text("v 1 a\nv 2 b\nd 1 2 e\n")
+    assert not subdue_dist.cli.main(["summarize", str(path), "--out", str(tmp_path / "a.csv")])
+    assert "The input has 1 edge, and a pattern has at least two." in capsys.readouterr().out
+    assert (tmp_path / "a.csv").read_text().startswith("number,pattern,edges")
+
+
 def test_every_output_has_all_patterns_whatever_top_is(planted, tmp_path, capsys):
     saved, table, page = (tmp_path / name for name in ("a.json", "a.csv", "a.html"))
     outputs = ["--json", saved, "--out", table, "--html", page]
@@ -224,6 +231,8 @@ def test_every_output_has_all_patterns_whatever_top_is(planted, tmp_path, capsys
     assert len(rows) == 5 and "Pattern 5" in page.read_text()
     subdue_dist.write_html(saved, again := tmp_path / "again.html")
     assert "Pattern 5" in again.read_text()
+    found = subdue_dist.find(saved, planted[0]).substructures
+    assert [len(each.pattern.edges) for each in found] == [int(row["edges"]) for row in rows]
 
 
 def test_a_saved_summary_of_trees_makes_a_page_with_its_instances(tmp_path):

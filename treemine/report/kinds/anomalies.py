@@ -9,7 +9,7 @@ from subdue_dist.common.anomalies.result import PlainEdge, Shape
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
-from subdue_dist.common.summary.report import wrapped
+from subdue_dist.common.results.wording import wrapped
 from treemine.analysis.anomalies import TreeAnomalies, TreeAnomaly
 from treemine.model.excerpts import source_of
 from treemine.model.forest import Forest

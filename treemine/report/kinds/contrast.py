@@ -19,7 +19,9 @@ from treemine.report.cards import pattern_card
 from treemine.report.diagrams import place
 from treemine.report.text import drawing, source_lines
 
-_WORDS = Words("treemine", "tree", "nodes", lambda edges: counted(edges + 1, "node"), "--max-size")
+_WORDS = Words(
+    "treemine", "tree", "nodes", lambda edges: counted(edges + 1, "node"), "--max-size", 0
+)
 
 
 def text(result: Contrast) -> Iterator[str]:

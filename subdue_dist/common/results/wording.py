@@ -1,0 +1,28 @@
+"""Labels and long lines, as the text reports of both programs print them."""
+
+import textwrap
+
+from subdue_dist.common.pictures.labels import shown
+
+WIDTH, LONGEST_LABEL = 100, 40
+INDENT = "   "
+"""Of the lines below the heading of a pattern."""
+
+
+def label_text(label: str | None) -> str:
+    """None stands for any of many values."""
+    if label is None:
+        return "…"
+    return shown(label, LONGEST_LABEL) if label.strip() else f'"{shown(label, LONGEST_LABEL)}"'
+
+
+def wrapped(text: str, most: int) -> list[str]:
+    """At most so many lines of a report."""
+    return textwrap.wrap(
+        text,
+        WIDTH - len(INDENT),
+        subsequent_indent="  ",
+        max_lines=most,
+        placeholder=" …",
+        break_on_hyphens=False,
+    )
