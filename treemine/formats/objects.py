@@ -1,12 +1,12 @@
 """Trees that the caller holds in memory: nested tuples, XML elements and networkx graphs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
-from treemine.formats.markup.elements import Details, note_unused
+from treemine.formats.markup.elements import Details, note_unused, replay
 from treemine.formats.options import ReadOptions
 from treemine.model.forest import Forest, Name, number_labels
 from treemine.model.origins import Listed
@@ -52,7 +52,7 @@ def from_elements(elements: Iterable[Any], options: ReadOptions, note: Note) -> 
     builder = Details(options)
     objects: list[Any] = []
     for root in elements:
-        for owner in _replay(root.getroot() if hasattr(root, "getroot") else root, builder):
+        for owner in replay(root.getroot() if hasattr(root, "getroot") else root, builder):
             objects += [owner] * (len(builder.steps) - len(objects))
     note_unused(options, note)
     return builder.forest(objects)
@@ -77,31 +77,6 @@ def _tuple_children(node: tuple[Any, ...]) -> list[Any]:
         is_group = isinstance(item, list | tuple) and not is_tuple_tree(item)
         children += item if is_group else [item]
     return children
-
-
-def _replay(root: Any, builder: Details) -> Iterator[Any]:
-    """Give the builder what a parser would. Yield the element that owns the steps just made."""
-    if callable(root.tag):
-        raise InputError("a comment or a processing instruction is not a tree")
-    branches: list[tuple[Any, Iterator[Any]]] = [(None, iter([root]))]
-    while branches:
-        parent, children = branches[-1]
-        element = next(children, None)
-        if element is None:
-            branches.pop()
-            if parent is not None:
-                builder.end(parent.tag)
-                yield parent
-                builder.add_data(None if parent is root else parent.tail)
-        elif callable(element.tag):  # a comment or a processing instruction
-            builder.add_data(element.tail)
-        else:
-            builder.end_text()
-            yield parent
-            builder.start(str(element.tag), element.attrib)
-            yield element
-            builder.add_data(element.text)
-            branches.append((element, iter(element)))
 
 
 class _GraphNodes(Listed):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count
@@ -23,6 +23,7 @@ from treemine.model.origins import path_to
 
 _NAMESPACE = re.compile(r"\A(@?)\{[^{}]+\}(?=.)")
 BACK = -1
+ALL_DETAILS = ReadOptions(attributes=True, text=True)
 _MAX_REPARSED_BYTES = 8 << 20
 
 
@@ -103,6 +104,31 @@ class Details(Elements):
             self.steps += self.numbers[" ".join(words)], BACK
 
 
+def replay(root: Any, builder: Details) -> Iterator[Any]:
+    """Give the builder what a parser would. Yield the element that owns the steps just made."""
+    if callable(root.tag):
+        raise InputError("a comment or a processing instruction is not a tree")
+    branches: list[tuple[Any, Iterator[Any]]] = [(None, iter([root]))]
+    while branches:
+        parent, children = branches[-1]
+        element = next(children, None)
+        if element is None:
+            branches.pop()
+            if parent is not None:
+                builder.end(parent.tag)
+                yield parent
+                builder.add_data(None if parent is root else parent.tail)
+        elif callable(element.tag):  # a comment or a processing instruction
+            builder.add_data(element.tail)
+        else:
+            builder.end_text()
+            yield parent
+            builder.start(str(element.tag), element.attrib)
+            yield element
+            builder.add_data(element.text)
+            branches.append((element, iter(element)))
+
+
 def note_unused(options: ReadOptions, note: Note) -> None:
     if not options.attributes:
         note("attributes are not used; --attributes makes nodes of them")
@@ -117,17 +143,26 @@ class Again:
         self._receipt: Receipt = document.receipt(_MAX_REPARSED_BYTES)
         self._read = read
 
-    @cached_property
-    def detailed(self) -> "tuple[Paths, NDArray[np.intp]] | None":
-        """With the number that each node of the first reading has in it."""
+    def detailed(self, first: "Paths", nodes: Sequence[int]) -> "tuple[Paths, list[int]] | None":
+        """A reading that holds these nodes of the first one, and their numbers in it."""
+        return self._whole and (self._whole[0], self._whole[1][list(nodes)].tolist())
+
+    def _document(self) -> Document | None:
         options = self._receipt.options
-        if (options.attributes and options.text) or not (document := self._receipt.document()):
+        return None if options.attributes and options.text else self._receipt.document()
+
+    @cached_property
+    def _whole(self) -> "tuple[Paths, NDArray[np.intp]] | None":
+        if not (document := self._document()):
             return None
         try:
-            forest = self._read(replace(document, options=ReadOptions(attributes=True, text=True)))
+            return self._numbered(self._read(replace(document, options=ALL_DETAILS)))
         except InputError:  # such as bad bytes in text that was not asked for
             return None
-        paths = forest.origin
+
+    def _numbered(self, forest: Forest) -> "tuple[Paths, NDArray[np.intp]]":
+        """Its paths, and those of its nodes that the first reading had too."""
+        options, paths = self._receipt.options, forest.origin
         assert isinstance(paths, Paths)
         is_attribute = paths.is_attribute
         in_attribute = is_attribute | (paths.is_text & is_attribute[forest.parent])
@@ -158,10 +193,8 @@ class Paths(Origin):
         return self.node_id(forest, node) if self.objects is None else self.objects[node]
 
     def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
-        if self.again and self.again.detailed:
-            paths, numbers = self.again.detailed
-            return outline(paths.document, numbers[list(nodes)].tolist(), paths._spell, " ")
-        return outline(self.document, nodes, self._spell, " ")
+        paths, nodes = (self.again and self.again.detailed(self, nodes)) or (self, nodes)
+        return outline(paths.document, nodes, paths._spell, " ")
 
     @cached_property
     def is_attribute(self) -> NDArray[np.bool_]:

@@ -1,7 +1,10 @@
 """XML, through lxml. Nothing is read from the network or from any other file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from html.entities import name2codepoint
 from typing import Any
 
@@ -10,7 +13,15 @@ from lxml import etree
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
 from treemine.formats.document import Document
-from treemine.formats.markup.elements import Again, Details, Elements, note_unused
+from treemine.formats.markup.elements import (
+    ALL_DETAILS,
+    Again,
+    Details,
+    Elements,
+    Paths,
+    note_unused,
+    replay,
+)
 from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
 from treemine.model.forest import Forest
@@ -24,6 +35,7 @@ _STANDARD_ENTITIES = "".join(
     f'<!ENTITY {name} "&#{code};">' for name, code in name2codepoint.items() if code > 127
 )
 _CHUNK_BYTES = 1 << 20
+_MOST_NODES_REPLAYED = 2000
 
 
 class _NoOtherFiles(etree.Resolver):
@@ -44,6 +56,34 @@ class _WrittenForest(Elements):
         self.steps.append(self.numbers[attributes.get("label", tag) if tag == _NODE else tag])
 
 
+class _AgainByElement(Again):
+    """libxml2 builds its own tree far sooner. Only the element to show is read from it."""
+
+    def detailed(self, first: Paths, nodes: Sequence[int]) -> tuple[Paths, list[int]] | None:
+        forest, top = first.document, nodes[0]
+        is_element = ~(first.is_text | first.is_attribute)
+        while forest.end[top] <= nodes[-1] or not is_element[top]:
+            top = int(forest.parent[top])
+        if forest.end[top] - top > _MOST_NODES_REPLAYED or not self._elements:
+            return super().detailed(first, nodes)
+        builder = Details(ALL_DETAILS)
+        deque(replay(self._elements[is_element[:top].sum()], builder), maxlen=0)
+        paths, numbers = self._numbered(builder.forest())
+        return paths, [int(numbers[node - top]) for node in nodes]
+
+    @cached_property
+    def _elements(self) -> list[Any]:
+        """In document order. There are none if the document is too deep for libxml2's tree."""
+        if document := self._document():
+            with suppress(etree.XMLSyntaxError):
+                return list(etree.fromstring(document.data, _parser(None)).iter("*"))
+        return []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """lxml's elements cannot be pickled."""
+        return {name: value for name, value in vars(self).items() if name != "_elements"}
+
+
 def read(document: Document) -> Forest:
     if _WRITTEN_HERE.match(document.data):
         return _read_written(document)
@@ -51,7 +91,7 @@ def read(document: Document) -> Forest:
     target = Details(options) if options.attributes or options.text else Elements()
     _parse(document, target)
     note_unused(options, document.note)
-    return target.forest(again=Again(document, read))
+    return target.forest(again=_AgainByElement(document, read))
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:
@@ -78,11 +118,16 @@ def _read_written(document: Document) -> Forest:
     return target.forest().anonymous()
 
 
-def _parse(document: Document, target: Elements) -> None:
+def _parser(target: Elements | None) -> etree.XMLParser:
     parser = etree.XMLParser(
         target=target, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True
     )
     parser.resolvers.add(_NoOtherFiles())
+    return parser
+
+
+def _parse(document: Document, target: Elements) -> None:
+    parser = _parser(target)
     try:
         for start in range(0, len(document.data) + 1, _CHUNK_BYTES):
             parser.feed(document.data[start : start + _CHUNK_BYTES])
