@@ -15,6 +15,9 @@ from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 LEAF = wide(0)
 """What an extension adopts if it has no children."""
 
+_LAST_BIT = 61
+"""It stands for all later positions too."""
+
 EXTENSION = row_type(
     label=np.int32,
     position=np.int32,
@@ -29,6 +32,8 @@ EXTENSION = row_type(
 COUNTING = row_type(
     extension_top=np.int64,
     admitting=np.bool_,  # whether an extension not met so far could still reach what is needed
+    positions=np.int64,  # a bit for the position of each extension
+    met=np.int64,  # how many extensions the current root has been counted for
     tidy_at=np.int64,  # the work at which `drop_infrequent` next acts
     stamp=np.int64,  # differs for each count
     tree=np.int64,  # where the count stands
@@ -62,6 +67,7 @@ def start_count(counter: ExtensionCounter, need_support: int, need_roots: int) -
     state.best_support, state.best_roots, state.tidy_at = 0, 0, 0
     state.need_support, state.need_roots = need_support, need_roots
     state.tree, state.root, state.copies = -1, 0, 0
+    state.positions, state.met = 0, 0
     state.stamp += 1
 
 
@@ -75,6 +81,25 @@ def _unlink(counter: ExtensionCounter) -> None:
 def is_wanted(counter: ExtensionCounter, label: int) -> bool:
     """Whether an extension with this label could still count."""
     return counter.state.admitting or counter.first_of_label[label] > 0
+
+
+@inlined
+def _bit(position: int) -> int:
+    return 1 << min(max(wide(position), 0), _LAST_BIT)
+
+
+@inlined
+def has_wanted_position(counter: ExtensionCounter, first: int, last: int) -> bool:
+    """Whether an extension at one of these positions could still count."""
+    state = counter.state
+    return state.admitting or state.positions & (2 * _bit(last) - _bit(first)) != 0
+
+
+@inlined
+def is_root_done(counter: ExtensionCounter) -> bool:
+    """Whether the current root has been counted for all the extensions that could still count."""
+    state = counter.state
+    return not state.admitting and state.met + 1 >= state.extension_top
 
 
 @inlined
@@ -93,12 +118,14 @@ def count_extension(
             return
         index = state.extension_top
         state.extension_top += 1
+        state.positions |= _bit(position)
         new = extensions[index]
         new.label, new.position, new.adopted = label, position, adopted
         new.support, new.roots, new.tree, new.root = 0, 0, -1, -1
         new.next, counter.first_of_label[label] = counter.first_of_label[label], index
     known = extensions[index]
     if known.root != state.root:
+        state.met += 1
         known.roots += state.copies
         known.support += state.copies * (known.tree != state.tree)
         known.root, known.tree = state.root, state.tree
@@ -115,9 +142,11 @@ def drop_infrequent(progress: Row, counter: ExtensionCounter, support: int, root
     if progress.work < state.tidy_at:
         return
     _unlink(counter)
+    state.positions = 0
     for index in range(1, state.extension_top):
         if extensions[index].support >= support and extensions[index].roots >= roots:
             extensions[top] = extensions[index]
+            state.positions |= _bit(extensions[top].position)
             label = extensions[top].label
             extensions[top].next, counter.first_of_label[label] = counter.first_of_label[label], top
             top += 1
@@ -135,7 +164,7 @@ def enter_root(
         state.support_left = pattern.support
     elif root.tree != state.tree:
         state.support_left -= state.copies
-    state.tree, state.root, state.copies = root.tree, node, root.copies
+    state.tree, state.root, state.copies, state.met = root.tree, node, root.copies, 0
     support, roots = state.need_support - state.support_left, state.need_roots - roots_left
     state.admitting = support <= 0 and roots <= 0
     return state.best_support >= support and state.best_roots >= roots
@@ -153,5 +182,5 @@ def still_common(progress: Row, counter: ExtensionCounter) -> bool:
     """Finish with one occurrence, and say whether an extension has been in all so far."""
     state = counter.state
     state.root += 1
-    state.admitting = False
+    state.admitting, state.met = False, 0
     return state.best_roots == state.root and progress.work < progress.pruning_deadline

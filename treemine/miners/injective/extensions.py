@@ -2,7 +2,13 @@
 
 from subdue_dist.common.jit.compile import inlined
 from subdue_dist.common.jit.record_arrays import Row, Table
-from treemine.miners.injective.extension_counts import LEAF, count_extension, is_wanted
+from treemine.miners.injective.extension_counts import (
+    LEAF,
+    count_extension,
+    has_wanted_position,
+    is_root_done,
+    is_wanted,
+)
 from treemine.miners.injective.list_tables import frontier, seek
 from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 from treemine.miners.injective.siblings import AT_OR_BELOW, BELOW, are_alike, fill_slots, place
@@ -30,7 +36,7 @@ def count_below(dfs: Traversal, slots: Table, pending: Table, occurrence: int, l
             top = _count_ordered_embedded(dfs, slots, pending, occurrence, limit, top)
         else:
             top = _count_ordered_induced(dfs, pending, occurrence, limit, top)
-        if not top:
+        if not top or is_root_done(dfs.counter):
             break
         top -= 1
         occurrence = pending[top]
@@ -77,21 +83,28 @@ def _count_ordered_embedded(
 ) -> int:
     """A new node starts in some gap, and adopts the children from there to the gap it ends in."""
     progress, occurrences = dfs.progress, dfs.occurrences
-    count = wide(0)
+    count, following = wide(0), wide(len(dfs.steps))
     while True:
         occurrence = occurrences[index]
         slots[count].occurrence, slots[count].limit = index, limit
-        for node in range(frontier(occurrences, occurrence), limit):
-            if is_wanted(dfs.counter, dfs.nodes[node].label):
-                _count_adoptions(dfs, slots, count, node)
-        progress.work += max(limit - frontier(occurrences, occurrence), 0)
-        if not occurrence.before:
+        if has_wanted_position(dfs.counter, _gap(occurrence), _gap(occurrence)):
+            for node in range(frontier(occurrences, occurrence), limit):
+                if is_wanted(dfs.counter, dfs.nodes[node].label):
+                    _count_adoptions(dfs, slots, count, node)
+            progress.work += max(limit - frontier(occurrences, occurrence), 0)
+        if not occurrence.before or is_root_done(dfs.counter):
             return top
-        covered, latest = 0, 0
+        # The gaps below a child are numbered from its own up to that of the following child.
+        own = 2 * wide(occurrence.child)
+        descends = has_wanted_position(dfs.counter, own, own) or (
+            occurrence.child + 1 < following
+            and has_wanted_position(dfs.counter, own + 2, 2 * following - 1)
+        )
+        covered, latest, following = 0, 0, wide(occurrence.child)
         for member in range(occurrence.first, occurrence.stop):
             if occurrences[member].end <= limit:
                 latest = occurrences[member].node
-                if latest >= covered:
+                if descends and latest >= covered:
                     top, covered = (
                         _push(progress, pending, wide(member), top),
                         occurrences[member].end,

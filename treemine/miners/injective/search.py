@@ -27,6 +27,7 @@ from treemine.miners.injective.traversal import (
 from treemine.model.records import CLOSED, MAXIMAL
 
 _DEPTH_BITS = 62
+_SAMPLED_ROOTS = 48
 
 
 @kernel
@@ -110,18 +111,28 @@ def _marks_from_below(dfs: Traversal, slots: Table, pending: Table, marks: int) 
     query = dfs.query
     if query.keep != MAXIMAL:
         support, roots = same_support(query, dfs.pattern)
-        if _grows_downward(dfs, slots, pending, support, roots):
+        if _grows_downward(dfs, slots, pending, support, roots, NOWHERE):
             return 0
-    if marks & MAXIMAL and not _grows_downward(
-        dfs, slots, pending, query.min_support, query.min_root_support
+    if not marks & MAXIMAL:
+        return CLOSED
+    # Most patterns are not maximal, and the likeliest extension alone is far cheaper to count.
+    support, roots = query.min_support, query.min_root_support
+    if support > 4 * _SAMPLED_ROOTS and _grows_downward(
+        dfs, slots, pending, support, roots, wide(_SAMPLED_ROOTS)
     ):
-        return marks
-    return CLOSED
+        return CLOSED
+    return CLOSED if _grows_downward(dfs, slots, pending, support, roots, NOWHERE) else marks
 
 
 @inner
-def _grows_downward(dfs: Traversal, slots: Table, pending: Table, support: int, roots: int) -> bool:
-    """Whether the pattern reaches both of these supports with some new node below its root."""
+def _grows_downward(
+    dfs: Traversal, slots: Table, pending: Table, support: int, roots: int, sample: int
+) -> bool:
+    """Whether the pattern reaches both of these supports with some new node below its root.
+
+    With a `sample`, only the extensions that lead after so many roots are counted further, and
+    False proves nothing.
+    """
     query, counter = dfs.query, dfs.counter
     root = dfs.steps[0]
     roots_left, covered = dfs.pattern.root_support, 0
@@ -130,23 +141,31 @@ def _grows_downward(dfs: Traversal, slots: Table, pending: Table, support: int, 
     if innermost:
         roots = roots_left = _innermost_roots(dfs.nodes, dfs.steps, dfs.occurrences)
     start_count(counter, support, roots)
+    state, visited = counter.state, 0
     for index in range(root.first, root.stop):
         occurrence = dfs.occurrences[index]
         if (innermost and occurrence.lowest != index) or (outermost and occurrence.node < covered):
             continue
-        if counter.state.found or not enter_root(
+        if state.found or not enter_root(
             dfs.pattern, dfs.nodes, counter, wide(occurrence.node), roots_left
         ):
             break
-        if not counter.state.admitting:
-            drop_infrequent(
-                dfs.progress, counter, support - counter.state.support_left, roots - roots_left
-            )
+        if sample != NOWHERE and visited >= sample:
+            state.admitting = False
+            passed = dfs.pattern.support - state.support_left
+            if 8 * state.best_support * dfs.pattern.support < 7 * support * passed:
+                break
+            if visited == sample:
+                state.tidy_at = 0
+                drop_infrequent(dfs.progress, counter, state.best_support, NOWHERE)
+        visited += 1
+        if not state.admitting:
+            drop_infrequent(dfs.progress, counter, support - state.support_left, roots - roots_left)
         count_below(
             dfs, slots, pending, wide(index), wide(occurrence.end) if query.ordered else NOWHERE
         )
-        roots_left, covered = roots_left - counter.state.copies, occurrence.end
-    return counter.state.found
+        roots_left, covered = roots_left - state.copies, occurrence.end
+    return state.found
 
 
 @inlined
