@@ -18,6 +18,7 @@ SUMMARIES = {
     "partition": "split a graph into shards, so that each rank reads only its own",
     "draw": "draw a graph, a pattern or a saved result as SVG, PNG or DOT",
     "convert": "write a graph in another format",
+    "compile": "compile everything now, so that no later run waits for it",
 }
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=SUMMARIES)

@@ -11,6 +11,7 @@ SUMMARIES = {
     "stats": "measure sizes, depths and labels, and bound the number of induced subtrees",
     "draw": "draw trees, a pattern or a saved result as SVG, PNG or DOT",
     "convert": "write trees in another format",
+    "compile": "compile everything now, so that no later run waits for it",
 }
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=SUMMARIES)
