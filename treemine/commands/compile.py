@@ -16,8 +16,6 @@ _USUAL, _OTHER, _ODD = (
 _FILES = {
     "trees.ptb": 12 * _USUAL + _USUAL.replace("z", "y") + _ODD,
     "others.ptb": 12 * _OTHER,
-    "pattern.ptb": "(a (b (c x)) (d z))\n",
-    "siblings.ptb": "(a (b (c x)) (b (c y)))\n",
     "trees.txt": "A,B,^,C,^,^\n",
     "trees.asc": "0 0 3 1 2 -1\n",
 }
@@ -27,9 +25,9 @@ _LINES = [
     "mine @trees.ptb --match embedded --max-size 3 --out @out.csv",
     "mine @trees.ptb --match homomorphic --keep closed",
     "mine @trees.ptb --match homomorphic --keep frequent --max-size 3",
-    "find @pattern.ptb @trees.ptb --match embedded",
-    "find @pattern.ptb @trees.ptb --match embedded --unordered",
-    "find @siblings.ptb @trees.ptb --unordered",
+    "find a(b,d) @trees.ptb --match embedded",
+    "find a(b,d) @trees.ptb --match embedded --unordered",
+    "find a(b(c(x)),b(c(y))) @trees.ptb --unordered",
     "summarize @trees.ptb",
     "anomalies @trees.ptb",
     "contrast @trees.ptb @others.ptb",
