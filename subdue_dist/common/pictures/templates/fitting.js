@@ -12,7 +12,9 @@ function setScale(svg, scale) {
 function boundsOf(elements) {
   const boxes = [...elements].map((element) => element.getBoundingClientRect());
   const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
-  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+  const [right, bottom] = ["right", "bottom"].map((side) =>
+    Math.max(...boxes.map((box) => box[side])),
+  );
   return new DOMRect(left, top, right - left, bottom - top);
 }
 
@@ -36,8 +38,13 @@ function fittingScales(canvas) {
 
 function centre(canvas, elements) {
   const [frame, box] = [canvas.getBoundingClientRect(), boundsOf(elements)];
-  canvas.scrollLeft += box.left - frame.left - canvas.clientLeft - (canvas.clientWidth - box.width) / 2;
-  canvas.scrollTop += box.top - frame.top - canvas.clientTop - Math.max(canvas.clientHeight - box.height, FRAME_MARGIN) / 2;
+  canvas.scrollLeft +=
+    box.left - frame.left - canvas.clientLeft - (canvas.clientWidth - box.width) / 2;
+  canvas.scrollTop +=
+    box.top -
+    frame.top -
+    canvas.clientTop -
+    Math.max(canvas.clientHeight - box.height, FRAME_MARGIN) / 2;
 }
 
 // A drawing that would be too small to read scrolls instead.

@@ -20,7 +20,12 @@ function showOccurrence(panel, template, wanted, openKey) {
 }
 
 function indentOf(canvas) {
-  return canvas.scrollLeft + boundsOf(marksOf(canvas)).left - canvas.getBoundingClientRect().left - FRAME_MARGIN;
+  return (
+    canvas.scrollLeft +
+    boundsOf(marksOf(canvas)).left -
+    canvas.getBoundingClientRect().left -
+    FRAME_MARGIN
+  );
 }
 
 function viewsOf(template) {

@@ -10,9 +10,18 @@ function element(tag, className, ...content) {
 // The fields are those of `Row` in outline.py.
 function readRows(json) {
   const fields = JSON.parse(json);
-  const rows = fields.map(([parent, link, label, caption, role, colour, key, hidden]) => (
-    { parent, link, label, caption, role, colour, key, hidden, children: [], isShown: role !== "around" }
-  ));
+  const rows = fields.map(([parent, link, label, caption, role, colour, key, hidden]) => ({
+    parent,
+    link,
+    label,
+    caption,
+    role,
+    colour,
+    key,
+    hidden,
+    children: [],
+    isShown: role !== "around",
+  }));
   for (const row of [...rows].reverse()) {
     row.parent = rows[row.parent];
     row.parent?.children.unshift(row);
@@ -22,7 +31,8 @@ function readRows(json) {
 }
 
 const below = (row) => row.children.flatMap((child) => [child, ...below(child)]);
-const folded = (row) => row.children.filter((child) => !child.isShown).flatMap((child) => [child, ...below(child)]);
+const folded = (row) =>
+  row.children.filter((child) => !child.isShown).flatMap((child) => [child, ...below(child)]);
 
 function unfold(row) {
   const all = folded(row);
@@ -34,7 +44,13 @@ function rowItem(row) {
   const label = element("span", "label", row.label);
   label.style.background = row.colour + (row.colour && row.role === "around" ? "55" : "");
   const caption = row.colour ? row.caption : `${row.caption} again`;
-  const line = element("div", `row ${row.role}`, element("small", "", row.link), label, element("small", "", caption));
+  const line = element(
+    "div",
+    `row ${row.role}`,
+    element("small", "", row.link),
+    label,
+    element("small", "", caption),
+  );
   const item = element("li", "", line);
   Object.assign(line, { tabIndex: -1 }).dataset.key = row.key;
   const count = folded(row).length;
@@ -50,7 +66,10 @@ function rowItem(row) {
     line.append(opener);
   }
   const children = row.children.filter((child) => child.isShown).map(rowItem);
-  if (row.hidden && !count) children.push(element("li", "remark", `${row.hidden.toLocaleString("en")} more, not on this page`));
+  if (row.hidden && !count)
+    children.push(
+      element("li", "remark", `${row.hidden.toLocaleString("en")} more, not on this page`),
+    );
   if (children.length) item.append(element("ul", "", ...children));
   return item;
 }

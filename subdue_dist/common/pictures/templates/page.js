@@ -20,7 +20,8 @@ let chosen = null;
 let lastTyped = null;
 
 const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const addressOf = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
+const addressOf = (state) =>
+  `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 
 // Back undoes a choice, but not each letter of a label or each step through the occurrences.
 function go(changes, { isSmall = false, openKey } = {}) {
@@ -39,13 +40,19 @@ function hasLabel(labels, all, text) {
 
 function matches(card, { label, edge, least, most }) {
   const isOfSize = !(least && card.size < Number(least)) && !(most && card.size > Number(most));
-  return isOfSize && hasLabel([...card.labels, card.symbol], known.labels, label) && hasLabel(card.edges, known.edges, edge);
+  return (
+    isOfSize &&
+    hasLabel([...card.labels, card.symbol], known.labels, label) &&
+    hasLabel(card.edges, known.edges, edge)
+  );
 }
 
 function sortKey(card, order) {
   if (order === "smallest first") return card.size;
   if (order === "largest first") return -card.size;
-  const measure = [...card.element.querySelectorAll("dd")].find((each) => each.dataset.measure === order);
+  const measure = [...card.element.querySelectorAll("dd")].find(
+    (each) => each.dataset.measure === order,
+  );
   return measure ? -measure.dataset.value.replace("inf", "Infinity") : Infinity;
 }
 
@@ -64,7 +71,9 @@ function render(openKey) {
 }
 
 function renderList(state) {
-  const sorted = [...cards].sort((a, b) => sortKey(a, state.order) - sortKey(b, state.order) || a.number - b.number);
+  const sorted = [...cards].sort(
+    (a, b) => sortKey(a, state.order) - sortKey(b, state.order) || a.number - b.number,
+  );
   const matching = sorted.filter((card) => matches(card, state));
   // Moving a card would take the focus from it.
   if (matching.length !== listed.length || matching.some((card, index) => card !== listed[index])) {
@@ -151,12 +160,22 @@ function renderAddress() {
   if (chosen && readAddress().pattern) reveal();
 }
 
-const numberIn = (element, prefix) => Number([...element.classList].find((name) => name.startsWith(prefix)).slice(prefix.length));
+const numberIn = (element, prefix) =>
+  Number([...element.classList].find((name) => name.startsWith(prefix)).slice(prefix.length));
 const namedBy = (node) => bySymbol.get(node.querySelector("text")?.textContent);
 
 function onClick({ target }) {
-  const [link, frame, stub, card] = [".linked", ".frame[class*='card-']", "#place .stub", ".card"].map((kind) => target.closest(kind));
-  const picked = link ? namedBy(link) : frame ? cards[numberIn(frame, "card-")] : cards.find((each) => each.element === card);
+  const [link, frame, stub, card] = [
+    ".linked",
+    ".frame[class*='card-']",
+    "#place .stub",
+    ".card",
+  ].map((kind) => target.closest(kind));
+  const picked = link
+    ? namedBy(link)
+    : frame
+      ? cards[numberIn(frame, "card-")]
+      : cards.find((each) => each.element === card);
   if (picked) pick(picked);
   else if (stub) go({ view: "outline" }, { openKey: numberIn(stub, "key-") });
 }
@@ -166,7 +185,14 @@ function onKey(event) {
   if (!chosen || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (target.matches("input, select, .canvas")) return;
   const at = listed.indexOf(chosen);
-  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: listed.length - 1, Enter: at, " ": at }[key];
+  const to = {
+    ArrowUp: at - 1,
+    ArrowDown: at + 1,
+    Home: 0,
+    End: listed.length - 1,
+    Enter: at,
+    " ": at,
+  }[key];
   if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
   else if (target.closest(".card") && listed[to]) pick(listed[to], { isSmall: true });
   else return;
