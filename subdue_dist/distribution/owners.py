@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.distribution.clustering import Clusters, clusters_of
+from subdue_dist.distribution.growing import grown_parts
 from subdue_dist.distribution.routing import scrambled
 from subdue_dist.distribution.slices import Outline
 from subdue_dist.model.adjacency import TypedEdges
@@ -28,7 +29,8 @@ _SAMPLED_EDGES = 1 << 16
 _HUB_DEGREE, _HUB_SIGHTINGS = 64, 4
 """A hub has so many edges, as estimated from so many in the sample."""
 _COMMON_SHARE, _NEEDED_SHARE, _GAP = 1 / 32, 1 / 8, 4
-_LARGEST_CLUSTER, _CLUSTERS_A_PART, _BUCKETS_A_PART = 512, 8, 64
+_SMALLEST_CLUSTER, _LARGEST_CLUSTER = 32, 512
+_CLUSTERS_A_PART, _BUCKETS_A_PART = 8, 64
 _SHARE_IN_CELLS = 0.25
 
 
@@ -68,7 +70,7 @@ def deal_examples(
 def cut(
     ranks: Ranks, vertex_count: int, edges: TypedEdges, type_count: int, parts: int, seed: int
 ) -> Assignment:
-    """Collective: blocks of the input's order if they cut next to nothing, or else clusters."""
+    """Collective: blocks of the input's order if they cut little, or else connected vertices."""
     sample = _sample(ranks, edges, seed)
     bounds = _block_bounds(sample, vertex_count, parts)
     blocks = np.searchsorted(bounds, sample.ends, side="right")
@@ -80,11 +82,15 @@ def cut(
     hubs = seen[sightings >= max(_HUB_SIGHTINGS, _HUB_DEGREE / sample.scale)]
     counts = np.bincount(edges.half_type, minlength=2 * type_count).reshape(-1, 2).sum(axis=1)
     is_common = _are_common(ranks.allreduce(counts, add), sample, hubs)
+    size = min(_LARGEST_CLUSTER, vertex_count // (_CLUSTERS_A_PART * parts))
+    if size < _SMALLEST_CLUSTER and sample.scale == 1:
+        # Such small clusters would cut much. But the sample is the whole graph.
+        owner = grown_parts(vertex_count, sample.ends[:, is_common[sample.edge_type]], parts)
+        return Assignment(owner.astype(np.min_scalar_type(parts)))
     common = np.flatnonzero(np.repeat(is_common, 2)[edges.half_type])
     ends = edges.source.take(common), edges.target.take(common)
     del common
-    size = min(_LARGEST_CLUSTER, max(vertex_count // (_CLUSTERS_A_PART * parts), 1))
-    clusters = clusters_of(ranks, vertex_count, ends, hubs, size, seed)
+    clusters = clusters_of(ranks, vertex_count, ends, hubs, max(size, 1), seed)
     counts = np.array([np.count_nonzero(clusters.label < 0), np.count_nonzero(clusters.has_edge)])
     in_cells, in_all = ranks.allreduce(counts, add)
     owner = _dealt(ranks, clusters.first, clusters.label, sample, parts)

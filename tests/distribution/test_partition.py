@@ -31,6 +31,7 @@ def shuffled(network):
         (nx.path_graph(2000), 0.002),
         (nx.ring_of_cliques(4, 30), 0.02),
         (shuffled(nx.convert_node_labels_to_integers(nx.grid_2d_graph(150, 150))), 0.06),
+        (shuffled(nx.convert_node_labels_to_integers(nx.grid_2d_graph(12, 12))), 0.16),
         (shuffled(nx.balanced_tree(3, 8)), 0.02),
     ],
 )
