@@ -45,7 +45,8 @@ def run(job: Job, args: Namespace) -> None:
     from subdue_dist.formats.text.subdue_writer import write_graph, write_patterns
 
     background = given(args, Background)
-    discovery = run_discovery(job, outputs.source, given(args, ReadOptions), settings, background)
+    reading, counts_only = given(args, ReadOptions), outputs.is_text_only and args.output < 3
+    discovery = run_discovery(job, outputs.source, reading, settings, background, counts_only)
     if job.ranks.is_master:
         if args.out:
             bests = (best for each in discovery.iterations for best in each.substructures[:1])

@@ -17,8 +17,12 @@ def run_discovery(
     reading: ReadOptions,
     settings: Settings,
     background: Background = NO_BACKGROUND,
+    counts_only: bool = False,
 ) -> Discovery:
-    """Only the master needs the `source`, and only its result holds the instances."""
+    """Only the master needs the `source`, and only its result holds the instances.
+
+    With `counts_only`, it need not say which vertices they have.
+    """
     if (
         settings.extended
         or settings.iterations != 1
@@ -40,5 +44,7 @@ def run_discovery(
         names = loaded.example_names
         del loaded
         settings = with_measure(settings, part.catalogue.positive)
-    iteration = run_iteration(job, part, settings, checkpoint, knowledge.primers)
+    iteration = run_iteration(
+        job, part, settings, checkpoint, knowledge.primers, counts_only=counts_only
+    )
     return Discovery((iteration,), settings, job.stopped, example_names=names)

@@ -69,6 +69,11 @@ class Outputs(ABC):
     def page_input(self) -> tuple[Any, str, dict[str, object]]:
         """The graph or forest that was searched, its name, and the options it was read with."""
 
+    @property
+    def is_text_only(self) -> bool:
+        """Whether the result goes nowhere but into the text report."""
+        return not (self._json or self._html or self._table)
+
     def patterns_kept(self, top: int) -> int:
         """A page shows more patterns than the text report does."""
         return max(top, CARDS) if self._html else top

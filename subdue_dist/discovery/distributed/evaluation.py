@@ -104,8 +104,11 @@ def best_finalists(
 class PlainEvaluator:
     """For exact instances that share no vertex. The parts may cut examples."""
 
-    def __init__(self, scorer: DistributedScorer, most_steps: int | None = None) -> None:
-        self.scorer, self.given_up = scorer, 0
+    def __init__(
+        self, scorer: DistributedScorer, most_steps: int | None = None, counts_only: bool = False
+    ) -> None:
+        """With `counts_only`, the instances are collected with their examples, but no vertices."""
+        self.scorer, self.given_up, self._counts_only = scorer, 0, counts_only
         self._most_steps = most_steps or scorer.finalist_steps
         self._ranks, self._boundary = scorer.job.ranks, None
         if scorer.is_cut:
@@ -140,7 +143,6 @@ class PlainEvaluator:
         crossing: Instances | None,
         complete: bool,
     ) -> Substructure:
-        """Each rank sorts a range of the instances, so that the master only joins them."""
         ranks, part = self._ranks, self.scorer.part
         if self._boundary:
             self._boundary.directory.release()  # to make room on the master
@@ -153,20 +155,27 @@ class PlainEvaluator:
                 return np.concatenate([own, parted])
             return own
 
-        positions = column("position")
-        least = least_in_rows(positions)
+        def gathered(own: NDArray) -> NDArray:
+            return np.concatenate(shares) if len(shares := ranks.gather(own)) > 1 else own
+
+        examples = column("example", width=1)[:, 0]
+        if self._counts_only:
+            examples = gathered(examples)
+            positions = ids = np.empty((len(examples), 0), np.int32)
+        else:
+            positions = column("position")
+            in_order = self._sorting_by(least_in_rows(positions))
+            positions = gathered(in_order(positions))
+            ids, examples = gathered(in_order(column("id"))), gathered(in_order(examples))
+        positive = part.catalogue.positive[examples]
+        return Substructure(pattern, value, ids, positions, examples, positive, complete=complete)
+
+    def _sorting_by(self, keys: NDArray) -> Callable[[NDArray], NDArray]:
+        """Each rank sorts a range of a column's rows, so that the master only joins them."""
         send: Callable[[NDArray], NDArray] = np.asarray
         if self.scorer.part_count > 1:
             from subdue_dist.distribution.routing import route_to_ranges
 
-            send = route_to_ranges(ranks, least).send
-        order = np.argsort(send(least))
-
-        def gathered(own: NDArray) -> NDArray:
-            own = send(own).take(order, axis=0)
-            return np.concatenate(shares) if len(shares := ranks.gather(own)) > 1 else own
-
-        positions, ids = gathered(positions), gathered(column("id"))
-        examples = gathered(column("example", width=1))[:, 0]
-        positive = part.catalogue.positive[examples]
-        return Substructure(pattern, value, ids, positions, examples, positive, complete=complete)
+            send = route_to_ranges(self._ranks, keys).send
+        order = np.argsort(send(keys))
+        return lambda rows: send(rows).take(order, axis=0)

@@ -32,6 +32,7 @@ def run_iteration(
     primers: Sequence[Pattern],
     uncut_part: Callable[[], Part] | None = None,
     refined: int = MOST_REFINED,
+    counts_only: bool = False,
 ) -> Iteration:
     """Collective. Instances with details are evaluated on `uncut_part()`, if `part` is cut."""
     with job.phase("searching"):
@@ -59,7 +60,7 @@ def run_iteration(
             uncut = uncut_part() if uncut_part and scorer.is_cut else part
             evaluator = DetailedEvaluator(DistributedScorer(job, uncut, measure, detailed))
         else:
-            evaluator = PlainEvaluator(scorer)
+            evaluator = PlainEvaluator(scorer, counts_only=counts_only)
         best, ended = _conclude(evaluator, outcome, settings, checkpoint)
 
     return Iteration(

@@ -13,6 +13,7 @@ import numpy as np
 from subdue_dist.discovery.scoring.measure import Compression, Counts
 from subdue_dist.discovery.scoring.sampling import (
     EXACT,
+    FIRST_SAMPLE,
     MORE_EVIDENCE,
     Estimate,
     SampledInstances,
@@ -196,7 +197,8 @@ class Beam:
         state, width = self.state, 1 if self.state.narrowed else self._settings.beam
         if self._sampler.first_size == EXACT:
             return False
-        if close := racing.too_close(state.children, width, state.best, self._break_even):
+        sharers = FIRST_SAMPLE / self._sampler.first_size
+        if close := racing.too_close(state.children, width, state.best, self._break_even, sharers):
             self._revalue(close, close.sample_size * MORE_EVIDENCE)
             return True
         # A small gain may be none at all. Its instances are few, so its exact value is cheap.

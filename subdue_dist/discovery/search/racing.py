@@ -15,9 +15,16 @@ _MOST_SPARES = 2
 
 
 def too_close(
-    children: Sequence[Candidate], width: int, best: Sequence[Candidate], break_even: float
+    children: Sequence[Candidate],
+    width: int,
+    best: Sequence[Candidate],
+    break_even: float,
+    sharers: float = 1,
 ) -> Candidate | None:
-    """The least certain of those that may be wrongly in or out of the beam, or wrongly the best."""
+    """The least certain of those that may be wrongly in or out of the beam, or wrongly the best.
+
+    Where so many `sharers` vote, each with samples of its own, their errors average out.
+    """
     ranked = sorted(children, key=lambda each: -each.value)
     leaders = sorted([*best, *ranked], key=lambda each: -each.value)
     if not leaders:
@@ -29,7 +36,7 @@ def too_close(
         for outside in ranked[width:]:
             doubtful += [inside, outside] if _may_beat(outside, inside) else []
     tolerance = max(_INDIFFERENCE * (top.value - break_even), _LEAST_ERROR * top.value)
-    doubtful = [each for each in doubtful if each.error > tolerance]
+    doubtful = [each for each in doubtful if each.error > tolerance * sharers**0.5]
     return max(doubtful, key=lambda each: each.error, default=None)
 
 

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from subdue_dist import Edge, Pattern, discover, find, mdl
+from subdue_dist.cli import main
 from subdue_dist.discovery.distributed import boundary
-from subdue_dist.formats import load_graph
+from subdue_dist.formats import load_graph, save_graph
 from tests import definitions as plain
 from tests.discovery.test_discover import MOTIF, planted
+from tests.distribution.test_partition import shuffled
 from tests.launching import on_ranks
 
 pytestmark = pytest.mark.ranks
@@ -59,6 +61,13 @@ def check_lattice(comm):
     assert np.array_equal(serial.substructures[0].positions, cut.substructures[0].positions)
 
 
+def check_small_lattice(comm):
+    """Its parts must be compact enough to hold a tile of several squares."""
+    lattice = load_graph(shuffled(nx.convert_node_labels_to_integers(nx.grid_2d_graph(14, 14))))
+    best = discover(lattice, comm=comm, parts=comm.size, maxsize=9).substructures[0]
+    assert len(best.pattern.edges) > len(best.pattern.vertices)
+
+
 def check_unlike_parts(comm):
     """Each example has its own commonest edges, but the motif is worth more over all of them."""
 
@@ -79,6 +88,7 @@ def check_all(comm):
     check_colliding_instances(comm, range(6))
     check_motif(comm)
     check_lattice(comm)
+    check_small_lattice(comm)
     check_unlike_parts(comm)
 
 
@@ -90,3 +100,12 @@ def check_some(comm):
 @pytest.mark.parametrize(("ranks", "check"), [(2, check_all), (5, check_all), (16, check_some)])
 def test_results_are_exact_for_the_whole_graph(ranks, check):
     on_ranks(ranks, check)
+
+
+def test_the_report_is_the_same_whether_or_not_the_instances_are_collected(tmp_path, capfd):
+    save_graph(planted(100), path := tmp_path / "graph.g")
+    reports = []
+    for more in ([], ["--json", str(tmp_path / "result.json")]):
+        assert main([str(path), "--ranks", "3", "--parts", "3", "--quiet", *more]) == 0
+        reports.append(capfd.readouterr().out)
+    assert "pos instances" in reports[0] and reports[0] == reports[1]
