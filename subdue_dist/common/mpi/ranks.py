@@ -23,7 +23,7 @@ Value = TypeVar("Value")
 
 MASTER = 0
 LONGEST_NAP = 0.001
-_NAP_SHARE, _LONGEST_IDLE_NAP = 1 / 8, 0.02
+_NAP_SHARE, _LONGEST_IDLE_NAP = 1 / 16, 0.02
 _SPIN_SECONDS = 0.0002
 # When a rank is killed, srun sends the others SIGTERM, and gives them 30 seconds to leave.
 _SILENCE = 6.0
