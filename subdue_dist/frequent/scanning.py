@@ -85,7 +85,7 @@ def _list_arcs(graph: ArcGraph, lists: EmbeddingLists, steps: Table, state: Row)
                     at = block + offset
                     step = steps[np.uint64(count + at)]
                     step.embedding, step.arc = index, start + at + (at >= back)
-        index, count = index + 1, count + others
+        index, count = index + 1, count + int(others)
     return count
 
 

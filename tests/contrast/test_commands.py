@@ -58,6 +58,17 @@ def test_a_saved_result_gives_its_patterns_to_find(capsys):
     assert len(subdue_dist.find("c.json", "signed.g").instances) == 10
 
 
+@pytest.mark.parametrize("command", ["contrast", "summarize", "anomalies"])
+def test_a_saved_result_of_trees_is_counted_by_its_patterns(command, capsys):
+    write("deep.asc", "x 1 1 5 A B D -1 -1\ny 2 2 5 A C E -1 -1\n" * 40)
+    assert not treemine_main([command, "deep.asc", "--json", "r.json"])
+    assert not treemine_main(["find", "r.json", "deep.asc", "--counts", "counts.csv"])
+    _, *rows = csv.reader(Path("counts.csv").read_text().splitlines())
+    assert [sum(int(row[column]) for row in rows) for column in (2, 3)] == [40, 40]
+    assert not treemine_main(["find", "r.json", "deep.asc"])
+    assert "only --counts reads a file" in capsys.readouterr().err
+
+
 def test_a_search_that_had_nothing_to_test_says_why(capsys):
     write("lone.g", "XP\nv 1 a\n" * 10 + "XN\nv 1 b\n" * 10)
     assert not subdue_main(["contrast", "lone.g"])

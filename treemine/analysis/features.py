@@ -1,17 +1,22 @@
 """Subtrees as features: the small frequent ones, and how often each tree holds each."""
 
+import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from subdue_dist.common.errors import InputError
 from subdue_dist.common.features.choosing import smallest_patterns
 from subdue_dist.common.features.matrix import Column, sparse_matrix, write_matrix
 from subdue_dist.common.features.options import FeatureOptions
+from subdue_dist.common.io.files import read_bytes
 from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.ranks import Ranks
+from subdue_dist.common.pictures.saved import first_bytes, reading_result
 from treemine.analysis.finding import matcher_for, measured
 from treemine.formats import load_forest, named_as_in, parse_pattern
 from treemine.frequent.miner import SubtreeMiner, patterns_in
@@ -21,6 +26,8 @@ from treemine.model.forest import Forest
 from treemine.model.options import SoughtOptions
 from treemine.model.pattern import Pattern
 from treemine.model.query import Query
+
+_WITH_PATTERNS = re.compile(rb'\W*format"\s*:\s*\d+,\s*"kind"\s*:\s*"(summary|contrast|anomalies)"')
 
 
 def frequent_features(forest: Forest, rule: Query, options: FeatureOptions) -> list[Pattern]:
@@ -45,8 +52,16 @@ def column_of(pattern: Pattern, forest: Forest, matcher: SubtreeMatcher) -> Colu
 
 
 def given_patterns(text: str) -> list[Forest]:
-    """One pattern, or the path of a file whose every tree is one."""
-    return each_tree(load_forest(text)) if os.path.lexists(text) else [parse_pattern(text)]
+    """One pattern, or the path of a saved result or of a file whose every tree is one."""
+    if not os.path.lexists(text):
+        return [parse_pattern(text)]
+    if not _WITH_PATTERNS.match(first_bytes(text)):
+        return each_tree(load_forest(text))
+    with reading_result(text):
+        listed = json.loads(read_bytes(text))["patterns"]
+        if not listed:
+            raise InputError("the result holds no pattern", text)
+        return [Forest.from_parents(each["labels"], each["parents"]) for each in listed]
 
 
 def each_tree(forest: Forest) -> list[Forest]:

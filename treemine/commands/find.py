@@ -1,5 +1,6 @@
 """`treemine find`: the occurrences of a given pattern."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.common.cli.flags import add_options, given
@@ -50,6 +51,8 @@ def _find(job: Job, args: Namespace) -> None:
         raise UsageError("--invert cannot be combined with --html, which shows occurrences")
     options, sought = given(args, FindOptions), formats.parse_pattern(args.pattern)
     outputs = TreeOutputs(job, args)
+    if os.path.isfile(args.pattern):  # noqa: PTH113, as Path refuses a long pattern
+        job.note("PATTERN is the pattern itself here; only --counts reads a file of patterns")
 
     from treemine.analysis.finding import find_to_file, lacking_to_file
     from treemine.report.text import lacking_lines
