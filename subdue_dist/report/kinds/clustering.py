@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.text.subdue_writer import spell_label
@@ -27,8 +28,9 @@ def text(clustering: "Clustering") -> Iterator[str]:
     for concept in concepts:
         found = concept.substructure
         count, examples = len(found.first_embeddings), len({*found.examples.tolist()})
+        members = f"{counted(count, 'member')} in {counted(examples, 'example')}"
         yield (
-            f"{concept.name}: value = {found.value:.6g}, {count} members in {examples} examples, "
+            f"{concept.name}: value = {found.value:.6g}, {members}, "
             f"parents: {', '.join(concept.parents) or 'root'}"
         )
         yield from pattern_lines(found.pattern)
