@@ -85,8 +85,8 @@ def cut(
     size = min(_LARGEST_CLUSTER, vertex_count // (_CLUSTERS_A_PART * parts))
     if size < _SMALLEST_CLUSTER and sample.scale == 1:
         # Such small clusters would cut much. But the sample is the whole graph.
-        owner = grown_parts(vertex_count, sample.ends[:, is_common[sample.edge_type]], parts)
-        return Assignment(owner.astype(np.min_scalar_type(parts)))
+        grown = grown_parts(vertex_count, sample.ends[:, is_common[sample.edge_type]], parts)
+        return Assignment(grown.astype(np.min_scalar_type(parts)))
     common = np.flatnonzero(np.repeat(is_common, 2)[edges.half_type])
     ends = edges.source.take(common), edges.target.take(common)
     del common
