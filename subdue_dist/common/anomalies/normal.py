@@ -105,7 +105,7 @@ def _seeds(data: Data, explained: NDArray[np.float64]) -> Iterator[Instances]:
     is_usual = (counts >= _LEAST_INSTANCES) & (2 * counts > holders) & ~edges.types.loop
     order = np.argsort(-counts, kind="stable")
     for edge_type in order[is_usual[order]][:_MOST_SEEDS].tolist():
-        if 2 * explained[edge_type] < counts[edge_type]:
+        if counts[edge_type] - explained[edge_type] >= max(_LEAST_INSTANCES, counts[edge_type] / 3):
             own = edges.of_type(edge_type)[: counts[edge_type]]
             yield Instances(np.column_stack([graph.source[own], graph.target[own]]), own[:, None])
 
