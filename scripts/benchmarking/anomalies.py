@@ -12,7 +12,7 @@ _GBAD_MODES = (("-mdl", "0.2"), ("-mps", "0.3"), ("-prob", "2"))
 _KINDS = ("changed", "missing", "added")
 _LABELS = ("order", "bill", "clerk", "payment", "account", "parcel", "address")
 _EDGES = ((0, 1), (2, 0), (2, 1), (3, 1), (3, 4), (0, 5), (5, 6), (4, 6))
-_SMALL, _LARGE, _PRODUCTS = 50, 110_000, 12
+_SMALL, _LARGE, _PRODUCTS = 40, 110_000, 12
 _SPEEDUP, _START_UPS = 100, 2
 
 

@@ -227,7 +227,9 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
 
 
 @inner
-def _has_relation(target: Target, query: Query, vertex: int, arc: int, side: int) -> bool:
+def _has_relation(
+    target: Target, query: Query, vertex: int | np.int32, arc: int, side: int
+) -> bool:
     """Whether a vertex has all its edges of an edge's label. Then it is a far end that changed."""
     graph, place, spare = target.graph, query.ends[arc, side], 0
     relation, first = target.relation[query.halves[arc, side]], graph.start[vertex]
