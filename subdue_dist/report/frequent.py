@@ -17,7 +17,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     subgraphs = counted(summary.count, f"{query.keep} subgraph")
     share = f"in at least {query.min_support:,} of {counted(summary.examples, 'example')}"
     if query.support == "images":
-        share = f"with at least {counted(query.min_support, 'image')} of each vertex"
+        share = f"with at least {counted(query.support_among(1), 'image')} of each vertex"
     span = f"{sizes[0]} to " if len(sizes) > 1 else ""
     yield f"{subgraphs} {share}" + (f", with {span}{counted(sizes[-1], 'edge')}." if sizes else ".")
     yield from summary.remarks

@@ -11,6 +11,7 @@ from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.mining.wording import folded_lines, top_heading
 from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.results.wording import label_text
 from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
 from treemine.model.forest import Forest, Name
@@ -260,5 +261,4 @@ def _as_decimal(number: int) -> Decimal:
 
 
 def _shown(label: str) -> str:
-    cut = label if len(label) <= _LABEL_WIDTH else label[: _LABEL_WIDTH - 1] + "…"
-    return printable(cut) if cut.strip() else f'"{printable(cut)}"'
+    return label_text(label, _LABEL_WIDTH)

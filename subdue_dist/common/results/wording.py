@@ -9,11 +9,11 @@ INDENT = "   "
 """Of the lines below the heading of a pattern."""
 
 
-def label_text(label: str | None) -> str:
+def label_text(label: str | None, most: int = LONGEST_LABEL) -> str:
     """None stands for any of many values."""
     if label is None:
         return "…"
-    return shown(label, LONGEST_LABEL) if label.strip() else f'"{shown(label, LONGEST_LABEL)}"'
+    return shown(label, most) if label.strip() else f'"{shown(label, most)}"'
 
 
 def wrapped(text: str, most: int) -> list[str]:
