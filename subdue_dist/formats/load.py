@@ -13,6 +13,7 @@ import numpy as np
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.formats.alike import options_for, options_for_file, with_direction, with_reading
 from subdue_dist.formats.arrays import from_arrays, is_arrays
@@ -56,7 +57,7 @@ def load_graph(
         return source.graph
     with collector_paused():
         graph = with_reading(_load(source, options, note), options)
-    path = source if _is_path(source) else None
+    path = source if is_path(source) else None
     if not graph.vertex_count:
         raise InputError("the input holds no vertex", path)
     if graph.vertex_count > MAX_VERTICES:
@@ -99,10 +100,6 @@ def _with_keywords(options: ReadOptions, keywords: dict[str, Any]) -> ReadOption
     return replace(options, **keywords) if keywords else options
 
 
-def _is_path(source: GraphSource) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
 def _is_networkx(source: GraphSource) -> bool:
     return "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph)
 
@@ -119,7 +116,7 @@ def _load(source: GraphSource, options: ReadOptions, note: Note) -> Graph:
             return _read_as(
                 options.format or detected_format(table, options), table, held, options, note
             )
-    if _is_path(source):
+    if is_path(source):
         return _read(source, options, note)
     if isinstance(source, Pattern):
         source = pattern_graph(source)

@@ -13,6 +13,7 @@ from subdue_dist.common.classes import MOST_CLASSES, Classes, Group
 from subdue_dist.common.contrast.class_table import classes_by_id, read_class_table
 from subdue_dist.common.contrast.options import ClassOptions
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.io.notes import Caution, Note, excerpt
 
 _NAMED = 20
@@ -27,10 +28,6 @@ class Sample(NamedTuple):
     mean_sizes: dict[str, float]
     names: tuple[str, ...] | None
     """Those of all the input's examples, if it has any."""
-
-
-def is_path(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def as_groups(source: Any, options: ClassOptions, note: Note) -> list[Group] | None:

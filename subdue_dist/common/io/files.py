@@ -22,6 +22,10 @@ _ALWAYS_UNPACKED, _MOST_SWELLING = 64 << 20, 300
 _CHUNK_BYTES = 1 << 20
 
 
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
 def read_bytes(path: PathName) -> bytes:
     """The contents of a file or of standard input, decompressed if gzipped."""
     with open_binary(path) as file:

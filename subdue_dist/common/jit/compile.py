@@ -20,7 +20,6 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import caching
-from numba.core.runtime import rtsys
 
 from subdue_dist.common.errors import SetupError
 
@@ -29,7 +28,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A job shows these on the master, if it shows anything.
 _log = logging.getLogger(__name__)
 _log.addHandler(logging.NullHandler())
-_FIRST_RUN = "Compiling for this machine. Only the first run waits for this."
+_FIRST_RUN = (
+    "Compiling for this machine. Only the first run waits for this; the `compile` command does it "
+    "all ahead."
+)
 _UNWRITABLE = (
     "The compiled code cannot be saved, so every run compiles it again. "
     "Set NUMBA_CACHE_DIR to a writable folder with some free space."
@@ -99,8 +101,8 @@ class _SharedCache(caching.FunctionCache):
         self._lock = ExitStack()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba would first import all that compiling needs: a quarter of a warm start.
-        rtsys.initialize(target_context)
+        # Numba would first import all that compiling needs, and build its runtime for reference
+        # counts, which no kernel uses: a third of a warm start.
         if (compiled := self._load_overload(sig, target_context)) is not None:
             return compiled
         _log.warning(_FIRST_RUN)
@@ -108,7 +110,10 @@ class _SharedCache(caching.FunctionCache):
         with suppress(OSError):
             lock_file = self._stem.with_name(f"{self._stem.name}.lock")
             fcntl.flock(self._lock.enter_context(lock_file.open("ab")), fcntl.LOCK_EX)
-        return super().load_overload(sig, target_context)
+        # Ranks that waited load one after another, so they too take the quick way.
+        return self._load_overload(sig, target_context) or super().load_overload(
+            sig, target_context
+        )
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:
@@ -137,14 +142,28 @@ def _stamp(module: Path) -> str:
         if (source := pending.pop()) not in sources:
             sources.add(source)
             pending += _own_imports(source)
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()
+    return hashlib.sha256(b"".join(map(_source, sorted(sources)))).hexdigest()
+
+
+_source = cache(Path.read_bytes)
 
 
 @cache
 def _own_imports(module: Path) -> list[Path]:
-    files = []
-    for origin, names in _OWN_IMPORT.findall(module.read_text(encoding="utf-8")):
-        folder = _ROOT.joinpath(*origin.split("."))
-        files += [folder.with_suffix(".py")]
-        files += [folder / f"{name}.py" for name in re.findall(r"\w+", names)]
-    return [file for file in files if file.is_file()]
+    imports = _OWN_IMPORT.findall(_source(module).decode())
+    return [file for origin, names in imports for file in _files_of(origin, names)]
+
+
+def _files_of(origin: str, names: str) -> list[Path]:
+    """The module itself, or those of the names that are modules of a package."""
+    if file := _module_file(origin):
+        return [file]
+    return list(
+        filter(None, (_module_file(f"{origin}.{name}") for name in re.findall(r"\w+", names)))
+    )
+
+
+@cache
+def _module_file(name: str) -> Path | None:
+    file = _ROOT / f"{name.replace('.', '/')}.py"
+    return file if file.is_file() else None

@@ -5,12 +5,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from os import PathLike
 from typing import Any, ClassVar
 
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io import json_file
-from subdue_dist.common.io.files import PathName, check_apart, read_bytes
+from subdue_dist.common.io.files import PathName, check_apart, is_path, read_bytes
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
@@ -96,10 +95,10 @@ class Drawing(ABC):
         self, subject: Any, path: PathName, source: Any, load: Callable[[Fields], Any]
     ) -> None:
         """`source` is the input that was searched, or None. `load` reads it for a result."""
-        check_page(path, filter(_is_path, [subject, source]))
-        name = file_name(source) if _is_path(source) else None
+        check_page(path, filter(is_path, [subject, source]))
+        name = file_name(source) if is_path(source) else None
         with _reading(subject):
-            start = first_bytes(subject) if _is_path(subject) else b""
+            start = first_bytes(subject) if is_path(subject) else b""
             if (document := self._document(subject, start)) is not None:
                 data = None if source is None else load(document)
                 report = self.kinds.page(document, data or self.kept_input(subject, document))
@@ -108,7 +107,7 @@ class Drawing(ABC):
             elif start and (given := self.given_patterns(subject)):
                 report = given
             else:
-                what = subject if _is_path(subject) else f"a {type(subject).__name__}"
+                what = subject if is_path(subject) else f"a {type(subject).__name__}"
                 raise UsageError(
                     f"a page is made from a whole result, or a listing's .summary, not from {what}."
                     " `draw` takes patterns and data"
@@ -118,7 +117,7 @@ class Drawing(ABC):
     def _result_figure(self, subject: Any, top: int) -> Figure | None:
         """None for data."""
         with _reading(subject):
-            start = first_bytes(subject) if _is_path(subject) else b""
+            start = first_bytes(subject) if is_path(subject) else b""
             if (document := self._document(subject, start)) is not None:
                 return self.kinds.page(document).figure(top)
             if start and (patterns := self.listing(subject, start)):
@@ -159,9 +158,5 @@ def write_json(result: Result, path: PathName) -> None:
     json_file.write_json(result.to_fields(), path)
 
 
-def _is_path(subject: Any) -> bool:
-    return isinstance(subject, str | PathLike)
-
-
 def _reading(subject: Any) -> AbstractContextManager[None]:
-    return reading_result(subject) if _is_path(subject) else nullcontext()
+    return reading_result(subject) if is_path(subject) else nullcontext()
