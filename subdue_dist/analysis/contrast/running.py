@@ -8,8 +8,9 @@ import numpy as np
 from subdue_dist.analysis.contrast.options import SubgraphContrastOptions
 from subdue_dist.analysis.contrast.result import Contrast
 from subdue_dist.common.classes import Group
-from subdue_dist.common.contrast.grouping import as_groups, choose_sample, is_path
+from subdue_dist.common.contrast.grouping import as_groups, choose_sample
 from subdue_dist.common.contrast.running import run_contrast
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mining.protocol import Numbers
 from subdue_dist.common.mpi.checkpoint import Checkpoint
