@@ -6,6 +6,7 @@ Output shown under a command must appear in what it prints, in order; `...` skip
 import doctest
 import importlib
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -16,7 +17,7 @@ import subdue_dist.cli
 import treemine.cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 PROGRAMS = {"subdue": subdue_dist.cli.main, "treemine": treemine.cli.main}
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.M | re.S)
 
@@ -70,3 +71,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_api_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "write-api-reference"))
+    written = script["PAGE"].read_text(encoding="utf-8")
+    assert written == script["page"](), "run scripts/write-api-reference"

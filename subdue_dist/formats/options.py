@@ -47,7 +47,7 @@ class HeldFrame:
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    """None leaves a choice to the format. See docs/graph-formats.md."""
+    """None leaves a choice to the format. See docs/reference/graph-formats.md."""
 
     title = "reading the graph"
 

@@ -1,4 +1,4 @@
-"""The recipe for a new measure in docs/architecture.md: one class and one registration."""
+"""The recipe for a new measure in docs/methods/architecture.md: one class and one registration."""
 
 import json
 

@@ -77,7 +77,7 @@ PROGRAMS = {
 
 @pytest.fixture(params=PROGRAMS)
 def extended(request, tmp_path, monkeypatch):
-    """A program with a new kind and its command, added as docs/architecture.md says."""
+    """A program with a new kind and its command, added as docs/methods/architecture.md says."""
     name = request.param
     kinds, commands = import_module(f"{name}.report.kinds"), import_module(f"{name}.commands")
     for package, source in (

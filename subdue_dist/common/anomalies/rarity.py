@@ -1,4 +1,4 @@
-"""When a deviation is rare, and its score. docs/anomalies.md gives the reasons."""
+"""When a deviation is rare, and its score. docs/methods/summaries.md gives the reasons."""
 
 from collections.abc import Iterable
 from math import log2, sqrt

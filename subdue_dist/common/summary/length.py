@@ -1,4 +1,4 @@
-"""The description length of a summary, in bits. docs/summaries.md defines the code.
+"""The description length of a summary, in bits. docs/methods/summaries.md defines the code.
 
 The vertices and their labels are sent first. A pattern then has some number of possible *places*,
 and its instances are sent as one multiset of them. What no instance covers is sent in the same

@@ -1,4 +1,4 @@
-"""The code of docs/summaries.md, counted in whole numbers, and the rebuilding of an input.
+"""The code of docs/methods/summaries.md, counted in whole numbers, and the rebuilding of an input.
 
 An edge is (source, target, label, directed). A pattern is (labels, edges, instances).
 """
