@@ -3,7 +3,7 @@ import random
 import pytest
 
 from subdue_dist import cluster, discover, grammar
-from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
 from subdue_dist.discovery.hierarchy import levels, sweep
 from subdue_dist.discovery.hierarchy.compress import Compressor
@@ -96,7 +96,7 @@ def test_a_checkpoint_leads_to_the_same_answer(monkeypatch, tmp_path, has_sweeps
 def test_a_stop_within_a_sweep_leaves_a_whole_result(monkeypatch):
     graph, applied, apply = repetitive(0), [], Compressor.apply
     monkeypatch.setattr(Compressor, "apply", lambda *given: applied.append(apply(*given)))
-    monkeypatch.setattr(Job, "stop_reason", lambda _: "asked to" if len(applied) >= 2 else None)
+    monkeypatch.setattr(Ranks, "listen", lambda _: "asked to" if len(applied) >= 2 else None)
     result = discover(graph, iterations=0, **SMALL)
     assert (len(result.iterations), len(swept(result)), result.ended) == (2, 1, None)
     check_result(graph, result)
