@@ -83,6 +83,8 @@ class GraphAnomaly(Anomaly):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphAnomalies(Anomalies[GraphAnomaly]):
+    """The normal patterns of a graph, and the places that deviate from them."""
+
     place_columns = ("example", "vertex")
 
     graph: Graph

@@ -52,6 +52,8 @@ class GraphPart(Part):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphSummary(Summary[GraphPart]):
+    """The patterns that together describe a graph, and the edges that they leave."""
+
     graph: Graph
     example_names: tuple[str, ...] | None
 

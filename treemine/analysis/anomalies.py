@@ -100,6 +100,8 @@ class TreeAnomaly(Anomaly):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeAnomalies(Anomalies[TreeAnomaly]):
+    """The normal patterns of a forest, and the places that deviate from them."""
+
     place_columns = ("tree", "node")
 
     forest: Forest

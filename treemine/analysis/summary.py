@@ -57,6 +57,8 @@ class TreePart(Part):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeSummary(Summary[TreePart]):
+    """The patterns that together describe a forest, and the edges that they leave."""
+
     forest: Forest
     ordered: bool
 

@@ -57,6 +57,8 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class Classifier(Result):
+    """A decision tree whose tests are substructures."""
+
     kind = "classifier"
 
     classes: tuple[str, ...]

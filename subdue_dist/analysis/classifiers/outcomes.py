@@ -41,6 +41,8 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class Classification(Result):
+    """The class that a classifier gave each example, and the tests that decided it."""
+
     kind = "classification"
 
     classifier: Classifier
@@ -129,6 +131,8 @@ class Fold:
 
 @dataclass(frozen=True)
 class Training(Result):
+    """A classifier, with its accuracy on the training set and in cross-validation."""
+
     kind = "training"
 
     classifier: Classifier

@@ -30,6 +30,8 @@ class Concept:
 
 
 class Clustering(Description):
+    """The lattice of concepts that compress a graph."""
+
     kind = "clustering"
 
     @property

@@ -40,6 +40,8 @@ class Production:
 
 
 class Grammar(Description):
+    """The productions that compress a graph, and the start graph that they leave."""
+
     kind = "grammar"
 
     @property
