@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.lists import first_at_least
+from subdue_dist.common.jit.record_arrays import row_type
 from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
 from subdue_dist.common.summary.packing import Instances
 
@@ -21,11 +22,10 @@ _TRIES_AN_EDGE, _SLOTS_A_VERTEX = 32, 256
 _MOST_GRAPH_EDITS = 4
 _NO_MATCH = 1 << 30
 
-LEVEL = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("arc", "side", "is_closing", "phase", "slot", "end", "changes", "missing")
-    ]
+LEVEL = row_type(
+    **dict.fromkeys(
+        ("arc", "side", "is_closing", "phase", "slot", "end", "changes", "missing"), np.int64
+    )
 )
 """One edge of the search. `changes` and `missing` count the edits made before it."""
 
