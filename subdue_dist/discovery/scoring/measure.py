@@ -86,7 +86,7 @@ class Compression:
             before = self.length(negatives)
             after = self.compressed_length(negatives + changes[1], pattern, labels)
             whole, cost = whole + before, cost + (before - min(after, before))
-        return whole / cost
+        return float(whole / cost)
 
     def length(self, counts: GraphCounts) -> float:
         return self.definition.length(counts, self.label_count)
