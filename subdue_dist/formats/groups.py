@@ -51,6 +51,11 @@ def _in_group(group: Group, graph: Graph) -> Graph:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    for inner, folders, _ in os.walk(folder):
+    for inner, folders, _ in os.walk(folder, onerror=_refuse):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
         yield from files_in(Path(inner))
+
+
+def _refuse(error: OSError) -> None:
+    """`os.walk` would pass over a folder that it cannot list."""
+    raise InputError(error.strerror or str(error), error.filename) from None
