@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import subdue_dist
+from tests.common.processes import SUBDUE, succeed
 from tests.report.support import (
     HOUSES,
     having,
@@ -222,3 +223,9 @@ def test_the_wrong_graph_is_refused(out, tmp_path):
     with pytest.raises(subdue_dist.UsageError, match="not the graph"):
         subdue_dist.write_html(subdue_dist.discover(HOUSES), out, two_classes(tmp_path / "g.g"))
     assert not out.exists()
+
+
+def test_a_page_on_standard_output_is_not_mixed_with_the_report():
+    done = succeed(*SUBDUE, HOUSES, "--html", "/dev/stdout")
+    assert done.stdout.lower().startswith("<!doctype html>")
+    assert "Substructure: value" in done.stderr

@@ -97,7 +97,7 @@ class Outputs(ABC):
 
     def show(self, lines: Iterable[str]) -> None:
         """Print for a person, out of the way of anything else on standard output."""
-        is_taken = self._out in STANDARD_OUTPUT or self._table in STANDARD_OUTPUT
+        is_taken = any(path in STANDARD_OUTPUT for path in (self._out, self._table, self._html))
         (sys.stderr if is_taken else sys.stdout).writelines(f"{printable(x)}\n" for x in lines)
 
     def _check(self, outputs: Sequence[str | None]) -> None:
