@@ -96,7 +96,7 @@ def positions_of(
     Joined in the order of the ranks, the `declared` keys are those of all vertices.
     `own_edge_start` groups this rank's `ends` by example.
     """
-    first = sum(ranks.allgather(len(declared))[: ranks.rank])
+    first = ranks.sum_before(len(declared))
     own_start = np.clip(example_start - first, 0, len(declared))
     own_bases = set()
     for row in range(0, len(declared), _BATCH):

@@ -39,13 +39,13 @@ def build_part(
     edge_count = ranks.allreduce(len(columns[0]), add)
     route = Route(ranks, gathered(holder, columns[0]), gathered(holder, columns[1]))
     edges = TypedEdges(*(route.send(columns.pop(0)) for _ in TypedEdges._fields))
-    first = sum(ranks.allgather(len(own.ids))[: ranks.rank])
+    first = ranks.sum_before(len(own.ids))
     ids = Route(ranks, holder[first : first + len(own.ids)]).send(own.ids)
     del route
 
     table = _local_numbers(holder == ranks.rank, edges)
     position, ghosts = (_vertices_in(table, column) for column in (_OWNED, _GHOSTS))
-    first = sum(ranks.allgather(len(position))[: ranks.rank])
+    first = ranks.sum_before(len(position))
     if components:
         order = _by_component(ranks, components, holder)
         place = _places_in(order, len(ghosts))

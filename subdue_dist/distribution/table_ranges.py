@@ -128,7 +128,7 @@ def _implied_vertices(
     _, firsts, place = np.unique(route.send(order), return_index=True, return_inverse=True)
     ids = route.send(ids)
     require(ranks, (ids[firsts][place] == ids).all())  # not so for 7 among n7 and n07
-    first = sum(ranks.allgather(len(firsts))[: ranks.rank])
+    first = ranks.sum_before(len(firsts))
     position = route.reply((first + place).astype(np.int32))
     return ids[firsts], [position[each] for each in places]
 
@@ -140,7 +140,7 @@ def _order_of_texts(ranks: Ranks, ids: list[str], keys: Keys, places: list[Ints]
     if ranks.allreduce(numbers is not None, and_):
         assert numbers is not None
         return numbers[: len(ids)]
-    earlier = sum(ranks.allgather(len(places[0]))[: ranks.rank])
+    earlier = ranks.sum_before(len(places[0]))
     mentions = edge_list.first_mentions(places[0], places[1], len(ids)) + 2 * earlier
     route = Route(ranks, scrambled(keys) % ranks.size)
     # Mentions arrive in the order of the ranks, and so of the file.

@@ -6,6 +6,7 @@ from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.extras import require
+from subdue_dist.common.io.quotes import quoted
 from subdue_dist.formats.options import FilePath
 
 PARQUET = b"PAR1\x15"
@@ -49,7 +50,7 @@ def _parquet_csv(data: bytes, path: FilePath) -> Iterator[bytes]:
 def _csv(names: list[str], batches: Iterable[Any]) -> Iterator[bytes]:
     import pyarrow.csv
 
-    yield (",".join('"{}"'.format(name.replace('"', '""')) for name in names) + "\n").encode()
+    yield (",".join(map(quoted, names)) + "\n").encode()
     for batch in batches:
         text = io.BytesIO()
         table = pyarrow.table(list(map(_writable, batch.columns)), names=names)

@@ -198,10 +198,11 @@ class Changes:
             values = self._value_counts(slot, groups)
             usual = self._count(frozenset(), groups[0].edits[slot].near)
             total = usual + values.total()
+            if 2 * usual <= total:
+                continue
             alike = {n: pooled(n, values.values()) for n in {0, *values.values()}}
             counts = {n: Counts(total, usual, n, k) for n, k in alike.items() if is_rare(k, total)}
-            if 2 * usual > total:
-                yield from self._listed(groups, slot, values, counts)
+            yield from self._listed(groups, slot, values, counts)
 
     def _listed(
         self,

@@ -101,7 +101,8 @@ def _rows(path: PathName) -> Rows:
         data = read_at_most(file, _MAX_BYTES, path, "keep only the ids and the classes")
     try:
         text = data.decode("utf-8-sig")
-        delimiter = max(",;\t|", key=lambda each: sum(each in line for line in text.splitlines()))
+        lines = text.splitlines()
+        delimiter = max(",;\t|", key=lambda each: sum(each in line for line in lines))
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
         )

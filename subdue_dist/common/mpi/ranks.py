@@ -82,6 +82,10 @@ class Ranks:
         self._flush()
         return values[self.size - self.rank :] + values[: self.size - self.rank]
 
+    def sum_before(self, count: int) -> int:
+        """The sum of the counts of the lower ranks."""
+        return sum(self.allgather(count)[: self.rank])
+
     def allreduce(self, value: Value, combine: Callable[[Value, Value], Value]) -> Value:
         """All values combined in rank order, on every rank. No rank combines over log2(size)."""
         step = 1
