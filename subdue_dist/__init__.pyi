@@ -1,11 +1,11 @@
-from .analysis.anomalies import GraphAnomalies as GraphAnomalies
+from .analysis.anomalies.graphs import GraphAnomalies as GraphAnomalies
 from .analysis.classifiers.classifier import Classifier as Classifier
 from .analysis.classifiers.outcomes import Classification as Classification
 from .analysis.classifiers.outcomes import Training as Training
 from .analysis.contrast.result import Contrast as Contrast
 from .analysis.matching.comparison import Match as Match
 from .analysis.matching.finding import Finding as Finding
-from .analysis.summary import GraphSummary as GraphSummary
+from .analysis.summary.graphs import GraphSummary as GraphSummary
 from .api.contrasting import contrast as contrast
 from .api.descriptions import cluster as cluster
 from .api.descriptions import grammar as grammar

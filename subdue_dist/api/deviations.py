@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from subdue_dist.analysis.anomalies import GraphAnomalies, run_anomalies
-from subdue_dist.common.anomalies.options import AnomalyOptions
+from subdue_dist.analysis.anomalies.graphs import GraphAnomalies, run_anomalies
+from subdue_dist.analysis.anomalies.options import AnomalyOptions
 from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.common.options import public

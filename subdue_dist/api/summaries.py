@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from subdue_dist.analysis.summary import GraphSummary, run_summary
+from subdue_dist.analysis.summary.graphs import GraphSummary, run_summary
 from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.common.options import public

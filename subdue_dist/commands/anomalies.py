@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from subdue_dist.analysis.anomalies.options import AnomalyListOptions, AnomalyOptions
 from subdue_dist.commands.outputs import GraphOutputs
-from subdue_dist.common.anomalies.options import AnomalyListOptions, AnomalyOptions
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
@@ -25,6 +25,6 @@ def run(job: Job, args: Namespace) -> None:
     top, normal = given(args, AnomalyListOptions).top, given(args, AnomalyOptions).normal
     outputs = _Outputs(job, args)
 
-    from subdue_dist.analysis.anomalies import run_anomalies
+    from subdue_dist.analysis.anomalies.graphs import run_anomalies
 
     outputs.write(run_anomalies(job, args.graph, normal, given(args, ReadOptions)), top=top)

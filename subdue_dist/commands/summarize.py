@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from subdue_dist.analysis.summary.options import SummaryOptions
 from subdue_dist.commands.outputs import GraphOutputs
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.summary.options import SummaryOptions
 from subdue_dist.formats.options import ReadOptions
 
 
@@ -20,6 +20,6 @@ def run(job: Job, args: Namespace) -> None:
     top = given(args, SummaryOptions).top
     outputs = GraphOutputs(job, args)
 
-    from subdue_dist.analysis.summary import run_summary
+    from subdue_dist.analysis.summary.graphs import run_summary
 
     outputs.write(run_summary(job, outputs.source, given(args, ReadOptions)), top=top)

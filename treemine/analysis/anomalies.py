@@ -7,13 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from subdue_dist.common.anomalies.data import Arrays, Data
-from subdue_dist.common.anomalies.result import Anomalies, Anomaly, Branch, Deviation, NormalPattern
-from subdue_dist.common.anomalies.running import judge
+from subdue_dist.analysis.anomalies.data import Arrays, Data
+from subdue_dist.analysis.anomalies.result import (
+    Anomalies,
+    Anomaly,
+    Branch,
+    Deviation,
+    NormalPattern,
+)
+from subdue_dist.analysis.anomalies.running import judge
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
 from treemine.analysis.summary import summary_of
 from treemine.model.forest import Forest, Name
 from treemine.model.pattern import Pattern

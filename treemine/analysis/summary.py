@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.analysis.summary.choosing import Chosen, choose, leftovers
+from subdue_dist.analysis.summary.result import Part, Summary
+from subdue_dist.analysis.summary.variants import variants
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.report import spread
-from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
-from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.result import Part, Summary
-from subdue_dist.common.summary.variants import variants
+from subdue_dist.model.typed_graph import TypedGraph
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
 
@@ -97,7 +97,7 @@ def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSum
     with job.phase("searching"):
         child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
         ends, directed = (forest.parent[child], child), np.ones(len(child), np.bool_)
-        edges = TypedEdges(forest.label, ends, np.zeros_like(child), directed, True, ordered)
+        edges = TypedGraph(forest.label, ends, np.zeros_like(child), directed, True, ordered)
         cover = choose(job, edges, identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
     classes = listed_classes(forest.classes)

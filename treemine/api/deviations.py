@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from subdue_dist.common.anomalies.options import AnomalyOptions
+from subdue_dist.analysis.anomalies.options import AnomalyOptions
 from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.common.options import public

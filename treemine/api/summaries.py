@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 
+from subdue_dist.analysis.summary.options import SiblingOptions
 from subdue_dist.common.mpi.job import Execution
 from subdue_dist.common.mpi.launch import MasterOnly, run
 from subdue_dist.common.options import public
-from subdue_dist.common.summary.options import SiblingOptions
 from treemine.analysis.summary import TreeSummary, run_summary
 from treemine.formats import ReadOptions, Source, load_forest
 

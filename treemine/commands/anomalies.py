@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from subdue_dist.common.anomalies.options import AnomalyListOptions, AnomalyOptions
+from subdue_dist.analysis.anomalies.options import AnomalyListOptions, AnomalyOptions
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from subdue_dist.analysis.summary.options import SiblingOptions, SummaryOptions
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.summary.options import SiblingOptions, SummaryOptions
 from treemine.commands.outputs import TreeOutputs, add_inputs
 from treemine.formats.options import ReadOptions
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from subdue_dist.analysis.anomalies import GraphAnomalies
-from subdue_dist.common.anomalies.page import Drawable, anomalies_page
-from subdue_dist.common.anomalies.report import anomaly_lines
-from subdue_dist.common.anomalies.result import Shape
+from subdue_dist.analysis.anomalies.graphs import GraphAnomalies
+from subdue_dist.analysis.anomalies.result import Shape
 from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variant
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
+from subdue_dist.report.shared.anomalies import anomaly_lines
+from subdue_dist.report.shared.anomaly_page import Drawable, anomalies_page
 from subdue_dist.report.spelling import Spelling
 from subdue_dist.report.text import example_text, numbering_lines, size_text
 

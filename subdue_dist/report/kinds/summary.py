@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from subdue_dist.analysis.summary import GraphPart, GraphSummary
+from subdue_dist.analysis.summary.graphs import GraphPart, GraphSummary
+from subdue_dist.analysis.summary.result import Leftover
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text, wrapped
-from subdue_dist.common.summary.report import summary_lines, summary_page
-from subdue_dist.common.summary.result import Leftover
 from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
 from subdue_dist.report.diagrams import locator
+from subdue_dist.report.shared.summary import summary_lines, summary_page
 from subdue_dist.report.spelling import Spelling, arrow
 from subdue_dist.report.text import example_text, numbering_lines, size_text
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from subdue_dist.common.anomalies.page import Drawable, anomalies_page
-from subdue_dist.common.anomalies.report import anomaly_lines
-from subdue_dist.common.anomalies.result import PlainEdge, Shape
+from subdue_dist.analysis.anomalies.result import PlainEdge, Shape
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import wrapped
+from subdue_dist.report.shared.anomalies import anomaly_lines
+from subdue_dist.report.shared.anomaly_page import Drawable, anomalies_page
 from treemine.analysis.anomalies import TreeAnomalies, TreeAnomaly
 from treemine.model.excerpts import source_of
 from treemine.model.forest import Forest

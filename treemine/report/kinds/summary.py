@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from subdue_dist.analysis.summary.result import Leftover
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, spread
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import label_text, wrapped
-from subdue_dist.common.summary.report import summary_lines, summary_page
-from subdue_dist.common.summary.result import Leftover
+from subdue_dist.report.shared.summary import summary_lines, summary_page
 from treemine.analysis.summary import TreePart, TreeSummary
 from treemine.model.excerpts import source_of
 from treemine.model.forest import Forest

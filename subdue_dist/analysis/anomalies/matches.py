@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.anomalies.aligning import ABSENT, LEVEL, Query, State, Target, align
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.normal import Normal
-from subdue_dist.common.anomalies.rarity import most_rare
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.normal import Normal
+from subdue_dist.analysis.anomalies.rarity import most_rare
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
+from subdue_dist.isomorphism.inexact.anchored import ABSENT, LEVEL, Query, State, Target, align
 
 _CELLS_A_CALL = 1 << 18
 

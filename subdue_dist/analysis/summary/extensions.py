@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.lists import first_at_least
-from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
-from subdue_dist.common.summary.packing import COVERED, Instances, Packer
-from subdue_dist.common.summary.steps import NONE, Step, Steps, children
+from subdue_dist.isomorphism.edge_disjoint import COVERED, Instances, Packer
+from subdue_dist.model.steps import NONE, Step, Steps, children
+from subdue_dist.model.typed_graph import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
 
 _SAMPLED_INSTANCES = 128
 _SAMPLED_EDGES, _FIRST_EDGES = 48, 12

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import number_rows
-from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.steps import (
+from subdue_dist.isomorphism.edge_disjoint import Left
+from subdue_dist.model.steps import (
     Steps,
     arcs,
     twin_counts,
@@ -21,6 +21,7 @@ from subdue_dist.common.summary.steps import (
     vertex_count,
     vertex_labels,
 )
+from subdue_dist.model.typed_graph import TypedGraph
 
 _LN2 = log(2)
 _MANY_PLACES = 32
@@ -49,28 +50,8 @@ def _instance_bits(place_bits: float, count: int) -> float:
     return number_bits(count) + multiset_bits(place_bits, count) if count else 0
 
 
-class Left:
-    """How many edges of each type lie in no instance."""
-
-    def __init__(self, edges: TypedEdges) -> None:
-        self.counts = edges.type_counts.copy()
-        self.types = len(self.counts)
-        """How many of the counts are above 0."""
-
-    def most(self, steps: Steps) -> int:
-        """The number of instances for which there are edges."""
-        return min(int(self.counts[kind]) // each for kind, each in type_counts(steps).items())
-
-    def remove(self, steps: Steps, instances: int) -> None:
-        """A negative number puts instances back."""
-        for kind, each in type_counts(steps).items():
-            self.types -= bool(self.counts[kind])
-            self.counts[kind] -= each * instances
-            self.types += bool(self.counts[kind])
-
-
 class Code:
-    def __init__(self, edges: TypedEdges) -> None:
+    def __init__(self, edges: TypedGraph) -> None:
         self._edges, types = edges, edges.types
         is_alike = types.source_label == types.target_label
         sources = edges.label_counts[types.source_label].astype(float)

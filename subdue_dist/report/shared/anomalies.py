@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from subdue_dist.common.anomalies.result import Anomalies, NormalPattern, Own, sentence
+from subdue_dist.analysis.anomalies.result import Anomalies, NormalPattern, Own, sentence
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.results.wording import wrapped
 

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from subdue_dist.common.summary.edges import TypedEdges
+from subdue_dist.model.typed_graph import TypedGraph
 
 NONE = -1
 
@@ -27,7 +27,7 @@ def vertex_count(steps: Steps) -> int:
     return 1 + max(step.far for step in steps)
 
 
-def vertex_labels(steps: Steps, edges: TypedEdges) -> list[int]:
+def vertex_labels(steps: Steps, edges: TypedGraph) -> list[int]:
     labels = [int(edges.near_label[steps[0].half_type])]
     for step in steps:
         if step.far == len(labels):
@@ -49,7 +49,7 @@ def type_counts(steps: Steps) -> Counter[int]:
     return Counter(step.half_type >> 1 for step in steps)
 
 
-def half_edges(steps: Steps, edges: TypedEdges) -> list[list[tuple[int, int]]]:
+def half_edges(steps: Steps, edges: TypedGraph) -> list[list[tuple[int, int]]]:
     """For each vertex, the half-edge type and the neighbour of each of its edges."""
     own: list[list[tuple[int, int]]] = [[] for _ in range(vertex_count(steps))]
     for near, half_type, far, _, _ in steps:
@@ -70,7 +70,7 @@ def children(steps: Steps) -> list[list[int]]:
     return below
 
 
-def twin_counts(steps: Steps, edges: TypedEdges) -> list[int]:
+def twin_counts(steps: Steps, edges: TypedGraph) -> list[int]:
     """The size of each class of vertices of which any two can be swapped."""
     own = half_edges(steps, edges)
 

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.analysis.summary.choosing import Chosen, choose, leftovers
+from subdue_dist.analysis.summary.result import Part, Summary
+from subdue_dist.analysis.summary.variants import variants
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.summary.choosing import Chosen, choose, leftovers
-from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.result import Part, Summary
-from subdue_dist.common.summary.steps import arcs, vertex_labels
-from subdue_dist.common.summary.variants import variants
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.steps import arcs, vertex_labels
 from subdue_dist.model.substructure import Instance
+from subdue_dist.model.typed_graph import TypedGraph
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ def summary_of(job: Job, graph: Graph) -> GraphSummary:
     identity = {"command": "summarize", "input": is_saved and graph.fingerprint()}
     with job.phase("searching"):
         ends = graph.source, graph.target
-        edges = TypedEdges(graph.vertex_label, ends, graph.edge_label, graph.directed)
+        edges = TypedGraph(graph.vertex_label, ends, graph.edge_label, graph.directed)
         cover = choose(job, edges, identity)
     heads = variants([chosen.steps for chosen in cover.patterns], edges)
     classes = listed_classes(graph.example_classes)
@@ -88,7 +88,7 @@ def summary_of(job: Job, graph: Graph) -> GraphSummary:
 
 
 def _part(
-    chosen: Chosen, head: int | None, edges: TypedEdges, graph: Graph, classes: Classes | None
+    chosen: Chosen, head: int | None, edges: TypedGraph, graph: Graph, classes: Classes | None
 ) -> GraphPart:
     labels, types = graph.labels, edges.types
     pattern = Pattern(

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from subdue_dist.analysis.summary import summary_of
-from subdue_dist.common.anomalies.data import Arrays, Data
-from subdue_dist.common.anomalies.result import (
+from subdue_dist.analysis.anomalies.data import Arrays, Data
+from subdue_dist.analysis.anomalies.result import (
     Anomalies,
     Anomaly,
     Branch,
@@ -13,13 +12,14 @@ from subdue_dist.common.anomalies.result import (
     NormalPattern,
     Shape,
 )
-from subdue_dist.common.anomalies.running import judge
+from subdue_dist.analysis.anomalies.running import judge
+from subdue_dist.analysis.summary.graphs import summary_of
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
-from subdue_dist.common.summary.packing import Instances
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats.options import GraphSource, ReadOptions
+from subdue_dist.isomorphism.edge_disjoint import Instances
 from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from subdue_dist.analysis.summary.result import Leftover, Own, Part, Summary
 from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import INDENT, label_text, wrapped
-from subdue_dist.common.summary.result import Leftover, Own, Part, Summary
 
 _SHOWN_LEFTOVERS, _NAMED_LABELS = 5, 2
 

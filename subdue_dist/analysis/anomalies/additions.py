@@ -8,14 +8,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.anomalies.aligning import ABSENT
-from subdue_dist.common.anomalies.data import Data, Extras
-from subdue_dist.common.anomalies.findings import Counts, Finding
-from subdue_dist.common.anomalies.normal import Normal
-from subdue_dist.common.anomalies.rarity import about_as_rare, is_rare, most_rare
+from subdue_dist.analysis.anomalies.data import Data, Extras
+from subdue_dist.analysis.anomalies.findings import Counts, Finding
+from subdue_dist.analysis.anomalies.normal import Normal
+from subdue_dist.analysis.anomalies.rarity import about_as_rare, is_rare, most_rare
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.summary.edges import TYPE_SHIFT
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
+from subdue_dist.isomorphism.inexact.anchored import ABSENT
+from subdue_dist.model.typed_graph import TYPE_SHIFT
 
 
 def additions(data: Data, normal: Normal, found: Instances) -> Iterator[Finding]:

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from subdue_dist.common.anomalies.aligning import ABSENT
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.findings import Finding
-from subdue_dist.common.anomalies.normal import Normal
-from subdue_dist.common.anomalies.rarity import score
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.findings import Finding
+from subdue_dist.analysis.anomalies.normal import Normal
+from subdue_dist.analysis.anomalies.rarity import score
+from subdue_dist.isomorphism.inexact.anchored import ABSENT
 
 _KINDS = ("changed", "missing", "added")
 

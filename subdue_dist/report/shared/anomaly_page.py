@@ -5,8 +5,7 @@ from itertools import groupby, islice
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-from subdue_dist.common.anomalies.report import verdict
-from subdue_dist.common.anomalies.result import Shape
+from subdue_dist.analysis.anomalies.result import Shape
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted
@@ -21,6 +20,7 @@ from subdue_dist.common.pictures.report import (
     spread,
 )
 from subdue_dist.common.results.result import Fields
+from subdue_dist.report.shared.anomalies import verdict
 
 _HEADING_WIDTH, _HEADING_LINES = 60, 3
 

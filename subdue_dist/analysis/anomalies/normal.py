@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.rarity import most_rare
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.rarity import most_rare
+from subdue_dist.analysis.summary.extensions import evenly
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.summary.edges import NEIGHBOUR_MASK
-from subdue_dist.common.summary.extensions import evenly
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
+from subdue_dist.model.typed_graph import NEIGHBOUR_MASK
 
 _SAMPLED, _LEAST_INSTANCES = 2000, 3
 _MOST_SEEDS, _MOST_EDGES = 200, 100

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import number_rows, spans
-from subdue_dist.common.summary.edges import TYPE_SHIFT, TypedEdges
+from subdue_dist.model.typed_graph import TYPE_SHIFT, TypedGraph
 
 
 class Arrays(NamedTuple):
@@ -52,7 +52,7 @@ class Data:
         self.counted_to = len((normal or judged).vertex_label)
         self.judged_from = 0 if normal is None else self.counted_to
         ends = whole.source, whole.target
-        self.edges = TypedEdges(self.vertex_label, ends, *whole[4:], is_forest)
+        self.edges = TypedGraph(self.vertex_label, ends, *whole[4:], is_forest)
         self.incidence, types = self.edges.incidence, self.edges.types
         halves = np.arange(len(self.edges.near_label))
         self.far_label = self.edges.near_label[halves ^ 1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from subdue_dist.common.anomalies.findings import Counts, Kind
+from subdue_dist.analysis.anomalies.findings import Counts, Kind
 from subdue_dist.common.io.json_file import LongList
 from subdue_dist.common.results.result import Result
 

@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.analysis.summary.growing import Candidate, Grower
+from subdue_dist.analysis.summary.length import Code
+from subdue_dist.analysis.summary.result import Leftover
 from subdue_dist.common.arrays import number_rows
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.growing import Candidate, Grower
-from subdue_dist.common.summary.length import Code, Left
-from subdue_dist.common.summary.packing import Instances, Packer
-from subdue_dist.common.summary.result import Leftover
-from subdue_dist.common.summary.steps import Step, Steps, type_counts, vertex_count
+from subdue_dist.isomorphism.edge_disjoint import Instances, Left, Packer
+from subdue_dist.model.steps import Step, Steps, type_counts, vertex_count
+from subdue_dist.model.typed_graph import TypedGraph
 
 _MOST_SEEDS = 4096
 _BATCH = 24
@@ -50,7 +50,7 @@ class Cover(NamedTuple):
     """The description length without patterns."""
 
 
-def choose(job: Job, edges: TypedEdges, identity: Mapping[str, Any]) -> Cover:
+def choose(job: Job, edges: TypedGraph, identity: Mapping[str, Any]) -> Cover:
     """Collective. `identity` names the input and the options, for the master's checkpoint."""
     checkpoint, search = job.checkpoint(identity), _Search(job, edges)
     if (state := job.ranks.broadcast(checkpoint.load())) is not None:
@@ -69,7 +69,7 @@ def choose(job: Job, edges: TypedEdges, identity: Mapping[str, Any]) -> Cover:
 
 
 class _Search:
-    def __init__(self, job: Job, edges: TypedEdges) -> None:
+    def __init__(self, job: Job, edges: TypedGraph) -> None:
         self._job, self.packer, self.code = job, Packer(edges), Code(edges)
         self._grower = Grower(self.packer, self.code, job.is_stopping)
         self._seeds = np.argsort(-edges.type_counts, kind="stable")[:_MOST_SEEDS]
@@ -217,7 +217,7 @@ class _Search:
         }
 
 
-def _pruned(chosen: list[Chosen], edges: TypedEdges, code: Code) -> tuple[list[Chosen], Left]:
+def _pruned(chosen: list[Chosen], edges: TypedGraph, code: Code) -> tuple[list[Chosen], Left]:
     """Drop any pattern without which the whole is no longer, and share the saving out again."""
     while True:
         left, kept = Left(edges), []
@@ -242,7 +242,7 @@ def _steps(rows: NDArray[np.int64]) -> Steps:
     return tuple(Step(*row) for row in rows.tolist())
 
 
-def leftovers(cover: Cover, edges: TypedEdges, labels: Sequence[str]) -> list[Leftover]:
+def leftovers(cover: Cover, edges: TypedGraph, labels: Sequence[str]) -> list[Leftover]:
     types, (to_targets, to_sources) = edges.types, edges.to_values.reshape(-1, 2).T
     source = np.where(to_sources & ~to_targets, len(labels), types.source_label)
     target = np.where(to_targets, len(labels), types.target_label)

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from subdue_dist.common.summary.edges import TypedEdges
-from subdue_dist.common.summary.steps import Steps, arcs, children, half_edges
+from subdue_dist.model.steps import Steps, arcs, children, half_edges
+from subdue_dist.model.typed_graph import TypedGraph
 
 _MANY_FEATURES = 6
 
 
-def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
+def variants(patterns: Sequence[Steps], edges: TypedGraph) -> list[int | None]:
     """For each pattern, the earlier one that it is a variant of. That one is no variant itself.
 
     A variant has at least half of its features in common with it. If it has a cycle, the shortest
@@ -29,7 +29,7 @@ def variants(patterns: Sequence[Steps], edges: TypedEdges) -> list[int | None]:
     return found
 
 
-def _features(steps: Steps, edges: TypedEdges) -> set[Hashable]:
+def _features(steps: Steps, edges: TypedGraph) -> set[Hashable]:
     """Each edge type, and a looser view of it: a child's label, or the labels that it joins."""
     types, to_values, features = edges.types, edges.to_values, set[Hashable]()
     for kind in _structure(steps, edges):
@@ -46,7 +46,7 @@ def _features(steps: Steps, edges: TypedEdges) -> set[Hashable]:
     return features
 
 
-def _structure(steps: Steps, edges: TypedEdges) -> set[int]:
+def _structure(steps: Steps, edges: TypedGraph) -> set[int]:
     """The edge types, but for those to a lone leaf of a tree, such as a tag's word."""
     if not edges.is_forest:
         return {kind for _, _, kind in arcs(steps)}
@@ -58,7 +58,7 @@ def _structure(steps: Steps, edges: TypedEdges) -> set[int]:
     }
 
 
-def _girth(steps: Steps, edges: TypedEdges) -> int | None:
+def _girth(steps: Steps, edges: TypedGraph) -> int | None:
     """The length of the shortest cycle. Each cycle has a step that adds no vertex."""
     own, lengths, known = half_edges(steps, edges), [], 1
     for near, _, far, _, _ in steps:

@@ -42,7 +42,7 @@ class EdgeTypes(NamedTuple):
     loop: NDArray[np.bool_]
 
 
-class TypedEdges:
+class TypedGraph:
     """A forest's edges go from parent to child. If `ordered`, siblings are in numerical order."""
 
     def __init__(

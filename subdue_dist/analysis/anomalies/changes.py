@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.anomalies.aligning import ABSENT
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.findings import Counts, Finding, Kind
-from subdue_dist.common.anomalies.normal import Normal
-from subdue_dist.common.anomalies.rarity import is_rare, pooled
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.findings import Counts, Finding, Kind
+from subdue_dist.analysis.anomalies.normal import Normal
+from subdue_dist.analysis.anomalies.rarity import is_rare, pooled
 from subdue_dist.common.arrays import distinct, number_rows
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
+from subdue_dist.isomorphism.inexact.anchored import ABSENT
 
 Rows = NDArray[np.intp]
 _MOST_NORMAL_FORMS = 256

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.common.jit.record_arrays import row_type
-from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
+from subdue_dist.model.typed_graph import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
 
 ABSENT, _OPEN = -1, -2
 _EXACT, _CHANGED, _MISSING, _DONE = range(4)

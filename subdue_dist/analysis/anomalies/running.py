@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from subdue_dist.common.anomalies.additions import additions
-from subdue_dist.common.anomalies.changes import Changes
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.describing import described, shape_of
-from subdue_dist.common.anomalies.matches import matches
-from subdue_dist.common.anomalies.normal import normal_patterns
-from subdue_dist.common.anomalies.ranking import places
-from subdue_dist.common.anomalies.rarity import least_score
-from subdue_dist.common.anomalies.result import Anomaly, NormalPattern
+from subdue_dist.analysis.anomalies.additions import additions
+from subdue_dist.analysis.anomalies.changes import Changes
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.describing import described, shape_of
+from subdue_dist.analysis.anomalies.matches import matches
+from subdue_dist.analysis.anomalies.normal import normal_patterns
+from subdue_dist.analysis.anomalies.ranking import places
+from subdue_dist.analysis.anomalies.rarity import least_score
+from subdue_dist.analysis.anomalies.result import Anomaly, NormalPattern
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.summary.packing import Instances
+from subdue_dist.isomorphism.edge_disjoint import Instances
 
 
 class Judged(NamedTuple):

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from subdue_dist.common.anomalies.aligning import ABSENT
-from subdue_dist.common.anomalies.data import Data
-from subdue_dist.common.anomalies.normal import Arc, Normal
-from subdue_dist.common.anomalies.ranking import Place
-from subdue_dist.common.anomalies.result import Anomaly, Deviation, NormalPattern, PlainEdge, Shape
+from subdue_dist.analysis.anomalies.data import Data
+from subdue_dist.analysis.anomalies.normal import Arc, Normal
+from subdue_dist.analysis.anomalies.ranking import Place
+from subdue_dist.analysis.anomalies.result import (
+    Anomaly,
+    Deviation,
+    NormalPattern,
+    PlainEdge,
+    Shape,
+)
+from subdue_dist.isomorphism.inexact.anchored import ABSENT
 
 
 def shape_of(data: Data, normal: Normal) -> Shape:

@@ -12,9 +12,9 @@ import subdue_dist
 import subdue_dist.cli
 import treemine
 import treemine.cli
+from subdue_dist.analysis.summary.length import multiset_bits
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.summary.length import multiset_bits
-from tests.common.summary import plain_code
+from tests.analysis.summary import plain_code
 
 
 def random_motif(random, size, labels):

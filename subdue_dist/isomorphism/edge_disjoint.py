@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.lists import first_at_least
-from subdue_dist.common.summary.edges import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence, TypedEdges
-from subdue_dist.common.summary.length import Left
-from subdue_dist.common.summary.steps import NONE, Steps, vertex_count
+from subdue_dist.model.steps import NONE, Steps, type_counts, vertex_count
+from subdue_dist.model.typed_graph import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence, TypedGraph
 
 COVERED = np.iinfo(np.int32).max
 _TRIES_AN_EDGE = 32
@@ -36,8 +35,28 @@ class _Marks(NamedTuple):
     """At the first of a vertex's edges of one type: the stamp, above how many are taken."""
 
 
+class Left:
+    """How many edges of each type lie in no instance."""
+
+    def __init__(self, edges: TypedGraph) -> None:
+        self.counts = edges.type_counts.copy()
+        self.types = len(self.counts)
+        """How many of the counts are above 0."""
+
+    def most(self, steps: Steps) -> int:
+        """The number of instances for which there are edges."""
+        return min(int(self.counts[kind]) // each for kind, each in type_counts(steps).items())
+
+    def remove(self, steps: Steps, instances: int) -> None:
+        """A negative number puts instances back."""
+        for kind, each in type_counts(steps).items():
+            self.types -= bool(self.counts[kind])
+            self.counts[kind] -= each * instances
+            self.types += bool(self.counts[kind])
+
+
 class Packer:
-    def __init__(self, edges: TypedEdges) -> None:
+    def __init__(self, edges: TypedGraph) -> None:
         self.edges, self.left = edges, Left(edges)
         self.taken = np.zeros(edges.edge_count, np.int32)
         self._skip = np.zeros(len(edges.incidence.entry), np.int64)

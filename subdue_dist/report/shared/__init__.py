@@ -1,0 +1,1 @@
+"""The reports that are the same for graphs and for trees. `treemine` uses them too."""
