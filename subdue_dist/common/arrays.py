@@ -1,15 +1,29 @@
 """Helpers for large arrays of integers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+Columns = TypeVar("Columns", bound=tuple)
 
 
 def distinct(values: NDArray) -> NDArray:
     """Like `np.unique`, which hashes and is many times slower on large integer arrays."""
     ordered = np.sort(values)
     return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]
+
+
+def evenly(count: int, most: int) -> NDArray[np.int64]:
+    """Up to `most` indices below `count`, evenly spaced from the first on."""
+    taken = min(count, most)
+    return np.arange(taken) * count // max(taken, 1)
+
+
+def joined(tables: Sequence[Columns]) -> Columns:
+    """The rows of all, where each is a named tuple of columns."""
+    return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
 
 
 def number_rows(columns: Iterable[NDArray]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:

@@ -1,9 +1,9 @@
 """Loads a command's graph and distributes it. Every command that runs on ranks begins here."""
 
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.distribution.partition import spread, spread_slices
@@ -75,7 +75,7 @@ def load_input(
     ranks = job.ranks
     with job.phase("reading"):
         if keep_shards and reading == ReadOptions():
-            is_stored = isinstance(source, str | PathLike) and holds_shards(source)
+            is_stored = is_path(source) and holds_shards(source)
             if folder := ranks.broadcast(source if is_stored else None):
                 return Input(ranks, shards=Shards(Path(folder)))
         if in_slices and ranks.size > 1:

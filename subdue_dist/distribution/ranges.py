@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from subdue_dist.common.errors import MiningError
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.distribution.agreement import NeedsSerialRead, require
@@ -62,7 +63,7 @@ def read_ranges(
 
 def _divisible(source: GraphSource, options: ReadOptions) -> tuple[str, int, ReadOptions] | None:
     """The path and size of a large, uncompressed file, and the options with its format."""
-    if not isinstance(source, str | os.PathLike) or type(options) is not ReadOptions:
+    if not is_path(source) or type(options) is not ReadOptions:
         return None
     path = os.fspath(source)
     if path == "-" or (size := divisible_size(path)) < LEAST_BYTES:

@@ -1,10 +1,10 @@
 """Background knowledge: substructures that the user gives."""
 
 from dataclasses import dataclass
-from os import PathLike
 from typing import NamedTuple
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.options import Options
 from subdue_dist.formats.options import GraphSource, ReadOptions
@@ -61,11 +61,7 @@ def read_substructures(source: PatternSource, reading: ReadOptions) -> list[Patt
     for number, pattern in enumerate(patterns, 1):
         if fault := pattern_fault(pattern):
             cause = f"substructure {number} {fault}"
-            raise (
-                InputError(cause, source)
-                if isinstance(source, str | PathLike)
-                else UsageError(cause)
-            )
+            raise (InputError(cause, source) if is_path(source) else UsageError(cause))
     return read_patterns(patterns, reading) if reading.earlier.unlabelled else patterns
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import is_path
 from subdue_dist.formats.assemble import concatenate
 from subdue_dist.formats.catalog import FOLDER_FORMATS
 from subdue_dist.formats.detect import files_in, folder_format
@@ -17,7 +18,7 @@ from subdue_dist.model.graph import Graph
 
 def is_folder_of_graphs(source: Any, format: str | None) -> bool:
     """Whether each of its files is an input. The files of some folders make one input together."""
-    if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):  # noqa: PTH112
+    if not (is_path(source) and os.path.isdir(source)):  # noqa: PTH112
         return False
     if format is not None:
         return format not in FOLDER_FORMATS
@@ -42,7 +43,7 @@ def joined_groups(groups: Sequence[Group], graphs: Sequence[Graph]) -> Graph:
 
 def _in_group(group: Group, graph: Graph) -> Graph:
     count, names = graph.example_count, graph.example_names
-    if isinstance(group.source, str | os.PathLike):
+    if is_path(group.source):
         file = os.fsencode(group.source).decode(errors="backslashreplace")
         inner = names or range(1, count + 1)
         names = (file,) if count == 1 else tuple(f"{file}:{name}" for name in inner)

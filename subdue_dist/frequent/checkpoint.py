@@ -12,7 +12,7 @@ from subdue_dist.model.graph import Graph
 
 
 def listing_checkpoint(job: Job, graph: Graph, query: Query, style: Style | None) -> Checkpoint:
-    if job.execution.checkpoint is None or not job.ranks.is_master:
+    if not job.saves_checkpoint:
         return job.checkpoint({})
     edges = graph.source, graph.target, graph.edge_label, graph.directed
     vertices = graph.vertex_label, graph.example_start, repr(graph.ids.tolist())

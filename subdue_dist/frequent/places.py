@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from subdue_dist.common.mining.choosing import SAMPLE, Places, evenly, sampling_keys
+from subdue_dist.common.mining.choosing import SAMPLE, Places, fixed_sample, sampling_keys
 from subdue_dist.common.mining.protocol import Numbers
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex
@@ -77,7 +77,7 @@ def image_places(index: LabelIndex, pattern: Pattern) -> Places:
             kind = edge.label, edge.directed and side + 1, pattern.vertices[far], near == far
             ends.append(2 * (images[near].astype(np.int64) << 32 | name_hash(kind)))
             cycle_ends += [ends[-1] + 1] if on_cycle else []
-            samples.append(evenly(ends[-1]) + on_cycle)
+            samples.append(fixed_sample(ends[-1]) + on_cycle)
     places = np.concatenate(samples)
     return Places(np.arange(len(places)), places, lambda: np.concatenate(ends + cycle_ends))
 

@@ -143,6 +143,13 @@ class Embeddings:
         return int(self.instance[-1]) + 1 if len(self) else 0
 
     @property
+    def priced_pattern(self) -> Pattern:
+        """The pattern whose length is paid for. A chain's link costs as much as a loop."""
+        if self.link is None:
+            return self.pattern
+        return Pattern(self.pattern.vertices, (*self.pattern.edges, Edge(0, 0, self.link, True)))
+
+    @property
     def anchors(self) -> NDArray[np.int32]:
         """One vertex of each embedding."""
         return self.members[:, 0] if self.variant is None else self.members.max(axis=1)

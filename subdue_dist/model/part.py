@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, joined
 from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.model.adjacency import (
@@ -88,10 +88,6 @@ class VertexColumns(NamedTuple):
     def take(self, rows: NDArray[np.integer] | slice) -> "VertexColumns":
         return VertexColumns(*(column[rows] for column in self))
 
-    @classmethod
-    def joined(cls, tables: Sequence["VertexColumns"]) -> Self:
-        return cls._make(map(np.concatenate, zip(*tables, strict=True)))
-
 
 @dataclass(frozen=True, eq=False)
 class Piece:
@@ -141,9 +137,9 @@ class Piece:
         """The piece that owns all that these own. An edge between two of them is cut no more."""
         if len(pieces) == 1:
             return pieces[0]
-        owners = VertexColumns.joined([piece.vertices.take(slice(piece.owned)) for piece in pieces])
+        owners = joined([piece.vertices.take(slice(piece.owned)) for piece in pieces])
         ghosts = [piece.vertices.take(slice(piece.owned, None)) for piece in pieces]
-        table = VertexColumns.joined([owners, *ghosts])
+        table = joined([owners, *ghosts])
         # An owner's row comes before any ghost of it, so the first row of a number is the true one.
         numbers, first_row = np.unique(table.number, return_index=True)
         entries = []

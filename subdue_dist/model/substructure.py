@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.io.json_file import LongList
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.model.embeddings import Embeddings, Variable
@@ -96,7 +97,7 @@ class Substructure(Drawn):
         return int((self.positive[self.first_embeddings] == positive).sum())
 
     def example_count(self, positive: bool = True) -> int:
-        return len(np.unique(self.examples[self.positive == positive]))
+        return len(distinct(self.examples[self.positive == positive]))
 
     def to_networkx(self) -> "networkx.Graph":
         return self.pattern.to_networkx()
@@ -123,7 +124,7 @@ class Substructure(Drawn):
             fields["negative"] = dict(zip(("instances", "examples"), counts, strict=True))
         fields["counts"] = {
             "instances": len(self.first_embeddings),
-            "examples": len(np.unique(self.examples)),
+            "examples": len(distinct(self.examples)),
         }
         return fields | {"instances": LongList(self.details())}
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.mining.wording import folded_lines
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
@@ -83,7 +84,7 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
     shape = Shape(pattern, variables, fields.get("link"))
 
     def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        return [locate(shape, sample.kept[index]) for index in spread(len(sample.kept), most)]
+        return [locate(shape, sample.kept[index]) for index in evenly(len(sample.kept), most)]
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)

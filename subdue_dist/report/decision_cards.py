@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.diagram import Diagram
 from subdue_dist.common.pictures.limits import MOST_NODES
-from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
 from subdue_dist.common.results.result import Fields
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex
@@ -180,5 +181,5 @@ class Decisions:
 def _in_turn(groups: Sequence[Sequence[Item]], most: int) -> list[Item]:
     """One of each group in turn, spread evenly over it."""
     share = most - min(most // 2, *map(len, groups))
-    samples = [[group[index] for index in spread(len(group), share)] for group in groups]
+    samples = [[group[index] for index in evenly(len(group), share)] for group in groups]
     return [item for turn in zip_longest(*samples) for item in turn if item is not None][:most]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.io.csv_file import write_csv
 from subdue_dist.common.io.files import output_file
 from subdue_dist.common.io.notes import Note
@@ -83,7 +84,7 @@ def as_matched(
 def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
     labels, parents = as_matched(sought, forest, matcher)
     roots = matcher.roots(labels, parents)
-    support = len(np.unique(forest.tree[roots]))
+    support = len(distinct(forest.tree[roots]))
     return Pattern(labels, parents, support, len(roots), locate=matcher.occurrences)
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from subdue_dist.analysis.summary.choosing import Chosen, choose, leftovers
 from subdue_dist.analysis.summary.result import Part, Summary
 from subdue_dist.analysis.summary.variants import variants
+from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.pictures.report import spread
 from subdue_dist.model.typed_graph import TypedGraph
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
@@ -46,7 +46,7 @@ class TreePart(Part):
     def shape_fields(self) -> dict[str, Any]:
         """`sample` has a few instances by position in the forest, for a page to draw."""
         shape = {"labels": list(self.pattern.labels), "parents": list(self.pattern.parents)}
-        return shape | {"sample": self.vertices[spread(self.count, _SAMPLED)].tolist()}
+        return shape | {"sample": self.vertices[evenly(self.count, _SAMPLED)].tolist()}
 
     def instance_fields(self) -> Iterator[dict[str, Any]]:
         forest = self.forest
@@ -91,8 +91,7 @@ def run_summary(job: Job, read: Callable[[], Forest], ordered: bool | None) -> T
 def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSummary:
     """Collective: every rank brings the whole forest, and gets the whole summary."""
     ordered = not forest.origin.is_keyed if ordered is None else ordered
-    is_saved = job.execution.checkpoint is not None and job.ranks.is_master
-    digest = is_saved and fingerprint(forest.labels, forest.label, forest.parent)
+    digest = job.saves_checkpoint and fingerprint(forest.labels, forest.label, forest.parent)
     identity = {"command": "summarize trees", "input": digest, "ordered": ordered}
     with job.phase("searching"):
         child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
@@ -114,7 +113,7 @@ def _part(chosen: Chosen, head: int | None, forest: Forest, classes: Classes | N
     first = chosen.instances.vertices[0, order]
     labels = tuple(forest.labels[label] for label in forest.label[first].tolist())
     parents = (-1, *np.searchsorted(first, forest.parent[first[1:]]).tolist())
-    supports = (len(np.unique(each)) for each in (forest.tree[nodes[:, 0]], nodes[:, 0]))
+    supports = (len(distinct(each)) for each in (forest.tree[nodes[:, 0]], nodes[:, 0]))
     share = chosen.instances.edges.size / (forest.n_nodes - forest.n_trees)
     pattern = Pattern(labels, parents, *supports)  # type: ignore[arg-type]
     counts = _counts(nodes, forest, classes)

@@ -11,7 +11,7 @@ from typing import Any
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
-from subdue_dist.common.io.files import open_binary, read_at_most
+from subdue_dist.common.io.files import is_path, open_binary, read_at_most
 from subdue_dist.common.io.notes import Caution, Note, excerpt, unasked
 from treemine.formats import objects
 from treemine.formats.catalog import FORMATS
@@ -208,7 +208,7 @@ def _adapter(item: Any) -> Callable[[_Loader, Iterator[Any]], None]:
 
 
 def _find_adapter(item: Any) -> Callable[[_Loader, Iterator[Any]], None] | None:
-    if isinstance(item, str | os.PathLike):
+    if is_path(item):
         return _Loader.add_paths
     if isinstance(item, Group):
         return _Loader.add_groups

@@ -102,7 +102,7 @@ class _Engine:
         self.choice: str | None = None
         self.encode = encoding.encode
         identity = asdict(self.query) | {"top": options.top, "output": encoding.identity}
-        if job.execution.checkpoint is not None and job.ranks.is_master:
+        if job.saves_checkpoint:
             identity["input"] = fingerprint(forest.labels, forest.label, forest.parent)
         self._stages = Stages(job.checkpoint(identity))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.string_table import utf8
 from subdue_dist.common.mining.output import inside_cell, json_text
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
@@ -38,8 +39,8 @@ class OccurrenceWriter:
         )
         if self._style != "jsonl":
             return (b',"[%b]"\n' if self._style == "csv" else b"\t[%b]\n") % listed
-        distinct = utf8(", ".join(self._tree_ids[np.unique(trees)]))
-        return b', "trees": [%b], "occurrences": [%b]}\n' % (distinct, listed)
+        tree_ids = utf8(", ".join(self._tree_ids[distinct(trees)]))
+        return b', "trees": [%b], "occurrences": [%b]}\n' % (tree_ids, listed)
 
     def extended(self, line: bytes, ending: bytes) -> bytes:
         return line.removesuffix(b"}\n" if self._style == "jsonl" else b"\n") + ending
@@ -66,7 +67,7 @@ class _JsonIds:
         self._is_known = np.zeros(count, bool)
 
     def __getitem__(self, numbers: NDArray[np.int32]) -> list:
-        for number in np.unique(numbers[~self._is_known[numbers]]).tolist():
+        for number in distinct(numbers[~self._is_known[numbers]]).tolist():
             self._check()
             self._texts[number] = json_text(self._id_of(number))
         self._is_known[numbers] = True

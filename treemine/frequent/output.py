@@ -16,7 +16,7 @@ from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.options import MineOptions, OutOptions, is_ordered
 from treemine.model.pattern import Occurrence
-from treemine.model.records import HEADER, Records
+from treemine.model.records import Records, shape_of
 
 _LISTED_OCCURRENCES = 3
 
@@ -69,15 +69,13 @@ def _encoding(
     writer = OccurrenceWriter(forest, matcher, out.style, job.is_stopping)
 
     def locate(record: Records) -> bytes:
-        labels, parents = record[HEADER:].reshape(2, -1).tolist()
-        return writer.ending([forest.labels[label] for label in labels], parents)
+        return writer.ending(*shape_of(record, forest.labels))
 
     def encode(batch: SubtreeBatch) -> bytes:
         endings = enumerate(batch.occurrences)
         return b"".join(writer.extended(lines(batch.record(at)), end) for at, end in endings)
 
-    is_saved = job.execution.checkpoint is not None and job.ranks.is_master
-    return Encoding((out.style, is_saved and _ids(forest)), encode, locate)
+    return Encoding((out.style, job.saves_checkpoint and _ids(forest)), encode, locate)
 
 
 def _ids(forest: Forest) -> str:

@@ -10,7 +10,7 @@ from subdue_dist.common.mining.protocol import Numbers
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.query import Query
-from treemine.model.records import HEADER, ROOT_SUPPORT, SIZE, SUPPORT, Records
+from treemine.model.records import ROOT_SUPPORT, SIZE, SUPPORT, Records, shape_of
 from treemine.model.transforms import select_trees
 
 # A cell is the image of one pattern node at one root.
@@ -57,8 +57,8 @@ class SubtreePlaces:
             matcher = SubtreeMatcher(sample, query.match, query.ordered, self._should_stop)
             self._samples[trees] = matcher, np.flatnonzero(is_kept[forest.tree])
         matcher, nodes = self._samples[trees]
-        labels, parents = record[HEADER:].reshape(2, -1).tolist()
+        labels, parents = shape_of(record, forest.labels)
         try:
-            return nodes[matcher.mappings([forest.labels[label] for label in labels], parents)]
+            return nodes[matcher.mappings(labels, parents)]
         except Interrupted:
             return np.empty((0, len(labels)), np.int64)

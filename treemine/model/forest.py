@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
@@ -149,6 +150,11 @@ class Forest(Drawn):
         """The number of each node's ancestors: the earlier nodes whose subtrees have not ended."""
         ended = np.cumsum(np.bincount(self.end, minlength=self.n_nodes + 1))[:-1]
         return (np.arange(self.n_nodes) - ended).astype(np.int32)
+
+    @cached_property
+    def label_support(self) -> NDArray[np.intp]:
+        """The number of trees that hold each label."""
+        return np.bincount(distinct(self.label.astype(np.int64) << 32 | self.tree) >> 32)
 
     @cached_property
     def classes(self) -> tuple[str, ...] | None:

@@ -1,9 +1,9 @@
 """A pattern with its supports, and the places where it occurs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,6 +78,18 @@ class Pattern(Drawn):
     """For a top pattern of trees that have classes, how many of each class hold it."""
     folded: tuple["Pattern", ...] = field(default=(), repr=False, compare=False)
     """For a top pattern, the candidates left out as they occur in the same places."""
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Self:
+        """From a JSON result. A summary's patterns have no supports, which are then 0."""
+        return cls(
+            tuple(fields["labels"]),
+            tuple(fields["parents"]),
+            fields.get("support", 0),
+            fields.get("root_support", 0),
+            fields.get("closed"),
+            fields.get("maximal"),
+        )
 
     @property
     def size(self) -> int:

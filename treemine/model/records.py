@@ -4,6 +4,8 @@ Records lie end to end in one int32 array. Each is a header, then the nodes' lab
 as indices into the forest's label table, then the index of each node's parent, -1 for the root.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +23,12 @@ CLOSED, MAXIMAL = 1, 2
 
 def record_at(records: Records, start: int) -> Records:
     return records[start : start + HEADER + 2 * int(records[start + SIZE])]
+
+
+def shape_of(record: Records, names: Sequence[str]) -> tuple[list[str], list[int]]:
+    """Its nodes' labels, by their names in the forest's label table, and their parents."""
+    labels, parents = record[HEADER:].reshape(2, -1).tolist()
+    return [names[label] for label in labels], parents
 
 
 def record_starts(records: Records) -> Starts:

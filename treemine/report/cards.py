@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.classes import counts_lines
-from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
@@ -46,7 +47,7 @@ def with_occurrences(card: Card, pattern: Pattern, forest: Forest, matcher: Subt
             rows = matcher.mappings(pattern.labels, pattern.parents, limit)
         except Interrupted:
             return []
-        chosen = rows[spread(len(rows), most)].tolist()
+        chosen = rows[evenly(len(rows), most)].tolist()
         return [place(forest, pattern.parents, images) for images in chosen]
 
     return replace(card, occurrences=pattern.root_support, places=places)

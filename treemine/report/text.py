@@ -137,8 +137,7 @@ def why_empty(forest: Forest, query: Query) -> str:
             "The input is a single tree, so no support is above 1. Use --min-root-support to "
             "count nodes, or --split-at LABEL to make a forest of it."
         )
-    nodes = np.bincount(forest.label)
-    trees = np.bincount(np.unique(forest.label.astype(np.int64) << 32 | forest.tree) >> 32)
+    nodes, trees = np.bincount(forest.label), forest.label_support
     if not np.any((trees >= query.min_support) & (nodes >= query.min_root_support)):
         label = int(np.argmax(trees if query.min_support else nodes))
         limits = {

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.analysis.anomalies.data import Data
 from subdue_dist.analysis.anomalies.rarity import most_rare
-from subdue_dist.analysis.summary.extensions import evenly
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.isomorphism.edge_disjoint import Instances
 from subdue_dist.model.typed_graph import NEIGHBOUR_MASK
 

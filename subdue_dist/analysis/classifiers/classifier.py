@@ -6,12 +6,11 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
 from typing import Any, NamedTuple, Self
 
 from subdue_dist.common.classes import SIGNS
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.files import read_bytes
+from subdue_dist.common.io.files import PathName, read_bytes
 from subdue_dist.common.results.result import Result
 from subdue_dist.formats.attributed.results import field_fault
 from subdue_dist.formats.background import pattern_fault
@@ -138,18 +137,18 @@ class Classifier(Result):
             | {"format": FORMAT, "reading": self.reading.to_fields(), "nodes": nodes}
         )
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: PathName) -> None:
         from subdue_dist.common.io.json_file import write_json
 
         write_json({"format": FORMAT, "kind": self.kind, "classifier": self.to_fields()}, path)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: PathName) -> Self:
         """Read what `save` or `subdue learn --json` wrote."""
         return cls.parse(read_bytes(path), path)
 
     @classmethod
-    def parse(cls, data: bytes, path: str | PathLike[str]) -> Self:
+    def parse(cls, data: bytes, path: PathName) -> Self:
         try:
             document = json.loads(data)
             if document["format"] not in (1, FORMAT):

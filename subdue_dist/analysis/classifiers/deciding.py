@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from subdue_dist.analysis.classifiers.classifier import Classifier, as_trained
 from subdue_dist.analysis.classifiers.outcomes import Classification, Decision, Step, Training
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.io.files import read_bytes
+from subdue_dist.common.io.files import is_path, read_bytes
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.distribution.partition import spread
@@ -76,7 +75,7 @@ def _learned(model: ModelSource) -> Classifier | None:
         return model.classifier
     if isinstance(model, Classifier):
         return model
-    if isinstance(model, str | PathLike) and not Path(model).is_dir():
+    if is_path(model) and not Path(model).is_dir():
         if model == "-":
             raise UsageError("the classifier must be a file, not standard input")
         data = read_bytes(model)

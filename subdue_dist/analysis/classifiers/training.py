@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -21,8 +20,10 @@ from subdue_dist.analysis.classifiers.growing import (
 )
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.analysis.classifiers.outcomes import Fold, Training
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.classes import MOST_CLASSES
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import is_path
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import distribute
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
@@ -71,13 +72,13 @@ def _read_training_set(
     if y is not None:
         graph = _with_classes(graph, y, reading.positive)
     names, classes = _classes(graph, by_sign=reading.positive is not None)
-    count = len(np.unique(classes))
+    count = len(distinct(classes))
     if not 2 <= count <= MOST_CLASSES:
         cause = (
             f"learning needs from 2 to {MOST_CLASSES} classes, and the examples have {count}: "
             "mark them XP and XN, or give each a class"
         )
-        raise InputError(cause, source if isinstance(source, str | PathLike) else None)
+        raise InputError(cause, source if is_path(source) else None)
     if settings.eval == "setcover" and names != SIGNS:
         if count > 2:
             raise UsageError("setcover tells one class from the rest: name it with --positive")
@@ -133,8 +134,7 @@ def _grow(
 ) -> tuple[dict[int, dict[str, Split]], list[int]]:
     """Each tree's splits by their paths, and the trees that are finished."""
     trees = range(1 + (settings.folds or 0))
-    saves = job.execution.checkpoint is not None and job.ranks.is_master
-    digest = training_set.graph.fingerprint() if saves else None
+    digest = training_set.graph.fingerprint() if job.saves_checkpoint else None
     identity = vars(settings) | {"input": digest, "classes": training_set.names}
     del identity["class_weight"]  # it changes no test
     checkpoint = job.checkpoint(identity)

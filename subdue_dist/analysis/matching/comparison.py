@@ -1,10 +1,10 @@
 """The edit distance of two graphs, from their sources to the result."""
 
 from dataclasses import dataclass
-from os import PathLike
 from typing import Any
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import PathName, is_path
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.results.result import Result
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
@@ -85,5 +85,5 @@ def _read(job: Job, source: GraphSource, reading: ReadOptions) -> Graph:
     return graph
 
 
-def _path_of(source: GraphSource) -> str | PathLike[str] | None:
-    return source if isinstance(source, str | PathLike) else None
+def _path_of(source: GraphSource) -> PathName | None:
+    return source if is_path(source) else None

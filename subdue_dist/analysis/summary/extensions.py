@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.isomorphism.edge_disjoint import COVERED, Instances, Packer
@@ -99,11 +100,6 @@ class Extender:
             if count > 1:
                 found.append(tuple(Step(v, h, (v + 1) % len(halves)) for v, h in enumerate(halves)))
         return found
-
-
-def evenly(count: int, most: int) -> NDArray[np.int64]:
-    taken = min(count, most)
-    return np.arange(taken) * count // max(taken, 1)
 
 
 @kernel

@@ -70,8 +70,7 @@ def run_summary(job: Job, source: GraphSource | None, reading: ReadOptions) -> G
 
 def summary_of(job: Job, graph: Graph) -> GraphSummary:
     """Collective: every rank brings the whole graph, and gets the whole summary."""
-    is_saved = job.execution.checkpoint is not None and job.ranks.is_master
-    identity = {"command": "summarize", "input": is_saved and graph.fingerprint()}
+    identity = {"command": "summarize", "input": job.saves_checkpoint and graph.fingerprint()}
     with job.phase("searching"):
         ends = graph.source, graph.target
         edges = TypedGraph(graph.vertex_label, ends, graph.edge_label, graph.directed)

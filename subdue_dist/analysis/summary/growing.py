@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.analysis.summary.extensions import Extender, evenly
+from subdue_dist.analysis.summary.extensions import Extender
 from subdue_dist.analysis.summary.length import Code
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.isomorphism.edge_disjoint import Instances, Packer
 from subdue_dist.model.steps import Step, Steps, half_edges, vertex_count
 

@@ -87,7 +87,7 @@ def run_contrast(
 
 
 def _stages(job: Job, space: PatternSpace, classes: Classes, settings: dict[str, Any]) -> Stages:
-    if job.execution.checkpoint is None or not job.ranks.is_master:
+    if not job.saves_checkpoint:
         return Stages(job.checkpoint({}))
     settings = settings | {"command": "contrast", "classes": fingerprint(*classes)}
     return Stages(job.checkpoint(space.identity() | settings))

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TypeGuard, cast
 
 from subdue_dist.common.errors import InputError, MiningError, SetupError, UsageError
 
@@ -22,7 +22,7 @@ _ALWAYS_UNPACKED, _MOST_SWELLING = 64 << 20, 300
 _CHUNK_BYTES = 1 << 20
 
 
-def is_path(source: object) -> bool:
+def is_path(source: object) -> TypeGuard[PathName]:
     return isinstance(source, str | os.PathLike)
 
 
@@ -117,7 +117,7 @@ def check_apart(path: PathName | None, others: Iterable[object], folders: bool =
         return
     real = Path(os.path.realpath(path))
     taken = {real, *real.parents} if folders and os.access(real, os.F_OK) else {real}
-    files = (other for other in others if isinstance(other, str | os.PathLike))
+    files = filter(is_path, others)
     if any(Path(os.path.realpath(file)) in taken for file in files if file != STANDARD_STREAM):
         raise UsageError(f"cannot write {path}: it would overwrite another file of this run")
 

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 from itertools import islice
-from os import PathLike
 from typing import Any
 
-from subdue_dist.common.io.files import output_file
+from subdue_dist.common.io.files import PathName, output_file
 
 _BATCH = 1 << 14
 _ALWAYS_WRITTEN = 100
@@ -26,7 +25,7 @@ class LongList(Iterator[Any]):
 
 def write_json(
     document: dict[str, Any],
-    path: str | PathLike[str],
+    path: PathName,
     stop_reason: Callable[[], str | None] = lambda: None,
 ) -> None:
     """An iterator in the document becomes a list. Its items must hold no iterators themselves.

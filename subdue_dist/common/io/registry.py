@@ -1,11 +1,12 @@
 """The formats that a program knows. Their code is imported only when a file needs it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from os import PathLike, fspath
+from os import fspath
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import PathName
 
 Import = Callable[[], Callable[..., Any]]
 """Imports a format's reader or writer, and returns it."""
@@ -58,7 +59,7 @@ class Registry(Mapping[str, Format]):
         assert writer is not None
         return writer()
 
-    def by_extension(self, path: str | PathLike[str]) -> str | None:
+    def by_extension(self, path: PathName) -> str | None:
         """The name of the format with the longest extension that fits. `.gz` does not count."""
         name = PurePath(fspath(path)).name.lower().removesuffix(".gz")
         fitting = {

@@ -62,7 +62,7 @@ def sampling_keys(count: int) -> Numbers:
     return np.random.default_rng(0).permutation(count)
 
 
-def evenly(values: Numbers) -> Numbers:
+def fixed_sample(values: Numbers) -> Numbers:
     """Exactly `SAMPLE` of some values, with repeats if there are fewer."""
     return values[(2 * np.arange(SAMPLE) + 1) * len(values) // (2 * SAMPLE)]
 

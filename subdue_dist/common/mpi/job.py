@@ -120,6 +120,11 @@ class Job:
         finally:
             self._progress.clear()
 
+    @property
+    def saves_checkpoint(self) -> bool:
+        """Whether this rank writes one. No other needs to work out the input's fingerprint."""
+        return self.execution.checkpoint is not None and self.ranks.is_master
+
     def checkpoint(self, identity: Mapping[str, Any]) -> "Checkpoint":
         """The run's checkpoint. `identity` names all that the result depends on, as plain data."""
         from subdue_dist.common.mpi.checkpoint import Checkpoint, FolderCheckpoint

@@ -120,9 +120,3 @@ def changed_options(
 
 def number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
-
-
-def spread(count: int, most: int) -> list[int]:
-    """Up to `most` indices, evenly from the first on."""
-    taken = min(count, most)
-    return [index * count // taken for index in range(taken)]

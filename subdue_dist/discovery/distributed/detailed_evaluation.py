@@ -22,7 +22,7 @@ from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with_vertex
 from subdue_dist.model.description_length import GraphCounts, lg
 from subdue_dist.model.embeddings import Embeddings
-from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
 from subdue_dist.model.substructure import Substructure
 
@@ -91,16 +91,13 @@ class DetailedEvaluator:
         return forms
 
     def _valued(self, embeddings: Embeddings) -> _Valued | None:
-        pattern = embeddings.pattern
         shares = self._ranks.allgather(self._local.evidence(embeddings))
         if None in shares:
             return None
         labels = sum(len(variable.labels) for variable in embeddings.variables)
         listing = self._local.charge(labels * lg(len(self._part.catalogue.labels)), labels)
         evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, GraphCounts())))
-        if embeddings.link is not None:
-            pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, embeddings.link, True)))
-        value = self.scorer.measure.value(pattern, evidence, self.scorer.baseline)
+        value = self.scorer.measure.value(embeddings.priced_pattern, evidence, self.scorer.baseline)
         return _Valued(embeddings, value, evidence)
 
     def _summed(self, counts: Counter[Any]) -> Counter[Any]:

@@ -7,13 +7,12 @@ level that touches it. So the input is all that the levels and the last graph sa
 import json
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.files import read_bytes
+from subdue_dist.common.io.files import PathName, is_path, read_bytes
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.results.result import FORMAT, Result
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble, id_array
@@ -24,7 +23,7 @@ from subdue_dist.model.pattern import Edge, Pattern
 Fields = Mapping[str, Any]
 
 
-def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
+def expand(result: Result | Fields | PathName) -> Graph:
     """The input graph again, from a result, from its JSON, or from the path of that.
 
     The examples, and the vertices with their ids, are in the input's order. The edges are not.
@@ -34,7 +33,7 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
     >>> result.compressed.edge_count, expand(result).edge_count
     (0, 15)
     """
-    path = result if isinstance(result, str | PathLike) else None
+    path = result if is_path(result) else None
     try:
         document = _document(result)
         if document["format"] != FORMAT:
@@ -48,10 +47,10 @@ def expand(result: Result | Fields | str | PathLike[str]) -> Graph:
         raise InputError(f"not a complete result of subdue ({error!r})", path) from error
 
 
-def _document(result: Result | Fields | str | PathLike[str]) -> Fields:
-    if isinstance(result, str | PathLike):
-        return json.loads(read_bytes(result))
-    return result if isinstance(result, Mapping) else result.to_fields()
+def _document(result: Result | Fields | PathName) -> Fields:
+    if isinstance(result, Result):
+        return result.to_fields()
+    return result if isinstance(result, Mapping) else json.loads(read_bytes(result))
 
 
 class _Expansion:

@@ -64,18 +64,16 @@ class WorkingLength:
         counts += MatrixRows(rows, widths, new_depths).counts()
         counts += MatrixRows(rows, self._width[rows], old_depths).counts(-1)
 
-        pattern, paid = embeddings.pattern, counts
+        paid = counts
         for variable in embeddings.variables:
             labels, uses = len(variable.labels), len(embeddings)
             bits = labels * lg(self.label_count) + uses * lg(labels)
             paid += self._definition.detail_cost(bits, labels + uses)
-        if embeddings.link is not None:
-            pattern = Pattern(pattern.vertices, (*pattern.edges, Edge(0, 0, embeddings.link, True)))
         measure = Compression(_NO_EXAMPLES, self.label_count, self._definition)
         evidence, baseline = (
             Evidence(_NO_EXAMPLES, (c, GraphCounts())) for c in (paid, self.counts)
         )
-        value = measure.value(pattern, evidence, baseline)
+        value = measure.value(embeddings.priced_pattern, evidence, baseline)
         return Valued(
             change, value, measure.length(self.counts) * (1 - 1 / value), counts, rows, widths
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct, spans
+from subdue_dist.common.arrays import distinct, joined, spans
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.discovery.scoring.contraction import OVERLAP, Contraction, EdgeTable
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble
@@ -123,7 +123,7 @@ class WorkingGraph:
         old = self.start
         kept = np.flatnonzero(~self.is_contracted[: self.size])
         kept = kept[np.argsort(self.rank[kept], kind="stable")]
-        example = np.repeat(np.arange(old.example_count), np.diff(old.example_start))
+        example = old.example_of(np.arange(old.vertex_count))
         example = np.concatenate([example, *(example[each] for each in self._anchors)])[kept]
         kept = kept[np.argsort(example, kind="stable")]
         position = np.empty(self.size, np.int32)
@@ -131,9 +131,7 @@ class WorkingGraph:
 
         names = tuple(self._names)
         labels = Labels(names, np.concatenate([old.vertex_label, *self._new_labels])[kept])
-        source, target, label, directed = EdgeTable.joined(
-            self.edges.take(self._is_kept), *self._added
-        )
+        source, target, label, directed = joined([self.edges.take(self._is_kept), *self._added])
         edge_labels = Labels(names, label.astype(np.int32, copy=False))
         edges = Edges(position[source], position[target], edge_labels, directed)
         sizes = np.bincount(example, minlength=old.example_count)

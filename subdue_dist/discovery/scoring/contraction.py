@@ -5,12 +5,12 @@ Both the value of a substructure with details and the compressed graph itself co
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct, number_rows, spans
+from subdue_dist.common.arrays import distinct, joined, number_rows, spans
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.model.embeddings import Embeddings, upright
 from subdue_dist.model.pattern import Edge
@@ -29,10 +29,6 @@ class EdgeTable(NamedTuple):
     def take(self, rows: NDArray[Any]) -> "EdgeTable":
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return EdgeTable._make(column[rows] for column in self)
-
-    @classmethod
-    def joined(cls, *tables: "EdgeTable") -> Self:
-        return cls._make(map(np.concatenate, zip(*tables, strict=True)))
 
     def upright(self) -> "EdgeTable":
         """With each undirected edge from its lower end."""
@@ -114,7 +110,7 @@ class Contraction:
         to_sharers = moved.take(edges)._replace(target=self._sharing_instance[slots])
         first, other = _distinct_pairs(self._first_instance[self._shared], self._sharing_instance)
         overlap = EdgeTable(first, other, np.full(len(first), OVERLAP), np.zeros(len(first), bool))
-        return EdgeTable.joined(moved, from_sharers, to_sharers, overlap)
+        return joined([moved, from_sharers, to_sharers, overlap])
 
 
 def _distinct_pairs(one: Numbers, other: Numbers) -> tuple[Numbers, Numbers]:
@@ -127,7 +123,7 @@ def _are_own(
 ) -> NDArray[np.bool_]:
     """Equal parallel edges are interchangeable, so embeddings that overlap take the same ones."""
     wanted, times = _own_edges(embeddings, label_number)
-    bundle, examples = number_rows(EdgeTable.joined(edges, wanted).upright())
+    bundle, examples = number_rows(joined([edges, wanted]).upright())
     present, taken = bundle[: len(edges.source)], np.zeros(len(examples), np.int64)
     np.maximum.at(taken, bundle[len(present) :], times)
     sizes = np.bincount(present, minlength=len(examples))

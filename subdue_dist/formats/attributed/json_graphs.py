@@ -93,10 +93,9 @@ def _add_node_link(document: dict[str, Any], collected: Attributed, source: Sour
 
 def _are_positions(edges: list[dict[str, Any]], names: list[str], is_networkx_1: bool) -> bool:
     """d3 and networkx 1 give an edge's ends as places in the list of nodes, whatever their ids."""
-    ends = [edge.get(end) for edge in edges for end in ("source", "target")]
-    if not all(type(end) is int and 0 <= end < len(names) for end in ends):
-        return False
-    return is_networkx_1 or set(names).isdisjoint(map(str, ends))
+    ids = set() if is_networkx_1 else set(names)
+    ends = (edge.get(end) for edge in edges for end in ("source", "target"))
+    return all(type(end) is int and 0 <= end < len(names) and str(end) not in ids for end in ends)
 
 
 def _add_subdue_items(items: list[dict[str, Any]], collected: Attributed, source: Source) -> None:

@@ -6,10 +6,11 @@ from functools import cache, partial
 
 import numpy as np
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.contrast.report import Words, contrast_lines, contrast_page
 from subdue_dist.common.contrast.result import Contrast, ContrastPattern
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
 from subdue_dist.common.results.result import Fields
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex
@@ -43,7 +44,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         whole: Graph, fields: Fields, most: int, should_stop: ShouldStop
     ) -> list[Occurrence]:
         pattern = Pattern.from_fields(dict(fields))
-        examples = np.take(fields["examples"], spread(len(fields["examples"]), most))
+        examples = np.take(fields["examples"], evenly(len(fields["examples"]), most))
         search = bounded_search(index(whole), pattern, examples, 1, should_stop, listed=True)
         found = examples[search.counts > 0].tolist(), whole.ids[search.instances()].tolist()
         shape = Shape(pattern, [], None)

@@ -6,6 +6,7 @@ from textwrap import wrap
 from typing import Any, NamedTuple
 
 from subdue_dist.analysis.anomalies.result import Shape
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted
@@ -17,7 +18,6 @@ from subdue_dist.common.pictures.report import (
     Report,
     ShouldStop,
     first_of,
-    spread,
 )
 from subdue_dist.common.results.result import Fields
 from subdue_dist.report.shared.anomalies import verdict
@@ -48,7 +48,7 @@ def anomalies_page(
         pattern = patterns[first["pattern"]]
 
         def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-            chosen = (group[index] for index in spread(len(group), most))
+            chosen = (group[index] for index in evenly(len(group), most))
             return [_occurrence(read(pattern, each), each, is_tree) for each in chosen]
 
         normal, shape, *_ = read(pattern, first)

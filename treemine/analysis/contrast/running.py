@@ -23,7 +23,7 @@ from treemine.model.forest import Forest
 from treemine.model.options import is_ordered
 from treemine.model.pattern import Pattern
 from treemine.model.query import Query
-from treemine.model.records import HEADER, ROOT_SUPPORT, Records
+from treemine.model.records import ROOT_SUPPORT, Records, shape_of
 from treemine.model.transforms import select_trees
 
 _BUDGET, _BUDGET_PER_NODE = 1_200_000_000, 1000
@@ -98,5 +98,4 @@ class _Subtrees:
         return next(patterns_in(record, self._forest, False, self._matcher.occurrences))
 
     def _trees(self, record: Records) -> bytes:
-        labels, parents = record[HEADER:].reshape(2, -1).tolist()
-        return self._matcher.trees([self._forest.labels[at] for at in labels], parents).tobytes()
+        return self._matcher.trees(*shape_of(record, self._forest.labels)).tobytes()

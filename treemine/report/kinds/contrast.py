@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.contrast.report import Words, contrast_lines, contrast_page
 from subdue_dist.common.contrast.result import ContrastPattern
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, spread
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
 from subdue_dist.common.results.result import Fields
 from treemine.analysis.contrast.result import Contrast
 from treemine.isomorphism.matcher import SubtreeMatcher
@@ -44,14 +45,14 @@ def page(document: Fields, forest: Forest | None) -> Report:
     matcher = forest and SubtreeMatcher(forest, match, ordered)
 
     def card(name: str, fields: Fields) -> Card:
-        shape, trees = (tuple(fields["labels"]), tuple(fields["parents"])), fields["examples"]
-        pattern = Pattern(*shape, fields["support"], fields["root_support"])
+        pattern, trees = Pattern.from_fields(fields), fields["examples"]
         plain = pattern_card(name, pattern, match != "induced")
         if not (forest and matcher):
             return plain
 
         def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-            rows = matcher.mappings_in(*shape, [trees[at] for at in spread(len(trees), most)])
+            chosen = [trees[at] for at in evenly(len(trees), most)]
+            rows = matcher.mappings_in(pattern.labels, pattern.parents, chosen)
             return [place(forest, pattern.parents, images) for images in rows.tolist()]
 
         return replace(plain, occurrences=len(trees), exhaustive=False, places=places)

@@ -34,8 +34,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
     )
     if (fields := document["pattern"]) is None:
         return report
-    shape = tuple(fields["labels"]), tuple(fields["parents"])
-    pattern = Pattern(*shape, fields["support"], fields["root_support"])
+    pattern = Pattern.from_fields(fields)
     card = pattern_card("The pattern", pattern, match != "induced")
     found = f"It occurs at {counted(pattern.root_support, 'place')}"
     found += f" in {counted(pattern.support, 'tree')}."

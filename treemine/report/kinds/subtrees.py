@@ -52,9 +52,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
 def _cards(document: Fields, query: Query, forest: Forest | None) -> Iterator[Card]:
     matcher = SubtreeMatcher(forest, query.match, query.ordered) if forest else None
     for rank, fields in enumerate(document["top"][:MOST_CARDS], 1):
-        shape = tuple(fields["labels"]), tuple(fields["parents"])
-        numbers = (fields[name] for name in ("support", "root_support", "closed", "maximal"))
-        pattern = replace(Pattern(*shape, *numbers), counts=fields.get("counts"))
+        pattern = replace(Pattern.from_fields(fields), counts=fields.get("counts"))
         card = pattern_card(f"Pattern {rank}", pattern, query.match != "induced")
         card = replace(card, remarks=[*card.remarks, *folded_lines(fields.get("folded", ()))])
         if document["trees"] == 1:
