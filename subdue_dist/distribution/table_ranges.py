@@ -51,12 +51,13 @@ def read_table_range(ranks: Ranks, path: str, options: ReadOptions, note: Note) 
     preamble, sheet, layout, vertex_path = faultless(ranks, edge_table)
     require(ranks, not preamble.is_bipartite and may_be_apart(layout, options) is False)
     edges = _read_rows(ranks, sheet, layout, names, options)
+    require(ranks, may_be_apart(layout, options, edges.keys) is False)
+    # The first row may give the number of the others.
+    first_targets = np.concatenate(ranks.allgather(edges.keys[1][:1]))
+    require(ranks, len(first_targets))
+    require(ranks, first_targets[0] != ranks.allreduce(len(edges.lines), add) - 1)
     choices = {"edges": edges.choices}
     if vertex_path is None:
-        # The first row may give the number of the others.
-        first_targets = np.concatenate(ranks.allgather(edges.keys[1][:1]))
-        require(ranks, len(first_targets))
-        require(ranks, first_targets[0] != ranks.allreduce(len(edges.lines), add) - 1)
         ids, ends = _implied_vertices(ranks, names, edges.keys)
         vertex_labels = Labels.same(UNLABELLED_VERTEX, len(ids))
     else:

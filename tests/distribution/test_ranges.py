@@ -108,6 +108,8 @@ def test_ranges_give_what_a_serial_read_does(tmp_path):
     rows = "source,target,label\n" + "1,2,a\n" * 20
     (tmp_path / "bad-row.csv").write_text(f"{rows}1,2,a,b\n")
     (tmp_path / "bad-total.csv").write_text(f"{rows}total,total,a\n")
+    (tmp_path / "bad-sides.csv").write_text("ship,port\n" + "1,2\n" * 20 + "2,2\n")
+    (tmp_path / "bad-counts.csv").write_text("2,20\n" + "1,2\n" * 20)
     (tmp_path / "odd-cell.csv").write_text(f'{rows}1,2,"' + "long\n" * 40 + '"\n')
     (tmp_path / "odd-ids.csv").write_text("source,target\n" + "n7,n8\n" * 20 + "n07,n8\n")
     body = "".join(f"v {n} a\n" for n in range(1, 40)) + "d 1 2 b\n" * 30

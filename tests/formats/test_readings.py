@@ -23,6 +23,19 @@ INCHES = 'al\tsang\t"Untitled\nal\tsang\tb\nbo\tsang\tc\nbo\tsang\tMix 12"\n'
         ("1 4 46\n1 8 4\n4 8 1", "--columns", {"columns": "1,2"}, (1, 4, "edge")),
         ("al bo 3\nbo cy 5", "--columns", {"columns": "1,2,3"}, ("al", "bo", "3")),
         ("2 11\n" + "1 2\n" * 11, "--header", {"header": True}, (1, 2, "edge")),
+        ("3 2\n1 2\n2 3", "--header", {"header": True}, (1, 2, "edge")),
+        ("3 2\n0 1\n1 2", "--no-header", {"header": False}, (3, 2, "edge")),
+        ("person,friend\nal,friend", "--header", {"header": True}, ("al", "friend", "edge")),
+        (
+            "Sender,Receiver,how\nal,bo,Sender\nbo,cy,Sender",
+            "--header",
+            {"header": True},
+            ("al", "bo", "Sender"),
+        ),
+        ("0,1\n0,2\n0,1\n1,2", "--header", {"header": True}, (0, 2, "edge")),
+        ("0,1\n107,340\n340,9", "--header", {"header": True}, (107, 340, "edge")),
+        ("ship,port\n1,2\n2,2", "--bipartite", {"bipartite": True}, ("ship:1", "port:2", "edge")),
+        ("won,lost\n1,2\n2,2", "--no-bipartite", {"bipartite": False}, (1, 2, "edge")),
         ("a,b,pays", "--columns", {"columns": "1,2,3"}, ("a", "b", "pays")),
         ("% sym dynamic\n1 2 +1 5\n1 2 -1 6", "--columns", {"columns": "1,2,3"}, (1, 2, "+1")),
     ],
@@ -33,6 +46,34 @@ def test_two_readings_are_refused_until_an_option_settles_them(
     with pytest.raises(InputError, match=option):
         read(tmp_path, "a.csv", content)
     assert edges(read(tmp_path, "a.csv", content, **settled)[0])[0][:3] == first
+
+
+@pytest.mark.parametrize(
+    ("content", "count"),
+    [
+        ("0,1\n1,2\n2,3", 3),
+        ("0,1\n2,3\n4,5", 3),
+        ("0,1\n1,2\n0,1\n1,2", 4),
+        ("1,2\n2,3\n3,1", 3),
+        ("3,2,x\n1,2,y\n2,3,x", 3),
+        ("a,b\nb,c", 2),
+        ("al,friend\nbo,friend", 2),
+        ("user1,item5\nuser2,item5", 2),
+        ("user,order\norder,item\nitem,user", 3),
+        ("0,1,2\n0,1,knows\n1,2,knows", 2),
+        ("0,1\n1,al\n2,al", 2),
+        ("won,lost\n1,2\n2,3", 2),
+        ("i,j\n1,2\n2,2", 2),
+    ],
+)
+def test_files_that_only_resemble_those_are_read(tmp_path, content, count):
+    assert read(tmp_path, "a.csv", content)[0].edge_count == count
+
+
+def test_a_row_of_counts_is_no_edge_between_listed_vertices(tmp_path):
+    (tmp_path / "v.csv").write_text("id,label\n1,a\n2,a\n3,a")
+    with pytest.raises(InputError, match="numbers of vertices and edges; --header"):
+        read(tmp_path, "a.csv", "3,2\n1,2\n2,3", vertices=tmp_path / "v.csv")
 
 
 @pytest.mark.parametrize("end", ['"', ""])

@@ -17,9 +17,9 @@ from subdue_dist.formats.molecules.graphs import (
 )
 from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source, plain
+from subdue_dist.formats.tables.column_names import named_ends
 from subdue_dist.formats.tables.columns import Columns, names_in
 from subdue_dist.formats.tables.header import header_with, named_header
-from subdue_dist.formats.tables.layouts import named_ends
 from subdue_dist.formats.tables.sheet import Sheet
 from subdue_dist.model.graph import Graph
 

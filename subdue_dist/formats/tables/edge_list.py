@@ -27,7 +27,7 @@ from subdue_dist.formats.tables.amounts import label_parts
 from subdue_dist.formats.tables.columns import Layout
 from subdue_dist.formats.tables.layouts import Earlier, edge_layout, vertex_layout
 from subdue_dist.formats.tables.preamble import Preamble, read_preamble
-from subdue_dist.formats.tables.sheet import Sheet, TextColumn, is_no_id
+from subdue_dist.formats.tables.sheet import Row, Sheet, TextColumn, is_no_id
 from subdue_dist.formats.tables.sides import chosen_sides, keys_apart
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
@@ -35,7 +35,6 @@ from subdue_dist.model.reading import Reading
 _DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
 _DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
 _WIDENED = re.compile(r"[0-9]{1,18}\.0+")
-_FEW_ROWS = 10  # among which one may look like their count by chance
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
@@ -61,6 +60,8 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     layout = edge_layout(sheet, preamble, options, earlier.get("edges"), note)
     edges = read_entries(sheet, layout, names, earlier.get("edges"), note)
     choices: dict[str, Any] = {"edges": edges.choices}
+    if not layout.header and options.header is None and preamble.directed is None:
+        _refuse_counts(sheet.table_rows()[0], edges)
     if preamble.is_bipartite and options.bipartite is None:
         options = replace(options, bipartite=True)
     sides = chosen_sides(layout, edges.keys, names, source, options, note)
@@ -74,8 +75,6 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
             _check_numbering(edges, names)
         if sheet.delimiter == " ":
             _refuse_comments(edges, names)
-        if not layout.header and options.header is None and not preamble.is_konect:
-            _refuse_counts(edges)
         vertices, ends = _implied_vertices(edges, names, bool(sides))
         graph = assemble(vertices, _edges(edges, ends, preamble))
     else:
@@ -224,10 +223,10 @@ def _refuse_comments(edges: Entries, names: Names) -> None:
         raise edges.error(f"the line could be a comment or an edge; {remedy}", is_marked.argmax())
 
 
-def _refuse_counts(edges: Entries) -> None:
+def _refuse_counts(first: Row, edges: Entries) -> None:
     """Many programs put the numbers of vertices and edges on the first line."""
     source, target = edges.keys
-    if len(source) > _FEW_ROWS and target[0] == len(source) - 1:
+    if len(source) > 1 and target[0] == len(source) - 1 and all(map(str.isdigit, first.cells)):
         highest = max(source[1:].max(), target[1:].max())
         if highest <= source[0] < FIRST_TEXT_KEY:
             cause = "the row could be an edge or the numbers of vertices and edges"

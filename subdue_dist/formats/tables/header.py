@@ -44,13 +44,15 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
         return first
     if not others or len(first.cells) < 2:
         return None
-    is_counting = first.cells == list(map(str, range(len(first.cells))))
-    if is_counting and not any(is_number(cell) for row in others for cell in row.cells[:2]):
-        return first  # pandas numbers columns that have no names
+    columns = [[row.cell(at) for row in others] for at in range(len(first.cells))]
     is_header = any(
-        not is_number(cell) and all(is_number(row.cell(column)) for row in others)
-        for column, cell in enumerate(first.cells)
+        not is_number(cell) and all(map(is_number, column))
+        for cell, column in zip(first.cells, columns, strict=True)
     )
+    if first.cells == list(map(str, range(len(columns)))):  # as pandas numbers unnamed columns
+        if any(all(column) and not any(map(is_number, column)) for column in columns):
+            return first
+        is_header = _is_odd_edge(columns)
     is_data = any(map(is_number, first.cells))
     if not _NUMBERED_NAMES.search(",".join(first.cells)):
         values = {cell for row in others for cell in row.cells}
@@ -59,6 +61,13 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
         cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
         raise sheet.source.error(f"{cause}; {remedy}", first.line)
     return first if is_header and not is_data else None
+
+
+def _is_odd_edge(columns: list[list[str]]) -> bool:
+    """Whether an edge `0,1` above these would be the only one repeated, or far from all ids."""
+    edges = list(zip(*columns[:2], strict=True))
+    is_repeated = ("0", "1") in edges and len(set(edges)) == len(edges)
+    return is_repeated or {"0", "1", "2"}.isdisjoint(columns[0] + columns[1])
 
 
 def recurs(row: Row, rows: Sequence[Row]) -> bool:

@@ -13,6 +13,12 @@ from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.amounts import DEFAULT_BINS, amount_columns, only_flag
+from subdue_dist.formats.tables.column_names import (
+    SURE_END_NAMES,
+    are_usual,
+    named_ends,
+    names_two_kinds,
+)
 from subdue_dist.formats.tables.columns import Columns, Layout, names_in
 from subdue_dist.formats.tables.header import (
     header_with,
@@ -22,19 +28,7 @@ from subdue_dist.formats.tables.header import (
 )
 from subdue_dist.formats.tables.preamble import Preamble
 from subdue_dist.formats.tables.sheet import Row, Sheet
-from subdue_dist.formats.tables.sides import names_two_kinds
 
-_SURE_END_NAMES = (
-    *(("source", "target"), ("source", "destination"), ("from", "to")),
-    *(("src", "dst"), ("src", "dest"), ("src", "tgt")),
-)
-# These others could also be the two ends of an edge.
-_END_NAMES = (
-    *_SURE_END_NAMES,
-    *(("head", "tail"), ("subject", "object"), ("start", "end")),
-    *(("parent", "child"), ("node1", "node2"), ("u", "v")),
-)
-_END_SUFFIXES = ("", "id", "node", "nodeid", "nid", "vertex")
 _EDGE_LABELS = ("label", "edgelabel", "relation", "relationship", "rel", "predicate", "type")
 _ID_NAMES = ("id", "nodeid", "vertexid", "node", "vertex", "key", "name")
 _VERTEX_LABELS = ("label", "vertexlabel", "nodelabel", "type", "kind")
@@ -146,7 +140,7 @@ def _edge_header(
     if earlier and not earlier["named"]:
         return unnamed_header(sheet, None)
     remedy = "say which with --header or --no-header, or name --columns"
-    return unnamed_header(sheet, remedy, bool(named_ends(first.cells)))
+    return unnamed_header(sheet, remedy, are_usual(first.cells))
 
 
 def _known_header(sheet: Sheet, asked: Sequence[str], earlier: Earlier) -> Row | None:
@@ -162,19 +156,10 @@ def _known_header(sheet: Sheet, asked: Sequence[str], earlier: Earlier) -> Row |
 def _names_edges(sheet: Sheet, row: Row) -> bool:
     if not named_ends(row.cells):
         return False
-    if named_ends(row.cells, _SURE_END_NAMES) or set(map(plain, row.cells)) & set(_EDGE_LABELS):
+    if named_ends(row.cells, SURE_END_NAMES) or set(map(plain, row.cells)) & set(_EDGE_LABELS):
         return True
     rows = sheet.table_rows()
     return row.line <= rows[0].line and not recurs(row, rows)
-
-
-def named_ends(names: Sequence[str], pairs: Sequence[tuple[str, str]] = _END_NAMES) -> list[int]:
-    found = list(map(plain, names))
-    for source, target in pairs:
-        for suffix in _END_SUFFIXES:
-            if source + suffix in found and target + suffix in found:
-                return [found.index(source + suffix), found.index(target + suffix)]
-    return []
 
 
 def _names_vertices(row: Row) -> bool:

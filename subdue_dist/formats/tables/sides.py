@@ -1,46 +1,15 @@
 """Whether the two ends of an edge list are numbered apart, as under `user_id,item_id`."""
 
-import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from subdue_dist.common.io.notes import Note, excerpt
-from subdue_dist.formats.names import Keys, Names
+from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names
 from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import Source
+from subdue_dist.formats.tables.column_names import names_two_kinds, stem_of
 from subdue_dist.formats.tables.columns import Layout
-
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_ID_WORDS = frozenset(("id", "ids", "idx", "index", "key", "no", "nr", "num", "number"))
-_JOINED_ID = re.compile(r"(?<=\w{3})id$")
-_KINDS = [
-    frozenset(words.split())
-    for words in (
-        "user customer client member person people author actor student patient employee reader "
-        "visitor reviewer player voter buyer shopper listener viewer uid",
-        "item product movie film book song track artist album game article paper video anime "
-        "recipe joke business restaurant hotel venue app news post page sku iid",
-        "order basket transaction invoice session cart",
-        "course school department project team group club company store event",
-        "tag category genre topic keyword",
-        "drug compound",
-        "gene protein",
-        "disease symptom diagnosis",
-    )
-]
-"""No word of one group names the same things as a word of another."""
-_ROLES = [
-    frozenset(words.split())
-    for words in (
-        "source src target tgt dst dest destination from to start end head tail subject object "
-        "parent child origin orig u v a b node vertex",
-        "sender receiver recipient payer payee caller callee lender borrower",
-        "user person member friend follower followee followed following neighbor neighbour",
-        "employee manager boss supervisor",
-        "paper citing cited",
-    )
-]
-"""Any two words of a group are parts that things of one kind play."""
 
 
 def chosen_sides(
@@ -56,7 +25,7 @@ def chosen_sides(
         return earlier["sides"]
     if options.bipartite is not None:
         return (earlier.get("sides") or _side_names(layout)) if options.bipartite else []
-    is_apart = may_be_apart(layout, options)
+    is_apart = may_be_apart(layout, options, ends)
     if is_apart is False or not (is_shared := np.isin(ends[0], ends[1])).any():
         return None
     shared = names.spell(ends[0][is_shared.argmax()])
@@ -83,34 +52,18 @@ def keys_apart(ends: list[Keys], sides: list[str], names: Names) -> list[Keys]:
 
 def _side_names(layout: Layout) -> list[str]:
     """Such as `user` and `item`."""
-    source, target = ("_".join(_stem(layout.names[column])) for column in layout.ids)
+    source, target = ("_".join(stem_of(layout.names[column])) for column in layout.ids)
     is_named = layout.header and "" != source != target != ""
     return [source, target] if is_named else ["left", "right"]
 
 
-def may_be_apart(layout: Layout, options: ReadOptions) -> bool | None:
+def may_be_apart(layout: Layout, options: ReadOptions, ends: Sequence[Keys] = ()) -> bool | None:
     """None if the header leaves it in doubt. It matters only if some id is in both columns."""
     if options.bipartite is not None:
         return options.bipartite
-    return bool(layout.header) and names_two_kinds(*(layout.names[end] for end in layout.ids))
-
-
-def names_two_kinds(*names: str) -> bool | None:
-    source, target = stems = [set(_stem(name)) for name in names]
-    if not source or not target:
+    if not layout.header:
         return False
-    kinds = [[bool(stem & group) for group in _KINDS] for stem in stems]
-    if all(map(any, kinds)) and not any(map(min, *kinds)):
-        return True
-    if source & target or any(source & group and target & group for group in _ROLES):
-        return False
-    return None if all(_stem(name) != _words(name) for name in names) else False
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORDS.findall(name)]
-
-
-def _stem(name: str) -> list[str]:
-    """The words of a column's name, less those that say `id`."""
-    return [_JOINED_ID.sub("", word) for word in _words(name) if word not in _ID_WORDS]
+    names = [layout.names[end] for end in layout.ids]
+    # A table of vertices has one row for each id, so a loop is then just a loop.
+    loops = ends[0][ends[0] == ends[1]] if ends and options.vertices is None else []
+    return names_two_kinds(*names, has_loop=bool(np.any(np.less(loops, FIRST_TEXT_KEY))))

@@ -15,8 +15,8 @@ from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import open_source
 from subdue_dist.formats.tables import edge_list
 from subdue_dist.formats.tables.bins import NUMBER
+from subdue_dist.formats.tables.column_names import named_ends
 from subdue_dist.formats.tables.database import choose_mapping, database_graph, earlier_choices
-from subdue_dist.formats.tables.layouts import named_ends
 from subdue_dist.formats.tables.relational import Relation, whole
 from subdue_dist.formats.tables.sheet import Sheet, is_no_id
 from subdue_dist.model.graph import Graph
