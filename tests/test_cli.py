@@ -53,6 +53,13 @@ def test_a_run_stopped_at_once_says_so(capsys):
     assert json.loads(capsys.readouterr().out)["stopped"] == "time limit"
 
 
+def test_the_usage_names_only_what_must_be_given(capsys):
+    with pytest.raises(SystemExit):
+        main(["partition", "--help"])
+    usage = capsys.readouterr().out.splitlines()[0]
+    assert usage == "usage: subdue partition [options] --parts P --out DIR graph"
+
+
 def test_help_does_not_import_numba():
     code = """
 import contextlib, sys

@@ -19,7 +19,7 @@ class _Anomalies(Execution, ReadOptions, AnomalyOptions):
 def anomalies(call: _Anomalies) -> GraphAnomalies:
     """Find the places that nearly match a normal pattern, the most surprising first.
 
-    `graph` and `normal` are each a path, a networkx graph, a list of them, or arrays.
+    `graph` and `normal` are each any input of `discover`.
 
     >>> import networkx
     >>> found = anomalies([networkx.cycle_graph(3)] * 31 + [networkx.path_graph(3)])

@@ -21,7 +21,8 @@ class _Discover(Execution, ReadOptions, Background, DiscoverOptions):
 def discover(call: _Discover) -> Discovery:
     """Find the substructures that best compress a graph.
 
-    `graph` is a path, a networkx graph, a list of them, or arrays.
+    `graph` is a path, a networkx graph, a DataFrame, an RDKit molecule or arrays. A list of these
+    is a set of examples.
 
     >>> import networkx
     >>> triangles = [networkx.cycle_graph("abc") for _ in range(5)]

@@ -31,10 +31,11 @@ def frequent_subgraphs(call: _Frequent) -> Mining[FrequentSubgraph, Summary]:
     """Yield the connected subgraphs that have at least `min_support`, as they are found.
 
     Among several examples, the support is the number that hold the subgraph. In one, it is the
-    minimum image support: the fewest vertices that play any one of the subgraph's.
+    minimum image support: count the vertices that take the place of each of the subgraph's
+    vertices, and take the least of those counts.
 
-    `graph` is a path, a networkx graph, a list of them, or arrays. With `comm=`, every rank
-    calls this and iterates; the first rank's graph is read, and that rank gets the subgraphs.
+    `graph` is any input of `discover`. With `comm=`, every rank calls this and iterates. The first
+    rank's graph is read, and that rank gets the subgraphs.
 
     >>> import networkx
     >>> graphs = [networkx.cycle_graph(3), networkx.path_graph(5)]

@@ -49,7 +49,7 @@ def find(call: _Find) -> Finding:
 
 @public(_Mdl)
 def mdl(call: _Mdl) -> Finding:
-    """Like `find`, with the value and the lengths that compressing by the pattern gives.
+    """Measure how well a pattern compresses a graph, and find its instances as `find` does.
 
     >>> import networkx
     >>> triangle = networkx.cycle_graph(3)

@@ -16,9 +16,9 @@ class _Summarize(Execution, ReadOptions):
 
 @public(_Summarize)
 def summarize(call: _Summarize) -> GraphSummary:
-    """Find a few unlike patterns that together describe a graph in few bits.
+    """Find a few different patterns that together describe a graph in few bits.
 
-    `graph` is a path, a networkx graph, a list of them, or arrays.
+    `graph` is any input of `discover`.
 
     >>> import networkx
     >>> summary = summarize([networkx.cycle_graph(size) for size in [3, 5] * 20])

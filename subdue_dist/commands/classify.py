@@ -10,7 +10,7 @@ from subdue_dist.formats.options import ReadOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    text = "what `subdue learn --out` saved; or substructures, any of which makes a positive"
+    text = "the file that `subdue learn --out` saved, or substructures that mark a positive example"
     parser.add_argument("classifier", help=text)
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     add_options(parser, ReadOptions)

@@ -15,7 +15,7 @@ from subdue_dist.report.options import InstanceListOptions
 
 
 def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = FindOptions) -> None:
-    parser.add_argument("pattern", help="a file of one or more connected patterns")
+    parser.add_argument("pattern", help="a file of one or more connected patterns, or SMARTS")
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     parser.set_defaults(eval=SetCover.name)
     add_options(parser, options, ReadOptions)

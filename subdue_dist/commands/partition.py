@@ -10,10 +10,18 @@ from subdue_dist.formats.options import ReadOptions
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
-    parser.add_argument("--parts", type=int, required=True, metavar="P", help="how many shards")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="their folder")
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="for the choice of the cut (0)"
+        "--parts", type=int, required=True, metavar="P", help="the number of shards to write"
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the folder for the shards"
+    )
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the random seed for partitioning (default: 0)",
     )
     add_options(parser, ReadOptions)
 

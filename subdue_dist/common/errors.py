@@ -16,7 +16,7 @@ class UsageError(MiningError, ValueError):
 
 
 class InputError(MiningError, ValueError):
-    """Input that cannot be read, with the place and the cause."""
+    """Input that cannot be read. It has a `path`, a `line` and a `cause`."""
 
     exit_status = 2
 

@@ -24,7 +24,8 @@ from subdue_dist.model.graph import Graph
 class GraphArrays(NamedTuple):
     """A graph as arrays, lists or pandas columns.
 
-    With `vertex_labels`, an edge's ends are positions in it. Without, they are any ids.
+    If `vertex_labels` is given, the ends of an edge are positions in it. If it is None, they may be
+    any ids.
     """
 
     vertex_labels: ArrayLike | None

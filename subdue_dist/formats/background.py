@@ -27,7 +27,9 @@ class Knowledge(NamedTuple):
 class Background(Options):
     title = "background knowledge"
 
-    ps: PatternSource | None = classic("ps", None, "compress by these substructures first", "FILE")
+    ps: PatternSource | None = classic(
+        "ps", None, "compress the graph by these predefined substructures before searching", "FILE"
+    )
     prime: PatternSource | None = classic(
         "prime", None, "start the search from these substructures as well", "FILE"
     )

@@ -49,7 +49,7 @@ def load_graph(
     """Read a file or folder, a networkx graph, arrays, or a list of these as examples.
 
     The fields of `ReadOptions` may also be given as keywords, such as `directed=True`.
-    `note` is given each choice that was made for the user, and all that was left out.
+    `note` is called with a line of text for each choice that was made, and for what was left out.
     """
     options = _with_keywords(options, keywords)
     if isinstance(source, KeptPath):
@@ -69,7 +69,7 @@ def load_graph(
 def read_patterns(
     source: GraphSource, options: ReadOptions = _DEFAULTS, **keywords: Any
 ) -> list[Pattern]:
-    """Each example of the source as a pattern.
+    """Read each example of the source as a pattern.
 
     To read them as a graph was read, give `ReadOptions().like(graph.reading, graph.labels)`.
     """

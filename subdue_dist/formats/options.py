@@ -66,12 +66,12 @@ class ReadOptions(Options):
     header: bool | None = option(
         None,
         "take the first row of an edge list as the names of its columns",
-        opposite=("--no-header", "take it as an edge"),
+        opposite=("--no-header", "take the first row as an edge"),
     )
     quotes: bool | None = option(
         None,
         "let quotation marks enclose cells of a table, even of many lines",
-        opposite=("--no-quotes", "take them as text"),
+        opposite=("--no-quotes", "take all quotation marks as text"),
     )
     bipartite: bool | None = option(
         None,

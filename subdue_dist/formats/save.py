@@ -37,7 +37,7 @@ class _Convert(ConvertOptions):
 def convert(call: _Convert) -> list[str]:
     """Read any source and write it, less the vertices and edges that have one of `drop_labels`.
 
-    Returns what `save_graph` does.
+    Return a list of what the format could not hold, and of what reading it back needs.
     """
     source, destination, drop_labels = call.source, call.destination, call.drop_labels
     format = _output_format(destination, call.to)

@@ -20,12 +20,14 @@ class Query(ListingOptions):
     keep: Keep = "frequent"
     support: Support | None = option(
         None,
-        "what --min-support counts: the examples that hold a subgraph, or the fewest images of "
-        "any of its vertices, which is the default for one example",
+        "examples counts the examples that hold a subgraph; images, the default for a single "
+        "graph, counts the different vertices that play its rarest vertex",
     )
     minsize: int = classic("minsize", 1, "report subgraphs of N vertices or more", least=1)
-    maxsize: int | None = classic("maxsize", None, "report those of N vertices or fewer", least=1)
-    max_edges: int | None = option(None, "report those of N edges or fewer", least=1)
+    maxsize: int | None = classic(
+        "maxsize", None, "report subgraphs of N vertices or fewer", least=1
+    )
+    max_edges: int | None = option(None, "report subgraphs of N edges or fewer", least=1)
     max_occurrences: int = option(1000, "list at most N occurrences in each example", least=1)
 
     def __post_init__(self) -> None:

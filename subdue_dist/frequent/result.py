@@ -41,20 +41,22 @@ def capped(rows: Ints, most: int) -> tuple[Ints, bool]:
 
 @dataclass(frozen=True)
 class FrequentSubgraph(Drawn):
+    """A subgraph that reaches the threshold, with its support and where it occurs."""
+
     pattern: Pattern
     examples: tuple[int, ...]
-    """Those that hold it, counted from 0."""
+    """The examples that hold it, counted from 0."""
     occurrences: Occurrences | None = None
     example_names: tuple[str, ...] | None = None
     """What the input calls each of `examples`, if it names them."""
     image_support: int | None = None
-    """The minimum image support, in a listing by that."""
+    """The minimum image support, if the search counted that."""
     exact: bool = True
     """False if the support is only a lower bound."""
     counts: dict[str, int] | None = field(default=None, compare=False)
     """How many of `examples` each class has, if the input has classes."""
     folded: tuple["FrequentSubgraph", ...] = field(default=(), compare=False, repr=False)
-    """For a top subgraph, the candidates left out as they occur in the same places."""
+    """For a top subgraph, those that were left out because they occur in the same places."""
 
     @property
     def support(self) -> int:
@@ -95,6 +97,8 @@ class FrequentSubgraph(Drawn):
 
 @dataclass(frozen=True)
 class Summary(Result):
+    """What a search for frequent subgraphs found, with its top list."""
+
     kind = "frequent"
 
     query: Query

@@ -24,14 +24,16 @@ class Graph(Drawn):
     labels: tuple[str, ...]
     """Every vertex and edge label in use, once, sorted."""
     vertex_label: NDArray[np.int32]
+    """For each vertex, an index into `labels`."""
     source: NDArray[np.int32]
+    """For each edge, the position of the vertex at which it starts."""
     target: NDArray[np.int32]
     edge_label: NDArray[np.int32]
     directed: NDArray[np.bool_]
     example_start: NDArray[np.int64]
     """The first vertex of each example, and last the number of vertices."""
     positive: NDArray[np.bool_]
-    """For each example."""
+    """Whether each example is positive."""
     ids: NDArray[Any]
     """The input's name for each vertex: int64 if all are plain integers, else objects."""
     classes: tuple[str, ...] | None = None

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Edge(NamedTuple):
+    """An edge of a pattern. Its ends are indices into the pattern's vertices."""
+
     source: int
     target: int
     label: str
@@ -26,7 +28,10 @@ Numbered = tuple[tuple[str, ...], tuple[Edge, ...]]
 @total_ordering
 @dataclass(frozen=True, eq=False)
 class Pattern(Drawn):
-    """Patterns are equal if they are isomorphic, however their vertices and edges are ordered."""
+    """A small labelled graph.
+
+    Patterns are equal if they are isomorphic, however their vertices and edges are ordered.
+    """
 
     vertices: tuple[str, ...]
     """The label of each vertex. An edge's ends index this tuple."""
@@ -64,6 +69,7 @@ class Pattern(Drawn):
 
     @property
     def size(self) -> int:
+        """The number of vertices and edges together."""
         return len(self.vertices) + len(self.edges)
 
     def is_connected(self) -> bool:

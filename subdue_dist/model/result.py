@@ -74,6 +74,8 @@ class Iteration:
 
 @dataclass(frozen=True, eq=False)
 class Discovery(Result):
+    """The best substructures of each iteration."""
+
     kind = "discovery"
 
     iterations: tuple[Iteration, ...]
@@ -89,7 +91,7 @@ class Discovery(Result):
 
     @property
     def compressed(self) -> Graph | None:
-        """What is left after the last iteration. A single one builds it only with `compress`."""
+        """The graph that is left. After a single iteration it is built only with `compress`."""
         return self.derivation.graph if self.derivation else None
 
     @property
@@ -98,7 +100,7 @@ class Discovery(Result):
         return self.iterations[0].substructures if self.iterations else ()
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a substructure, for `pandas.DataFrame`."""
+        """A row for each substructure, for `pandas.DataFrame`."""
         return [
             {
                 "iteration": number,

@@ -26,17 +26,31 @@ def _measure_numbered(text: str) -> str:
 class BeamOptions(Options):
     title = "search"
 
-    beam: int = classic("beam", 4, "substructures kept at each level", least=1)
+    beam: int = classic(
+        "beam",
+        4,
+        "substructures kept at each level of the search; more is slower and more thorough",
+        least=1,
+    )
     limit: int | None = classic(
-        "limit", None, "most substructures to extend; replaces the stopping rule", least=1
+        "limit",
+        None,
+        "extend at most N substructures, in place of the rules that end a search",
+        least=1,
     )
-    minsize: int = classic("minsize", 1, "least vertices in a reported substructure", least=1)
-    maxsize: int | None = classic("maxsize", None, "most vertices in a substructure", least=1)
+    minsize: int = classic("minsize", 1, "report only substructures of N vertices or more", least=1)
+    maxsize: int | None = classic(
+        "maxsize", None, "grow substructures to at most N vertices", least=1
+    )
     valuebased: bool = classic(
-        "valuebased", False, "keep all substructures with the beam's best distinct values"
+        "valuebased",
+        False,
+        "let the beam count different values, and keep all substructures that have them",
     )
-    prune: bool = classic("prune", False, "drop a child that is worth less than its parent")
-    seed: int = option(0, "for sampling, partitioning and dealing folds", least=0)
+    prune: bool = classic(
+        "prune", False, "drop a substructure that is worth less than the one it grew from"
+    )
+    seed: int = option(0, "the random seed for sampling, partitioning and choosing folds", least=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -54,11 +68,14 @@ class MatchOptions(Options):
     threshold: float = classic(
         "threshold",
         0.0,
-        "the edits that an instance may need, as a share of its vertices and edges",
+        "how far an instance may differ from the pattern: its edits as a share of its vertices "
+        "and edges, from 0 to 1",
         "T",
     )
     parts: int | None = option(
-        None, "parts to search; by default one a rank, or fewer for a small graph", least=1
+        None,
+        "split the graph into N parts; by default one for each rank, or fewer for a small graph",
+        least=1,
     )
 
     def __post_init__(self) -> None:
@@ -76,7 +93,9 @@ class FindOptions(MatchOptions):
 class CountOptions(Options):
     title = "output"
 
-    max_count: int = option(255, "in a table of counts, stop at N in each example", least=1)
+    max_count: int = option(
+        255, "in a table of counts, count at most N instances in each example", least=1
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,16 +109,21 @@ class MdlOptions(MatchOptions):
 class SearchOptions(MatchOptions, BeamOptions):
     title = "search"
 
-    nsubs: int = classic("nsubs", 3, "substructures to report", least=1)
+    nsubs: int = classic("nsubs", 3, "the number of substructures to report", least=1)
     eval: str | None = classic(
         "eval",
         None,
-        "the measure, or 1, 2, 3; by default mdl, or setcover if there are negative examples",
+        "how to value a substructure, also given as 1, 2 or 3; by default mdl, or setcover if "
+        "there are negative examples",
         choices=MEASURES,
         parse=_measure_numbered,
     )
     iterations: int = classic(
-        "iterations", 1, "compress by the best and repeat; 0 goes on while that pays", least=0
+        "iterations",
+        1,
+        "compress the graph by its best substructure and search again, N times in all; 0 goes on "
+        "while that pays",
+        least=0,
     )
     recursion: bool = classic(
         "recursion", False, "also consider a substructure chained to itself by one edge label"

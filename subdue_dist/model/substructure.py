@@ -23,7 +23,10 @@ _BATCH = 1 << 14
 
 
 class Instance(NamedTuple):
+    """One place where a pattern occurs."""
+
     example: int
+    """The position of its example, from 0."""
     vertices: tuple[Any, ...]
     """The input's own ids, in the order of the substructure's vertices.
 
@@ -43,17 +46,20 @@ class Lists(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Substructure(Drawn):
-    """A pattern, its value, and its instances: one row of each array an embedding of the pattern.
+    """A pattern, its value and its instances.
 
-    An instance is one embedding, but with `recursion` it may be a chain of them.
+    Each array has a row for each embedding, which is one place where the pattern fits. An instance
+    is one embedding, but with `recursion` it may be a chain of them.
     """
 
     pattern: Pattern
     value: float
     ids: NDArray[Any]
+    """The input's own ids, with a column for each vertex of the pattern."""
     positions: NDArray[np.int32]
     """The vertices' places in the graph that was searched."""
     examples: NDArray[np.int32]
+    """The position of the example that holds each embedding."""
     positive: NDArray[np.bool_]
     embeddings: Embeddings | None = None
     """The details, where instances may have any."""
@@ -103,7 +109,7 @@ class Substructure(Drawn):
         return self.pattern.to_networkx()
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row an embedding, for `pandas.DataFrame`: its example, and a column a vertex."""
+        """A row for each embedding, with its example and a column for each vertex."""
         columns = [f"{label}_{index}" for index, label in enumerate(self.pattern.vertices)]
         return [
             {"example": example, **dict(zip(columns, ids, strict=False))}

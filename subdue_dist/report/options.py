@@ -13,7 +13,7 @@ class DrawOptions(PictureOptions, ReadOptions):
     title = "output"
 
     example: int | None = option(None, "draw only this example, counted from 1")
-    example_name: str | None = option(None, "draw only the example that reports call this", "NAME")
+    example_name: str | None = option(None, "draw only the example with this name", "NAME")
 
     def __post_init__(self) -> None:
         super().__post_init__()

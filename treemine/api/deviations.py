@@ -21,8 +21,7 @@ class _Anomalies(Execution, TypedReadOptions, AnomalyOptions):
 def anomalies(call: _Anomalies) -> TreeAnomalies:
     """Find the places that nearly match a normal pattern, the most surprising first.
 
-    `source` and `normal` are each a path, nested tuples, an XML element, a networkx tree, or a
-    list of these.
+    `source` and `normal` are each any input of `mine`.
 
     >>> anomalies([("book", ("title",), ("isbn",))] * 31 + [("book", ("title",))]).anomalies
     [<5.0 bits: 31 of 32 book nodes have isbn; tree 31 lacks it.>]

@@ -49,7 +49,7 @@ def find(call: _Find) -> Pattern | list[Name]:
 
 @public(_Stats)
 def stats(call: _Stats) -> Statistics:
-    """Measure a forest.
+    """Measure the sizes, depths and labels of a forest.
 
     >>> stats(("A", ("B",), ("C",))).induced_subtrees
     6

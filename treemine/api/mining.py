@@ -29,12 +29,13 @@ class _Mine(Execution, ReadOptions, MineOptions):
 
 @public(_Mine)
 def mine(call: _Mine) -> Mining[Pattern, Summary]:
-    """Yield the patterns of a forest. The search goes on only as they are taken.
+    """Yield the frequent patterns of a forest. The search goes on only as they are taken.
 
     `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these.
-    A pattern's occurrences are found when first asked for;
-    `occurrences=True` finds them at once, and puts them in its row. With `comm=`, every rank calls
-    this and iterates; the first rank's source is read, and that rank gets the patterns.
+
+    A pattern's occurrences are found when you first ask for them. `occurrences=True` finds them at
+    once, and puts them in its row. With `comm=`, every rank calls this and iterates. The first
+    rank's source is read, and that rank gets the patterns.
 
     >>> trees = [("A", ("B",), ("C",)), ("A", ("B",), ("D",))]
     >>> [(str(pattern), pattern.support) for pattern in mine(trees, min_support=2)]

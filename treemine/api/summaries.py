@@ -18,9 +18,9 @@ class _Summarize(Execution, ReadOptions, SiblingOptions):
 
 @public(_Summarize)
 def summarize(call: _Summarize) -> TreeSummary:
-    """Find a few unlike induced patterns that together describe a forest in few bits.
+    """Find a few different induced patterns that together describe a forest in few bits.
 
-    `source` is a path, nested tuples, an XML element, a networkx tree, or a list of these.
+    `source` is any input of `mine`.
 
     >>> summarize([("A", ("B", ("C",)), ("D",))] * 20).patterns
     [<A,B,C,^,^,D,^,^: 20 instances, 100.0% of the edges>]

@@ -4,7 +4,7 @@ import lazy_loader
 
 SUMMARIES = {
     "mine": "find the frequent, closed or maximal subtrees",
-    "summarize": "find a few unlike patterns that say what the data is made of",
+    "summarize": "find a few different patterns that say what the data is made of",
     "anomalies": "find the places that nearly match a normal pattern, and say how they differ",
     "contrast": "find the subtrees that set classes of trees apart",
     "find": "list the occurrences of a given pattern",

@@ -11,6 +11,8 @@ from treemine.model.query import Query
 
 @dataclass(frozen=True, repr=False)
 class Summary(Result):
+    """What a search for frequent subtrees found, with its top list."""
+
     kind = "subtrees"
 
     forest: Forest

@@ -66,8 +66,9 @@ class Forest(Drawn):
     labels: tuple[str, ...]
     """Every label in use, once, sorted."""
     label: NDArray[np.int32]
+    """For each node, an index into `labels`."""
     parent: NDArray[np.int32]
-    """-1 for a root."""
+    """The number of each node's parent, or -1 for a root."""
     origin: Origin = field(default=Origin(), repr=False)
 
     def __post_init__(self) -> None:

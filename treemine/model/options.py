@@ -22,12 +22,13 @@ class RuleOptions(Options):
 
     match: Match = option(
         "induced",
-        "a pattern edge maps to a parent and its child (induced), or to an ancestor and a "
-        "descendant, with siblings apart (embedded) or anywhere (homomorphic)",
+        "induced maps a pattern's edge to a parent and its child; embedded may skip levels; "
+        "homomorphic also lets siblings share nodes",
     )
     ordered: bool | None = option(
         None,
-        "siblings keep their order (the default, but for homomorphic, and embedded in JSON)",
+        "siblings keep their order (the default, except for homomorphic patterns and for embedded"
+        " ones in JSON)",
         opposite=("--unordered", "siblings may come in any order"),
     )
 
@@ -42,10 +43,13 @@ class MineOptions(ListingOptions, RuleOptions):
 
     keep: Keep | None = option(None, f"{KEEP_HELP}; closed by default, maximal for homomorphic")
     min_root_support: Threshold | None = option(
-        None, "the nodes that a pattern must occur at: a count or a percentage", "N"
+        None,
+        "the number of nodes at which a pattern must occur, such as 10 or 1%; use this for one "
+        "large tree",
+        "N",
     )
     min_size: int = option(1, "report patterns of N nodes or more", least=1)
-    max_size: int | None = option(None, "report those of N or fewer", least=1)
+    max_size: int | None = option(None, "report patterns of N nodes or fewer", least=1)
     mark: bool = option(False, "say of each pattern whether it is closed, and maximal")
     top: int = 20
 
@@ -94,7 +98,10 @@ class SoughtOptions(RuleOptions):
     """What a given pattern means."""
 
     wildcard: str = option(
-        "*", "in a label that the input lacks, this stands for any text; '' for none", "TEXT"
+        "*",
+        "the sign that stands for any text in a pattern's label, unless the input has that very "
+        "label; '' for none",
+        "TEXT",
     )
     invert: bool = option(False, "list the trees that lack the pattern")
 

@@ -71,13 +71,13 @@ class Pattern(Drawn):
     """The number of nodes at which it occurs."""
     closed: bool | None = None
     maximal: bool | None = None
-    """Both are None unless marks were asked for."""
+    """This and `closed` are None unless `mark` was given."""
     locate: Locate | None = field(default=None, repr=False, compare=False)
     lists_occurrences: bool = field(default=False, repr=False, compare=False)
     counts: dict[str, int] | None = field(default=None, compare=False)
     """For a top pattern of trees that have classes, how many of each class hold it."""
     folded: tuple["Pattern", ...] = field(default=(), repr=False, compare=False)
-    """For a top pattern, the candidates left out as they occur in the same places."""
+    """For a top pattern, those that were left out because they occur in the same places."""
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Self:

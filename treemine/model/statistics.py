@@ -21,6 +21,8 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Statistics:
+    """The sizes, depths and labels of a forest."""
+
     trees: int
     nodes: int
     leaves: int

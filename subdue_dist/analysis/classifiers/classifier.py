@@ -27,14 +27,17 @@ POSITIVE, NEGATIVE = SIGNS
 
 
 class Node(NamedTuple):
+    """A test or a leaf of a decision tree."""
+
     label: str
     """The class that it predicts, if it is a leaf."""
     counts: tuple[int, ...] = ()
     """The training examples of each class that reach it."""
     test: Pattern | None = None
     present: int = 0
+    """The index of the next node if the test is passed."""
     absent: int = 0
-    """The nodes that follow each answer. They come later in the list."""
+    """The index of the next node if it is not. Both come later in the list."""
     least: int = 1
     """The instances that the test asks for. They may overlap."""
 
@@ -78,6 +81,7 @@ class Classifier(Result):
 
     @property
     def substructures(self) -> dict[str, Pattern]:
+        """The pattern of each test, by its name."""
         tests = ((name, self.nodes[index].test) for index, name in self.names.items())
         return {name: test for name, test in tests if test}
 
@@ -120,7 +124,7 @@ class Classifier(Result):
         return None if graph.positive.all() else [SIGNS[not sign] for sign in graph.positive]
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a test, for `pandas.DataFrame`, with the training examples that reach it."""
+        """A row for each test, with the training examples that reach it."""
         return [
             {"name": self.names[index], **node.test.cells(), "least": node.least}
             | {f"class {name}": n for name, n in zip(self.classes, node.counts, strict=False)}
@@ -138,6 +142,7 @@ class Classifier(Result):
         )
 
     def save(self, path: PathName) -> None:
+        """Write the file that `subdue learn --out` writes."""
         from subdue_dist.common.io.json_file import write_json
 
         write_json({"format": FORMAT, "kind": self.kind, "classifier": self.to_fields()}, path)

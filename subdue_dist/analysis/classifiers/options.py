@@ -39,22 +39,28 @@ class LearnSettings(BeamOptions):
     eval: Method = classic(
         "eval",
         "gain",
-        "a decision tree by information gain, or C SUBDUE's set cover (3)",
+        "gain grows a decision tree; setcover, or 3, is C SUBDUE's method",
         parse=_method_numbered,
     )
-    folds: int | None = classic("nfolds", None, "cross-validate in N folds too", least=2)
+    folds: int | None = classic(
+        "nfolds", None, "also measure the accuracy, by cross-validation in N folds", least=2
+    )
     depth: int = option(
         0,
-        "most tests on the way to a class; 0 is no limit",
+        "the most tests on the way to a class; 0 is no limit",
         least=0,
         aliases=["--iterations", "-iterations"],
     )
     penalty: float = option(
-        1.0, "multiplies the bits that a test must save; a lower one grows a larger tree", "X"
+        1.0,
+        "multiplies the cost of a test; a lower one grows a larger tree, and 0 keeps every test "
+        "that helps",
+        "X",
     )
     class_weight: str | Mapping[Any, float] | None = option(
         None,
-        "what an example of each class counts for in a leaf: balanced, or such as rare=5,other=1",
+        "how much each class weighs when a leaf chooses its class: balanced, or a list such as "
+        "rare=5,other=1",
         "WEIGHTS",
     )
 

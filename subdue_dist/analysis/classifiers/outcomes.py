@@ -17,6 +17,8 @@ Confusion = dict[str, dict[str, int]]
 
 
 class Step(NamedTuple):
+    """One test on the way to an example's class."""
+
     substructure: str
     least: int
     present: bool | None
@@ -26,6 +28,8 @@ class Step(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """The class that one example was given, and the tests that led to it."""
+
     example: int
     predicted: str | None
     """None if a test on its way could not be finished."""
@@ -47,6 +51,7 @@ class Classification(Result):
 
     classifier: Classifier
     decisions: tuple[Decision, ...]
+    """One for each example, in order."""
     stopped: str | None = None
     example_names: tuple[str, ...] | None = None
     """The input's own name for each example, if it has them."""
@@ -57,7 +62,10 @@ class Classification(Result):
 
     @cached_property
     def probabilities(self) -> list[dict[str, float] | None]:
-        """Of each class. None for an undecided example, and if mere substructures were given."""
+        """For each example, the probability of each class.
+
+        It is None if the example is undecided, or if the model is only a list of substructures.
+        """
         return [decision.probabilities(self.classifier) for decision in self.decisions]
 
     @property
@@ -78,10 +86,11 @@ class Classification(Result):
 
     @property
     def confusion(self) -> Confusion:
+        """The number of examples, by actual and then by predicted class."""
         return _confusion(self.decisions)
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row an example, for `pandas.DataFrame`."""
+        """A row for each example, for `pandas.DataFrame`."""
         names = self.example_names
         return [
             decision._asdict()
@@ -145,7 +154,7 @@ class Training(Result):
 
     @property
     def accuracy(self) -> float | None:
-        """Over the examples of every fold. None without a whole cross-validation."""
+        """The accuracy over the examples of all folds, or None unless every fold was finished."""
         return _accuracy(self._held_out) if len(self.folds) == self.settings.folds else None
 
     @property
@@ -154,7 +163,7 @@ class Training(Result):
 
     @cached_property
     def scores(self) -> Scores:
-        """Like `accuracy`."""
+        """These are over the same examples as `accuracy`."""
         return Scores() if self.accuracy is None else scores_of([*map(_predictions, self.folds)])
 
     @property
@@ -173,7 +182,7 @@ class Training(Result):
         return scores_of([predictions])
 
     def rows(self) -> list[dict[str, Any]]:
-        """Those of the classifier."""
+        """A row for each test of the classifier."""
         return self.classifier.rows()
 
     @property

@@ -15,6 +15,8 @@ class Prediction(NamedTuple):
 
 
 class Scores(NamedTuple):
+    """What to set beside an accuracy, since rare classes can make that misleading."""
+
     majority_baseline: float | None = None
     """The accuracy of always naming the commonest class."""
     balanced_accuracy: float | None = None

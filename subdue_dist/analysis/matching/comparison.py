@@ -44,7 +44,7 @@ class Match(Result):
         return self.cost == self.lower_bound
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a pair of the mapping, for `pandas.DataFrame`."""
+        """A row for each pair of the mapping, for `pandas.DataFrame`."""
         return [{"first": first, "second": second} for first, second in self.mapping]
 
     def to_fields(self) -> dict[str, Any]:

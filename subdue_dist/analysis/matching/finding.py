@@ -11,11 +11,11 @@ from subdue_dist.model.substructure import Instance, Substructure
 
 
 class Lengths(NamedTuple):
-    """In bits, or under `size` in vertices and edges."""
+    """The terms of a value. They are in bits, or under `size` in vertices and edges."""
 
     pattern: float
     graph: float
-    """Of the positive examples."""
+    """The length of the positive examples."""
     compressed: float
     negative_graph: float
     negative_compressed: float
@@ -59,7 +59,7 @@ class Finding(Result):
         return self.substructures[0].value
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a pattern, for `pandas.DataFrame`. Each substructure has rows of its own.
+        """A row for each pattern, for `pandas.DataFrame`. Each substructure has rows of its own.
 
         With `invert` there is one for each pattern and example that lacks it.
         """

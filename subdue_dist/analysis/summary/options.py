@@ -20,6 +20,6 @@ class SiblingOptions(Options):
 
     ordered: bool | None = option(
         None,
-        "siblings keep their order (the default, but for JSON)",
+        "siblings keep their order (the default, except in JSON)",
         opposite=("--unordered", "siblings may come in any order"),
     )

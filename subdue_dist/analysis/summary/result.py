@@ -34,7 +34,7 @@ class Part:
     edges: NDArray[np.int32]
     """The same for its edges. An edge of a tree is known by its child."""
     share: float
-    """Of all the edges."""
+    """The share of all edges that lie in its instances."""
     saved_bits: float
     variant_of: int | None
     """The earlier pattern that this one is much like, if there is one."""

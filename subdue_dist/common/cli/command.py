@@ -9,7 +9,7 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from types import ModuleType
@@ -82,12 +82,25 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """Keeps the usage to one line, since every option is described below it."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(f"{prog} [options]")
+
+    def add_usage(
+        self, usage: str | None, actions: Iterable[argparse.Action], *_: object, **__: object
+    ) -> None:
+        needed = [each for each in actions if each.required or not each.option_strings]
+        super().add_usage(usage, needed, [])
+
+
 def _parser(program: Program, name: str, is_named: bool) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"{program.name} {name}" if is_named else program.name,
         description=program.commands[name] if is_named else program.description,
         epilog=None if is_named else _command_list(program),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_Formatter,
         allow_abbrev=False,
     )
     getattr(program.package, name).add_arguments(parser)

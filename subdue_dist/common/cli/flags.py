@@ -55,7 +55,12 @@ def _add_option(group: _ArgumentGroup, each: Field[Any], declaration: Declaratio
     elif each.default is True:
         add_flag(group, flag, aliases, action="store_true", help=f"{text} (the default)", **details)
         add_flag(
-            group, f"--no-{flag[2:]}", (), action="store_false", help="switch that off", **details
+            group,
+            f"--no-{flag[2:]}",
+            (),
+            action="store_false",
+            help=f"switch {flag} off",
+            **details,
         )
     elif each.default is False:
         add_flag(group, flag, aliases, action="store_true", help=text, **details)

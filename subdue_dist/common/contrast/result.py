@@ -20,7 +20,7 @@ class ContrastPattern:
     """How many examples of each class hold it."""
     odds_ratio: float
     log10_p: float
-    """Of the corrected p-value, which may be too small for a float."""
+    """The logarithm of `p`, which serves where that is too small for a float."""
     examples: tuple[int, ...] = field(repr=False)
     """Those of its class that hold it, by their positions in the input, from 0."""
     new_counts: dict[str, int] | None = None

@@ -9,7 +9,9 @@ from subdue_dist.common.options import Options, option
 @dataclass(frozen=True, kw_only=True)
 class FeatureOptions(Options):
     min_support: Threshold = option(
-        "1%", "the training examples that must hold a pattern: a count, or a percentage (2 or more)"
+        "1%",
+        "the training examples that must hold a pattern: a count, or a percentage, which means at"
+        " least two",
     )
     max_edges: int = option(8, "the most edges in a pattern", least=0)
     max_features: int = option(
@@ -31,5 +33,7 @@ class MatrixOptions(Options):
     title = "output"
 
     counts: str | None = option(
-        None, "only count: write a CSV table with a column for each pattern; - is stdout", "FILE"
+        None,
+        "write only a CSV table of how often each pattern is in each example; - is standard output",
+        "FILE",
     )

@@ -15,7 +15,7 @@ class Segment(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    """Its text is the user's own: escape it for a page or a terminal."""
+    """A quotation of the input. Its text is the user's own, so escape it for a page or terminal."""
 
     place: str
     """Such as `src/Main.java:12` or `tree 7`."""

@@ -18,11 +18,13 @@ class ListingOptions(Options):
     title = "patterns"
 
     min_support: Threshold | None = option(
-        None, "the support that a pattern needs: a count or a percentage", "N"
+        None,
+        "the support that a pattern needs, such as 10 or 10%; by default chosen from the data",
+        "N",
     )
     keep: Keep | None = option(None, KEEP_HELP)
     occurrences: bool = option(False, "add where each pattern occurs, by the input's ids")
-    top: int = option(10, "patterns to show in the summary", least=0)
+    top: int = option(10, "the most patterns in the top list, which the report shows", least=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -34,11 +34,13 @@ class Execution(Options):
     title = "running"
 
     ranks: int = option(
-        1, "start N local ranks; under mpirun or srun the launcher decides", least=1
+        1,
+        "run in N processes (MPI ranks) on this machine; under mpirun or srun the launcher decides",
+        least=1,
     )
     comm: Any = option(None, "use the ranks of this mpi4py communicator", flag="")
     time_limit: float | str | None = option(
-        None, "stop after 90s, 10m or 2h, and give what is known", "T"
+        None, "stop after this time, such as 90s, 10m or 2h, and give what was found so far", "T"
     )
     checkpoint: PathName | None = option(
         None, "save to this folder as the search goes, and resume from it", "DIR"

@@ -12,6 +12,8 @@ from subdue_dist.model.substructure import Instance, Substructure
 
 @dataclass(frozen=True, eq=False)
 class Concept:
+    """One level of a clustering: a substructure, whose instances are its members."""
+
     name: str
     substructure: Substructure
     parents: tuple[str, ...]
@@ -50,7 +52,7 @@ class Clustering(Description):
         return concepts
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a member of a concept, for `pandas.DataFrame`."""
+        """A row for each member of a concept, for `pandas.DataFrame`."""
         return [
             {"concept": concept.name, "parents": concept.parents, **member._asdict()}
             | concept.substructure.pattern.smarts_field()

@@ -14,7 +14,10 @@ from subdue_dist.model.substructure import Substructure
 
 @dataclass(frozen=True, eq=False)
 class Production:
-    """`name` gives the pattern; or, if recursive, the pattern linked to another `name`."""
+    """One rule of a grammar: `name` stands for the pattern.
+
+    If the rule is recursive, `name` may also stand for the pattern linked to another `name`.
+    """
 
     name: str
     pattern: Pattern
@@ -61,7 +64,7 @@ class Grammar(Description):
         return productions
 
     def rows(self) -> list[dict[str, Any]]:
-        """One row a production, for `pandas.DataFrame`."""
+        """A row for each production, for `pandas.DataFrame`."""
         return [each.to_fields() | each.pattern.cells() for each in self.productions]
 
     def _labels(self) -> set[str]:
