@@ -4,9 +4,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from subdue_dist.common.jit.record_arrays import NONE
 from subdue_dist.model.typed_graph import TypedGraph
-
-NONE = -1
 
 
 class Step(NamedTuple):
@@ -27,11 +26,11 @@ def vertex_count(steps: Steps) -> int:
     return 1 + max(step.far for step in steps)
 
 
-def vertex_labels(steps: Steps, edges: TypedGraph) -> list[int]:
-    labels = [int(edges.near_label[steps[0].half_type])]
+def vertex_labels(steps: Steps, graph: TypedGraph) -> list[int]:
+    labels = [int(graph.near_label[steps[0].half_type])]
     for step in steps:
         if step.far == len(labels):
-            labels.append(int(edges.near_label[step.half_type ^ 1]))
+            labels.append(int(graph.near_label[step.half_type ^ 1]))
     return labels
 
 
@@ -49,13 +48,13 @@ def type_counts(steps: Steps) -> Counter[int]:
     return Counter(step.half_type >> 1 for step in steps)
 
 
-def half_edges(steps: Steps, edges: TypedGraph) -> list[list[tuple[int, int]]]:
+def half_edges(steps: Steps, graph: TypedGraph) -> list[list[tuple[int, int]]]:
     """For each vertex, the half-edge type and the neighbour of each of its edges."""
     own: list[list[tuple[int, int]]] = [[] for _ in range(vertex_count(steps))]
     for near, half_type, far, _, _ in steps:
         own[near].append((half_type, far))
         if far != near:
-            own[far].append((edges.reverse(half_type), near))
+            own[far].append((graph.reverse(half_type), near))
     return own
 
 
@@ -70,11 +69,11 @@ def children(steps: Steps) -> list[list[int]]:
     return below
 
 
-def twin_counts(steps: Steps, edges: TypedGraph) -> list[int]:
+def twin_counts(steps: Steps, graph: TypedGraph) -> list[int]:
     """The size of each class of vertices of which any two can be swapped."""
-    own = half_edges(steps, edges)
+    own = half_edges(steps, graph)
 
-    def seen(vertex: int, other: int) -> list[tuple[int, int]]:
+    def neighbours(vertex: int, other: int) -> list[tuple[int, int]]:
         names = {vertex: -1, other: -2}
         return sorted((half, names.get(far, far)) for half, far in own[vertex])
 
@@ -82,7 +81,7 @@ def twin_counts(steps: Steps, edges: TypedGraph) -> list[int]:
     for vertex, halves in enumerate(own):
         classes = alike.setdefault(tuple(sorted(half for half, _ in halves)), [])
         for members in classes:
-            if seen(vertex, members[0]) == seen(members[0], vertex):
+            if neighbours(vertex, members[0]) == neighbours(members[0], vertex):
                 members.append(vertex)
                 break
         else:

@@ -5,9 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
-import numpy as np
-
-from subdue_dist.analysis.anomalies.data import Arrays, Data
 from subdue_dist.analysis.anomalies.result import (
     Anomalies,
     Anomaly,
@@ -15,12 +12,11 @@ from subdue_dist.analysis.anomalies.result import (
     Deviation,
     NormalPattern,
 )
-from subdue_dist.analysis.anomalies.running import judge
+from subdue_dist.analysis.anomalies.running import find_anomalies
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
-from subdue_dist.isomorphism.edge_disjoint import Instances
-from treemine.analysis.summary import summary_of
+from treemine.analysis.summary import as_graph
 from treemine.model.forest import Forest, Name
 from treemine.model.pattern import Pattern
 
@@ -129,13 +125,10 @@ def run_anomalies(job: Job, read: Callable[[], Forests]) -> TreeAnomalies:
         own = read() if job.ranks.is_master else None
         shared = job.ranks.broadcast(own and anonymous(own))
     forest, normal = own or shared
-    parts = summary_of(job, normal or forest, ordered=False).patterns
-    # An edge is known by its child there, and here by its number among the edges.
-    edge_of = np.cumsum((normal or forest).parent >= 0, dtype=np.int32) - 1
     items = (_ITEM, _NO_ITEM) if forest.origin.is_keyed else ()
-    data = Data(_arrays(forest), _arrays(normal) if normal else None, True, items)
-    summary = (Instances(part.vertices, edge_of[part.edges]) for part in parts)
-    patterns, found = judge(job, data, summary)
+    patterns, found = find_anomalies(
+        job, as_graph(forest), as_graph(normal) if normal else None, items
+    )
     return TreeAnomalies(
         [NormalTree(**vars(each)) for each in patterns],
         [TreeAnomaly(**vars(each), forest=forest) for each in found],
@@ -143,9 +136,3 @@ def run_anomalies(job: Job, read: Callable[[], Forests]) -> TreeAnomalies:
         job.stopped,
         forest,
     )
-
-
-def _arrays(forest: Forest) -> Arrays:
-    child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
-    edges = forest.parent[child], child, np.zeros_like(child), np.ones(len(child), np.bool_)
-    return Arrays(forest.labels, forest.label, *edges)

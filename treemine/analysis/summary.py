@@ -12,9 +12,9 @@ from subdue_dist.analysis.summary.result import Part, Summary
 from subdue_dist.analysis.summary.variants import variants
 from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.common.classes import Classes, listed_classes
-from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.model.typed_graph import TypedGraph
+from subdue_dist.model.edge_types import EdgeColumns
+from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Pattern
 
@@ -83,26 +83,27 @@ class TreeSummary(Summary[TreePart]):
 def run_summary(job: Job, read: Callable[[], Forest], ordered: bool | None) -> TreeSummary:
     """Collective. Only the master reads, and only its summary has the input's own ids."""
     with job.phase("reading"):
-        forest = read() if job.ranks.is_master else None
-        shared = job.ranks.broadcast(forest and forest.anonymous())
-    return summary_of(job, forest or shared, ordered)
-
-
-def summary_of(job: Job, forest: Forest, ordered: bool | None = None) -> TreeSummary:
-    """Collective: every rank brings the whole forest, and gets the whole summary."""
+        own = read() if job.ranks.is_master else None
+        shared = job.ranks.broadcast(own and own.anonymous())
+    forest = own or shared
     ordered = not forest.origin.is_keyed if ordered is None else ordered
-    digest = job.saves_checkpoint and fingerprint(forest.labels, forest.label, forest.parent)
-    identity = {"command": "summarize trees", "input": digest, "ordered": ordered}
     with job.phase("searching"):
-        child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
-        ends, directed = (forest.parent[child], child), np.ones(len(child), np.bool_)
-        edges = TypedGraph(forest.label, ends, np.zeros_like(child), directed, True, ordered)
-        cover = choose(job, edges, identity)
-    heads = variants([chosen.steps for chosen in cover.patterns], edges)
+        typed = TypedGraph(as_graph(forest), ordered)
+        cover = choose(job, typed)
+    heads = variants([chosen.steps for chosen in cover.patterns], typed)
     classes = listed_classes(forest.classes)
     parts = [_part(*each, forest, classes) for each in zip(cover.patterns, heads, strict=True)]
-    left = leftovers(cover, edges, forest.labels)
-    return TreeSummary(parts, len(child), left, cover.plain_bits, job.stopped, forest, ordered)
+    left = leftovers(cover, typed)
+    return TreeSummary(
+        parts, typed.edge_count, left, cover.plain_bits, job.stopped, forest, ordered
+    )
+
+
+def as_graph(forest: Forest) -> GraphArrays:
+    child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
+    directed = np.ones(len(child), np.bool_)
+    edges = EdgeColumns(forest.parent[child], child, np.zeros_like(child), directed)
+    return GraphArrays(forest.labels, forest.label, edges, is_forest=True)
 
 
 def _part(chosen: Chosen, head: int | None, forest: Forest, classes: Classes | None) -> TreePart:

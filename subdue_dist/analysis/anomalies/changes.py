@@ -17,10 +17,11 @@ from subdue_dist.analysis.anomalies.findings import Counts, Finding, Kind
 from subdue_dist.analysis.anomalies.normal import Normal
 from subdue_dist.analysis.anomalies.rarity import is_rare, pooled
 from subdue_dist.common.arrays import distinct, number_rows
+from subdue_dist.common.groups import Groups
 from subdue_dist.isomorphism.edge_disjoint import Instances
-from subdue_dist.isomorphism.inexact.anchored import ABSENT
+from subdue_dist.model.embeddings import ABSENT
 
-Rows = NDArray[np.intp]
+Rows = NDArray[np.integer]
 _MOST_NORMAL_FORMS = 256
 _SAME, _RELABELLED, _GONE = range(3)
 
@@ -29,13 +30,14 @@ class _Edit(NamedTuple):
     """In the pattern's own numbers."""
 
     what: str
+    """A relabelled `vertex` or `edge`, a missing `link`, or a missing `part` with its far end."""
     near: int
     arc: int
     far: int
 
 
 _Slot = tuple[str, int, int, int]
-"""An edit in terms of roles, which symmetric edits have in common."""
+"""An edit in terms of orbits, which symmetric edits have in common."""
 _Form = frozenset[tuple[_Slot, int]]
 
 
@@ -60,10 +62,10 @@ class Changes:
         self._images = [len(distinct(column)) for column in exact.T]
         self.instances = max(self._images)
         number, first = number_rows([*vertex_state.T, *edge_state.T])
-        order, ends = np.argsort(number, kind="stable"), np.cumsum(np.bincount(number))
-        for row, rows in zip(first.tolist(), np.split(order, ends[:-1]), strict=False):
+        groups = Groups(number, len(first))
+        for index, row in enumerate(first.tolist()):
             edits = self._numbered(self._edits(vertex_state[row], edge_state[row]))
-            self._forms[frozenset(edits)].append(_Group(rows, edits))
+            self._forms[frozenset(edits)].append(_Group(groups[index], edits))
 
     def findings(self) -> Iterator[Finding]:
         if not self.instances:
@@ -104,7 +106,7 @@ class Changes:
 
     def _relations(self, edges: NDArray[np.int32], near: NDArray[np.int32]) -> NDArray[np.int32]:
         data = self._data
-        half = 2 * data.edges.edge_type[edges] + (data.incidence.source[edges] != near)
+        half = 2 * data.edge_type[edges] + (data.incidence.source[edges] != near)
         return data.relation[half]
 
     def _edits(self, vertices: NDArray[np.int8], edges: NDArray[np.int8]) -> Iterator[_Edit]:
@@ -135,10 +137,10 @@ class Changes:
         return -int(states[vertex]), self._images[vertex]
 
     def _numbered(self, edits: Iterator[_Edit]) -> dict[tuple[_Slot, int], _Edit]:
-        roles, seen, numbered = self._normal.roles, Counter[_Slot](), {}
+        orbits, seen, numbered = self._normal.orbits, Counter[_Slot](), {}
         for edit in edits:
             edge_type = self._normal.arcs[edit.arc].at_source
-            slot = edit.what, roles[edit.near], edge_type, roles[edit.far]
+            slot = edit.what, orbits[edit.near], edge_type, orbits[edit.far]
             numbered[slot, seen[slot]] = edit
             seen[slot] += 1
         return numbered
@@ -151,11 +153,11 @@ class Changes:
         return distinct(vertices[vertices != ABSENT])
 
     def _count(self, form: _Form, near: int) -> int:
-        """The vertices that play the role of `near` in the matches of a form."""
-        role = self._normal.roles[near]
-        if (form, role) not in self._counts:
-            self._counts[form, role] = len(self._places(self._rows(form), [role]))
-        return self._counts[form, role]
+        """How many images the first vertex of `near`'s orbit has in the matches of a form."""
+        orbit = self._normal.orbits[near]
+        if (form, orbit) not in self._counts:
+            self._counts[form, orbit] = len(self._places(self._rows(form), [orbit]))
+        return self._counts[form, orbit]
 
     def _values(self, rows: Rows, edit: _Edit) -> NDArray[np.int32]:
         """The label or relation that each match has at an edit."""

@@ -13,12 +13,7 @@ from subdue_dist.analysis.anomalies.result import (
     PlainEdge,
     Shape,
 )
-from subdue_dist.isomorphism.inexact.anchored import ABSENT
-
-
-def shape_of(data: Data, normal: Normal) -> Shape:
-    edges = (_edge(data, arc.source, arc.target, arc.at_source >> 1) for arc in normal.arcs)
-    return Shape(tuple(data.labels[label] for label in normal.labels), tuple(edges))
+from subdue_dist.model.embeddings import ABSENT
 
 
 def described(
@@ -28,7 +23,7 @@ def described(
     for place in ranked:
         normal = normals[place.pattern]
         anomaly = _anomaly(data, patterns[place.pattern].shape, normal.arcs, place)
-        same = tuple((normal.roles[each.near], *each[4:]) for each in anomaly.deviations)
+        same = tuple((normal.orbits[each.near], *each[4:]) for each in anomaly.deviations)
         groups.setdefault((place.pattern, same), []).append(anomaly)
     return [replace(each, group=at) for at, group in enumerate(groups.values()) for each in group]
 
@@ -47,8 +42,8 @@ def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> An
             numbers.append((source + target - finding.near, finding.arc))
 
     def plain(edge: int) -> PlainEdge:
-        ends = vertices.index(graph.source[edge]), vertices.index(graph.target[edge])
-        return _edge(data, *ends, data.edges.edge_type[edge])
+        source, target = vertices.index(graph.source[edge]), vertices.index(graph.target[edge])
+        return data.pattern_edge(source, target, data.edge_type[edge])
 
     shape = Shape(
         tuple(None if at == ABSENT else data.labels[data.vertex_label[at]] for at in vertices),
@@ -63,9 +58,3 @@ def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> An
     )
     positions = tuple(None if at == ABSENT else at - data.judged_from for at in vertices)
     return Anomaly(place.score, place.pattern, 0, deviations, positions, shape, normal)
-
-
-def _edge(data: Data, source: int, target: int, edge_type: int) -> PlainEdge:
-    types = data.edges.types
-    label = "" if data.is_forest else data.labels[types.label[edge_type]]
-    return source, target, label, bool(types.directed[edge_type])

@@ -1,4 +1,4 @@
-"""One rare edit of one match, as the judges of a pattern hand it on."""
+"""One rare edit of one match, before it is ranked."""
 
 from typing import Literal, NamedTuple
 

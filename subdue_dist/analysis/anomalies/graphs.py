@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from subdue_dist.analysis.anomalies.data import Arrays, Data
 from subdue_dist.analysis.anomalies.result import (
     Anomalies,
     Anomaly,
@@ -12,18 +11,17 @@ from subdue_dist.analysis.anomalies.result import (
     NormalPattern,
     Shape,
 )
-from subdue_dist.analysis.anomalies.running import judge
-from subdue_dist.analysis.summary.graphs import summary_of
+from subdue_dist.analysis.anomalies.running import find_anomalies
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats.options import GraphSource, ReadOptions
-from subdue_dist.isomorphism.edge_disjoint import Instances
 from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.typed_graph import GraphArrays
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,9 +98,8 @@ def run_anomalies(
         normal = load_input(job, normal_source, reading).replicated()
         reading = reading.like(normal.reading, normal.labels, "classified")
     graph = load_input(job, source, reading).replicated()
-    parts = summary_of(job, normal or graph).patterns
-    data = Data(_arrays(graph), _arrays(normal) if normal else None)
-    patterns, found = judge(job, data, (Instances(part.vertices, part.edges) for part in parts))
+    arrays = GraphArrays.of_graph
+    patterns, found = find_anomalies(job, arrays(graph), arrays(normal) if normal else None)
     return GraphAnomalies(
         [NormalGraph(**vars(each)) for each in patterns],
         [GraphAnomaly(**vars(each), graph=graph) for each in found],
@@ -111,11 +108,6 @@ def run_anomalies(
         graph,
         graph.example_names,
     )
-
-
-def _arrays(graph: Graph) -> Arrays:
-    edges = graph.source, graph.target, graph.edge_label, graph.directed
-    return Arrays(graph.labels, graph.vertex_label, *edges)
 
 
 def _pattern(shape: Shape) -> Pattern:

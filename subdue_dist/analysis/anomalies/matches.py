@@ -8,23 +8,24 @@ from numpy.typing import NDArray
 from subdue_dist.analysis.anomalies.data import Data
 from subdue_dist.analysis.anomalies.normal import Normal
 from subdue_dist.analysis.anomalies.rarity import most_rare
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, joined
 from subdue_dist.isomorphism.edge_disjoint import Instances
-from subdue_dist.isomorphism.inexact.anchored import ABSENT, LEVEL, Query, State, Target, align
+from subdue_dist.isomorphism.inexact.anchored import LEVEL, Query, State, Target, align
+from subdue_dist.model.embeddings import ABSENT
 
 _CELLS_A_CALL = 1 << 18
 
 
 def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> Instances | None:
-    """Each vertex that can play a role does so in some row, exactly if it can. None if stopped."""
+    """Each possible image of an orbit is in some match, an exact one if any. None if stopped."""
     arcs, size = np.array(normal.arcs, np.int64), len(normal.labels)
     need = [
         [normal.half_types(arc[side])[arc[2 + side]] for side in range(2)] for arc in normal.arcs
     ]
-    labels, roles = np.array(normal.labels, np.int64), np.array(normal.roles, np.int64)
+    labels, orbits = np.array(normal.labels, np.int64), np.array(normal.orbits, np.int64)
     is_optional = np.zeros((size, len(data.relation)), np.bool_)
     query = Query(
-        labels, roles, arcs[:, :2].copy(), arcs[:, 2:].copy(), np.array(need), is_optional, 0
+        labels, orbits, arcs[:, :2].copy(), arcs[:, 2:].copy(), np.array(need), is_optional, 0
     )
     state = State(
         np.empty(size, np.int32),
@@ -37,15 +38,15 @@ def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> In
         return None
     exact = np.concatenate([block.vertices for block in blocks])
     exact = exact[exact[:, 0] < data.counted_to]
-    for role in set(normal.roles):
-        vertices = distinct(exact[:, normal.playing(role)].ravel())
-        extras = data.extras(vertices, normal.half_types(role))
+    for orbit in set(normal.orbits):
+        vertices = distinct(exact[:, normal.in_orbit(orbit)].ravel())
+        extras = data.extras(vertices, normal.half_types(orbit))
         halves, counts = np.unique(extras.half_type, return_counts=True)
-        is_optional[role, halves] = counts > most_rare(len(vertices))
+        is_optional[orbit, halves] = counts > most_rare(len(vertices))
     blocks += _blocks(data, query._replace(most_lost=normal.most_lost), state, should_stop)
     if should_stop():
         return None
-    found = Instances(*map(np.concatenate, zip(*blocks, strict=True)))
+    found = joined(blocks)
     is_other = _other_things(data, normal, found)
     is_kept = ~(is_other[:, 0] if data.is_forest else is_other.any(axis=1))
     if data.is_forest:
@@ -60,16 +61,16 @@ def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> In
 def _other_things(data: Data, normal: Normal, found: Instances) -> NDArray[np.bool_]:
     """The inner vertices that have another common label, in matches that differ further.
 
-    A refund is not an order with a few keys changed.
+    Such a vertex is a thing of another kind: a refund, say, and not an order with changed keys.
     """
-    counts, edge_type = data.edges.type_counts, data.edges.edge_type
+    counts, edge_type = data.type_counts, data.edge_type
     is_changed = (found.vertices >= 0) & (data.vertex_label[found.vertices] != normal.labels)
     edits = is_changed.sum(axis=1) + (found.edges < 0).sum(axis=1)
     is_other = is_changed & [len(own) > 1 for own in normal.half_edges]
     is_other[:, 0] |= is_changed[:, 0] & data.is_forest
     for edges, arc in zip(found.edges.T, normal.arcs, strict=True):
         is_common = counts[edge_type[edges]] > most_rare(counts[arc.at_source >> 1])
-        # One edge of a common type may be chance. In a tree, that to the parent tells.
+        # One edge of a common type may be chance. In a tree, the one to the parent decides.
         for end in (arc.target,) if data.is_forest else arc[:2]:
             is_other[:, end] &= is_common
     return is_other & (edits > 1)[:, None]
@@ -80,23 +81,23 @@ def _blocks(
 ) -> Iterator[Instances]:
     target = Target(data.incidence, data.vertex_label, data.relation, data.is_forest)
     size, step = len(query.label), _CELLS_A_CALL // len(query.ends)
-    for role in _anchors(data, query):
-        vertices: NDArray[np.int32] = data.with_label(int(query.label[role]))
+    for orbit in _anchors(data, query):
+        vertices = data.with_label[query.label[orbit]]
         for first in range(0, len(vertices), step):
             if should_stop():
                 return
             some = vertices[first : first + step]
             out = Instances(*(np.empty((len(some), n), np.int32) for n in (size, len(query.ends))))
-            count = align(target, query, role, some, state, out)
+            count = align(target, query, orbit, some, state, out)
             yield Instances(out.vertices[:count].copy(), out.edges[:count].copy())
 
 
 def _anchors(data: Data, query: Query) -> list[int]:
     """A near match in a tree is found from its root, from a child of it, or from a list's item."""
-    roles = sorted(set(query.role.tolist()))
+    orbits = sorted(set(query.orbit.tolist()))
     if not (data.is_forest and query.most_lost):
-        return roles
+        return orbits
     parents = query.ends[:, 0]
-    is_anchor = (parents == 0) | query.is_optional[query.role[parents], query.halves[:, 0]]
+    is_anchor = (parents == 0) | query.is_optional[query.orbit[parents], query.halves[:, 0]]
     is_anchor |= data.is_item[query.label[1:]]
-    return [role for role in roles if role == 0 or is_anchor[role - 1]]
+    return [orbit for orbit in orbits if orbit == 0 or is_anchor[orbit - 1]]

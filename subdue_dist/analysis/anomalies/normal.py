@@ -1,7 +1,7 @@
 """The normal patterns: those of the summary, with all else that nearly every instance has.
 
-A summary gives each edge to one pattern, and leaves out what saves no bits. Neither limit suits
-a judgement: an order is normal by its product's price too, and seven examples have a norm.
+A summary gives each edge to one pattern, and leaves out what saves no bits. A normal pattern has
+neither limit, as an edge may be expected by two patterns, and a few examples can set a norm.
 """
 
 from collections import Counter
@@ -17,7 +17,10 @@ from subdue_dist.analysis.anomalies.data import Data
 from subdue_dist.analysis.anomalies.rarity import most_rare
 from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.isomorphism.edge_disjoint import Instances
-from subdue_dist.model.typed_graph import NEIGHBOUR_MASK
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.model.steps import Step, half_edges
+from subdue_dist.model.symmetry import Symmetry
 
 _SAMPLED, _LEAST_INSTANCES = 2000, 3
 _MOST_SEEDS, _MOST_EDGES = 200, 100
@@ -41,34 +44,19 @@ class Normal:
 
     labels: tuple[int, ...]
     arcs: tuple[Arc, ...]
-
-    @cached_property
-    def half_edges(self) -> list[list[tuple[int, int]]]:
-        """For each vertex, the half-edge type and the neighbour of each of its edges."""
-        own: list[list[tuple[int, int]]] = [[] for _ in self.labels]
-        for source, target, at_source, at_target in self.arcs:
-            own[source].append((at_source, target))
-            if source != target:
-                own[target].append((at_target, source))
-        return own
+    pattern: Pattern
+    half_edges: list[list[tuple[int, int]]]
 
     def half_types(self, vertex: int) -> Counter[int]:
         return Counter(half for half, _ in self.half_edges[vertex])
 
     @cached_property
-    def roles(self) -> list[int]:
-        """For each vertex, the first that colour refinement cannot tell from it."""
-        roles = [self.labels.index(label) for label in self.labels]
-        while True:
-            seen = [
-                (role, sorted((half, roles[far]) for half, far in own))
-                for role, own in zip(roles, self.half_edges, strict=True)
-            ]
-            if roles == (roles := [*map(seen.index, seen)]):
-                return roles
+    def orbits(self) -> list[int]:
+        """For each vertex, the first that is symmetric to it."""
+        return Symmetry(self.pattern).representatives()
 
-    def playing(self, role: int) -> list[int]:
-        return [vertex for vertex, its in enumerate(self.roles) if its == role]
+    def in_orbit(self, orbit: int) -> list[int]:
+        return [vertex for vertex, its in enumerate(self.orbits) if its == orbit]
 
     @property
     def most_lost(self) -> int:
@@ -80,8 +68,8 @@ def normal_patterns(
     data: Data, summary: Iterable[Instances], should_stop: Callable[[], object]
 ) -> list[Normal]:
     """An edge type that the summary leaves, and most of its sources have, begins a pattern too."""
-    found: dict[object, Normal] = {}
-    explained = np.zeros(len(data.edges.type_counts))
+    found: dict[Pattern, Normal] = {}
+    explained = np.zeros(len(data.type_counts))
     for seeds in (summary, _seeds(data, explained)):
         for instances in seeds:
             if should_stop():
@@ -89,23 +77,22 @@ def normal_patterns(
             normal = _Completion(data, instances).normal()
             types = sorted(arc.at_source >> 1 for arc in normal.arcs)
             np.add.at(explained, types, len(instances.edges))
-            halves = sorted(sorted(half for half, _ in own) for own in normal.half_edges)
-            found.setdefault(tuple(map(tuple, halves)), normal)
+            found.setdefault(normal.pattern, normal)
     return list(found.values())
 
 
 def _seeds(data: Data, explained: NDArray[np.float64]) -> Iterator[Instances]:
-    edges, graph = data.edges, data.incidence
+    types, graph = data.types, data.incidence
     is_counted = graph.source < data.counted_to
-    counts = np.bincount(edges.edge_type[is_counted], minlength=len(explained))
+    counts = np.bincount(data.edge_type[is_counted], minlength=len(explained))
     vertices = np.bincount(data.vertex_label[: data.counted_to], minlength=len(data.labels))
-    sources, targets = vertices[edges.types.source_label], vertices[edges.types.target_label]
-    holders = np.where(edges.types.directed, sources, np.minimum(sources, targets))
-    is_usual = (counts >= _LEAST_INSTANCES) & (2 * counts > holders) & ~edges.types.loop
+    sources, targets = vertices[types.source_label], vertices[types.target_label]
+    ends = np.where(types.directed, sources, np.minimum(sources, targets))
+    is_usual = (counts >= _LEAST_INSTANCES) & (2 * counts > ends) & ~types.loop
     order = np.argsort(-counts, kind="stable")
     for edge_type in order[is_usual[order]][:_MOST_SEEDS].tolist():
         if counts[edge_type] - explained[edge_type] >= max(_LEAST_INSTANCES, counts[edge_type] / 3):
-            own = edges.of_type(edge_type)[: counts[edge_type]]
+            own = data.edges_of_type[edge_type][: counts[edge_type]]
             yield Instances(np.column_stack([graph.source[own], graph.target[own]]), own[:, None])
 
 
@@ -131,7 +118,11 @@ class _Completion:
             ends = int(data.incidence.source[edge]), int(data.incidence.target[edge])
             halves = (data.half_type(edge, end) for end in ends)
             arcs.append(Arc(*map(vertices.index, ends), *halves))
-        return Normal(tuple(data.vertex_label[vertices].tolist()), tuple(arcs))
+        labels = tuple(data.vertex_label[vertices].tolist())
+        edges = tuple(data.pattern_edge(*arc[:2], arc.at_source >> 1) for arc in arcs)
+        pattern = Pattern(tuple(data.labels[label] for label in labels), edges)
+        steps = (Step(u, uv, v) if u <= v else Step(v, vu, u) for u, v, uv, vu in arcs)
+        return Normal(labels, tuple(arcs), pattern, half_edges(tuple(steps), data))
 
     def _extend(self, near: int) -> None:
         data, graph, first = self._data, self._data.incidence, self._vertices[0, near]
@@ -146,14 +137,14 @@ class _Completion:
             chosen = is_single & (extras.half_type == halves[index])
             self._add(near, extras.vertex[chosen], extras.slot[chosen])
 
-    def _add(self, near: int, holders: NDArray[np.int32], slots: NDArray[np.int64]) -> None:
-        """The `holders` are sorted, and each has one edge to spare, at or before its slot."""
+    def _add(self, near: int, vertices: NDArray[np.int32], slots: NDArray[np.int64]) -> None:
+        """The `vertices` are sorted, and each has one edge to spare, at or before its slot."""
         graph = self._data.incidence
-        at = np.searchsorted(holders, self._vertices[:, near]).clip(max=len(holders) - 1)
-        has, slot = holders[at] == self._vertices[:, near], slots[at]
+        at = np.searchsorted(vertices, self._vertices[:, near]).clip(max=len(vertices) - 1)
+        has, slot = vertices[at] == self._vertices[:, near], slots[at]
         while (is_used := has & (self._edges == graph.edge[slot][:, None]).any(axis=1)).any():
             slot = slot - is_used
-        far = (graph.entry[slot] & NEIGHBOUR_MASK).astype(np.int32)
+        far = (graph.adjacency.entry[slot] & NEIGHBOUR_MASK).astype(np.int32)
         is_far = (self._vertices == far[:, None]) & has[:, None]
         closing, opening = is_far[:, is_far.sum(axis=0).argmax()], has & ~is_far.any(axis=1)
         kept = max(opening, closing, key=np.count_nonzero)

@@ -12,7 +12,7 @@ from subdue_dist.analysis.anomalies.data import Data
 from subdue_dist.analysis.anomalies.findings import Finding
 from subdue_dist.analysis.anomalies.normal import Normal
 from subdue_dist.analysis.anomalies.rarity import score
-from subdue_dist.isomorphism.inexact.anchored import ABSENT
+from subdue_dist.model.embeddings import ABSENT
 
 _KINDS = ("changed", "missing", "added")
 
@@ -34,25 +34,26 @@ def places(
         return score(finding.counts.alike, finding.counts.total, data.is_own_normal)
 
     def is_small(pattern: int, finding: Finding) -> bool:
+        """Whether the match is only a small part of a graph pattern."""
         lost = finding.vertices.count(ABSENT) + finding.edges.count(ABSENT)
         return lost > normals[pattern].most_lost and not data.is_forest
 
     def precedence(item: tuple[int, Finding]) -> tuple[object, ...]:
-        """The likeliest account of a fault comes first."""
+        """The likeliest explanation of a fault comes first."""
         finding = item[1]
         kind, held = _KINDS.index(finding.kind), sum(edge >= 0 for edge in finding.edges)
         small = is_small(*item)
         is_added = finding.kind == "added"
         return small, is_added, finding.edit_count, kind, -held * small, -bits(finding), -held
 
-    claims, kept, members = _Claims(data), dict[object, Place](), set[int]()
+    explained, kept, members = _Explained(data), dict[object, Place](), set[int]()
     for pattern, finding in sorted((x for x in found if bits(x[1]) >= least), key=precedence):
         match, small = (pattern, finding.vertices), is_small(pattern, finding)
         is_added = finding.kind == "added"
         is_doubtful = small or (finding.edit_count + is_added > 1 and not data.is_forest)
         if is_doubtful and match not in kept and finding.vertices[finding.near] in members:
             continue
-        if claims.take(normals[pattern], finding, small):
+        if explained.take(normals[pattern], finding, small):
             kept.setdefault(match, Place(0, pattern, [])).findings.append(finding)
             members.update(finding.vertices)
             if is_added:
@@ -72,7 +73,7 @@ def places(
     )
 
 
-class _Claims:
+class _Explained:
     """What the findings that were kept account for."""
 
     def __init__(self, data: Data) -> None:
@@ -118,7 +119,7 @@ class _Claims:
                 self._changed.add(other)
                 # Each neighbour of a changed vertex lacks an edge of the usual type.
                 for half, far in normal.half_edges[arc[1 - side]]:
-                    lacks.add((finding.vertices[far], data.edges.reverse(half)))
+                    lacks.add((finding.vertices[far], data.reverse(half)))
             self._lacks |= lacks
             return True
         is_new = self._lacks.isdisjoint(lacks) and vertex not in self._changed

@@ -6,7 +6,6 @@ the same choices. They share the growing, in batches that do not depend on their
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,8 @@ from numpy.typing import NDArray
 from subdue_dist.analysis.summary.growing import Candidate, Grower
 from subdue_dist.analysis.summary.length import Code
 from subdue_dist.analysis.summary.result import Leftover
-from subdue_dist.common.arrays import number_rows
+from subdue_dist.common.arrays import joined, number_rows
+from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.isomorphism.edge_disjoint import Instances, Left, Packer
@@ -25,11 +25,11 @@ from subdue_dist.model.typed_graph import TypedGraph
 _MOST_SEEDS = 4096
 _BATCH = 24
 _BITS_AN_EDGE = 24
-"""What a seed that was never grown is hoped to save, for each of its edges."""
+"""What a seed that was never grown is estimated to save, for each of its edges."""
 _LEAST_SHARE = 0.002
-"""A pattern must add this share to the bits saved already, or more than little beside the best."""
+"""A pattern must save this share of all that is saved already, or else `_LITTLE` of the best's."""
 _LITTLE = 0.05
-"""A fragment of a pattern must save this share of what that pattern does."""
+"""Also the share of a pattern's saving that a fragment of it must reach."""
 _STILL_GOOD = 0.9
 """A candidate that has kept this share of its saving is not grown again."""
 
@@ -50,9 +50,11 @@ class Cover(NamedTuple):
     """The description length without patterns."""
 
 
-def choose(job: Job, edges: TypedGraph, identity: Mapping[str, Any]) -> Cover:
-    """Collective. `identity` names the input and the options, for the master's checkpoint."""
-    checkpoint, search = job.checkpoint(identity), _Search(job, edges)
+def choose(job: Job, graph: TypedGraph) -> Cover:
+    """Collective: every rank brings the whole graph, and gets the whole cover."""
+    digest = job.saves_checkpoint and fingerprint(*graph.arrays)
+    checkpoint = job.checkpoint({"command": "summarize", "input": digest, "ordered": graph.ordered})
+    search = _Search(job, graph)
     if (state := job.ranks.broadcast(checkpoint.load())) is not None:
         search.restore(state)
     while search.take_best():
@@ -63,16 +65,16 @@ def choose(job: Job, edges: TypedGraph, identity: Mapping[str, Any]) -> Cover:
     checkpoint.save(search.state())
     search.take_rest()
     search.split_copies()
-    patterns, left = _pruned(search.chosen, edges, search.code)
+    patterns, left = _pruned(search.chosen, graph, search.code)
     patterns.sort(key=lambda chosen: -chosen.instances.edges.size)
     return Cover(patterns, left.counts, search.code.plain_bits())
 
 
 class _Search:
-    def __init__(self, job: Job, edges: TypedGraph) -> None:
-        self._job, self.packer, self.code = job, Packer(edges), Code(edges)
+    def __init__(self, job: Job, graph: TypedGraph) -> None:
+        self._job, self.packer, self.code = job, Packer(graph), Code(graph)
         self._grower = Grower(self.packer, self.code, job.is_stopping)
-        self._seeds = np.argsort(-edges.type_counts, kind="stable")[:_MOST_SEEDS]
+        self._seeds = np.argsort(-graph.type_counts, kind="stable")[:_MOST_SEEDS]
         self._priority = np.full(len(self._seeds), np.inf)
         """What each seed last saved."""
         self._grown_at = np.zeros(len(self._seeds), np.int64)
@@ -80,7 +82,8 @@ class _Search:
         self._candidates: dict[int, Candidate] = {}
         self.chosen: list[Chosen] = []
         self._chosen_with: defaultdict[int, list[Chosen]] = defaultdict(list)
-        """By edge type."""
+        self._seeds_with: defaultdict[int, set[int]] = defaultdict(set)
+        """By edge type: the chosen patterns with it, and the seeds that grew one with it."""
 
     def take_best(self) -> bool:
         """Take candidates while one is the best of all. Returns whether seeds are left to grow."""
@@ -106,7 +109,7 @@ class _Search:
         job, ranks = self._job, self._job.ranks
         ranked = self._ranked()
         batch = ranked[~np.isin(ranked, list(self._candidates))][:_BATCH].tolist()
-        covered = 1 - self.packer.left.counts.sum() / self.packer.edges.edge_count
+        covered = 1 - self.packer.left.counts.sum() / self.packer.graph.edge_count
         patterns = counted(len(self.chosen), "pattern")
         job.progress(f"Summarizing: {covered:.1%} explained by {patterns}")
         own = batch[ranks.rank :: ranks.size]
@@ -134,8 +137,7 @@ class _Search:
                     self.packer.uncover(old.steps, old.instances)
                     more = self.packer.pack(new.steps)
                     self.packer.cover(new.steps, more)
-                    joined = Instances(*map(np.vstack, zip(new.instances, more, strict=True)))
-                    self.chosen[later] = new._replace(instances=joined)
+                    self.chosen[later] = new._replace(instances=joined([new.instances, more]))
                     del self.chosen[index]
                     break
 
@@ -153,15 +155,19 @@ class _Search:
         for rows in chosen:
             self._take(self._match(_steps(rows)))
         self._priority, self._grown_at = np.array(priority), np.array(grown_at)
-        self._candidates = {
-            seed: Candidate(_steps(rows), *rest) for seed, rows, *rest in candidates
-        }
+        for seed, rows, *rest in candidates:
+            self._keep(seed, Candidate(_steps(rows), *rest))
 
     def _note(self, seed: int, candidate: Candidate | None) -> None:
         self._priority[seed] = candidate.saving if candidate else 0
         self._grown_at[seed] = len(self.chosen)
         if candidate and candidate.saving > 0:
-            self._candidates[seed] = candidate
+            self._keep(seed, candidate)
+
+    def _keep(self, seed: int, candidate: Candidate) -> None:
+        self._candidates[seed] = candidate
+        for edge_type in type_counts(candidate.steps):
+            self._seeds_with[edge_type].add(seed)
 
     def _least_saving(self) -> float:
         savings = [chosen.saving for chosen in self.chosen]
@@ -170,11 +176,11 @@ class _Search:
     def _ranked(self) -> NDArray[np.intp]:
         """The seeds that may still save enough, the best first."""
         left, priority = self.packer.left.counts[self._seeds], self._priority
-        hopes = np.minimum(priority, _BITS_AN_EDGE * left * (left > 1))
+        estimates = np.minimum(priority, _BITS_AN_EDGE * left * (left > 1))
         known = list(self._candidates)
-        hopes[known] = priority[known]
-        hopeful = np.flatnonzero(hopes > self._least_saving())
-        return hopeful[np.argsort(-hopes[hopeful], kind="stable")]
+        estimates[known] = priority[known]
+        wanted = np.flatnonzero(estimates > self._least_saving())
+        return wanted[np.argsort(-estimates[wanted], kind="stable")]
 
     def _match(self, steps: Steps) -> Chosen:
         instances = self.packer.pack(steps)
@@ -195,7 +201,7 @@ class _Search:
         return self._is_copies(new, old)
 
     def _is_copies(self, whole: Chosen, part: Chosen) -> bool:
-        """Copies that close a cycle, as three paths do a ring, make something new."""
+        """Whether a pattern is only copies of another. Copies that close a cycle do not count."""
         copies, rest = divmod(len(whole.steps), len(part.steps))
         if copies < 2 or rest or type_counts(whole.steps).keys() != type_counts(part.steps).keys():
             return False
@@ -206,21 +212,20 @@ class _Search:
     def _take(self, new: Chosen) -> None:
         self.packer.cover(new.steps, new.instances)
         self.chosen.append(new)
-        used = type_counts(new.steps).keys()
-        for edge_type in used:
+        rivals: set[int] = set()
+        for edge_type in type_counts(new.steps):
             self._chosen_with[edge_type].append(new)
-        self._candidates = {
-            seed: candidate
-            for seed, candidate in self._candidates.items()
-            if used.isdisjoint(type_counts(candidate.steps))
-            or self.packer.left.most(candidate.steps) >= _STILL_GOOD * candidate.instances
-        }
+            rivals |= self._seeds_with[edge_type]
+        for seed in rivals & self._candidates.keys():
+            steps, instances, _ = self._candidates[seed]
+            if self.packer.left.most(steps) < _STILL_GOOD * instances:
+                del self._candidates[seed]
 
 
-def _pruned(chosen: list[Chosen], edges: TypedGraph, code: Code) -> tuple[list[Chosen], Left]:
+def _pruned(chosen: list[Chosen], graph: TypedGraph, code: Code) -> tuple[list[Chosen], Left]:
     """Drop any pattern without which the whole is no longer, and share the saving out again."""
     while True:
-        left, kept = Left(edges), []
+        left, kept = Left(graph), []
         for steps, instances, _ in chosen:
             kept.append(Chosen(steps, instances, code.saving(steps, len(instances.edges), left)))
             left.remove(steps, len(instances.edges))
@@ -242,8 +247,10 @@ def _steps(rows: NDArray[np.int64]) -> Steps:
     return tuple(Step(*row) for row in rows.tolist())
 
 
-def leftovers(cover: Cover, edges: TypedGraph, labels: Sequence[str]) -> list[Leftover]:
-    types, (to_targets, to_sources) = edges.types, edges.to_values.reshape(-1, 2).T
+def leftovers(cover: Cover, graph: TypedGraph) -> list[Leftover]:
+    """Edges to one of many values are counted together."""
+    labels, types = graph.labels, graph.types
+    to_targets, to_sources = graph.to_values.reshape(-1, 2).T
     source = np.where(to_sources & ~to_targets, len(labels), types.source_label)
     target = np.where(to_targets, len(labels), types.target_label)
     group, first = number_rows([source, target, types.label, types.directed])
@@ -252,6 +259,6 @@ def leftovers(cover: Cover, edges: TypedGraph, labels: Sequence[str]) -> list[Le
     columns = (each[first[order]].tolist() for each in (source, target, *types[2:4]))
     names = [*labels, None]
     return [
-        Leftover(names[near], "" if edges.is_forest else labels[label], names[far], *rest)
+        Leftover(names[near], "" if graph.is_forest else labels[label], names[far], *rest)
         for near, far, label, *rest in zip(*columns, counts[order].tolist(), strict=True)
     ]

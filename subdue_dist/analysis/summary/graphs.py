@@ -15,10 +15,10 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.distribution.loading import load_input
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.steps import arcs, vertex_labels
 from subdue_dist.model.substructure import Instance
-from subdue_dist.model.typed_graph import TypedGraph
+from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,37 +65,27 @@ class GraphSummary(Summary[GraphPart]):
 
 def run_summary(job: Job, source: GraphSource | None, reading: ReadOptions) -> GraphSummary:
     """Collective. Only the master needs the `source`."""
-    return summary_of(job, load_input(job, source, reading).replicated())
-
-
-def summary_of(job: Job, graph: Graph) -> GraphSummary:
-    """Collective: every rank brings the whole graph, and gets the whole summary."""
-    identity = {"command": "summarize", "input": job.saves_checkpoint and graph.fingerprint()}
+    graph = load_input(job, source, reading).replicated()
     with job.phase("searching"):
-        ends = graph.source, graph.target
-        edges = TypedGraph(graph.vertex_label, ends, graph.edge_label, graph.directed)
-        cover = choose(job, edges, identity)
-    heads = variants([chosen.steps for chosen in cover.patterns], edges)
+        typed = TypedGraph(GraphArrays.of_graph(graph))
+        cover = choose(job, typed)
+    heads = variants([chosen.steps for chosen in cover.patterns], typed)
     classes = listed_classes(graph.example_classes)
     parts = [
-        _part(*each, edges, graph, classes) for each in zip(cover.patterns, heads, strict=True)
+        _part(*each, typed, graph, classes) for each in zip(cover.patterns, heads, strict=True)
     ]
-    left = leftovers(cover, edges, graph.labels)
+    left = leftovers(cover, typed)
     return GraphSummary(
         parts, graph.edge_count, left, cover.plain_bits, job.stopped, graph, graph.example_names
     )
 
 
 def _part(
-    chosen: Chosen, head: int | None, edges: TypedGraph, graph: Graph, classes: Classes | None
+    chosen: Chosen, head: int | None, typed: TypedGraph, graph: Graph, classes: Classes | None
 ) -> GraphPart:
-    labels, types = graph.labels, edges.types
     pattern = Pattern(
-        tuple(labels[label] for label in vertex_labels(chosen.steps, edges)),
-        tuple(
-            Edge(source, target, labels[types.label[kind]], bool(types.directed[kind]))
-            for source, target, kind in arcs(chosen.steps)
-        ),
+        tuple(graph.labels[label] for label in vertex_labels(chosen.steps, typed)),
+        tuple(typed.pattern_edge(*arc) for arc in arcs(chosen.steps)),
     )
     share = chosen.instances.edges.size / graph.edge_count
     counts = classes.counts(graph.example_of(chosen.instances.vertices[:, 0])) if classes else None

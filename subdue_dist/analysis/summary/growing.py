@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.analysis.summary.cycles import CycleFinder
 from subdue_dist.analysis.summary.extensions import Extender
 from subdue_dist.analysis.summary.length import Code
 from subdue_dist.common.arrays import distinct, evenly
@@ -16,7 +17,7 @@ from subdue_dist.model.steps import Step, Steps, half_edges, vertex_count
 
 MOST_EDGES = 100
 _SAMPLED_RUNS, _RUN_LENGTH = 16, 64
-"""Growth looks at runs of neighbouring edges, in which instances compete as they do in all."""
+"""The sample is runs of neighbouring edges, so that instances compete as in the whole input."""
 _TRIED_EXTENSIONS, _TRIED_CYCLES = 3, 2
 _PATIENCE = 2
 """The steps in a row that may save less than the best."""
@@ -42,18 +43,19 @@ class _Trial(NamedTuple):
 class Grower:
     def __init__(self, packer: Packer, code: Code, should_stop: Callable[[], bool]) -> None:
         self._packer, self._code, self._should_stop = packer, code, should_stop
-        self._edges, self._extender = packer.edges, Extender(packer)
-        self._has_cycles = not packer.edges.is_forest
+        self._graph, self._extender = packer.graph, Extender(packer)
+        self._is_list = self._extender.is_list
+        self._cycle_finder = None if packer.graph.is_forest else CycleFinder(packer)
 
     def grow(self, edge_type: int) -> Candidate | None:
         """The best pattern that was found with an edge of this type, if any saves bits."""
         roots = self._packer.uncovered(edge_type)
         self._roots = _sample(roots)
         self._scale = len(roots) / len(self._roots)
-        seed = Step(0, 2 * edge_type, int(not self._edges.types.loop[edge_type]))
+        seed = Step(0, 2 * edge_type, int(not self._graph.types.loop[edge_type]))
         starts: list[Steps] = [(seed,)]
-        if self._has_cycles and seed.far:
-            cycles = self._extender.cycles(self._roots, seed.half_type)
+        if self._cycle_finder and seed.far:
+            cycles = self._cycle_finder.cycles(self._roots, seed.half_type)
             starts += islice((each for each in cycles if not self._is_doubled(each)), _TRIED_CYCLES)
         best = max((self._climb(self._try(start)) for start in starts), key=_saving)
         return Candidate(best.steps, best.estimate, best.saving) if best.saving > 0 else None
@@ -70,7 +72,8 @@ class Grower:
         while misses <= _PATIENCE and len(trial.steps) < MOST_EDGES and trial.saving > -np.inf:
             if self._should_stop() or not (grown := self._best_extension(trial)):
                 break
-            # A small input repays a definition only once the pattern is nearly whole.
+            # In a small input only the whole pattern saves bits, so a step that keeps the
+            # instances is no miss.
             is_whole = grown.estimate >= _NEARLY_ALL * trial.estimate
             misses = 0 if grown.saving > best.saving else misses + (not is_whole)
             best, trial = max(best, grown, key=_saving), grown
@@ -85,19 +88,20 @@ class Grower:
         return max(tried, key=_saving, default=None)
 
     def _extended(self, trial: _Trial) -> Iterator[_Trial]:
-        """An item of a list would tie unrelated things together, or copies of one thing.
+        """The pattern with each promising extension, but for those that add an item of a list.
 
-        It is only taken among vertices that are alike, and to close a cycle, as in a clique.
+        An item would join unrelated things, or copies of one thing. It is only taken between
+        vertices of one label, with a further edge that closes a cycle, as in a clique.
         """
-        edges, size = self._edges, vertex_count(trial.steps)
-        own, has_taken_item = half_edges(trial.steps, edges), False
+        graph, size = self._graph, vertex_count(trial.steps)
+        own, has_taken_item = half_edges(trial.steps, graph), False
         for step, is_item in self._promising(trial):
             repeats = any(half == step.half_type for half, _ in own[step.near])
-            if step.far < size or not (is_item or (repeats and edges.is_list[step.half_type])):
+            if step.far < size or not (is_item or (repeats and self._is_list[step.half_type])):
                 grown = self._try((*trial.steps, step))
                 is_arbitrary = step.far == size and self._is_at_hubs(grown, step)
                 yield grown._replace(saving=-np.inf) if is_arbitrary else grown
-            elif edges.symmetric[step.half_type >> 1] and not has_taken_item:
+            elif graph.symmetric[step.half_type >> 1] and not has_taken_item:
                 has_taken_item, longer = True, self._try((*trial.steps, step))
                 closing = (s for s, _ in self._promising(longer) if size == max(s.near, s.far))
                 if last := next(closing, None):
@@ -107,34 +111,34 @@ class Grower:
         """The extensions, by a rough guess at their saving, and whether each is a list's item."""
         if len(trial.instances.edges) < 2:
             return
-        edges, code, found = self._edges, self._code, self._extender.extensions(trial.instances)
+        graph, code, found = self._graph, self._code, self._extender.extensions(trial.instances)
         left = self._packer.left.counts[found.half_type >> 1]
         counts = np.minimum(found.share * trial.estimate, left)
         is_new = found.far == vertex_count(trial.steps)
-        vertex_bits = is_new * np.log2(edges.label_counts[edges.near_label[found.half_type ^ 1]])
+        vertex_bits = is_new * np.log2(graph.label_counts[graph.near_label[found.half_type ^ 1]])
         edge_bits = code.place_bits[found.half_type >> 1] - np.log2(left)
         edge_bits += log2(e) * (counts / left) ** 2
         so_far = (trial.saving + code.definition_bits(trial.steps)) / trial.estimate
         each = so_far + np.log2(counts / trial.estimate) + edge_bits - vertex_bits
         guess = counts * np.maximum(each, 0.1)
-        wanted = np.flatnonzero(~found.is_item | edges.symmetric[found.half_type >> 1])
+        wanted = np.flatnonzero(~found.is_item | graph.symmetric[found.half_type >> 1])
         for index in wanted[np.argsort(-guess[wanted], kind="stable")]:
-            yield found.step(index, trial.steps, edges.ordered), found.is_item[index]
+            yield found.step(index, trial.steps, graph.ordered), found.is_item[index]
 
     def _is_at_hubs(self, trial: _Trial, step: Step) -> bool:
         """Whether a step was matched mostly to items of a few lists, which a sample may miss."""
         near = trial.instances.vertices[:, step.near]
-        return self._edges.is_list[step.half_type] and 2 * len(distinct(near)) <= len(near)
+        return self._is_list[step.half_type] and 2 * len(distinct(near)) <= len(near)
 
     def _is_doubled(self, cycle: Steps) -> bool:
         """Whether a cycle turns back on itself at a list, as two tracks of one album do."""
-        edges, halves = self._edges, [step.half_type for step in cycle]
+        halves = [step.half_type for step in cycle]
         turns = [
             half
             for half, previous in zip(halves, np.roll(halves, 1).tolist(), strict=True)
             if half == previous ^ 1
         ]
-        return len(turns) > 1 and bool(edges.is_list[turns].any()) and _cancels(halves)
+        return len(turns) > 1 and bool(self._is_list[turns].any()) and _cancels(halves)
 
 
 def _cancels(halves: list[int]) -> bool:

@@ -51,36 +51,36 @@ def _instance_bits(place_bits: float, count: int) -> float:
 
 
 class Code:
-    def __init__(self, edges: TypedGraph) -> None:
-        self._edges, types = edges, edges.types
+    def __init__(self, graph: TypedGraph) -> None:
+        self._graph, types = graph, graph.types
         is_alike = types.source_label == types.target_label
-        sources = edges.label_counts[types.source_label].astype(float)
+        sources = graph.label_counts[types.source_label].astype(float)
         pairs = (
-            sources * (edges.label_counts[types.target_label] - is_alike) / (1 + edges.symmetric)
+            sources * (graph.label_counts[types.target_label] - is_alike) / (1 + graph.symmetric)
         )
         self.place_bits: NDArray[np.float64] = np.log2(np.where(types.loop, sources, pairs))
         """For each edge type."""
-        self._vertex_label_bits = log2(max(int(np.count_nonzero(edges.label_counts)), 1))
+        self._vertex_label_bits = log2(max(int(np.count_nonzero(graph.label_counts)), 1))
         # An edge's label, whether it is directed and whether it is a loop.
-        self._kind_bits = log2(max(len(number_rows(types[2:])[1]), 1))
+        self._edge_bits = log2(max(len(number_rows(types[2:])[1]), 1))
 
     def plain_bits(self) -> float:
         """The length without any pattern."""
-        edges, counts = self._edges, self._edges.type_counts.tolist()
-        vertices = int(edges.label_counts.sum())
+        graph, counts = self._graph, self._graph.type_counts.tolist()
+        vertices = int(graph.label_counts.sum())
         bits = number_bits(vertices + 1) + vertices * self._vertex_label_bits + 1
         bits += self._table_bits(len(counts))
         bits += sum(map(_instance_bits, self.place_bits.tolist(), counts))
-        if edges.ordered:
-            families = enumerate(np.bincount(np.bincount(edges.incidence.source)).tolist())
+        if graph.ordered:
+            families = enumerate(np.bincount(np.bincount(graph.incidence.source)).tolist())
             bits += sum(count * factorial_bits(size) for size, count in families if count)
         return bits
 
     def saving(self, steps: Steps, count: int, left: Left) -> float:
         """The bits that `count` instances save, if they are made of edges that are `left`."""
         saved, types = count * self._order_bits(steps), left.types
-        for kind, each in type_counts(steps).items():
-            places, before = float(self.place_bits[kind]), int(left.counts[kind])
+        for edge_type, each in type_counts(steps).items():
+            places, before = self.place_bits.item(edge_type), left.counts.item(edge_type)
             saved += _instance_bits(places, before) - _instance_bits(places, before - each * count)
             types -= before == each * count
         saved += self._table_bits(left.types) - self._table_bits(types)
@@ -91,26 +91,26 @@ class Code:
         """The labels and a spanning tree; for a graph, also directions and the other edges."""
         vertices = vertex_count(steps)
         bits = 1 + number_bits(vertices) + vertices * self._vertex_label_bits
-        bits += factorial_bits(vertices - 1) + len(steps) * self._kind_bits
-        if self._edges.is_forest:
+        bits += factorial_bits(vertices - 1) + len(steps) * self._edge_bits
+        if self._graph.is_forest:
             return bits
         others = len(steps) - vertices + 1
         return bits + vertices - 1 + number_bits(others + 1) + 2 * others * log2(vertices)
 
     def _table_bits(self, types: int) -> float:
         """To say which edge types have edges left."""
-        possible = 2 * self._vertex_label_bits + self._kind_bits
+        possible = 2 * self._vertex_label_bits + self._edge_bits
         return number_bits(types + 1) + multiset_bits(possible, types)
 
     def _pattern_place_bits(self, steps: Steps) -> float:
-        edges, bits = self._edges, 0.0
-        for label, count in Counter(vertex_labels(steps, edges)).items():
-            choices = int(edges.label_counts[label])
+        graph, bits = self._graph, 0.0
+        for label, count in Counter(vertex_labels(steps, graph)).items():
+            choices = int(graph.label_counts[label])
             bits += sum(map(log2, range(choices - count + 1, choices + 1)))
-        return bits if edges.ordered else bits - sum(map(factorial_bits, twin_counts(steps, edges)))
+        return bits if graph.ordered else bits - sum(map(factorial_bits, twin_counts(steps, graph)))
 
     def _order_bits(self, steps: Steps) -> float:
         """What a pattern says about the order of siblings, so that its instances need not."""
-        if not self._edges.ordered:
+        if not self._graph.ordered:
             return 0
         return sum(map(factorial_bits, Counter(parent for parent, _, _ in arcs(steps)).values()))

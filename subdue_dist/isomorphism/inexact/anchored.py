@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inlined, inner, kernel
-from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.common.jit.record_arrays import row_type
 from subdue_dist.isomorphism.edge_disjoint import Instances
-from subdue_dist.model.typed_graph import NEIGHBOUR_MASK, TYPE_SHIFT, Incidence
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.embeddings import ABSENT
+from subdue_dist.model.typed_graph import Incidence
 
-ABSENT, _OPEN = -1, -2
+_OPEN = -2
+"""In place of an edge that the search has not come to."""
 _EXACT, _CHANGED, _MISSING, _DONE = range(4)
 """The order in which the choices for an edge are tried."""
 _TRIES_AN_EDGE, _SLOTS_A_VERTEX = 32, 256
@@ -34,20 +36,23 @@ class Target(NamedTuple):
     graph: Incidence
     label: NDArray[np.int32]
     relation: NDArray[np.int32]
+    """For each half-edge type, a number for its edge label and direction."""
     is_forest: bool
 
 
 class Query(NamedTuple):
     label: NDArray[np.int64]
-    role: NDArray[np.int64]
+    orbit: NDArray[np.int64]
+    """For each pattern vertex, the first that is symmetric to it."""
     ends: NDArray[np.int64]
+    """The source and the target of each edge. A *side* is a column of this."""
     halves: NDArray[np.int64]
     need: NDArray[np.int64]
     """For each end of each edge: the half-edge type, and how many of it that vertex has."""
     is_optional: NDArray[np.bool_]
-    """By role and half-edge type: whether instances often have one beyond the pattern."""
+    """By orbit and half-edge type: whether instances often have one beyond the pattern."""
     most_lost: int
-    """With 0, only exact matches are sought."""
+    """How many vertices and edges may be changed or missing. With 0, matches are exact."""
 
 
 class State(NamedTuple):
@@ -55,7 +60,7 @@ class State(NamedTuple):
     edges: NDArray[np.int32]
     levels: NDArray[np.void]
     is_matched: NDArray[np.bool_]
-    """By role and vertex of the input."""
+    """By orbit and vertex of the input."""
 
 
 @kernel
@@ -67,10 +72,10 @@ def align(
     state: State,
     out: Instances,
 ) -> int:
-    """Match the `anchor` to each of the `vertices` that has not its role yet. Returns the rows."""
+    """Match the `anchor` to each vertex that is no image of its orbit yet. Returns the rows."""
     count = 0
     for vertex in vertices:
-        if state.is_matched[query.role[anchor], vertex]:
+        if state.is_matched[query.orbit[anchor], vertex]:
             continue
         state.image[:], state.edges[:] = ABSENT, _OPEN
         state.image[anchor] = vertex
@@ -78,11 +83,11 @@ def align(
         if is_found:
             for place, image in enumerate(out.vertices[count]):
                 if image != ABSENT:
-                    state.is_matched[query.role[place], image] = True
+                    state.is_matched[query.orbit[place], image] = True
             count += 1
         elif not is_finished and not query.most_lost:
             # It may have an exact match, so it must not be said to lack anything.
-            state.is_matched[query.role[anchor], vertex] = True
+            state.is_matched[query.orbit[anchor], vertex] = True
     return count
 
 
@@ -120,6 +125,7 @@ def _search(
             lost += image == ABSENT
         for edge in state.edges:
             lost += edge < 0
+        # An unchanged part of a tree, or of a graph without one edge, is kept however small.
         is_part = changes == 0 and (target.is_forest or missing == 1)
         if lost < best and (lost <= query.most_lost or is_part):
             best = lost
@@ -137,14 +143,15 @@ def _begin(
     target: Target, query: Query, state: State, depth: int, changes: int, missing: int
 ) -> bool:
     """Take the next edge: one that closes a cycle, or else one at the vertex of least degree."""
-    graph, level, least = target.graph, state.levels[depth], np.int64(-1)
+    adjacency, level, least = target.graph.adjacency, state.levels[depth], np.int64(-1)
     for arc in range(len(query.ends)):
         if state.edges[arc] == _OPEN:
             for side in range(2):
                 near = state.image[query.ends[arc, side]]
                 if near != ABSENT:
                     is_closing = state.image[query.ends[arc, 1 - side]] != ABSENT
-                    key = graph.start[near + 1] - graph.start[near] + (not is_closing) * _NO_MATCH
+                    key = adjacency.start[near + 1] - adjacency.start[near]
+                    key += (not is_closing) * _NO_MATCH
                     if least < 0 or key < least:
                         least, level.arc, level.side, level.is_closing = key, arc, side, is_closing
     if least < 0:
@@ -153,8 +160,8 @@ def _begin(
     lowest, count = query.halves[level.arc, level.side] << TYPE_SHIFT, NEIGHBOUR_MASK
     if level.is_closing:
         lowest, count = lowest + state.image[query.ends[level.arc, 1 - level.side]], 1
-    level.slot = first_at_least(graph.start, graph.entry, near, lowest)
-    level.end = first_at_least(graph.start, graph.entry, near, lowest + count)
+    level.slot = first_entry(adjacency, near, lowest)
+    level.end = first_entry(adjacency, near, lowest + count)
     level.phase, level.changes, level.missing = _EXACT, changes, missing
     return True
 
@@ -163,7 +170,7 @@ def _begin(
 def _next_choice(target: Target, query: Query, state: State, depth: int, may_edit: bool) -> int:
     """Undo a level's choice and make its next. Returns the edits that takes, or -1 for none."""
     graph, level = target.graph, state.levels[depth]
-    arc, side = level.arc, level.side
+    (start, entry), arc, side = graph.adjacency, level.arc, level.side
     place, far = query.ends[arc, side], query.ends[arc, 1 - side]
     near = state.image[place]
     state.edges[arc] = _OPEN
@@ -173,7 +180,7 @@ def _next_choice(target: Target, query: Query, state: State, depth: int, may_edi
         while level.slot < level.end:
             slot = level.slot
             level.slot += 1
-            neighbour, edge = graph.entry[slot] & NEIGHBOUR_MASK, graph.edge[slot]
+            neighbour, edge = entry[slot] & NEIGHBOUR_MASK, graph.edge[slot]
             cost = 0 if level.phase == _EXACT else _change(target, query, state, depth, slot)
             is_free = neighbour == state.image[far] or (
                 not level.is_closing and not _holds(state.image, neighbour)
@@ -185,15 +192,15 @@ def _next_choice(target: Target, query: Query, state: State, depth: int, may_edi
         is_changed = target.label[near] != query.label[place]
         if level.is_closing:
             is_changed |= target.label[state.image[far]] != query.label[far]
-        elif _has_enough(graph, query, near, arc, side):
+        elif _has_enough(graph.adjacency, query, near, arc, side):
             return -1
         if level.phase >= _DONE or not (may_edit or is_changed):
             return -1
         if level.phase == _CHANGED:
-            level.slot = graph.start[near]
-            level.end = min(graph.start[near + 1], level.slot + _SLOTS_A_VERTEX)
+            level.slot = start[near]
+            level.end = min(start[near + 1], level.slot + _SLOTS_A_VERTEX)
         elif is_changed or (target.is_forest and side == 1):
-            return -1  # a vertex with another label and other edges is another thing
+            return -1  # a changed vertex must keep its edges, and a node its parent
         else:
             state.edges[arc] = ABSENT
             return 1
@@ -202,13 +209,13 @@ def _next_choice(target: Target, query: Query, state: State, depth: int, may_edi
 @inlined
 def _change(target: Target, query: Query, state: State, depth: int, slot: int) -> int:
     """The edits for a slot's edge to stand in for the level's, or -1 if it may not."""
-    graph, level = target.graph, state.levels[depth]
+    adjacency, level = target.graph.adjacency, state.levels[depth]
     arc, side = level.arc, level.side
-    half, neighbour = graph.entry[slot] >> TYPE_SHIFT, graph.entry[slot] & NEIGHBOUR_MASK
+    half, neighbour = adjacency.entry[slot] >> TYPE_SHIFT, adjacency.entry[slot] & NEIGHBOUR_MASK
     place, far = query.ends[arc, side], query.ends[arc, 1 - side]
     is_other_edge = target.relation[half] != target.relation[query.halves[arc, side]]
     is_other_vertex = not level.is_closing and target.label[neighbour] != query.label[far]
-    if half == query.halves[arc, side] or query.is_optional[query.role[place], half]:
+    if half == query.halves[arc, side] or query.is_optional[query.orbit[place], half]:
         return -1
     if is_other_edge and (
         is_other_vertex
@@ -219,8 +226,8 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
         return -1
     if (
         not level.is_closing
-        and not query.is_optional[query.role[far], query.halves[arc, 1 - side]]
-        and _has_enough(graph, query, neighbour, arc, 1 - side)
+        and not query.is_optional[query.orbit[far], query.halves[arc, 1 - side]]
+        and _has_enough(adjacency, query, neighbour, arc, 1 - side)
     ):
         return -1
     return int(is_other_edge or is_other_vertex)
@@ -230,13 +237,16 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
 def _has_relation(
     target: Target, query: Query, vertex: int | np.int32, arc: int, side: int
 ) -> bool:
-    """Whether a vertex has all its edges of an edge's label. Then it is a far end that changed."""
-    graph, place, spare = target.graph, query.ends[arc, side], 0
-    relation, first = target.relation[query.halves[arc, side]], graph.start[vertex]
-    for slot in range(first, min(graph.start[vertex + 1], first + _SLOTS_A_VERTEX)):
-        half = graph.entry[slot] >> TYPE_SHIFT
+    """Whether a vertex has all the edges of this label and direction that the pattern asks of it.
+
+    If so, no such edge was relabelled, though its far end may have been.
+    """
+    (start, entry), place, spare = target.graph.adjacency, query.ends[arc, side], 0
+    relation, first = target.relation[query.halves[arc, side]], start[vertex]
+    for slot in range(first, min(start[vertex + 1], first + _SLOTS_A_VERTEX)):
+        half = entry[slot] >> TYPE_SHIFT
         if target.relation[half] == relation:
-            spare += not query.is_optional[query.role[place], half]
+            spare += not query.is_optional[query.orbit[place], half]
     for other in range(len(query.ends)):
         for end in range(2):
             if query.ends[other, end] == place:
@@ -245,12 +255,11 @@ def _has_relation(
 
 
 @inlined
-def _has_enough(graph: Incidence, query: Query, vertex: int, arc: int, side: int) -> bool:
+def _has_enough(adjacency: Adjacency, query: Query, vertex: int, arc: int, side: int) -> bool:
     """Whether a vertex has as many edges of an edge's type as the pattern asks of it."""
     half = query.halves[arc, side]
-    last = first_at_least(graph.start, graph.entry, vertex, half << TYPE_SHIFT)
-    last += query.need[arc, side] - 1
-    return last < graph.start[vertex + 1] and graph.entry[last] >> TYPE_SHIFT == half
+    last = first_entry(adjacency, vertex, half << TYPE_SHIFT) + query.need[arc, side] - 1
+    return last < adjacency.start[vertex + 1] and adjacency.entry[last] >> TYPE_SHIFT == half
 
 
 @inlined
