@@ -3,8 +3,6 @@
 A row of CSV has the fields of the JSON line as its cells, so one kernel writes both.
 """
 
-from collections.abc import Generator
-from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -116,16 +114,18 @@ class OccurrenceWriter:
         return b"".join([line[:-2], fields.encode(), listed, b"]}\n"])
 
 
-def numbered(chunks: Generator[bytes, None, None]) -> Generator[bytes, None, None]:
-    """Give gSpan's records their numbers, which no single rank can know."""
-    count, buffer = 0, output_buffer(1 << 20)
-    with closing(chunks):
-        for chunk in chunks:
-            # A record is longer than its number, and words are read up to the padded end.
-            buffer, padded = _with_room(buffer, 2 * len(chunk) + 16), chunk + bytes(8)
-            words = np.ndarray(len(chunk), np.uint64, padded, strides=(1,))
-            end, count = _write_numbers(words, count, buffer) if chunk else (0, count)
-            yield buffer.bytes[:end].tobytes()
+class RecordNumbers:
+    """Gives gSpan's records their numbers, which the rank that writes them learns only later."""
+
+    def __init__(self) -> None:
+        self._buffer = output_buffer(1 << 20)
+
+    def __call__(self, records: bytes, first: int) -> tuple[memoryview, int]:
+        # A record is longer than its number, and words are read up to the padded end.
+        self._buffer = _with_room(self._buffer, 2 * len(records) + 16)
+        words = np.ndarray(len(records), np.uint64, records + bytes(8), strides=(1,))
+        end, following = _write_numbers(words, first, self._buffer)
+        return self._buffer.bytes[:end].data, following
 
 
 def _with_room(buffer: OutputBuffer, size: int) -> OutputBuffer:

@@ -1,7 +1,7 @@
 """A listing of subgraphs, from the graph to a stream of lines and a summary."""
 
 import json
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -16,7 +16,7 @@ from subdue_dist.common.io.files import PathName
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mining.choosing import Listed, Places, choose
 from subdue_dist.common.mining.driver import Listing, locating_limit
-from subdue_dist.common.mining.output import with_counts, write_stream
+from subdue_dist.common.mining.output import with_counts
 from subdue_dist.common.mining.pool import Pool
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
@@ -29,9 +29,9 @@ from subdue_dist.frequent.images.engine import ImageEngine
 from subdue_dist.frequent.lines import (
     LineWriter,
     OccurrenceWriter,
+    RecordNumbers,
     csv_columns,
     names_in_lines,
-    numbered,
 )
 from subdue_dist.frequent.migration import upgraded
 from subdue_dist.frequent.miner import Record, SubgraphBatch, SubgraphMiner
@@ -59,14 +59,11 @@ class SubgraphListing:
         engine = ImageEngine if query.support == "images" else _Engine
         self._engine: ImageEngine | _Engine = engine(job, graph, query, style)
         self._listing: Listing[Any] = Listing(job, self._engine, Pool(query.top))
-
-    def output(self) -> Generator[bytes, None, None]:
-        chunks = self._listing.output()
-        return numbered(chunks) if self._style == "gspan" else chunks
+        self.output = self._listing.output
 
     def write(self, path: PathName | None) -> None:
         header = csv_line(csv_columns(self._graph, self._engine.query)) * (self._style == "csv")
-        write_stream(self._job, self.output(), path, header)
+        self._listing.write(path, header, RecordNumbers() if self._style == "gspan" else None)
 
     def summary(self, most: int | None = None) -> Summary:
         """`most` may ask for fewer of the best subgraphs than the query kept."""

@@ -1,6 +1,6 @@
 """A listing of subtrees, from the forest to a stream of output and a summary."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
@@ -79,9 +79,7 @@ class SubtreeListing:
         self._forest, self._length, self._marks = forest, options.top, MarkCounts()
         more = {"marks": self._marks} if options.mark else {}
         self._listing = Listing(job, self._engine, Pool(options.top), **more)
-
-    def output(self) -> Generator[bytes, None, None]:
-        return self._listing.output()
+        self.output, self.write = self._listing.output, self._listing.write
 
     def outcome(self) -> Outcome:
         query, listing = self._engine.query, self._listing

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from subdue_dist.common.mining.driver import locating_limit
-from subdue_dist.common.mining.output import write_stream
 from subdue_dist.common.mpi.checkpoint import fingerprint
 from subdue_dist.common.mpi.job import Job
 from treemine.frequent.lines import LineWriter, csv_header
@@ -31,8 +30,7 @@ def mine_to_file(
     ordered = is_ordered(options.match, options.ordered, forest.origin.is_keyed)
     matcher = SubtreeMatcher(forest, options.match, ordered, job.is_stopping)
     listing = SubtreeListing(job, forest, options, _encoding(job, forest, options, out, matcher))
-    header = csv_header(out.style, options.mark, options.occurrences)
-    write_stream(job, listing.output(), out.out, header)
+    listing.write(out.out, csv_header(out.style, options.mark, options.occurrences))
     if not job.ranks.is_master:
         return None
     return listing.outcome().summary(forest, matcher.occurrences, locating_limit(job))

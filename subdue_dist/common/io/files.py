@@ -17,6 +17,7 @@ from subdue_dist.common.errors import InputError, MiningError, SetupError, Usage
 PathName = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
+GZIP_LEVEL = 1
 _GZIP_MAGIC = b"\x1f\x8b"
 _ALWAYS_UNPACKED, _MOST_SWELLING = 64 << 20, 300
 _CHUNK_BYTES = 1 << 20
@@ -101,7 +102,7 @@ class _Unpacked(io.RawIOBase):
 
 def check_writable(path: PathName | None) -> None:
     """Refuse an output path now, rather than after the search."""
-    if path is None or _is_stream(path):
+    if path is None or is_stream(path):
         return
     partial = _partial(_destination(path))
     _create(partial, path).close()
@@ -113,7 +114,7 @@ def check_apart(path: PathName | None, others: Iterable[object], folders: bool =
 
     Those of `others` that are no paths do not count. With `folders`, the files inside them do.
     """
-    if path is None or _is_stream(path):
+    if path is None or is_stream(path):
         return
     real = Path(os.path.realpath(path))
     taken = {real, *real.parents} if folders and os.access(real, os.F_OK) else {real}
@@ -125,12 +126,16 @@ def check_apart(path: PathName | None, others: Iterable[object], folders: bool =
 @contextmanager
 def output_file(path: PathName) -> Iterator[BinaryIO]:
     """Write to `FILE.partial`, which becomes `FILE` on success. A name in `.gz` is compressed."""
-    with writing(path), _stream(path) if _is_stream(path) else _replacement(path) as file:
-        if Path(path).suffix == ".gz":
-            with gzip.GzipFile("", "wb", 1, file, mtime=0) as compressed:
+    with writing(path), _stream(path) if is_stream(path) else replacement(path) as file:
+        if is_gzip_name(path):
+            with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as compressed:
                 yield cast(BinaryIO, compressed)
         else:
             yield file
+
+
+def is_gzip_name(path: PathName) -> bool:
+    return Path(path).suffix == ".gz"
 
 
 @contextmanager
@@ -146,7 +151,7 @@ def writing(path: PathName) -> Iterator[None]:
         ) from None
 
 
-def _is_stream(path: PathName) -> bool:
+def is_stream(path: PathName) -> bool:
     """Devices, pipes and open descriptors must be written in place, not replaced."""
     name = os.fspath(path)
     if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
@@ -166,7 +171,8 @@ def _stream(path: PathName) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _replacement(path: PathName) -> Iterator[BinaryIO]:
+def replacement(path: PathName) -> Iterator[BinaryIO]:
+    """The new and empty `FILE.partial`, which becomes `FILE` on success."""
     destination = _destination(path)
     partial = _partial(destination)
     with _create(partial, path) as file:

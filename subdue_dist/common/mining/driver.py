@@ -5,10 +5,12 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from typing import Generic
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.mining.collectors import SizeCounts, TopList
+from subdue_dist.common.mining.listing_file import Number, listing_file
 from subdue_dist.common.mining.protocol import Collector, Engine, Found, Miner
 from subdue_dist.common.mpi.job import Job
-from subdue_dist.common.mpi.tasks import SliceResult, distribute
+from subdue_dist.common.mpi.tasks import Outlet, SliceResult, distribute
 from subdue_dist.common.pictures.labels import counted
 
 _LOCATING_SECONDS = 0.5
@@ -24,7 +26,16 @@ class Listing(Generic[Found]):
         self._job, self._engine = job, engine
         self._collectors: dict[str, Collector[Found]] = {"sizes": self.sizes, "top": top, **more}
 
-    def output(self) -> Generator[bytes, None, None]:
+    def write(self, path: PathName | None, header: str = "", number: Number | None = None) -> None:
+        """Go through the output, and put it in a file if there is a path."""
+        with (
+            listing_file(self._job, path, header.encode(), number) as (write, outlet),
+            closing(self.output(outlet)) as chunks,
+        ):
+            for chunk in filter(None, chunks):
+                write(chunk)
+
+    def output(self, outlet: Outlet | None = None) -> Generator[bytes, None, None]:
         """The encoded patterns, on the master. The search goes on only as they are taken."""
         job, engine = self._job, self._engine
         with job.phase("searching"):
@@ -34,7 +45,7 @@ class Listing(Generic[Found]):
         miner, checkpoint = prepared
         worker = _Worker(miner, engine.encode, self._collectors)
         tasks = miner.tasks() if job.ranks.is_master else []
-        with closing(distribute(job, worker, tasks, checkpoint)) as pieces:
+        with closing(distribute(job, worker, tasks, checkpoint, outlet)) as pieces:
             for piece in pieces:
                 if piece.summary is not None:
                     is_old = isinstance(piece.summary, tuple)

@@ -1,12 +1,10 @@
-"""The file of a listing: its style, and writing it as the patterns are found."""
+"""The style of a listing's lines, and what the engines share in spelling them."""
 
 import json
-from collections.abc import Generator, Mapping
-from contextlib import closing
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from subdue_dist.common.io.files import PathName, output_file
-from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.io.files import PathName
 
 if TYPE_CHECKING:
     from subdue_dist.common.classes import Classes
@@ -17,21 +15,6 @@ Style = TypeVar("Style", bound=str)
 def style_by_name(path: PathName, suffixes: Mapping[str, Style], default: Style) -> Style:
     name = str(path).lower().removesuffix(".gz")
     return next((style for suffix, style in suffixes.items() if name.endswith(suffix)), default)
-
-
-def write_stream(
-    job: Job, chunks: Generator[bytes, None, None], path: PathName | None, header: str = ""
-) -> None:
-    """Every rank calls this. The master writes, if there is a path."""
-    with closing(chunks):
-        if path is None or not job.ranks.is_master:
-            for _ in chunks:
-                pass
-            return
-        with output_file(path) as file:
-            file.write(header.encode())
-            for chunk in chunks:
-                file.write(chunk)
 
 
 def json_text(value: Any) -> str:

@@ -58,21 +58,40 @@ class TaskRunner(Protocol):
         """All the unfinished work, without giving it away."""
 
 
+class Outlet(Protocol):
+    """Lets a rank write its own output, at a place that the master gives it."""
+
+    def hold(self, pieces: list[SliceResult]) -> tuple[list[SliceResult], Any]:
+        """What to send of a turn's pieces, and the extent of the output kept here, or None."""
+
+    def reserve(self, extent: Any) -> Any:
+        """A place for that output. Called on the master."""
+
+    def write_held(self, place: Any) -> None: ...
+
+
 def distribute(
-    job: Job, miner: TaskRunner, tasks: Iterable[Task], checkpoint: Checkpoint | None = None
+    job: Job,
+    miner: TaskRunner,
+    tasks: Iterable[Task],
+    checkpoint: Checkpoint | None = None,
+    outlet: Outlet | None = None,
 ) -> Generator[SliceResult, None, None]:
     """Work through the master's `tasks` on all ranks, and yield the pieces on the master.
 
     With a checkpoint, the pieces of earlier runs come first. If `job.stopped` is set afterwards,
-    the work was cut short.
+    the work was cut short. What goes to an `outlet` is missing from the pieces, so it cannot be
+    used with a checkpoint.
     """
     with job.phase("searching"):
         if not job.ranks.is_master:
             while (order := job.ranks.receive(MASTER)) is not None:
-                job.ranks.send(MASTER, _carry_out(order, miner))
+                job.ranks.send(MASTER, report := _carry_out(order, miner, outlet))
+                if outlet and report.extent is not None:
+                    outlet.write_held(job.ranks.receive(MASTER))
             return
         with ThreadPoolExecutor(1) as thread:
-            crew = _Crew(job.ranks, miner, thread)
+            crew = _Crew(job.ranks, miner, outlet, thread)
             try:
                 yield from _Master(job, crew, checkpoint or Checkpoint()).pieces(tasks)
             except GeneratorExit:
@@ -97,9 +116,10 @@ class _Report:
     tasks_started: int = 0
     tasks: list[Task] = field(default_factory=list)
     pieces: list[SliceResult] = field(default_factory=list)
+    extent: Any = None  # of the output that the rank holds, and awaits a place for
 
 
-def _carry_out(order: _Order, miner: TaskRunner) -> _Report:
+def _carry_out(order: _Order, miner: TaskRunner, outlet: Outlet | None) -> _Report:
     if order.only_list_remaining:
         return _Report(is_busy=True, tasks=list(miner.remaining()))
     report, size = _Report(), 0
@@ -119,16 +139,20 @@ def _carry_out(order: _Order, miner: TaskRunner) -> _Report:
     report.is_busy = miner.busy()
     if not report.is_busy:
         report.tasks += getattr(miner, "partial_results", list)()
+    if outlet:
+        report.pieces, report.extent = outlet.hold(report.pieces)
     return report
 
 
 class _Crew:
     """Every rank's miner, the master's included, as the master sees them."""
 
-    def __init__(self, ranks: Ranks, miner: TaskRunner, thread: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, ranks: Ranks, miner: TaskRunner, outlet: Outlet | None, thread: ThreadPoolExecutor
+    ) -> None:
         self.size = ranks.size
         self.at_work: set[int] = set()
-        self._ranks, self._miner, self._thread = ranks, miner, thread
+        self._ranks, self._miner, self._outlet, self._thread = ranks, miner, outlet, thread
         self._own_turns: SimpleQueue[Future[_Report]] = SimpleQueue()
 
     def give(self, rank: int, order: _Order) -> None:
@@ -136,7 +160,7 @@ class _Crew:
         if self.size == 1:
             self._only_order = order
         elif rank == MASTER:
-            turn = self._thread.submit(_carry_out, order, self._miner)
+            turn = self._thread.submit(_carry_out, order, self._miner, self._outlet)
             turn.add_done_callback(self._own_turns.put)
         else:
             self._ranks.send(rank, order)
@@ -144,6 +168,8 @@ class _Crew:
     def next_report(self) -> tuple[int, _Report]:
         rank, report = self._arrival()
         self.at_work.remove(rank)
+        if self._outlet and report.extent is not None:
+            self._ranks.send(rank, self._outlet.reserve(report.extent))
         return rank, report
 
     def dismiss(self) -> None:
@@ -154,7 +180,7 @@ class _Crew:
 
     def _arrival(self) -> tuple[int, _Report]:
         if self.size == 1:
-            return MASTER, _carry_out(self._only_order, self._miner)
+            return MASTER, _carry_out(self._only_order, self._miner, self._outlet)
         if MASTER not in self.at_work:
             return self._ranks.wait(self._ranks.poll)
         while not (arrival := self._ranks.poll()):
