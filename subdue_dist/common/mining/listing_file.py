@@ -1,6 +1,6 @@
 """Writing a listing's file as the patterns are found.
 
-One rank finds lines almost as fast as a process can write them. So the ranks on the master's node
+A rank can find lines almost as fast as one process writes them. So the ranks on the master's node
 write their own, at offsets that the master hands out. Ranks on other nodes send it theirs, because
 a path may name another file there, and NFS can lose writes that two nodes make to one page. For a
 `.gz` file each rank compresses its own lines, as one member of the file for each turn.
@@ -67,7 +67,7 @@ class _Place(NamedTuple):
     """Where some patterns go: the offset in the file, and how many patterns come before."""
 
     offset: int
-    count: int
+    patterns: int
 
 
 class _Writer:

@@ -4,7 +4,7 @@ The master keeps the queue. A rank gets an order, works on it for one turn of a 
 second, reports, and waits for its next order. So no rank runs ahead of the consumer, and
 whenever no order is out, the queue and the reports together say exactly what is left: that is
 a checkpoint. Among a few ranks the master takes orders too, in a thread, so that it can answer the
-others meanwhile. Among many, answering them and writing their output is work enough.
+others meanwhile. Among many, answering them is work enough.
 """
 
 import math
@@ -26,6 +26,7 @@ Task = Any  # plain data, as a checkpoint holds
 
 _SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
 _TURN_BYTES = 1 << 23
+_MOST_SPLITS = 4
 _RANKS_TO_ONLY_SERVE = 16
 
 
@@ -106,7 +107,7 @@ def distribute(
 class _Order(NamedTuple):
     tasks: list[Task]
     seconds: float = 0.0
-    split: bool = False
+    splits: int = 0  # how many tasks to split off at the end
     only_list_remaining: bool = False
 
 
@@ -134,8 +135,10 @@ def _carry_out(order: _Order, miner: TaskRunner, outlet: Outlet | None) -> _Repo
         if time.monotonic() >= end or size >= _TURN_BYTES:
             break
     report.tasks = order.tasks[report.tasks_started :]
-    if order.split and miner.busy():
-        report.tasks = [*miner.split(), *report.tasks]
+    given: list[Task] = []
+    while len(given) < order.splits and miner.busy() and (more := miner.split()):
+        given += more
+    report.tasks = given + report.tasks
     report.is_busy = miner.busy()
     if not report.is_busy:
         report.tasks += getattr(miner, "partial_results", list)()
@@ -198,7 +201,6 @@ class _Master:
         self._busy: set[int] = set()  # ranks that are part of the way through a task
         first = int(crew.size >= _RANKS_TO_ONLY_SERVE)
         self._idle = list(range(first, crew.size))[::-1]  # ranks with no task and no order
-        self._splitting: set[int] = set()  # ranks whose order asks for tasks back
         self._appetite = [1] * crew.size
         self._last_shortage = time.monotonic()
 
@@ -236,7 +238,6 @@ class _Master:
 
     def _record(self, rank: int, report: _Report) -> None:
         self._queue.extendleft(reversed(self._joins.ready(report.tasks)))
-        self._splitting.discard(rank)
         self._appetite[rank] = 1 + 2 * report.tasks_started
         if report.is_busy:
             self._busy.add(rank)
@@ -254,15 +255,14 @@ class _Master:
         size = self._crew.size
         count = max(min(self._appetite[rank], len(self._queue) // size), least_tasks)
         tasks = [self._queue.popleft() for _ in range(count)]
+        # Most tasks that are split off prove small, so a rank is asked for several. But taking
+        # one up costs a rank the way down to it, so no more are split off than are lacking.
+        lacking = len(self._idle) + 2 * math.isqrt(size - 1) - len(self._queue)
+        splits = min(max(lacking, 0), _MOST_SPLITS)
         # Tasks are split between turns, so turns stay short while ranks have lately lacked work.
-        seconds = (time.monotonic() - self._last_shortage) / 10
+        seconds = 0.0 if splits else (time.monotonic() - self._last_shortage) / 10
         seconds = min(max(seconds, _SHORTEST_TURN), _LONGEST_TURN)
-        # Taking up a task costs a rank the way down to it, so no more are split off than needed.
-        wanted = len(self._idle) + 2 * math.isqrt(size - 1)
-        split = len(self._queue) + len(self._splitting) < wanted
-        if split:
-            self._splitting.add(rank)
-        self._crew.give(rank, _Order(tasks, seconds, split))
+        self._crew.give(rank, _Order(tasks, seconds, splits))
 
     def _unfinished(self) -> Iterator[Task]:
         for rank in self._busy:
