@@ -23,6 +23,8 @@ _SAMPLED = 24
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreePart(Part):
+    """One pattern of a summary, with its instances."""
+
     pattern: Pattern
     """Its supports count the instances: their trees, and their top nodes."""
     forest: Forest

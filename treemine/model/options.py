@@ -83,7 +83,7 @@ class OutOptions(Options):
 
     out: str | None = option(
         None,
-        "write each pattern as a line: JSON for .jsonl, CSV for .csv, else text; - is stdout",
+        "write all that is found: JSON Lines for .jsonl, CSV for .csv, else text; - is stdout",
         "FILE",
     )
     out_format: Style | None = option(None, "the format of --out, whatever its name")

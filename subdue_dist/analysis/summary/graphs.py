@@ -23,6 +23,8 @@ from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphPart(Part):
+    """One pattern of a summary, with its instances."""
+
     pattern: Pattern
     graph: Graph
 
