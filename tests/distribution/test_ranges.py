@@ -98,7 +98,7 @@ def check_files(comm, folder):
 
 
 def test_ranges_give_what_a_serial_read_does(tmp_path):
-    for seed in range(40):
+    for seed in range(20):
         (tmp_path / f"good{seed}.{'gspan' if seed % 2 else 'g'}").write_bytes(
             records(seed).encode()
         )

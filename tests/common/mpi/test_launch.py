@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -13,9 +14,19 @@ from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.mpi.launch import MasterOnly, run, stream
 from tests.common import programs
-from tests.common.processes import mpiexec, succeed, wait_until
+from tests.common.processes import TOY, mpiexec, started, succeed, wait_until
 
 ranks = pytest.mark.ranks
+
+
+def is_alive(process):
+    state = succeed("sh", "-c", f"ps -o stat= -p {process} || true").stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+def descendants(process):
+    children = succeed("sh", "-c", f"pgrep -P {process} || true").stdout.split()
+    return [each for child in children for each in (child, *descendants(child))]
 
 
 def test_one_rank_has_every_operation():
@@ -99,15 +110,42 @@ def test_local_ranks_have_no_file_in_shared_memory_that_a_kill_would_leave():
 
 @ranks
 def test_closing_a_stream_ends_its_ranks():
-    def is_alive(process):
-        state = succeed("sh", "-c", f"ps -o stat= -p {process} || true").stdout.strip()
-        return bool(state) and not state.startswith("Z")
-
     items = stream(programs.endless, (), Execution(ranks=2))
     processes = next(items)
     assert all(map(is_alive, processes))
     items.close()
     wait_until(lambda: not any(map(is_alive, processes)), seconds=10)
+
+
+ENDLESS_CALL = """
+import networkx, subdue_dist
+graphs = [networkx.gnm_random_graph(40, 200, seed) for seed in range(2)]
+running = {"ranks": 2, "checkpoint": "saved", "time_limit": "2m"}
+for _ in subdue_dist.frequent_subgraphs(graphs, min_support=1, **running):
+    pass
+"""
+
+
+@ranks
+@pytest.mark.parametrize(
+    "command",
+    [
+        [*TOY, 10**15, "--ranks", 2, "--checkpoint", "saved", "--time-limit", "2m"],
+        [sys.executable, "-c", ENDLESS_CALL],
+    ],
+    ids=["command", "function"],
+)
+def test_local_ranks_end_when_their_caller_is_killed(tmp_path, command):
+    # Not in tmp_path, which is too deep for the name of a socket.
+    with TemporaryDirectory() as temporary:
+        with started(*command, cwd=tmp_path, env=os.environ | {"TMPDIR": temporary}) as caller:
+            wait_until(lambda: (tmp_path / "saved").exists() or caller.poll() is not None)
+            processes = descendants(caller.pid)
+            assert len(processes) >= 3 and all(map(is_alive, processes))  # with the launcher
+            assert list(Path(temporary).glob("subdue-*"))
+            caller.kill()
+        wait_until(lambda: not any(map(is_alive, processes)), seconds=60)
+        assert not list(Path(temporary).glob("subdue-*"))
 
 
 @ranks

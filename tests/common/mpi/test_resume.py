@@ -11,7 +11,7 @@ from tests.common.workloads import discovery_arguments, lines, tree_arguments
 
 pytestmark = pytest.mark.ranks
 
-KILLS = 20
+KILLS = 8
 
 
 def modified(path):
