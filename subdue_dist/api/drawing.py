@@ -1,6 +1,5 @@
 """The Python API of pictures, pages and saved results."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar
@@ -15,7 +14,7 @@ from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.drawing import Drawing
 from subdue_dist.common.pictures.drawing import write_json as write_json
 from subdue_dist.common.pictures.report import Report, gallery
-from subdue_dist.common.pictures.saved import SavedPattern
+from subdue_dist.common.pictures.saved import Listing
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
 from subdue_dist.frequent.result import FrequentSubgraph
@@ -25,9 +24,10 @@ from subdue_dist.model.reading import Reading
 from subdue_dist.model.result import Substructure
 from subdue_dist.report import saved
 from subdue_dist.report.cards import subgraph_card, substructure_card
-from subdue_dist.report.diagrams import Surroundings, graph_figure, locator, pattern_diagram
+from subdue_dist.report.diagrams import pattern_diagram
 from subdue_dist.report.options import DrawOptions
 from subdue_dist.report.registry import KINDS
+from subdue_dist.report.surroundings import Surroundings, graph_figure, locator
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,9 @@ def draw(call: _Draw) -> None:
 def write_html(call: _WriteHtml) -> None:
     """Write the page of a result, or of the file that holds a result or a listing.
 
-    Only a hierarchy, clustering or grammar keeps its input. For any other result give that as
-    `graph`, with the options that it was read with, to see each occurrence in its surroundings.
+    A summary, anomalies, a hierarchy, a clustering and a grammar keep their input. For any other
+    result give that as `graph`, with the options that it was read with, to see each occurrence in
+    its surroundings.
     """
     load = partial(_searched_graph, call.graph, call.only(ReadOptions))
     DRAWING.write_html(call.result, call.path, call.graph, load)
@@ -97,7 +98,7 @@ def _picked(graph: Graph, options: DrawOptions) -> Figure:
 
 
 class _GraphDrawing(Drawing):
-    kinds, listing_command, unit = KINDS, "subdue frequent", "vertices"
+    kinds, listing_command, unit, terms = KINDS, "subdue frequent", "vertices", saved.TERMS
     newest_formats: ClassVar[dict[str, int]] = {Classifier.kind: CLASSIFIER_FORMAT}
 
     def pattern_figure(self, subject: Any) -> Figure | None:
@@ -110,15 +111,15 @@ class _GraphDrawing(Drawing):
     def data_figure(self, data: Graph, top: int) -> Figure:
         return graph_figure(data, top)
 
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
-        return saved.listing(path, start)
+    def listing(self, path: PathName, start: bytes, data: Graph | None = None) -> Listing | None:
+        return saved.listing(path, start, data)
 
     def given_patterns(self, path: PathName) -> Report:
         return saved.patterns_report(path)
 
     def kept_input(self, subject: Any, document: Fields) -> Graph | None:
         if "derivation" not in document:
-            return None
+            return getattr(subject, "graph", None)
         from subdue_dist.discovery.hierarchy.expand import expand
 
         # A new result's fields are iterators, which the page has yet to read.

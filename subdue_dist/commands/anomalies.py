@@ -10,11 +10,6 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
 
 
-class _Outputs(GraphOutputs):
-    def page_graph(self) -> None:
-        """The page draws the matches alone."""
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("graph", help="a graph file or folder; - for standard input")
     add_options(parser, AnomalyOptions, AnomalyListOptions, ReadOptions)
@@ -23,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(job: Job, args: Namespace) -> None:
     top, normal = given(args, AnomalyListOptions).top, given(args, AnomalyOptions).normal
-    outputs = _Outputs(job, args)
+    outputs = GraphOutputs(job, args)
 
     from subdue_dist.analysis.anomalies.graphs import run_anomalies
 
-    outputs.write(run_anomalies(job, args.graph, normal, given(args, ReadOptions)), top=top)
+    outputs.write(run_anomalies(job, outputs.source, normal, given(args, ReadOptions)), top=top)

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("first", metavar="A", help="the graph to edit")
     parser.add_argument("second", metavar="B", help="the graph that it is to become")
     add_options(parser, ReadOptions)
-    add_outputs(parser, html=False)
+    add_outputs(parser)
 
 
 def run(job: Job, args: Namespace) -> None:

@@ -1,16 +1,21 @@
 """The outputs of a command that reads a graph."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 from typing import Any
 
 from subdue_dist.common.cli.flags import given
 from subdue_dist.common.cli.outputs import Outputs
 from subdue_dist.common.mpi.job import Job
+from subdue_dist.common.pictures.labels import file_name
 from subdue_dist.formats.options import GraphSource, KeptPath, ReadOptions
 from subdue_dist.report.registry import KINDS
 
-_FILE_OPTIONS = ("ps", "prime", "vertices")
-_INPUTS = ("graph", "pattern", "first", "second", "classifier", "normal", *_FILE_OPTIONS)
+_FILE_OPTIONS = ("ps", "prime", "vertices", "normal")
+_OPERANDS = ("pattern", "classifier", "first", "second")
+_INPUTS = ("graph", *_OPERANDS, *_FILE_OPTIONS)
+_MATCHING = ("overlap", "threshold", "invert")
+"""The options that the result of `find` does not record."""
 _READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".parquet", ".gz")
 
 
@@ -21,7 +26,8 @@ class GraphOutputs(Outputs):
 
     def __init__(self, job: Job, args: Namespace, *more: str | None) -> None:
         super().__init__(job, args, *more)
-        self.source: GraphSource = KeptPath(args.graph) if self._html else vars(args).get("graph")
+        path = vars(args).get("graph")
+        self.source: GraphSource = KeptPath(path) if self._html and path else path
 
     def input_paths(self) -> list[str | None]:
         return [*map(vars(self.args).get, _INPUTS)]
@@ -29,13 +35,20 @@ class GraphOutputs(Outputs):
     def is_read_from_folders(self, path: str) -> bool:
         return path.lower().endswith(_READ_FROM_FOLDERS)
 
-    def page_input(self) -> tuple[Any, str, dict[str, object]]:
-        from subdue_dist.common.pictures.page import file_name
+    def page_input(self) -> tuple[Any, str | None, dict[str, object]]:
+        reading = given(self.args, ReadOptions)
+        options = vars(reading) | {"undirected": reading.directed is False}
+        options |= self._file_names(_FILE_OPTIONS)
+        options |= {name: value for name in _MATCHING if (value := vars(self.args).get(name))}
+        name = self._file_names(["graph"]).get("graph")
+        return self.page_graph() if name else None, name, options
 
-        args, reading = self.args, given(self.args, ReadOptions)
-        files = {name: file_name(path) for name in _FILE_OPTIONS if (path := vars(args).get(name))}
-        options = vars(reading) | {"undirected": reading.directed is False} | files
-        return self.page_graph(), file_name(args.graph), options
+    def page_operands(self) -> list[str]:
+        return [*self._file_names(_OPERANDS).values()]
+
+    def _file_names(self, arguments: Iterable[str]) -> dict[str, str]:
+        paths = vars(self.args)
+        return {name: file_name(paths[name]) for name in arguments if paths.get(name)}
 
     def page_graph(self) -> Any:
         """Where the ranks read shards, the whole graph is read only now."""

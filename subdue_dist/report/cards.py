@@ -12,9 +12,12 @@ from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.report.diagrams import Locate, Shape, pattern_diagram
+from subdue_dist.report.diagrams import Definition, pattern_diagram
+from subdue_dist.report.surroundings import Locate
 from subdue_dist.report.text import AT_LIMIT
 
+IMAGE_SUPPORT = "the fewest vertices of the graph that play any one vertex of the pattern."
+LOWER_BOUND = "The support is a lower bound."
 _KEPT = 64
 _MOST_SAMPLED = 20_000
 """Of a pattern whose counts are known, only the first instances are read."""
@@ -71,20 +74,19 @@ def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
     card = pattern_card(name, fields, InstanceSample(fields.get("occurrences", ())), locate)
     measures = {"support": fields["support"], "edges": len(fields["edges"])}
     remarks = *counts_lines(fields.get("counts")), *folded_lines(fields.get("folded", ()))
-    card = replace(card, remarks=[*card.remarks, *remarks])
-    if not fields.get("exact", True):
-        card = replace(card, remarks=[*card.remarks, "The support is a lower bound."])
-    return replace(card, measures=measures, exhaustive=fields.get("complete", True))
+    remarks += (LOWER_BOUND,) * (not fields.get("exact", True))
+    is_whole = fields.get("complete", True)
+    return replace(card, measures=measures, remarks=remarks, exhaustive=is_whole)
 
 
 def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Locate) -> Card:
     """The vertices are drawn with the labels under `shown`, where `fields` has that."""
     pattern = Pattern.from_fields(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
-    shape = Shape(pattern, variables, fields.get("link"))
+    definition = Definition(pattern, variables, fields.get("link"))
 
     def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        return [locate(shape, sample.kept[index]) for index in evenly(len(sample.kept), most)]
+        return [locate(definition, sample.kept[index]) for index in evenly(len(sample.kept), most)]
 
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)

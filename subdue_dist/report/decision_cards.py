@@ -21,7 +21,8 @@ from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import Shape, locator
+from subdue_dist.report.diagrams import Definition
+from subdue_dist.report.surroundings import locator
 
 Item = TypeVar("Item")
 Answers = tuple[tuple[str, bool], ...]
@@ -128,13 +129,13 @@ class Decisions:
     ) -> Occurrence:
         """The example, with the count of each step, and the last instances found marked."""
         example, counts = decision["example"], []
-        shape, marked = Shape(self._pattern(steps[-1])), []
+        definition, marked = Definition(self._pattern(steps[-1])), []
         for step in steps:
             instances, is_all = self._instances(example, step, should_stop)
             count = f"{len(instances)}" + " or more" * (not is_all)
             counts.append(f"{step['substructure']}: holds {count}, needs {step['least']}")
             if instances:
-                shape, marked = Shape(self._pattern(step)), list(instances)
+                definition, marked = Definition(self._pattern(step)), list(instances)
         outcome = f"predicted {decision['predicted'] or 'nothing'}"
         if decision["actual"] is not None:
             outcome += f", actually {decision['actual']}"
@@ -143,7 +144,7 @@ class Decisions:
             "vertices": [*chain.from_iterable(marked)],
             "copies": [{"vertices": ids} for ids in marked],
         }
-        shown = self._locate(shape, union)
+        shown = self._locate(definition, union)
         return shown._replace(
             title=f"example {example_name(self._names, example)}: {outcome}",
             remarks=[*counts[:-1], f"{counts[-1]}: {outcome}"],

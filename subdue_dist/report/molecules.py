@@ -29,9 +29,12 @@ def skeletal_formula(nodes: Sequence[Node], links: Sequence[Link], note: str) ->
         places = [place * _ROOM_FOR_NAMES for place in places]
     bonded = {end for link in links for end in link[:2]}
     drawn = [_atom(node, places[at], at in bonded) for at, node in enumerate(nodes)]
+    if any(node.role == "odd" for node in nodes) or any(link.role == "odd" for link in links):
+        drawn = [atom._replace(ink="") for atom in drawn]  # oxygen's red would pass for a mark
     lines = []
     for link in links:
-        lines.append(link._replace(label="", dashed=link.label == OTHER_BOND))
+        is_dashed = link.dashed or link.label == OTHER_BOND
+        lines.append(link._replace(label="", caption="", dashed=is_dashed))
         start, end = places[link.source], places[link.target]
         along = end - start
         across = along * 1j * _GAP / (abs(along) or 1)
@@ -39,7 +42,7 @@ def skeletal_formula(nodes: Sequence[Node], links: Sequence[Link], note: str) ->
             across = -across
         cuts = [_INSET_AT_TEXT if drawn[at].label else _INSET for at in link[:2]]
         for side in {"double": [1], "aromatic": [1], "triple": [1, -1]}.get(link.label, []):
-            is_dashed = link.label == "aromatic"
+            is_dashed = link.dashed or link.label == "aromatic"
             lines.append(Link(len(drawn), len(drawn) + 1, role=link.role, dashed=is_dashed))
             for point in (start + cuts[0] * along, end - cuts[1] * along):
                 point += side * across
@@ -51,7 +54,7 @@ def _atom(node: Node, place: complex, is_bonded: bool) -> Node:
     text, ink = node.label, ""
     if atom := atom_of(node.label):
         charge = atom.sign[1:] + atom.sign[:1]
-        is_corner = atom.symbol == "C" and is_bonded
+        is_corner = atom.symbol == "C" and is_bonded and node.role != "odd"
         text = "" if is_corner else atom.symbol + charge.translate(_RAISED)
         ink = _INKS.get(atom.symbol, "")
     return Node(text, "", node.role, (place.real, place.imag), ink)

@@ -2,20 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.limits import CARDS
 from subdue_dist.common.pictures.report import Report
-from subdue_dist.common.pictures.saved import SavedPattern, numbered_lines, numbered_rows
+from subdue_dist.common.pictures.saved import Listing, SavedPattern, numbered_lines, numbered_rows
 from subdue_dist.formats.attributed.results import LISTING_TABLE
 from subdue_dist.formats.background import read_substructures
 from subdue_dist.formats.options import ReadOptions
+from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card, subgraph_card
-from subdue_dist.report.diagrams import locator
+from subdue_dist.report.surroundings import Locate, locator
 
+TERMS = {
+    "support": "the number of examples that hold the pattern. In one large graph, it is the "
+    "fewest vertices that play any one vertex of the pattern."
+}
 # The other keys come first where a tool has sorted them.
 _RESULT = re.compile(
     rb'\W*(format"\s*:\s*\d|(iterations|stopped|accuracy|by_edges|classifier|concepts|derivation'
@@ -49,18 +53,13 @@ def with_kind(document: dict[str, Any]) -> dict[str, Any]:
     raise KeyError("kind")
 
 
-def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
+def listing(path: PathName, start: bytes, graph: Graph | None) -> Listing | None:
     """The subgraphs that `subdue frequent --out` wrote, or None for any other file."""
+    listed = partial(_listed, locator(None, graph) if graph else None)
     if _SUBGRAPH_LINES.match(start):
-        return ((number, _listed(json.loads(line))) for number, line in numbered_lines(path))
+        return ((number, listed(json.loads(line))) for number, line in numbered_lines(path))
     if LISTING_TABLE.match(start):
-        return (
-            (
-                number,
-                _listed({name: json.loads(cell) for name, cell in row.items() if name != "smarts"}),
-            )
-            for number, row in numbered_rows(path)
-        )
+        return ((number, listed(_row_fields(row))) for number, row in numbered_rows(path))
     return None
 
 
@@ -69,7 +68,7 @@ def patterns_report(path: PathName) -> Report:
     patterns = read_substructures(path, ReadOptions())
     return Report(
         "subdue",
-        title="Saved patterns",
+        title="Patterns",
         introduction="These patterns were saved without their occurrences.",
         cards=[
             pattern_card(f"Pattern {number}", each.to_fields(), InstanceSample(()), locator())
@@ -82,7 +81,11 @@ def patterns_report(path: PathName) -> Report:
     )
 
 
-def _listed(fields: dict[str, Any]) -> SavedPattern:
+def _row_fields(row: dict[str, str]) -> dict[str, Any]:
+    return {name: json.loads(cell) for name, cell in row.items() if name != "smarts"}
+
+
+def _listed(locate: Locate | None, fields: dict[str, Any]) -> SavedPattern:
     names = dict(zip(fields.get("examples", ()), fields.get("example_names", ()), strict=False))
-    card = partial(subgraph_card, fields=fields, locate=locator({"example_names": names}))
+    card = partial(subgraph_card, fields=fields, locate=locate or locator({"example_names": names}))
     return SavedPattern(len(fields["edges"]) * fields["support"], card)

@@ -21,6 +21,8 @@ def search_report(document: Fields, command: str, cards: Sequence[Card], **field
     fields.setdefault("total", len(cards))
     terms = {
         "value": MEASURES[measure].meaning if measure in MEASURES else f"by the measure {measure}.",
+        "examples": "the graphs of the input that hold it.",
         "occurrences": _OCCURRENCES,
     }
+    terms |= fields.pop("terms", {})
     return Report(command, cards=cards, unit="vertices", terms=terms, options=options, **fields)

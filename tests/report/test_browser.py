@@ -128,10 +128,11 @@ def test_filter_then_pick_a_pattern_and_see_it_highlighted(browser, tmp_path):
 
 def test_sort_and_find_awkward_labels_in_a_tree_page(browser, tmp_path):
     forest = [("big", *((label,) for label in [*AWKWARD, CHINESE]))] * 2 + [("a", ("b",))] * 3
+    forest += [("c", ("d",))] * 2
     trees.write_html(trees.mine(forest, min_support=2).summary, tmp_path / "page.html")
     browser.get((tmp_path / "page.html").as_uri())
     browser.find_element(CSS, "#order").send_keys("support")
-    assert names(browser) == ["Pattern 2", "Pattern 1"]
+    assert names(browser) == ["Pattern 2", "Pattern 1", "Pattern 3"]
     browser.find_element(CSS, "#label").send_keys("</script>")
     assert names(browser) == ["Pattern 1"]
     browser.find_element(CSS, "[value=close]").click()

@@ -13,7 +13,8 @@ from subdue_dist.formats import GraphArrays, load_graph
 from subdue_dist.model.embeddings import upright
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.report.cards import InstanceSample
-from subdue_dist.report.diagrams import Shape, Surroundings
+from subdue_dist.report.diagrams import Definition
+from subdue_dist.report.surroundings import Surroundings
 from treemine.model.forest import Forest
 from treemine.report.diagrams import place, tree_diagram
 
@@ -40,7 +41,7 @@ def test_a_graph_diagram_is_a_part_of_the_graph_with_the_instance_marked(seed):
     pattern = Pattern(tuple(labels[member] for member in members), tuple(inner))
 
     instance = {"example": 0, "vertices": members}
-    found = Surroundings(graph_of(labels, edges)).place(Shape(pattern), instance)
+    found = Surroundings(graph_of(labels, edges)).place(Definition(pattern), instance)
     diagram = found.diagram
 
     ids, hidden = zip(*read_captions(diagram), strict=True)
@@ -86,7 +87,7 @@ def test_a_crowded_graph_gives_a_stated_sample(shape):
         "clique": [(a, b) for a in range(200) for b in range(a + 1, 200)],
     }[shape]
     graph = graph_of(["v"] * (pairs[-1][1] + 1), [(*pair, "knows", True) for pair in pairs])
-    shape = Shape(Pattern(("v", "v"), (Edge(0, 1, "knows", True),)))
+    shape = Definition(Pattern(("v", "v"), (Edge(0, 1, "knows", True),)))
     around = Surroundings(graph)
     found = around.place(shape, {"example": 0, "vertices": list(pairs[-1])})
     assert [link.role for link in found.diagram.links].count("hit") == 1

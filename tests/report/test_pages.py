@@ -148,14 +148,68 @@ def test_find_shows_a_given_pattern_in_its_trees_or_says_why_not(forest, out):
 def test_a_deviation_is_marked_with_what_is_normal_in_its_place(run, out, tmp_path):
     graph = "XP\nv 1 order\nv 2 item\nv 3 price\nv 4 {}\nd 1 2 of\nd 2 3 at\nd 1 4 is\n"
     example = graph if run is subdue else "(order (item (price)) ({}))\n"
+    odd = example.format("void")
+    odd = odd + "v 5 note\nd 4 5 with\n" if run is subdue else odd.replace("void", "void (note)")
     data = tmp_path / ("in.g" if run is subdue else "in.ptb")
-    data.write_text(example.format("paid") * 200 + example.format("void"))
+    data.write_text(example.format("paid") * 200 + odd)
     assert run("anomalies", data, "--html", out) == 0
     [card] = having(page(out), "card")
-    for drawing in having(card, "drawing")[0], card.find("template"):
+    [place], [normal] = having(card, "canvas"), having(card, "compared")
+    for drawing in having(card, "drawing")[0], place:
         [(label, caption)] = node_texts(drawing, "odd")
         assert label == "void" and caption.startswith("normally paid")
-    assert len(node_texts(card.find("template"), "plain")) == 3
+    assert sorted(each[0] for each in node_texts(place, "hit")) == ["item", "order", "price"]
+    assert [each[0] for each in node_texts(place, "around")] == ["note"]
+    assert sorted(node_texts(normal, "plain")) == [("item",), ("order",), ("paid",), ("price",)]
+
+
+def test_a_deviating_molecule_is_a_formula_with_the_odd_atom_ringed(out, tmp_path):
+    (data := tmp_path / "in.smi").write_text("OC(=O)c1ccccc1\n" * 40 + "OC(=S)c1ccccc1\n")
+    assert subdue("anomalies", data, "--html", out) == 0
+    [atom] = [each for each in having(having(page(out), "canvas")[0], "odd") if texts(each)]
+    assert texts(atom) == ["S"] and atom.find("ellipse") is not None
+
+
+@pytest.mark.parametrize("run", [subdue, treemine])
+def test_an_inverted_search_shows_what_lacks_the_pattern(run, forest, out, tmp_path):
+    (pattern := tmp_path / "lock.g").write_text("v 1 key\nv 2 lock\nd 1 2 fits\n")
+    operands = (pattern, two_classes(tmp_path / "doors.g")) if run is subdue else ("A(C)", forest)
+    assert run("find", *operands, "--invert", "--html", out) == 0
+    places = list(page(out).iter("template"))
+    negatives = [f"example {number} (negative)" for number in range(2, 25, 2)]
+    assert [x.get("data-title") for x in places] == (negatives if run is subdue else ["tree 2"])
+    assert all(having(place, "node", "plain") and not having(place, "hit") for place in places)
+    command = "subdue find lock.g doors.g" if run is subdue else "treemine find 'A(C)' forest.txt"
+    assert command in words(page(out)) and "--invert" in words(page(out))
+
+
+def test_mdl_tells_the_lengths_that_its_value_is_made_of(out, tmp_path):
+    (pattern := tmp_path / "lock.g").write_text("v 1 key\nv 2 lock\nd 1 2 fits\n")
+    doors = two_classes(tmp_path / "doors.g")
+    assert subdue("mdl", pattern, doors, "--eval", "size", "--html", out) == 0
+    expected = "takes 60 vertices and edges. Compressed, it takes 36, and the pattern itself 3."
+    assert expected in words(page(out))
+
+
+def test_match_marks_the_edits_in_both_graphs(out, tmp_path):
+    same = "v 1 door\nv 2 hinge\nv 3 frame\nd 1 2 has\nd 2 3 on\n"
+    (first := tmp_path / "a.g").write_text(f"{same}v 4 knob\nd 1 4 has\n")
+    (second := tmp_path / "b.g").write_text(f"{same}v 4 lock\nd 1 4 has\nv 5 key\nd 5 4 fits\n")
+    assert subdue("match", first, second, "--html", out) == 0
+    before, after = having(page(out), "card")
+    assert node_texts(before, "odd") == [("knob", "becomes lock #4")]
+    assert sorted(node_texts(after, "odd")) == [("key", "added #5"), ("lock", "was knob #4")]
+    assert [texts(edge) for edge in having(after, "edge", "odd")] == [["fits (added)"]]
+    assert "Choose one" not in words(page(out))
+
+
+def test_a_saved_listing_is_shown_in_its_graph_if_that_is_given(out, tmp_path):
+    lines = tmp_path / "lines.jsonl"
+    assert subdue("frequent", HOUSES, "--min-support", 12, "--occurrences", "--out", lines) == 0
+    for graph in None, HOUSES:
+        subdue_dist.write_html(lines, out, graph)
+        assert having(page(out), "hit") and bool(having(page(out), "around")) == bool(graph)
+        assert page(out).findtext(".//h1") == "Patterns in lines.jsonl"
 
 
 def test_negative_examples_are_counted_apart(out, tmp_path):

@@ -15,7 +15,7 @@ from subdue_dist.analysis.anomalies.result import (
 from subdue_dist.analysis.anomalies.running import find_anomalies
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
-from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
+from subdue_dist.common.results.wording import LONGEST_LABEL, label_word
 from treemine.analysis.summary import as_graph
 from treemine.model.forest import Forest, Name
 from treemine.model.pattern import Pattern
@@ -43,6 +43,8 @@ class NormalTree(NormalPattern):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeAnomaly(Anomaly):
+    edges_word = "pairs of parent and child"
+
     forest: Forest
 
     @property
@@ -76,7 +78,12 @@ class TreeAnomaly(Anomaly):
 
     def place_fields(self) -> dict[str, Any]:
         nodes = [None if at is None else self.forest.node_id(at) for at in self.positions]
-        return {"tree": self.tree, "nodes": nodes, "marked": self.marked}
+        return {
+            "tree": self.tree,
+            "nodes": nodes,
+            "positions": self.positions,
+            "marked": self.marked,
+        }
 
     def place_cells(self) -> tuple[Any, Any]:
         return self.tree, self.forest.node_id(self.positions[self.deviations[0].near] or 0)
@@ -94,10 +101,14 @@ class TreeAnomaly(Anomaly):
         label = self.normal.labels[deviation.near]
         if self.forest.origin.is_keyed and label in (_RECORD, _ITEM):
             return "records" if label == _RECORD else "items"
-        return f"{label_text(label)} nodes"
+        return f"{label_word(label)} nodes"
 
-    def spelled(self, branch: Branch) -> str:
-        return "parent " * (branch.direction == "in") + label_text(branch.far)
+    def spelled(self, branch: Branch, determiner: str = "") -> str:
+        """A record has its keys, which need no noun."""
+        if branch.direction != "in" and self.forest.origin.is_keyed:
+            return f"{determiner} {label_word(branch.far)}".lstrip()
+        relative = "parent" if branch.direction == "in" else "child"
+        return f"{determiner or 'a'} {relative} {label_word(branch.far)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,7 @@
 """The supports and the occurrences of a given pattern."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from subdue_dist.common.arrays import distinct
 from subdue_dist.common.io.csv_file import write_csv
-from subdue_dist.common.io.files import output_file
+from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.mpi.job import Job
@@ -36,6 +36,8 @@ class Finding(Result):
     ordered: bool
     wildcard: str
     """Both as they were applied, which depends on the input."""
+    lacking: list[int] | None = None
+    """With `invert`: the positions of the trees in which the pattern does not occur."""
 
     def to_fields(self) -> dict[str, Any]:
         names = "labels", "parents", "support", "root_support"
@@ -45,6 +47,7 @@ class Finding(Result):
             "ordered": self.ordered,
             "wildcard": self.wildcard,
             "pattern": self.pattern and {name: getattr(self.pattern, name) for name in names},
+            **({"lacking": self.lacking} if self.options.invert else {}),
         }
 
 
@@ -107,30 +110,34 @@ def find_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions)
     return Finding(forest, options, pattern, listed, job.stopped, matcher.ordered, matcher.wildcard)
 
 
-def lacking_trees(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> list[Name]:
+def lacking_trees(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> list[int]:
     holding = matcher.trees(*as_matched(sought, forest, matcher))
-    return [*map(forest.tree_id, np.setdiff1d(np.arange(forest.n_trees), holding).tolist())]
+    return np.setdiff1d(np.arange(forest.n_trees), holding).tolist()
 
 
-def lacking_to_file(
-    job: Job, sought: Forest, forest: Forest, options: FindOptions
-) -> list[Name] | None:
-    """The file gets a line for each tree. None if the run was stopped."""
+def lacking_to_file(job: Job, sought: Forest, forest: Forest, options: FindOptions) -> Finding:
+    """The file gets a line for each tree. The pattern's root support is not counted."""
     matcher = matcher_for(sought, forest, options, job.note, job.is_stopping)
+    rule = matcher.ordered, matcher.wildcard
     try:
         with job.phase("searching"):
-            trees = lacking_trees(sought, forest, matcher)
+            lacking = lacking_trees(sought, forest, matcher)
     except Interrupted:
-        job.stop_reason()
-        return None
-    if options.out and options.style == "csv":
-        write_csv(options.out, ["tree"], ([tree] for tree in trees))
-    elif options.out:
-        is_json = options.style == "jsonl"
-        lines = (json.dumps({"tree": tree}) if is_json else printable(str(tree)) for tree in trees)
-        with output_file(options.out) as file:
-            file.writelines(f"{line}\n".encode() for line in lines)
-    return trees
+        return Finding(forest, options, None, [], job.stop_reason(), *rule)
+    if options.out:
+        _write_trees(map(forest.tree_id, lacking), options.out, options.style)
+    pattern = Pattern(*as_matched(sought, forest, matcher), forest.n_trees - len(lacking), 0)
+    return Finding(forest, options, pattern, [], job.stopped, *rule, lacking)
+
+
+def _write_trees(trees: Iterable[Name], path: PathName, style: Style) -> None:
+    if style == "csv":
+        write_csv(path, ["tree"], ([tree] for tree in trees))
+        return
+    is_json = style == "jsonl"
+    lines = (json.dumps({"tree": tree}) if is_json else printable(str(tree)) for tree in trees)
+    with output_file(path) as file:
+        file.writelines(f"{line}\n".encode() for line in lines)
 
 
 def _line(pattern: Pattern, style: Style, writer: OccurrenceWriter) -> bytes:

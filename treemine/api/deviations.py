@@ -24,7 +24,7 @@ def anomalies(call: _Anomalies) -> TreeAnomalies:
     `source` and `normal` are each any input of `mine`.
 
     >>> anomalies([("book", ("title",), ("isbn",))] * 31 + [("book", ("title",))]).anomalies
-    [<5.0 bits: 31 of 32 book nodes have isbn; tree 31 lacks it.>]
+    [<5.0 bits: 31 of 32 book nodes have a child isbn; tree 31 lacks it.>]
     """
     reading, execution = call.only(ReadOptions), call.only(Execution)
 

@@ -1,6 +1,5 @@
 """The Python API of pictures, pages and saved results."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,14 +11,14 @@ from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.drawing import Drawing
 from subdue_dist.common.pictures.drawing import write_json as write_json
 from subdue_dist.common.pictures.report import gallery
-from subdue_dist.common.pictures.saved import SavedPattern
+from subdue_dist.common.pictures.saved import Listing
 from subdue_dist.common.results.result import Fields
 from treemine.formats import ReadOptions, Source, load_forest
 from treemine.formats.options import DrawOptions
 from treemine.model.forest import Forest
 from treemine.model.pattern import Pattern
 from treemine.report import saved
-from treemine.report.cards import pattern_card
+from treemine.report.cards import TERMS, pattern_card
 from treemine.report.diagrams import forest_figure, pattern_diagram, tree_diagram
 from treemine.report.registry import KINDS
 
@@ -72,7 +71,7 @@ def _picked(forest: Forest, id_: str) -> Figure:
 
 
 class _TreeDrawing(Drawing):
-    kinds, listing_command, unit = KINDS, "treemine mine", "nodes"
+    kinds, listing_command, unit, terms = KINDS, "treemine mine", "nodes", TERMS
 
     def pattern_figure(self, subject: Any) -> Figure | None:
         if not isinstance(subject, Pattern):
@@ -84,7 +83,8 @@ class _TreeDrawing(Drawing):
     def data_figure(self, data: Forest, top: int) -> Figure:
         return forest_figure(data, top)
 
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
+    def listing(self, path: PathName, start: bytes, data: Forest | None = None) -> Listing | None:
+        """A listing does not say by which rule it matched, so its occurrences are not sought."""
         return saved.listing(path, start)
 
     def kept_input(self, subject: Any, document: Fields) -> Forest | None:

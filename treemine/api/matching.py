@@ -44,7 +44,9 @@ def find(call: _Find) -> Pattern | list[Name]:
     forest = load_forest(call.source, call.only(ReadOptions))
     sought = named_as_in(forest, sought)
     matcher = matcher_for(sought, forest, options, unasked)
-    return (lacking_trees if options.invert else measured)(sought, forest, matcher)
+    if options.invert:
+        return [*map(forest.tree_id, lacking_trees(sought, forest, matcher))]
+    return measured(sought, forest, matcher)
 
 
 @public(_Stats)

@@ -47,20 +47,14 @@ def _count(job: Job, args: Namespace) -> None:
 
 
 def _find(job: Job, args: Namespace) -> None:
-    if args.invert and args.html:
-        raise UsageError("--invert cannot be combined with --html, which shows occurrences")
     options, sought = given(args, FindOptions), formats.parse_pattern(args.pattern)
     outputs = TreeOutputs(job, args)
     if os.path.isfile(args.pattern):  # noqa: PTH113, as Path refuses a long pattern
         job.note("PATTERN is the pattern itself here; only --counts reads a file of patterns")
 
     from treemine.analysis.finding import find_to_file, lacking_to_file
-    from treemine.report.text import lacking_lines
 
     forest = outputs.forest()
     sought = formats.named_as_in(forest, sought)
-    if options.invert:
-        trees = lacking_to_file(job, sought, forest, options)
-        outputs.show(lacking_lines(trees, forest, options.top))
-    else:
-        outputs.write(find_to_file(job, sought, forest, options))
+    search = lacking_to_file if options.invert else find_to_file
+    outputs.write(search(job, sought, forest, options))

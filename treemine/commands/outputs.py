@@ -1,11 +1,13 @@
 """The inputs and outputs of a command that reads trees."""
 
+import shlex
 from argparse import ArgumentParser
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from subdue_dist.common.cli.flags import given
 from subdue_dist.common.cli.outputs import Outputs
+from subdue_dist.common.pictures.labels import file_name
 from treemine import formats
 from treemine.formats.options import ReadOptions
 from treemine.report.registry import KINDS
@@ -43,8 +45,11 @@ class TreeOutputs(Outputs):
         return True
 
     def page_input(self) -> tuple[Any, str, dict[str, object]]:
-        from subdue_dist.common.pictures.page import file_name
-
         first, *others = self.args.inputs
         name = file_name(first) + (f" and {len(others):,} more" if others else "")
-        return self.forest(), name, vars(given(self.args, ReadOptions))
+        options = vars(given(self.args, ReadOptions))
+        normal = vars(self.args).get("normal")
+        return self.forest(), name, options | {"normal": normal and file_name(normal)}
+
+    def page_operands(self) -> list[str]:
+        return [shlex.quote(self.args.pattern)] if "pattern" in self.args else []

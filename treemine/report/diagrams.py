@@ -7,7 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from subdue_dist.common.io.excerpts import Segment
 from subdue_dist.common.pictures.diagram import Diagram, Figure, Link, Node, Panel, Panels, Role
+from subdue_dist.common.pictures.labels import id_text
 from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Occurrence, first_of
 from treemine.model.excerpts import children, source_of
@@ -45,6 +47,16 @@ def forest_figure(forest: Forest, top: int) -> Figure:
     shown = range(min(top, count))
     panels = [Panel([f"tree {forest.tree_id(i)}"], tree_diagram(forest, i)) for i in shown]
     return Panels(panels, note=first_of(top, count, "trees"))
+
+
+def whole_tree(forest: Forest, tree: int) -> Occurrence:
+    """A tree in which nothing is marked."""
+    source = source_of(forest, [int(forest.tree_start[tree])])
+    unmarked = tuple(Segment(text) for text, _ in source.in_full or source.segments)
+    diagram = tree_diagram(forest, tree)
+    return Occurrence(
+        f"tree {forest.tree_id(tree)}", diagram, [], source._replace(in_full=unmarked)
+    )
 
 
 def place(forest: Forest, parents: Sequence[int], images: Sequence[int]) -> Occurrence:
@@ -151,7 +163,7 @@ def _short_id(forest: Forest, node: int) -> str:
     """A path is cut to its last step, since the drawing shows the others."""
     id_ = forest.node_id(node)
     if isinstance(id_, int):
-        return f"#{id_}"
+        return id_text(id_)
     step = id_.rpartition("/")[2] if id_.startswith("/") else id_
     return "" if step == _label(forest, node) else step
 

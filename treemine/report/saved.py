@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from subdue_dist.common.io.csv_file import csv_text
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.pictures.report import Card
-from subdue_dist.common.pictures.saved import SavedPattern, numbered_lines, numbered_rows
+from subdue_dist.common.pictures.saved import Listing, SavedPattern, numbered_lines, numbered_rows
 from treemine.formats import parse_pattern
 from treemine.model.pattern import Pattern
 from treemine.report.cards import pattern_card
@@ -18,7 +17,7 @@ _RESULT_TABLE = re.compile(rb"\W*support,root_support,pattern\b")
 _OCCURRENCES = re.compile(rb"(?<=,\^)\t\[.*")
 
 
-def listing(path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
+def listing(path: PathName, start: bytes) -> Listing | None:
     """None for any other file."""
     if _RESULT_LINES.match(start):
         return ((number, _from_line(line)) for number, line in numbered_lines(path))

@@ -14,7 +14,7 @@ from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.results.wording import label_text
 from treemine.analysis.finding import Finding
 from treemine.frequent.summary import Summary
-from treemine.model.forest import Forest, Name
+from treemine.model.forest import Forest
 from treemine.model.options import FindOptions, is_ordered
 from treemine.model.pattern import Occurrence, Occurrences, Pattern
 from treemine.model.query import NO_SIZE_LIMIT, Query
@@ -76,12 +76,13 @@ def found_text(finding: Finding) -> str:
     return "\n".join(lines)
 
 
-def lacking_lines(trees: Sequence[Name] | None, forest: Forest, top: int) -> Iterator[str]:
+def lacking_lines(finding: Finding) -> Iterator[str]:
     """The answer of `find --invert`."""
+    trees, forest, top = finding.lacking, finding.forest, finding.options.top
     if trees is None:
         yield "Stopped early, so it is not known which trees lack the pattern."
         return
-    yield from (f"tree {tree}" for tree in trees[:top])
+    yield from (f"tree {forest.tree_id(tree)}" for tree in trees[:top])
     if len(trees) > top:
         yield f"… and {len(trees) - top:,} more; --out FILE lists them all"
     yield f"The pattern is missing from {len(trees):,} of {counted(forest.n_trees, 'tree')}."

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.analysis.anomalies.data import Data
-from subdue_dist.analysis.anomalies.normal import Arc, Normal
+from subdue_dist.analysis.anomalies.normal import Normal
 from subdue_dist.analysis.anomalies.ranking import Place
 from subdue_dist.analysis.anomalies.result import (
     Anomaly,
@@ -16,19 +20,31 @@ from subdue_dist.analysis.anomalies.result import (
 from subdue_dist.model.embeddings import ABSENT
 
 
+class _Totals(NamedTuple):
+    by_label: NDArray[np.intp]
+    """The vertices of the normal data."""
+    by_type: NDArray[np.intp]
+    """The edges of the judged data."""
+
+
 def described(
     data: Data, normals: Sequence[Normal], patterns: Sequence[NormalPattern], ranked: list[Place]
 ) -> list[Anomaly]:
+    is_judged = data.incidence.source >= data.judged_from
+    totals = _Totals(
+        np.bincount(data.vertex_label[: data.counted_to]),
+        np.bincount(data.edge_type[is_judged]),
+    )
     groups: dict[object, list[Anomaly]] = {}
     for place in ranked:
         normal = normals[place.pattern]
-        anomaly = _anomaly(data, patterns[place.pattern].shape, normal.arcs, place)
+        anomaly = _anomaly(data, patterns[place.pattern].shape, normal, place, totals)
         same = tuple((normal.orbits[each.near], *each[4:]) for each in anomaly.deviations)
         groups.setdefault((place.pattern, same), []).append(anomaly)
     return [replace(each, group=at) for at, group in enumerate(groups.values()) for each in group]
 
 
-def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> Anomaly:
+def _anomaly(data: Data, usual: Shape, normal: Normal, place: Place, totals: _Totals) -> Anomaly:
     graph, first = data.incidence, place.findings[0]
     vertices, edges, numbers = list(first.vertices), list(first.edges), []
     for finding in place.findings:
@@ -38,7 +54,7 @@ def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> An
             edges.append(finding.edge)
             numbers.append((vertices.index(far), len(edges) - 1))
         else:
-            source, target, _, _ = arcs[finding.arc]
+            source, target, _, _ = normal.arcs[finding.arc]
             numbers.append((source + target - finding.near, finding.arc))
 
     def plain(edge: int) -> PlainEdge:
@@ -52,9 +68,13 @@ def _anomaly(data: Data, normal: Shape, arcs: Sequence[Arc], place: Place) -> An
     deviations = tuple(
         Deviation(
             *(each.kind, each.near, far, edge),
-            *(normal.branch(each.near, edge), shape.branch(each.near, edge), each.counts),
+            *(usual.branch(each.near, edge), shape.branch(each.near, edge), each.counts),
+            int(totals.by_label[normal.labels[each.near]]),
+            0 if edges[edge] == ABSENT else int(totals.by_type[data.edge_type[edges[edge]]]),
         )
         for each, (far, edge) in zip(place.findings, numbers, strict=True)
     )
     positions = tuple(None if at == ABSENT else at - data.judged_from for at in vertices)
-    return Anomaly(place.score, place.pattern, 0, deviations, positions, shape, normal)
+    return Anomaly(
+        place.score, place.pattern, 0, deviations, positions, shape, usual, not data.is_own_normal
+    )

@@ -14,14 +14,17 @@ from subdue_dist.analysis.anomalies.result import (
 from subdue_dist.analysis.anomalies.running import find_anomalies
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.labels import shown
-from subdue_dist.common.results.wording import LONGEST_LABEL, label_text
+from subdue_dist.common.results.wording import LONGEST_LABEL, label_word
 from subdue_dist.distribution.loading import load_input
+from subdue_dist.formats.assemble import UNLABELLED_EDGE
 from subdue_dist.formats.options import GraphSource, ReadOptions
 from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.typed_graph import GraphArrays
+
+_PREPOSITIONS = {"out": "to", "in": "from", "none": "with"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +42,8 @@ class NormalGraph(NormalPattern):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphAnomaly(Anomaly):
+    edges_word = "edges"
+
     graph: Graph
 
     @property
@@ -71,12 +76,12 @@ class GraphAnomaly(Anomaly):
         return name + f" of example {example}" * (graph.example_count > 1)
 
     def subject(self, deviation: Deviation) -> str:
-        return f"{label_text(self.normal.labels[deviation.near])} vertices"
+        return f"{label_word(self.normal.labels[deviation.near])} vertices"
 
-    def spelled(self, branch: Branch) -> str:
+    def spelled(self, branch: Branch, determiner: str = "") -> str:
         label, direction, far = branch
-        line = f"-{label and label_text(label)}-"
-        return f"{'<' * (direction == 'in')}{line}{'>' * (direction == 'out')} {label_text(far)}"
+        name = f" “{shown(label, LONGEST_LABEL)}”" * (label not in ("", UNLABELLED_EDGE))
+        return f"{determiner or 'an'} edge{name} {_PREPOSITIONS[direction]} {label_word(far)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

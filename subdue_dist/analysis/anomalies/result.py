@@ -7,7 +7,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from subdue_dist.analysis.anomalies.findings import Counts, Kind
 from subdue_dist.common.io.json_file import LongList
+from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.results.result import Result
+from subdue_dist.common.results.wording import listed
+
+_MOST_NAMED = 4
 
 PlainEdge = tuple[int, int, str, bool]
 """Its source, its target, its label, and whether it is directed."""
@@ -51,6 +55,10 @@ class Deviation(NamedTuple):
     usual: Branch | None
     found: Branch | None
     counts: Counts
+    labelled: int
+    """All the vertices of the normal data that are labelled as the `near` one should be."""
+    like_found: int
+    """All the edges of the input that are of the `found` one's type."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,10 +89,15 @@ class Anomaly:
     """In the input, of the match's vertices."""
     shape: Shape
     normal: Shape
+    has_normal: bool
+    """Whether the counts are those of other data."""
+
+    edges_word: ClassVar[str]
+    """What a sentence calls the input's edges."""
 
     @property
     def text(self) -> str:
-        return " ".join(sentence([self], index, 1) for index in range(len(self.deviations)))
+        return " ".join(sentences([self]))
 
     @property
     def edits(self) -> list[dict[str, Any]]:
@@ -109,41 +122,67 @@ class Anomaly:
         """What the places that it is compared with are."""
         raise NotImplementedError
 
-    def spelled(self, branch: Branch) -> str:
+    def spelled(self, branch: Branch, determiner: str = "") -> str:
+        """Such as `a child B`, or with the determiner `no`, `no child B`."""
         raise NotImplementedError
 
     def to_fields(self) -> dict[str, Any]:
         deviations = [
-            {"kind": kind, "near": near, "far": far, "edge": edge, **counts._asdict()}
-            for kind, near, far, edge, _, _, counts in self.deviations
+            dict(zip(("kind", "near", "far", "edge"), each, strict=False)) | each.counts._asdict()
+            for each in self.deviations
         ]
         numbers = {"score": self.score, "pattern": self.pattern, "group": self.group}
-        details = {"edits": self.edits, "deviations": deviations, "text": self.text}
-        return numbers | self.place_fields() | details
+        said = sentences([self])
+        words = {"text": " ".join(said), "sentences": said}
+        details = {"edits": self.edits, "deviations": deviations}
+        return numbers | self.place_fields() | details | words
 
 
-def sentence(group: Sequence[Anomaly], index: int, most_named: int) -> str:
-    """One deviation of some places that share it: what is usual, and what these have."""
-    first, is_one = group[0], len(group) == 1
-    kind, _, _, _, usual, found, counts = deviation = first.deviations[index]
-    names = [each.name(each.deviations[index]) for each in group[:most_named]]
-    names += [f"{len(group) - most_named:,} more"] * (len(group) > most_named)
-    who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-    has = "has" if is_one else "have"
-    if usual is None:
-        norm, own = f"no {first.spelled(found)}" if found else "", f"{has} it"
-        if first.normal.has_branch(deviation.near, found):
-            norm, own = norm.replace("no", "no further", 1), f"{has} one"
-    elif found is None:
-        norm, own = first.spelled(usual), "lacks it" if is_one else "lack it"
-        if first.shape.labels[deviation.far] is not None:
-            norm += " within the pattern"
-    else:
-        norm, own = first.spelled(usual), f"{has} {first.spelled(found)} instead"
-    others = counts.alike - counts.same
-    rest = f" ({others:,} more {'has' if others == 1 else 'have'} something else as rare)"
+def sentences(group: Sequence[Anomaly]) -> list[str]:
+    """One for each deviation of some places that share them, and one for several that are alike."""
+    first = group[0]
+    alike: dict[object, list[int]] = {}
+    for index, each in enumerate(first.deviations):
+        key = first.normal.labels[each.near], each.usual, each.found, each.counts
+        alike.setdefault(key, []).append(index)
+    return [_sentence(group, indices) for indices in alike.values()]
+
+
+def _sentence(group: Sequence[Anomaly], indices: Sequence[int]) -> str:
+    """What is usual and among which places, what these have, and how common that is elsewhere."""
+    first, deviation = group[0], group[0].deviations[indices[0]]
+    counts = deviation.counts
+    names = [*dict.fromkeys(each.name(each.deviations[at]) for each in group for at in indices)]
+    norm, own = _contrast(first, deviation, len(names) == 1)
     share = f"{counts.usual:,} of {counts.total:,} {first.subject(deviation)}"
-    return f"{share} have {norm}; {who} {own}{rest * (others > 0 and kind != 'missing')}."
+    if counts.total != deviation.labelled:
+        share += f" in places like pattern {first.pattern + 1}"
+    if first.has_normal:
+        share = f"In the normal data, {share}"
+    elif (others := counts.same - len(names)) > 0:
+        own += f", as {'does' if others == 1 else 'do'} {counted(others, 'other')}"
+    text = f"{share} have {norm}; {listed(names, _MOST_NAMED)} {own}."
+    if deviation.like_found > max(counts.same, len(names)) and not _is_further(first, deviation):
+        text += f" The whole input has {deviation.like_found:,} such {first.edges_word}."
+    return text
+
+
+def _contrast(anomaly: Anomaly, deviation: Deviation, is_one: bool) -> tuple[str, str]:
+    """What the normal places have, and what the deviating ones do."""
+    usual, found, has = deviation.usual, deviation.found, "has" if is_one else "have"
+    if usual and found:
+        return anomaly.spelled(usual), f"{has} {anomaly.spelled(found)} instead"
+    if found:
+        no = "no further" if _is_further(anomaly, deviation) else "no"
+        return anomaly.spelled(found, no), f"{has} one"
+    assert usual is not None
+    within = " in the same instance" * (anomaly.shape.labels[deviation.far] is not None)
+    return anomaly.spelled(usual) + within, "lacks it" if is_one else "lack it"
+
+
+def _is_further(anomaly: Anomaly, deviation: Deviation) -> bool:
+    """Whether it adds one more of what the pattern has there."""
+    return not deviation.usual and anomaly.normal.has_branch(deviation.near, deviation.found)
 
 
 Own = TypeVar("Own", bound=Anomaly)

@@ -4,6 +4,7 @@ import sys
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -24,16 +25,15 @@ StopReason = Callable[[], str | None]
 
 
 def add_outputs(
-    parser: ArgumentParser, json: bool = True, html: bool = True, table: str | None = None
+    parser: ArgumentParser, json: bool = True, table: str | None = None
 ) -> _ArgumentGroup:
     """`table` says what a row of `--out` stands for. Without it, a command may add its own."""
     group = heading(parser, "output")
     if json:
         text = "write the result as JSON; - puts it on standard output, in place of the report"
         group.add_argument("--json", metavar="FILE", help=text)
-    if html:
-        text = "write a page with drawings of the patterns and of where they occur"
-        group.add_argument("--html", metavar="FILE", help=text)
+    text = "write a page with drawings of the patterns and of where they occur"
+    group.add_argument("--html", metavar="FILE", help=text)
     if table:
         text = f"write a CSV table with a row for each {table}; - is standard output"
         group.add_argument("--out", dest="table", metavar="FILE", help=text)
@@ -66,8 +66,12 @@ class Outputs(ABC):
         """Whether a file of this name would be read, if it lay in an input folder."""
 
     @abstractmethod
-    def page_input(self) -> tuple[Any, str, dict[str, object]]:
+    def page_input(self) -> tuple[Any, str | None, dict[str, object]]:
         """The graph or forest that was searched, its name, and the options it was read with."""
+
+    def page_operands(self) -> list[str]:
+        """What stands before the input in the command, such as a given pattern."""
+        return []
 
     @property
     def is_text_only(self) -> bool:
@@ -133,7 +137,9 @@ class Outputs(ABC):
         was_stopped = self.job.stopped
         data, name, options = self.page_input()
         report = self.kinds.page(result.to_fields(), data)
-        save_page(report, path, name, options | {"ranks": self.job.ranks.size}, stop_reason)
+        report = replace(report, command=" ".join([report.command, *self.page_operands()]))
+        ranks = self.job.ranks.size
+        save_page(report, path, name, options | {"ranks": ranks > 1 and ranks}, stop_reason)
         if self.job.stopped and not was_stopped:
             self.job.note(f"The time ran out, so {path} has fewer drawings. All else is whole.")
 

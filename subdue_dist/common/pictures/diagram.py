@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from subdue_dist.common.pictures.labels import shown
+
 Role = Literal["plain", "hit", "around", "odd"]
 """The nodes and links of an occurrence are `hit`, and those that surround it are `around`.
 
-Those that deviate from a normal pattern are `odd`.
+Those that deviate from a normal pattern, or that an edit changes, are `odd`.
 """
 
 
@@ -36,6 +38,13 @@ class Link(NamedTuple):
     directed: bool = False
     role: Role = "plain"
     dashed: bool = False
+    caption: str = ""
+    """Follows the label, in brackets."""
+
+    def text(self, most: int) -> str:
+        """With up to so many letters of the label."""
+        caption = self.caption and f"({shown(self.caption, 2 * most)})"
+        return " ".join(filter(None, (shown(self.label, most), caption)))
 
 
 class Diagram(NamedTuple):
@@ -59,6 +68,13 @@ class Diagram(NamedTuple):
         """Whether it is like a molecule, whose shape says more than its short labels do."""
         is_terse = all(len(node.label) <= 3 for node in self.nodes) and not self.has_worded_links
         return self.is_placed or (is_terse and not self.is_tree)
+
+    def without_ids(self) -> "Diagram":
+        """If it is compact, since an id would take more room than a short label does."""
+        if not self.is_compact:
+            return self
+        nodes = [node if node.role == "odd" else node._replace(caption="") for node in self.nodes]
+        return self._replace(nodes=nodes)
 
 
 class Panel(NamedTuple):

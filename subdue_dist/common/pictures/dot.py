@@ -34,6 +34,7 @@ _LINK_STYLES: dict[str, Attributes] = {
 _NODES = {"shape": "box", "style": "rounded,filled", "color": MUTED, "penwidth": 0.8}
 _NODES |= {"fontsize": 12, "margin": "0.09,0.04", "width": 0.36, "height": 0.32}
 _NO_SIZE = {"width": 0.02, "height": 0.02}
+_RINGED: Attributes = {"peripheries": 1, "color": ODD, "penwidth": 2, "height": 0.27}
 _LINKS = {"color": MUTED, "fontsize": 10, "arrowsize": 0.7, "penwidth": 1.1}
 
 
@@ -95,6 +96,8 @@ def _placed_statements(
         attributes = {"class": role, "label": label_text(label), "shape": "ellipse", **size}
         attributes |= {"style": "", "peripheries": 0, "fixedsize": "true", "fontsize": 13}
         attributes["fontcolor"] = FAINT if role == "around" else ink or INK
+        if role == "odd" and label:
+            attributes |= _RINGED | {"width": 0.16 + 0.11 * len(label)}
         attributes["pos"] = "{:.1f},{:.1f}".format(*place or ())
         yield statement(f"{prefix}n{index}", attributes | places.get(f"n{index}", {}))
     for index, link in enumerate(diagram.links):
@@ -111,11 +114,9 @@ def link_attributes(link: Link, index: int) -> Attributes:
         attributes["dir"] = "none"
     if link.dashed:
         attributes["style"] = "dashed"
-    # The label of a deviation also says what kind it is.
-    letters = _LINK_LETTERS * (2 if link.role == "odd" else 1)
-    if link.label:
-        attributes["label"] = label_text(f" {shown(link.label, letters)} ")
-    if len(link.label) > letters:
+    if text := link.text(_LINK_LETTERS):
+        attributes["label"] = label_text(f" {text} ")
+    if len(link.label) > _LINK_LETTERS:
         attributes["tooltip"] = _tooltip(link.label)
     return attributes
 
@@ -153,7 +154,7 @@ def _breadth(node: Node) -> int:
 def _length(diagram: Diagram, link: Link, degree: int) -> float:
     """In inches: room for the label and both ends, and for a hub's many links to spread out."""
     ends = [diagram.nodes[link.source], diagram.nodes[link.target]]
-    letters = sum(map(_breadth, ends)) / 2 + _columns(link.label[:_LINK_LETTERS]) / 2
+    letters = sum(map(_breadth, ends)) / 2 + _columns(link.text(_LINK_LETTERS)) / 2
     captions = 0.15 * any(end.small_print for end in ends)
     return round(max(0.6 + captions + 0.05 * letters, 0.1 * min(degree, 30)), 2)
 

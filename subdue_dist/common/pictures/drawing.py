@@ -3,7 +3,7 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar
 
@@ -13,11 +13,12 @@ from subdue_dist.common.io.files import PathName, check_apart, is_path, read_byt
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.pictures.diagram import Figure
 from subdue_dist.common.pictures.formats import picture_format, save_picture, svg
+from subdue_dist.common.pictures.labels import file_name
 from subdue_dist.common.pictures.limits import CARDS, PANELS
 from subdue_dist.common.pictures.options import PictureOptions
-from subdue_dist.common.pictures.page import check_page, file_name, save_page
+from subdue_dist.common.pictures.page import check_page, save_page
 from subdue_dist.common.pictures.report import Report, gallery
-from subdue_dist.common.pictures.saved import SavedPattern, best_listed, first_bytes, reading_result
+from subdue_dist.common.pictures.saved import Listing, best_listed, first_bytes, reading_result
 from subdue_dist.common.results.kinds import Kinds
 from subdue_dist.common.results.result import FORMAT, Fields, Result
 
@@ -33,6 +34,8 @@ class Drawing(ABC):
     kinds: ClassVar[Kinds]
     listing_command: ClassVar[str]
     unit: ClassVar[str]
+    terms: ClassVar[dict[str, str]]
+    """The meaning of the measures in a listing."""
     newest_formats: ClassVar[dict[str, int]] = {}
     """For each kind whose saved form has a version of its own."""
 
@@ -45,8 +48,8 @@ class Drawing(ABC):
         """The first examples of a graph, or trees of a forest."""
 
     @abstractmethod
-    def listing(self, path: PathName, start: bytes) -> Iterator[tuple[int, SavedPattern]] | None:
-        """The patterns, by line number, if `start` shows that `--out` wrote the file."""
+    def listing(self, path: PathName, start: bytes, data: Any = None) -> Listing | None:
+        """None unless `start` shows that `--out` wrote the file. `data` is what was searched."""
 
     @abstractmethod
     def kept_input(self, subject: Any, document: Fields) -> Any:
@@ -99,13 +102,14 @@ class Drawing(ABC):
         name = file_name(source) if is_path(source) else None
         with _reading(subject):
             start = first_bytes(subject) if is_path(subject) else b""
-            if (document := self._document(subject, start)) is not None:
-                data = None if source is None else load(document)
+            document = self._document(subject, start)
+            data = None if source is None else load(document or {})
+            if document is not None:
                 report = self.kinds.page(document, data or self.kept_input(subject, document))
-            elif start and (patterns := self.listing(subject, start)):
-                report = self._listing_report(patterns, CARDS)
+            elif start and (patterns := self.listing(subject, start, data)):
+                report, name = self._listing_report(patterns), file_name(subject)
             elif start and (given := self.given_patterns(subject)):
-                report = given
+                report, name = given, file_name(subject)
             else:
                 what = subject if is_path(subject) else f"a {type(subject).__name__}"
                 raise UsageError(
@@ -138,15 +142,16 @@ class Drawing(ABC):
             raise InputError(f"the result has format {format}, not {newest}", subject)
         return self.migrated(document)
 
-    def _listing_report(self, patterns: Iterator[tuple[int, SavedPattern]], top: int) -> Report:
-        cards, count, is_whole = best_listed(patterns, top)
+    def _listing_report(self, patterns: Listing) -> Report:
+        cards, count, is_whole = best_listed(patterns, CARDS)
         return Report(
             self.listing_command,
-            title="Listed patterns",
-            introduction="These are the best of the patterns in a saved listing.",
+            title="Patterns",
+            introduction=f"This file is a listing that “{self.listing_command}” wrote.",
             cards=cards,
             total=count,
-            ranking="by edges times support",
+            ranking="by their edges times their support",
+            terms=self.terms,
             unit=self.unit,
             remarks=[] if is_whole else [f"Only the file's first {count:,} patterns were ranked."],
             tells_status=False,

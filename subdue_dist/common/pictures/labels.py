@@ -1,7 +1,9 @@
 """How a label looks: its colour, and its text made safe to show."""
 
+from pathlib import Path
 from unicodedata import east_asian_width
 
+from subdue_dist.common.io.files import STANDARD_STREAM, PathName
 from subdue_dist.common.io.terminal import printable
 
 # Paul Tol's "light" scheme: distinct to colour-blind readers, and pale enough for black text.
@@ -31,6 +33,16 @@ def shown(text: object, most: int = LONGEST) -> str:
     if len(whole) > most:
         whole = f"{whole[: most - most // 3 - 1]}…{whole[len(whole) - most // 3 :]}"
     return printable(whole)
+
+
+def id_text(id_: object) -> str:
+    """A number is marked, to tell it from a label."""
+    return f"#{id_}" if isinstance(id_, int) else str(id_)
+
+
+def file_name(path: PathName) -> str:
+    """A page gets passed on, so it names no folder."""
+    return "standard input" if path == STANDARD_STREAM else Path(path).name or str(path)
 
 
 def wide_letters(text: str) -> int:

@@ -39,6 +39,8 @@ def outline(diagram: Diagram) -> list[Row]:
         row = _row(parent, words, diagram.nodes[node])
         if link and node in row_of:
             row = row._replace(role=link.role, colour="", key=-1, hidden=0)
+        elif link and link.role == "odd":
+            row = row._replace(role="odd")
         row_of.setdefault(node, len(rows))
         rows.append(row)
     return rows
@@ -87,7 +89,7 @@ def _roots(diagram: Diagram) -> list[int]:
 
 
 def _words(link: Link, end: int) -> str:
-    label = shown(link.label, _LETTERS)
+    label = link.text(_LETTERS)
     if not link.directed:
         return label
     return (f"{label} →" if end == link.target else f"← {label}").strip()

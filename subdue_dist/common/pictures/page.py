@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from subdue_dist.common.errors import UsageError
@@ -15,7 +14,7 @@ from subdue_dist.common.io.files import (
 )
 from subdue_dist.common.io.terminal import printable
 from subdue_dist.common.pictures import labels
-from subdue_dist.common.pictures.diagram import Diagram, Node
+from subdue_dist.common.pictures.diagram import Diagram
 from subdue_dist.common.pictures.formats import svg
 from subdue_dist.common.pictures.graphviz import require_graphviz
 from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
@@ -43,11 +42,6 @@ def check_page(path: PathName, others: Iterable[PathName | None] = ()) -> None:
     check_writable(path)
 
 
-def file_name(path: PathName) -> str:
-    """A page gets passed on, so it names no folder."""
-    return "standard input" if path == STANDARD_STREAM else Path(path).name or str(path)
-
-
 def save_page(
     report: Report,
     path: PathName,
@@ -66,6 +60,7 @@ def save_page(
         lstrip_blocks=True,
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
+    environment.filters["id_text"] = labels.id_text
     environment.filters["lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     cards = report.cards[:MOST_CARDS]
@@ -106,14 +101,7 @@ def _drawings(
 def _drawn(place: Occurrence) -> _Drawn:
     near = place.diagram
     rows = [] if near.is_placed else outline(place.wider() if place.wider else near)
-    if near.is_compact:
-        near = near._replace(nodes=list(map(_without_id, near.nodes)))
-    return _Drawn(place, _svg(near), rows)
-
-
-def _without_id(node: Node) -> Node:
-    """An id would take more room than a short label does, and the outline has it."""
-    return node if node.role == "odd" else node._replace(caption="")
+    return _Drawn(place, _svg(near.without_ids()), rows)
 
 
 def _svg(diagram: Diagram) -> str:

@@ -9,6 +9,7 @@ from subdue_dist.common.pictures.diagram import Diagram, Panel, Panels
 from subdue_dist.common.pictures.limits import PANELS
 
 ShouldStop = Callable[[], object]
+NO_INPUT = "What surrounds it is not shown, since this page was made without the input."
 
 
 class Occurrence(NamedTuple):
@@ -22,6 +23,15 @@ class Occurrence(NamedTuple):
     wider: Callable[[], Diagram] | None = None
     """Makes a diagram with more of the surroundings, into which the stubs of this one open."""
     remarks: Sequence[str] = ()
+    compared: Panel | None = None
+    """What it is to be compared with. The reader opens that by its heading."""
+
+    def mapped(self, change: Callable[[Diagram], Diagram]) -> "Occurrence":
+        """With the same change to both its diagrams."""
+        wider = self.wider
+        return self._replace(
+            diagram=change(self.diagram), wider=(lambda: change(wider())) if wider else None
+        )
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,7 @@ class Card:
     name: str
     diagram: Diagram
     size: int
+    """0 if it has none worth telling."""
     labels: Collection[str]
     """Those of its vertices."""
     measures: Mapping[str, float] = field(default_factory=dict)
@@ -82,7 +93,7 @@ class Report:
     remarks: Sequence[str] = ()
     overview: Overview | None = None
     tells_status: bool = True
-    """False if it is not known whether the run finished."""
+    """False if nothing is known of the run, not even whether it finished."""
     things: str = "patterns"
     """What the cards are."""
     where: str = "Where {} occurs"

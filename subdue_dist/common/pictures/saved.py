@@ -29,6 +29,10 @@ class SavedPattern(NamedTuple):
     """Makes its card, with this name."""
 
 
+Listing = Iterator[tuple[int, SavedPattern]]
+"""The patterns of a file, each with its line number."""
+
+
 def first_bytes(path: PathName) -> bytes:
     """Enough to tell a result from an input. Nothing, for a named pipe, which is read only once."""
     if path == STANDARD_STREAM:
@@ -71,12 +75,10 @@ def numbered_rows(path: PathName) -> Iterator[tuple[int, dict[str, str]]]:
         yield from csv_file.numbered_rows(io.TextIOWrapper(file, "utf-8-sig", newline=""))
 
 
-def best_listed(
-    patterns: Iterator[tuple[int, SavedPattern]], top: int
-) -> tuple[list[Card], int, bool]:
+def best_listed(patterns: Listing, top: int) -> tuple[list[Card], int, bool]:
     """The cards of the best patterns in a listing, or in the start of a long one.
 
-    `patterns` come with their line numbers. Also gives how many were read, and if that was all.
+    Also gives how many were read, and if that was all.
     """
     best: list[tuple[int, int, SavedPattern]] = []
     count = 0

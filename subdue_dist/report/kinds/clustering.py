@@ -11,8 +11,8 @@ from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.graph import Graph
 from subdue_dist.report import overviews
 from subdue_dist.report.cards import level_cards
-from subdue_dist.report.diagrams import locator
 from subdue_dist.report.search_page import search_report
+from subdue_dist.report.surroundings import locator
 from subdue_dist.report.text import closing_lines, example_text, numbering_lines, pattern_lines
 
 if TYPE_CHECKING:

@@ -18,8 +18,9 @@ from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import Shape, locator
+from subdue_dist.report.diagrams import Definition
 from subdue_dist.report.spelling import Spelling
+from subdue_dist.report.surroundings import locator
 from subdue_dist.report.text import example_text, numbering_lines
 
 _WORDS = Words("subdue", "example", "vertices", partial(counted, noun="edge"), "--max-edges", 1)
@@ -47,9 +48,10 @@ def page(document: Fields, graph: Graph | None) -> Report:
         examples = np.take(fields["examples"], evenly(len(fields["examples"]), most))
         search = bounded_search(index(whole), pattern, examples, 1, should_stop, listed=True)
         found = examples[search.counts > 0].tolist(), whole.ids[search.instances()].tolist()
-        shape = Shape(pattern, [], None)
+        definition = Definition(pattern)
         return [
-            locate(shape, {"example": at, "vertices": ids}) for at, ids in zip(*found, strict=True)
+            locate(definition, {"example": at, "vertices": ids})
+            for at, ids in zip(*found, strict=True)
         ]
 
     def card(name: str, fields: Fields) -> Card:

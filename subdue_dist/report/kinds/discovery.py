@@ -52,8 +52,8 @@ def text(discovery: Discovery, detail: int = 2) -> Iterator[str]:
 def page(document: Fields, graph: Graph | None) -> "Report":
     from subdue_dist.report import overviews
     from subdue_dist.report.cards import substructure_card
-    from subdue_dist.report.diagrams import locator
     from subdue_dist.report.search_page import search_report
+    from subdue_dist.report.surroundings import locator
 
     locate = locator(document, graph)
     levels = document.get("derivation", {}).get("levels", [])
@@ -67,9 +67,11 @@ def page(document: Fields, graph: Graph | None) -> "Report":
         for rank, fields in enumerate(iteration["substructures"], 1):
             if iteration.get("negative", {}).get("examples"):
                 fields = {"negative": {"examples": 0}, **fields}
-            name = f"Round {number}, pattern {rank}" if len(iterations) > 1 else f"Pattern {rank}"
+            name = f"Pattern {rank}" + f" of round {number}" * (len(iterations) > 1)
             notes = counts_lines(fields.get("counts", {}).get("classes"))
-            entries.append((level["label"] if level and rank == 1 else name, fields, notes))
+            if level and rank == 1:
+                name, notes = level["label"], [f"The best of round {number}.", *notes]
+            entries.append((name, fields, notes))
     cards = [
         substructure_card(name, fields, locate, notes)
         for name, fields, notes in entries[:MOST_CARDS]

@@ -2,17 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Report
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
 from subdue_dist.common.results.result import Fields
+from subdue_dist.common.results.wording import listed
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.measures import LENGTH_MEASURES
-from subdue_dist.report.cards import substructure_card
-from subdue_dist.report.diagrams import locator
+from subdue_dist.model.pattern import Pattern
+from subdue_dist.report.cards import (
+    IMAGE_SUPPORT,
+    LOWER_BOUND,
+    InstanceSample,
+    pattern_card,
+    substructure_card,
+)
+from subdue_dist.report.diagrams import Definition
 from subdue_dist.report.search_page import search_report
+from subdue_dist.report.surroundings import Locate, locator
 from subdue_dist.report.text import (
     AT_LIMIT,
     example_text,
@@ -21,7 +32,25 @@ from subdue_dist.report.text import (
     stop_lines,
 )
 
-_LACKING_NAMED = 20
+_NAMED = 30
+_MAY_HOLD = "The search was cut short, so some of these may hold an instance."
+_FOUND: dict[str, Any] = {
+    "title": "Given patterns",
+    "introduction": "These patterns were given, and the graph was searched for them.",
+    "terms": {"support": IMAGE_SUPPORT},
+}
+_COMPRESSING: dict[str, Any] = {
+    "title": "Compression by given patterns",
+    "introduction": "These patterns were given. Each compresses the graph when its occurrences "
+    "are replaced by single vertices, and its value says by how much.",
+}
+_LACKING: dict[str, Any] = {
+    "title": "Examples that lack a pattern",
+    "introduction": "These patterns were given, and each example was searched for them.",
+    "terms": {"lacking": "the number of examples in which the pattern does not occur."},
+    "where": "Examples that lack {}",
+    "legend": "This is the example itself. Nothing is marked, since the pattern is not in it.",
+}
 
 
 def text(finding: Finding, top: int) -> Iterator[str]:
@@ -73,41 +102,65 @@ def _lacking_lines(finding: Finding, lacking: Sequence[Sequence[int]], top: int)
         total = counted(len(examples) + len({*found.examples.tolist()}), "example")
         yield f"The pattern is missing from {len(examples):,} of {total}."
         if not found.maximal:
-            yield "The search was cut short, so some of these may hold an instance."
+            yield _MAY_HOLD
     yield from stop_lines(finding.stopped)
 
 
 def page(document: Fields, graph: Graph | None) -> Report:
-    locate = locator(document, graph)
-    found = document["substructures"]
-    cards = [
-        substructure_card(f"Pattern {number}", fields, locate, _lacking_remarks(fields))
-        for number, fields in enumerate(found[:MOST_CARDS], 1)
-    ]
-    is_valued = any("lengths" in fields for fields in found)
-    if not is_valued:
-        cards = [_without_value(card) for card in cards]
+    found, locate = document["substructures"], locator(document, graph)
+    named = [(f"Pattern {number}", each) for number, each in enumerate(found[:MOST_CARDS], 1)]
+    if any("lacking" in fields for fields in found):
+        cards = [_lacking_card(*each, locate, graph is not None) for each in named]
+        command, wording = "find", _LACKING
+    elif any("lengths" in fields for fields in found):
+        unit = "bits" if document["eval"] == "mdl" else "vertices and edges"
+        cards = [substructure_card(*each, locate, _lengths_text(each[1], unit)) for each in named]
+        command, wording = "mdl", _COMPRESSING
+    else:
+        cards = [_found_card(*each, locate) for each in named]
+        command, wording = "find", _FOUND
+    order = "as they were given"
     return search_report(
-        document,
-        "subdue mdl" if is_valued else "subdue find",
-        cards,
-        title="Given patterns",
-        introduction="These patterns were given, and the graph was searched for them.",
-        total=len(found),
-        ranking="as they were given",
+        document, f"subdue {command}", cards, total=len(found), ranking=order, **wording
     )
 
 
-def _lacking_remarks(fields: Fields) -> list[str]:
-    if "lacking" not in fields:
-        return []
-    names = fields.get("lacking_names") or [str(example + 1) for example in fields["lacking"]]
-    listed = ", ".join(names[:_LACKING_NAMED]) + ", …" * (len(names) > _LACKING_NAMED)
-    return [f"Not found in {counted(len(names), 'example')}{': ' * bool(names)}{listed}"]
+def _found_card(name: str, fields: Fields, locate: Locate) -> Card:
+    card = substructure_card(name, fields, locate)
+    measures = {name: value for name, value in card.measures.items() if name != "value"}
+    if "image_support" in fields:
+        measures["support"] = fields["image_support"]
+        remarks = [*card.remarks, *[LOWER_BOUND] * (not fields["image_support_exact"])]
+        card = replace(card, remarks=remarks)
+    return replace(card, measures=measures)
 
 
-def _without_value(card: Card) -> Card:
-    return replace(card, measures={k: v for k, v in card.measures.items() if k != "value"})
+def _lacking_card(name: str, fields: Fields, locate: Locate, has_graph: bool) -> Card:
+    lacking = fields["lacking"]
+    definition = Definition(Pattern.from_fields(dict(fields)))
+
+    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
+        examples = (lacking[at] for at in evenly(len(lacking), most))
+        return [locate(definition, {"example": example, "vertices": []}) for example in examples]
+
+    names = fields.get("lacking_names") or [example + 1 for example in lacking]
+    remarks = [f"Not in example{'s' * (len(names) > 1)} {listed(names, _NAMED)}."] if names else []
+    remarks += [_MAY_HOLD] * (not fields.get("maximal", True))
+    card = pattern_card(name, fields, InstanceSample(()), locate)
+    card = replace(card, measures={"lacking": len(lacking)}, remarks=remarks)
+    return replace(card, occurrences=len(lacking), places=places) if has_graph else card
+
+
+def _lengths_text(fields: Fields, unit: str) -> list[str]:
+    lengths = Lengths(**fields["lengths"])
+    lines = [
+        f"The graph takes {lengths.graph:,.0f} {unit}. Compressed, it takes "
+        f"{lengths.compressed:,.0f}, and the pattern itself {lengths.pattern:,.0f}."
+    ]
+    if lengths.negative_graph:
+        before, after = lengths.negative_graph, lengths.negative_compressed
+        lines.append(f"The negative examples go from {before:,.0f} to {after:,.0f}.")
+    return lines
 
 
 def _length_lines(lengths: Lengths, measure: str) -> Iterator[str]:

@@ -9,9 +9,9 @@ from subdue_dist.common.pictures.report import Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.frequent.result import Summary
 from subdue_dist.model.graph import Graph
-from subdue_dist.report.cards import subgraph_card
-from subdue_dist.report.diagrams import locator
+from subdue_dist.report.cards import IMAGE_SUPPORT, subgraph_card
 from subdue_dist.report.frequent import summary_lines
+from subdue_dist.report.surroundings import locator
 
 
 def text(summary: Summary) -> Iterator[str]:
@@ -29,7 +29,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
             "In each of these connected patterns, every vertex is played by at least "
             f"{options['min_support']:,} of the graph's vertices."
         )
-        support = "the fewest vertices of the graph that play any one vertex of the pattern."
+        support = IMAGE_SUPPORT
     kept = {
         "frequent": "",
         "closed": " Any that lies inside a larger one with the same support is left out.",

@@ -1,18 +1,19 @@
 """The result of `subdue match`. Its text keeps the lines that C SUBDUE's tool prints."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.pictures.diagram import Link, Node
+from subdue_dist.common.pictures.labels import counted, id_text
+from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.formats.text.subdue_writer import spell_label
-from subdue_dist.model.embeddings import Edit, Variant
+from subdue_dist.model.embeddings import Edit, Variant, upright
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
-from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import locator
+from subdue_dist.report.diagrams import bounded_diagram
 from subdue_dist.report.text import stop_lines
 
 if TYPE_CHECKING:
@@ -37,34 +38,64 @@ def text(match: "Match") -> Iterator[str]:
 
 
 def page(document: Fields, graph: Graph | None) -> Report:
-    first = Pattern.from_fields(dict(document["first"]))
-    second = _without_removed(Variant.edited(first, document["edits"]))
-    graphs = {"The first graph": first, "The second graph": second}
+    first, edits = Pattern.from_fields(dict(document["first"])), document["edits"]
+    before, after = Variant.edited(first, ()), Variant.edited(first, edits)
+    our_ids, their_ids = ([pair[side] for pair in document["mapping"]] for side in (0, 1))
     cost, least = document["cost"], document["lower_bound"]
-    cards = [
-        pattern_card(name, each.to_fields(), InstanceSample(()), locator())
-        for name, each in graphs.items()
-    ]
+    kinds = Counter(edit["edit"] for edit in edits)
     return Report(
         "subdue match",
         title="Two graphs compared",
         introduction=f"It takes {counted(cost, 'edit')} to turn the first graph into the second"
-        + (", and no fewer will do." if cost == least else f". No fewer than {least:,} could do."),
-        cards=[cards[0], replace(cards[1], measures={"edits": cost})],
-        total=len(cards),
+        + (", and no fewer will do." if cost == least else f". No fewer than {least:,} could do.")
+        + " What the edits change is red." * bool(cost),
+        cards=[
+            _card("The first graph", before, our_ids, after, _Marks("removed", "becomes")),
+            _card("The second graph", after, their_ids, before, _Marks("added", "was")),
+        ],
+        total=2,
         ranking="as they were given",
         unit="vertices",
+        facts={_edits_name(kind): f"{count:,}" for kind, count in kinds.items()},
+        things="graphs",
     )
 
 
-def _without_removed(form: Variant) -> Pattern:
-    kept = {vertex: label for vertex, label in enumerate(form.vertices) if label is not None}
-    number = {vertex: index for index, vertex in enumerate(kept)}
-    edges = (
-        edge._replace(source=number[edge.source], target=number[edge.target])
-        for edge in filter(None, form.edges)
-    )
-    return Pattern(tuple(kept.values()), tuple(edges))
+def _edits_name(kind: str) -> str:
+    """Such as `Edges to add`."""
+    verb, noun = kind.split()
+    return f"{'Edges' if noun == 'edge' else 'Vertices'} to {verb}"
+
+
+class _Marks(NamedTuple):
+    """The words for a part of one graph that the other lacks, and for one that differs there."""
+
+    alone: str
+    differs: str
+
+    def of(self, own: str, other: str | None) -> str:
+        return self.alone if other is None else f"{self.differs} {other}" * (own != other)
+
+
+def _card(name: str, own: Variant, ids: Sequence[Any], other: Variant, marks: _Marks) -> Card:
+    """The two forms number their vertices and edges alike."""
+    nodes: list[Node] = []
+    links, at = [], {}
+    for vertex, (label, counterpart) in enumerate(zip_longest(own.vertices, other.vertices)):
+        if label is not None:
+            at[vertex], mark = len(nodes), marks.of(label, counterpart)
+            caption = f"{mark} {id_text(ids[vertex])}".strip()
+            nodes.append(Node(label, caption, "odd" if mark else "plain"))
+    for edge, twin in zip_longest(own.edges, other.edges):
+        if edge is not None:
+            mark = marks.of(edge.label, twin and twin.label)
+            if twin and not mark and upright(edge) != upright(twin):
+                mark = "redirected"
+            link = Link(at[edge.source], at[edge.target], edge.label, edge.directed, caption=mark)
+            links.append(link._replace(role="odd") if mark else link)
+    diagram = bounded_diagram(nodes, links)
+    labels, edge_labels = {node.label for node in nodes}, {link.label for link in links}
+    return Card(name, diagram.without_ids(), len(nodes), labels, edge_labels=edge_labels)
 
 
 def _edit_line(edit: Edit, match: "Match", after: Variant, names: list[str]) -> str:

@@ -12,9 +12,9 @@ from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text, wrapped
 from subdue_dist.model.graph import Graph
 from subdue_dist.report.cards import InstanceSample, pattern_card
-from subdue_dist.report.diagrams import locator
 from subdue_dist.report.shared.summary import summary_lines, summary_page
 from subdue_dist.report.spelling import Spelling, arrow
+from subdue_dist.report.surroundings import locator
 from subdue_dist.report.text import example_text, numbering_lines, size_text
 
 _MOST_SAMPLED = 20_000

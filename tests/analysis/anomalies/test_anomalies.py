@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from math import log2
 
 import networkx
@@ -102,7 +103,31 @@ def test_a_fault_that_became_common_is_found_against_normal_data():
     result = subdue_dist.anomalies(spoiled, normal=shop(2))
     assert len(result.groups()) == 1 and len(result.anomalies) == 80
     assert result.anomalies[0].score == pytest.approx(log2(ORDERS + 1))
+    assert result.anomalies[0].text.startswith(f"In the normal data, {ORDERS} of {ORDERS} ")
     assert {f"c{n}" for n in range(80)} <= {v for x in result.anomalies for v in x.vertices}
+
+
+def test_a_sentence_says_which_places_it_counts_and_how_common_the_edge_is_elsewhere():
+    sale, gift = ("sale", ("item", ("price",), ("tax",))), ("gift", ("item", ("bow",), ("card",)))
+    odd = ("sale", ("item", ("price",), ("tax",), ("bow",)))
+    result = treemine.anomalies([sale] * 99 + [gift] * 50 + [odd])
+    [found] = result.anomalies
+    assert found.text == (
+        f"99 of 100 item nodes in places like pattern {found.pattern + 1} have no child bow; tree "
+        "149 at node 1 has one. The whole input has 51 such pairs of parent and child."
+    )
+
+
+def test_one_odd_record_does_not_fill_the_report(tmp_path, capfd):
+    usual = "(r (p (a) (b) (c)))\n" * 200 + "(s (q (x) (y) (z)))\n" * 200
+    odd = "(t (r (p (a) (b) (odd))) (s (q (x) (y) (new))))\n" + "(r (p (a) (b)))\n" * 2
+    (path := tmp_path / "a.ptb").write_text(usual + odd)
+    trees = [group[0].tree for group in treemine.anomalies(path).groups()]
+    assert trees[:2] == [400, 400] and trees[-1] == 401
+    assert treemine.cli.main(["anomalies", str(path), "--top", "2"]) == 0
+    report = capfd.readouterr().out
+    assert re.findall(r"^(\d+)\. ", report, re.M) == ["1", str(len(trees))]
+    assert re.search(r"Anomal\w+ 2\b.* the same tree", report)
 
 
 def test_a_handful_of_examples_has_a_norm():

@@ -1,18 +1,20 @@
 """The result of `treemine anomalies`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from subdue_dist.analysis.anomalies.result import PlainEdge, Shape
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.pictures.report import Occurrence, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import wrapped
 from subdue_dist.report.shared.anomalies import anomaly_lines
-from subdue_dist.report.shared.anomaly_page import Drawable, anomalies_page
+from subdue_dist.report.shared.anomaly_page import Drawable, Program, anomalies_page
 from treemine.analysis.anomalies import TreeAnomalies, TreeAnomaly
 from treemine.model.excerpts import source_of
 from treemine.model.forest import Forest
+from treemine.report.diagrams import place
 from treemine.report.kinds.summary import calls
 from treemine.report.text import source_lines
 
@@ -29,12 +31,26 @@ def page(document: Fields, forest: Forest | None) -> Report:
     def read(pattern: Fields, fields: Fields) -> Drawable:
         edges = ((parent, node, "", True) for node, parent in enumerate(pattern["parents"]) if node)
         normal = Shape(tuple(pattern["labels"]), tuple(edges))
-        node = fields["nodes"][fields["deviations"][0]["near"]]
-        title = f"tree {fields['tree']}" + f", at node {node}" * (node != "")
-        source = source_of(forest, fields["marked"]) if forest and _is_of(forest, fields) else None
-        return Drawable(normal, _edited(normal, fields["edits"]), fields["nodes"], title, source)
+        tree, node = _site(fields)
+        title = f"tree {tree}" + f", at node {node}" * (node != "")
+        surrounded = None
+        if forest and _is_of(forest, fields):
+            surrounded = partial(_surrounded, forest, fields)
+        shape = _edited(normal, fields["edits"])
+        return Drawable(normal, shape, fields["nodes"], title, surrounded, fields["positions"])
 
-    return anomalies_page(document, "treemine", True, read)
+    program = Program("treemine", True, TreeAnomalies.place_columns, _site, read)
+    return anomalies_page(document, program)
+
+
+def _site(fields: Fields) -> tuple[Any, Any]:
+    return fields["tree"], fields["nodes"][fields["deviations"][0]["near"]]
+
+
+def _surrounded(forest: Forest, fields: Fields) -> Occurrence:
+    nodes = sorted(node for node in fields["positions"] if node is not None)
+    parents = [-1, *map(nodes.index, forest.parent[nodes[1:]].tolist())]
+    return place(forest, parents, nodes)._replace(source=source_of(forest, fields["marked"]))
 
 
 def _spelled(normal: Any) -> str:
@@ -52,8 +68,9 @@ def _is_of(forest: Forest, fields: Fields) -> bool:
     return all(
         0 <= node < forest.n_nodes
         and forest.tree_id(forest.tree[node]) == fields["tree"]
-        and forest.node_id(node) in fields["nodes"]
-        for node in fields["marked"]
+        and forest.node_id(node) == id_
+        for node, id_ in zip(fields["positions"], fields["nodes"], strict=True)
+        if node is not None
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Report
+from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
 from subdue_dist.common.results.result import Fields
 from treemine.analysis.finding import Finding
 from treemine.isomorphism.matcher import SubtreeMatcher
@@ -12,11 +13,14 @@ from treemine.model.forest import Forest
 from treemine.model.options import FindOptions
 from treemine.model.pattern import Pattern
 from treemine.report.cards import TERMS, pattern_card, rule_text, with_occurrences
-from treemine.report.text import found_text, why_absent
+from treemine.report.diagrams import whole_tree
+from treemine.report.text import found_text, lacking_lines, why_absent
 
 
 def text(finding: Finding) -> Iterator[str]:
-    yield from found_text(finding).split("\n")
+    if finding.options.invert:
+        return lacking_lines(finding)
+    return iter(found_text(finding).split("\n"))
 
 
 def page(document: Fields, forest: Forest | None) -> Report:
@@ -30,12 +34,18 @@ def page(document: Fields, forest: Forest | None) -> Report:
         ranking="as they were given",
         unit="nodes",
         terms=TERMS,
-        options={"match": match, "ordered" if ordered else "unordered": True},
+        options={
+            "match": match,
+            "ordered" if ordered else "unordered": True,
+            "invert": "lacking" in document,
+        },
     )
     if (fields := document["pattern"]) is None:
         return report
     pattern = Pattern.from_fields(fields)
     card = pattern_card("The pattern", pattern, match != "induced")
+    if "lacking" in document:
+        return _lacking_report(report, card, document["lacking"], pattern.support, forest)
     found = f"It occurs at {counted(pattern.root_support, 'place')}"
     found += f" in {counted(pattern.support, 'tree')}."
     if forest and pattern.support:
@@ -46,4 +56,23 @@ def page(document: Fields, forest: Forest | None) -> Report:
     introduction = f"{found} {report.introduction}"
     return replace(
         report, introduction=introduction, cards=[card], total=1, where="Where it occurs"
+    )
+
+
+def _lacking_report(
+    report: Report, card: Card, lacking: list[int], holding: int, forest: Forest | None
+) -> Report:
+    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
+        trees = (lacking[at] for at in evenly(len(lacking), most))
+        return [whole_tree(forest, tree) for tree in trees] if forest else []
+
+    found = f"It is missing from {len(lacking):,} of {counted(len(lacking) + holding, 'tree')}."
+    return replace(
+        report,
+        title="Trees that lack a pattern",
+        introduction=f"{found} {report.introduction}",
+        cards=[replace(card, measures={}, occurrences=len(lacking), places=places)],
+        total=1,
+        where="Trees that lack it",
+        legend="This is the tree itself. Nothing is marked, since the pattern is not in it.",
     )

@@ -18,10 +18,10 @@ function boundsOf(elements) {
   return new DOMRect(left, top, right - left, bottom - top);
 }
 
-// What is marked, or else the whole drawing.
+// What deviates, or else what is marked, or else the whole drawing.
 function marksOf(canvas) {
-  const marks = canvas.querySelectorAll(".node.hit, .row.hit, .odd");
-  return marks.length ? marks : canvas.children;
+  const kinds = [".odd", ".node.hit, .row.hit", ":scope > *"];
+  return kinds.map((kind) => canvas.querySelectorAll(kind)).find((marks) => marks.length);
 }
 
 // The largest scales at which the whole drawing, and its marked vertices, are in the frame.
