@@ -81,6 +81,22 @@ def normal_patterns(
     return list(found.values())
 
 
+def normal_of(data: Data, vertices: list[int], edges: list[int]) -> Normal:
+    """The pattern of which these are an instance."""
+    if data.is_forest:
+        vertices, edges = sorted(vertices), sorted(edges)
+    arcs = []
+    for edge in edges:
+        ends = int(data.incidence.source[edge]), int(data.incidence.target[edge])
+        halves = (data.half_type(edge, end) for end in ends)
+        arcs.append(Arc(*map(vertices.index, ends), *halves))
+    labels = tuple(data.vertex_label[vertices].tolist())
+    named = tuple(data.pattern_edge(*arc[:2], arc.at_source >> 1) for arc in arcs)
+    pattern = Pattern(tuple(data.labels[label] for label in labels), named)
+    steps = (Step(u, uv, v) if u <= v else Step(v, vu, u) for u, v, uv, vu in arcs)
+    return Normal(labels, tuple(arcs), pattern, half_edges(tuple(steps), data))
+
+
 def _seeds(data: Data, explained: NDArray[np.float64]) -> Iterator[Instances]:
     types, graph = data.types, data.incidence
     is_counted = graph.source < data.counted_to
@@ -111,18 +127,7 @@ class _Completion:
             if near < given or len(distinct(self._vertices[:, near])) >= _MOSTLY * len(self._edges):
                 self._extend(near)
             near += 1
-        first = self._vertices[0]
-        vertices = (np.sort(first) if data.is_forest else first).tolist()
-        arcs = []
-        for edge in (np.sort(self._edges[0]) if data.is_forest else self._edges[0]).tolist():
-            ends = int(data.incidence.source[edge]), int(data.incidence.target[edge])
-            halves = (data.half_type(edge, end) for end in ends)
-            arcs.append(Arc(*map(vertices.index, ends), *halves))
-        labels = tuple(data.vertex_label[vertices].tolist())
-        edges = tuple(data.pattern_edge(*arc[:2], arc.at_source >> 1) for arc in arcs)
-        pattern = Pattern(tuple(data.labels[label] for label in labels), edges)
-        steps = (Step(u, uv, v) if u <= v else Step(v, vu, u) for u, v, uv, vu in arcs)
-        return Normal(labels, tuple(arcs), pattern, half_edges(tuple(steps), data))
+        return normal_of(data, self._vertices[0].tolist(), self._edges[0].tolist())
 
     def _extend(self, near: int) -> None:
         data, graph, first = self._data, self._data.incidence, self._vertices[0, near]

@@ -51,3 +51,13 @@ def test_the_anomalies_are_the_copies_that_differ(seed):
         form = Variant.edited(result.patterns[each.pattern].pattern, each.edits)
         found = {(ids[e.source], ids[e.target], e.label) for e in form.edges if e}
         assert found <= set(copy.edges(data="label"))
+
+
+def test_patterns_whose_vertices_have_the_same_edges_are_told_apart():
+    def path(labels):
+        graph = networkx.path_graph(len(labels), networkx.DiGraph)
+        networkx.set_node_attributes(graph, dict(enumerate(labels)), "label")
+        return graph
+
+    result = subdue_dist.anomalies([path("xaabaacaay"), path("xaacaabaay")] * 40)
+    assert [each.count for each in result.patterns if len(each.pattern.edges) == 9] == [40, 40]
