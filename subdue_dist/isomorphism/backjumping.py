@@ -1,7 +1,8 @@
 """The matching kernel for all but the hardest cases: depth-first search with backjumping.
 
-Hubs are tamed by breaking symmetries, by counting a vertex's edges before entering it, and by
-jumping back to the level that caused a failure (Prosser's conflict-directed backjumping).
+It avoids most arrangements of a hub's neighbours by breaking symmetries, by counting a vertex's
+edges before entering it, and by jumping back to the level that caused a failure (Prosser's
+conflict-directed backjumping).
 """
 
 from typing import NamedTuple
@@ -13,7 +14,13 @@ from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 from subdue_dist.isomorphism.plan import CompiledPlan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.adjacency import (
+    NEIGHBOUR_MASK,
+    TYPE_SHIFT,
+    Adjacency,
+    first_entry,
+    has_entries,
+)
 
 UNLIMITED = 1 << 62
 FREE, COVERED = -1, -2
@@ -21,7 +28,7 @@ DISJOINT = 0
 """In place of a number of instances at each root: one, whose vertices no other may use."""
 _EVERY_LEVEL = -1
 _STEPS_EARNED = 32
-"""By each vertex of each instance found: a search that finds instances is not stuck."""
+"""What an example's allowance grows by, for each vertex of each instance that is found in it."""
 
 PROGRESS = row_type(
     next_root=np.int64,
@@ -60,6 +67,20 @@ class MatchState(NamedTuple):
 def initial_state(level_of: Ints, size: int) -> MatchState:
     cursor, conflicts = np.zeros((2, size), np.int64)
     return MatchState(level_of, np.empty(size, np.int32), cursor, conflicts, np.zeros(1, PROGRESS))
+
+
+class StatePool:
+    """Filling a `level_of` takes time, so that of a finished search serves the next."""
+
+    def __init__(self, vertices: int) -> None:
+        self._vertices, self._spare = vertices, list[Ints]()
+
+    def take(self, size: int) -> MatchState:
+        level_of = self._spare.pop() if self._spare else np.full(self._vertices, FREE, np.int32)
+        return initial_state(level_of, size)
+
+    def give_back(self, finished: MatchState) -> None:
+        self._spare.append(finished.level_of)
 
 
 @kernel
@@ -126,7 +147,7 @@ def match_examples(
     limit: int,
     until: int,
 ) -> bool:
-    """Likewise, with up to `limit` instances a job. One that overruns its allowance keeps none."""
+    """Like `match_roots`, with up to `limit` instances a job. One that overruns keeps none."""
     progress, earned = state.progress[0], _STEPS_EARNED * len(state.image)
     while progress.jobs_done < len(jobs):
         if progress.steps >= until or progress.found == len(found):
@@ -146,9 +167,7 @@ def match_examples(
             if progress.steps < deadline + earned * job.count:
                 continue
             job.count, progress.found = 0, progress.found_earlier
-        for level in range(progress.level):
-            state.level_of[state.image[level]] = FREE
-        progress.level = 0
+        progress.level = back_to_root(state, progress.level)
         progress.jobs_done += 1
     return True
 
@@ -243,8 +262,7 @@ def fits(
     for index in range(step.links, step.end):
         link = program.checks[index]
         wanted = link.half_type << TYPE_SHIFT | state.image[link.level]
-        last = first_entry(adjacency, vertex, wanted) + link.count - 1
-        if last >= end or adjacency.entry[last] != wanted:
+        if not has_entries(adjacency, vertex, wanted, link.count):
             state.conflicts[level] |= level_bit(link.level)
             return False
     return True
@@ -259,6 +277,14 @@ def jump_back(state: MatchState, level: int) -> int:
         if blamed & level_bit(level):
             state.conflicts[level] |= blamed
             return level
+
+
+@inner
+def back_to_root(state: MatchState, level: int) -> int:
+    """Free the placed vertices, and return the root's level."""
+    for placed in range(level):
+        state.level_of[state.image[placed]] = FREE
+    return 0
 
 
 @inner

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.record_arrays import Table, table_of
-from subdue_dist.isomorphism.backjumping import FREE, JOB, UNLIMITED, initial_state, match_examples
+from subdue_dist.isomorphism.backjumping import JOB, UNLIMITED, StatePool, match_examples
 from subdue_dist.isomorphism.match import Instances, roots_of
 from subdue_dist.isomorphism.plan import Plan, plan_cycles_first, plan_match
-from subdue_dist.isomorphism.propagation import constraints, problem_in, solve
+from subdue_dist.isomorphism.propagation import MOST_DOMAIN_BYTES, constraints, problem_in, solve
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
 
@@ -26,7 +26,6 @@ _ALLOWANCE, _ALLOWANCE_PER_ENTRY = 500, 0.25
 _STEPS_TO_PLAN = 2000
 """For each pattern vertex, so that a budget of steps also bounds the time outside the kernels."""
 _FIRST_ROWS = 1024
-_MOST_DOMAIN_BYTES = 1 << 28
 
 
 class ExampleIndex:
@@ -45,8 +44,7 @@ class ExampleIndex:
         self.entries = np.diff(self.part.piece.adjacency.start[self.start])
         """For each example. An edge has two."""
         self.first_with = lru_cache(64)(self._first_with)
-        self.spare_levels: list[NDArray[np.int32]] = []
-        """A finished search leaves its `level_of` here, as filling one takes time."""
+        self.states = StatePool(self.part.piece.size)
 
     def _first_with(self, half_type: int) -> NDArray[np.int32]:
         """Where each example begins among the vertices with this half-edge type."""
@@ -116,9 +114,7 @@ class ExampleSearch:
 
     def _backjump(self, plan: Plan, places: NDArray[np.intp], allowance: NDArray) -> Iterator[None]:
         index, roots = self._index, roots_of(plan, self._index.part)
-        jobs, spare = self._jobs(plan, roots, places, allowance), index.spare_levels
-        level_of = spare.pop() if spare else np.full(index.part.piece.size, FREE, np.int32)
-        state = initial_state(level_of, len(plan.order))
+        jobs, state = self._jobs(plan, roots, places, allowance), index.states.take(len(plan.order))
         progress, steps, found = state.progress[0], self.steps, self._rows()
         arguments = index.part.piece.adjacency, plan.program, roots, state
         ended, reported, rows_reported = False, 0, 0
@@ -133,7 +129,7 @@ class ExampleSearch:
             reported, rows_reported = done.stop, rows_reported + int(counts.sum())
             if not ended:
                 yield
-        spare.append(level_of)
+        index.states.give_back(state)
 
     def _jobs(
         self, plan: Plan, roots: NDArray[np.int32], places: NDArray[np.intp], allowance: NDArray
@@ -155,7 +151,7 @@ class ExampleSearch:
         for place in places.tolist():
             example, most_steps = self._examples[place], int(self._most_steps[place])
             offset, end = self._index.start[example : example + 2].tolist()
-            if len(levels) * (end - offset) > _MOST_DOMAIN_BYTES:
+            if len(levels) * (end - offset) > MOST_DOMAIN_BYTES:
                 continue
             problem = problem_in(levels, contacts, offset, end - offset)
             progress, steps, found = problem.progress[0], self.steps, self._rows()
@@ -170,6 +166,7 @@ class ExampleSearch:
                 self._keep(np.array([place]), np.array([progress.found]), found, columns)
 
     def _rows(self) -> Instances:
+        """Rows without columns take no memory, so a count never runs out of them."""
         return np.empty((_FIRST_ROWS if self._columns else 1 << 48, self._columns), np.int32)
 
     def _keep(

@@ -1,4 +1,4 @@
-"""The matching kernel for an example that defeats backjumping: search with constraint propagation.
+"""The matching kernel for an example that is too hard for backjumping: constraint propagation.
 
 It first narrows each pattern vertex's domain by two passes of arc consistency. It then places the
 pattern vertices in order, and after each placement checks by bipartite matching that the others can
@@ -16,8 +16,15 @@ from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import NONE, Ints, Row, Table, row_type, table_of
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
+from subdue_dist.model.adjacency import (
+    NEIGHBOUR_MASK,
+    TYPE_SHIFT,
+    Adjacency,
+    first_entry,
+    has_entries,
+)
 
+MOST_DOMAIN_BYTES = 1 << 28
 LEVEL = row_type(
     first_contact=np.int64,
     end_contact=np.int64,
@@ -72,10 +79,8 @@ def constraints(plan: Plan) -> tuple[Table, Table]:
     levels["image"] = NONE
     for level in levels[::-1]:
         lower = levels[level.follows]
-        if level.follows >= 0 and (lower.anchor, lower.half_type) == (
-            level.anchor,
-            level.half_type,
-        ):
+        is_alike = (lower.anchor, lower.half_type) == (level.anchor, level.half_type)
+        if level.follows >= 0 and is_alike:
             lower.followers += 1 + level.followers
     return levels, np.array(contacts, CONTACT)
 
@@ -191,8 +196,7 @@ def _fits(adjacency: Adjacency, problem: Problem, progress: Row, level: int, ver
         progress.steps += 1
         if contact.level < progress.placed:
             wanted = contact.half_type << TYPE_SHIFT | levels[contact.level].image
-            last = first_entry(adjacency, vertex, wanted) + contact.count - 1
-            if last >= adjacency.start[vertex + 1] or adjacency.entry[last] != wanted:
+            if not has_entries(adjacency, vertex, wanted, contact.count):
                 return False
     return True
 
@@ -225,9 +229,8 @@ def _is_feasible(adjacency: Adjacency, problem: Problem, progress: Row) -> bool:
         if level.follows != NONE:
             lower = levels[level.follows]
             level.bound = lower.image if level.follows < placed else lower.bound
-        if level.image <= level.bound or not _fits(
-            adjacency, problem, progress, index, level.image
-        ):
+        image = level.image
+        if image <= level.bound or not _fits(adjacency, problem, progress, index, image):
             _release(problem, progress, level)
     for index in range(placed, len(levels)):
         if levels[index].image == NONE and not _augment(adjacency, problem, progress, index):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.lists import first_at_least
 from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
@@ -220,3 +220,10 @@ def _invert(adjacency: Adjacency, start: NDArray[np.int64], vertices: NDArray[np
 def first_entry(adjacency: Adjacency, vertex: int, wanted: int) -> int:
     """The slot of the vertex's first entry that is at least `wanted`."""
     return first_at_least(adjacency.start, adjacency.entry, vertex, wanted)
+
+
+@inlined
+def has_entries(adjacency: Adjacency, vertex: int, wanted: int, count: int) -> bool:
+    """Whether the vertex has `count` parallel edges with this entry, or more."""
+    last = first_entry(adjacency, vertex, wanted) + count - 1
+    return last < adjacency.start[vertex + 1] and adjacency.entry[last] == wanted

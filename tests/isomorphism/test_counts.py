@@ -46,7 +46,7 @@ def holding(pattern, rng, labels):
 @pytest.mark.parametrize(("allowance", "room"), [(0, 100), (2, 100), (2, 0), (500, 100)])
 def test_each_instance_is_listed_once_and_counted(monkeypatch, allowance, room):
     """Without an allowance propagation does all the work, and without room none of it."""
-    monkeypatch.setattr(searching, "_MOST_DOMAIN_BYTES", room)
+    monkeypatch.setattr(searching, "MOST_DOMAIN_BYTES", room)
     monkeypatch.setattr(searching, "_ALLOWANCE", allowance)
     monkeypatch.setattr(searching, "_ALLOWANCE_PER_ENTRY", 0)
     monkeypatch.setattr(searching, "_SLICE", 20)

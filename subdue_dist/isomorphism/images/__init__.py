@@ -1,1 +1,1 @@
-"""Minimum image support: which of a graph's vertices play each vertex of a pattern."""
+"""Minimum image support: which of a graph's vertices are images of each vertex of a pattern."""

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
+from subdue_dist.common.groups import Groups
 from subdue_dist.common.jit.compile import inlined, kernel
-from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
+from subdue_dist.isomorphism.backjumping import StatePool
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 from subdue_dist.model.part import Part, Piece
 
@@ -49,16 +50,15 @@ class LabelIndex:
     def __init__(self, part: Part) -> None:
         self.part, self.catalogue, self.adjacency = part, part.catalogue, part.piece.adjacency
         label = part.piece.vertices.label
-        self._start = starts(np.bincount(label, minlength=len(self.catalogue.labels)))
-        self._vertices = np.argsort(label, kind="stable").astype(np.int32)
+        self._with_label = Groups(label, len(self.catalogue.labels))
+        start, vertices = self._with_label.start, self._with_label.positions
         self.place = np.empty(len(label), np.int32)
-        self.place[self._vertices] = np.arange(len(label)) - self._start[label[self._vertices]]
-        self.spare_levels: list[Ints] = []
-        """A finished search leaves its `level_of` here, as filling one takes time."""
+        self.place[vertices] = np.arange(len(label)) - start[label[vertices]]
+        self.states = StatePool(len(label))
 
     def members(self, label: str) -> Ints:
         number = self.catalogue.label_number(label)
-        return self._vertices[slice(*self._start[number : number + 2]) if number >= 0 else slice(0)]
+        return self._with_label[number] if number >= 0 else np.empty(0, np.int32)
 
 
 def edges_of_types(part: Part, wanted: NDArray[np.bool_]) -> Piece:
@@ -117,7 +117,7 @@ def narrow(
 def _is_met(
     adjacency: Adjacency, domains: Domains, need: Row, options: Ints, vertex: int
 ) -> tuple[bool, int]:
-    """And the number of entries seen."""
+    """Whether the vertex has what a need asks, and how many entries were read."""
     entry, end = adjacency.entry, adjacency.start[vertex + 1]
     at = first = first_entry(adjacency, vertex, need.half_type << TYPE_SHIFT)
     missing = need.neighbours

@@ -1,4 +1,4 @@
-"""Deciding candidates: is there an instance in which this vertex plays the plan's root?
+"""Deciding candidates: is there an instance in which this vertex is the root's image?
 
 One instance confirms all of its vertices, and a failure refutes the root for later searches too
 (Elseidy et al., 2014). The searches are those of `backjumping` and `propagation`, within domains.
@@ -8,13 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from subdue_dist.common.jit.compile import inlined, inner, kernel
+from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
 from subdue_dist.isomorphism.backjumping import (
-    FREE,
     MatchState,
+    back_to_root,
     fits,
-    initial_state,
     jump_back,
     level_bit,
     next_candidate,
@@ -22,7 +21,7 @@ from subdue_dist.isomorphism.backjumping import (
 )
 from subdue_dist.isomorphism.images.domains import CONFIRMED, OPEN, REFUTED, Domains, LabelIndex
 from subdue_dist.isomorphism.plan import CompiledPlan, Plan
-from subdue_dist.isomorphism.propagation import constraints, problem_in, solve
+from subdue_dist.isomorphism.propagation import MOST_DOMAIN_BYTES, constraints, problem_in, solve
 from subdue_dist.model.adjacency import Adjacency
 
 LIMITS = row_type(
@@ -33,7 +32,6 @@ LIMITS = row_type(
 )
 _SLICE = 1 << 20
 _LEAST_TO_PROPAGATE = 1 << 15
-_MOST_DOMAIN_BYTES = 1 << 28
 
 
 def probe(
@@ -49,9 +47,7 @@ def probe(
 
     If `found` has rows, backjumping puts its instances there, and stops when they are full.
     """
-    spare, size = index.spare_levels, len(index.place)
-    level_of = spare.pop() if spare else np.full(size, FREE, np.int32)
-    state = initial_state(level_of, len(domain_of))
+    state, size = index.states.take(len(domain_of)), len(index.place)
     # Arc consistency has checked the degrees and the loops.
     program = plan.program._replace(steps=plan.program.steps.copy())
     program.steps["needs"] = program.steps["links"]
@@ -61,10 +57,10 @@ def probe(
         ended = _probe(*arguments, steps + _SLICE)
         before, steps = steps, int(state.progress[0].steps)
         yield steps - before
-    spare.append(level_of)
+    index.states.give_back(state)
     # Propagation first passes over all vertices, so a smaller allowance would be lost.
     is_worthwhile = limits[0].allowance >= max(size, _LEAST_TO_PROPAGATE)
-    if is_worthwhile and len(domain_of) * size <= _MOST_DOMAIN_BYTES:
+    if is_worthwhile and len(domain_of) * size <= MOST_DOMAIN_BYTES:
         yield from _propagate(index, plan, domains, domain_of, roots, limits[0])
 
 
@@ -120,7 +116,8 @@ def _probe(
     while progress.steps < until:
         progress.steps += 1
         if level == 0:
-            if progress.next_root == len(roots) or _has_enough(own, limits[0], progress.steps):
+            is_enough = _compiled_is_enough(own, limits[0], progress.steps)
+            if is_enough or progress.next_root == len(roots):
                 return True
             vertex = roots[progress.next_root]
             progress.next_root += 1
@@ -128,7 +125,7 @@ def _probe(
             if domains.cells[own.first_cell + domains.place[vertex]] != OPEN:
                 continue
         elif progress.steps - progress.steps_earlier > limits[0].allowance:
-            level = _give_up(state, level)
+            level = back_to_root(state, level)
             continue
         else:
             vertex = next_candidate(adjacency, program, state, level)
@@ -148,7 +145,7 @@ def _probe(
                 open_level(adjacency, program, state, level)
             else:
                 _confirm(domains, domain_of, image)
-                level = _give_up(state, level)
+                level = back_to_root(state, level)
                 if len(found):
                     for column in range(len(image)):
                         found[progress.found, column] = image[column]
@@ -164,20 +161,12 @@ def _is_enough(domain: Row, limits: Row, steps: int) -> bool:
     return is_settled or steps >= limits.steps
 
 
-_has_enough = inlined(_is_enough)
+_compiled_is_enough = inlined(_is_enough)
 
 
 @inlined
 def _cell(domains: Domains, which: int, vertex: int) -> int:
     return domains.table[which].first_cell + domains.place[vertex]
-
-
-@inner
-def _give_up(state: MatchState, level: int) -> int:
-    """Free the placed vertices, and return to the root's level."""
-    for placed in range(level):
-        state.level_of[state.image[placed]] = FREE
-    return 0
 
 
 @kernel

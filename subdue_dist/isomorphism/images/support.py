@@ -56,7 +56,7 @@ class Share(NamedTuple):
     domain: int
     number: int
     shares: int
-    """It has every so many of the domain's open cells."""
+    """Of the domain's open cells, it has the one with its `number` in every `shares`."""
     limits: tuple[int, int, int, int]
 
 
@@ -83,7 +83,7 @@ def exact_steps(index: LabelIndex) -> int:
 def image_support(
     index: LabelIndex, pattern: Pattern, should_stop: Callable[[], object]
 ) -> Support:
-    """That of a connected pattern with an edge, found on this rank alone."""
+    """The support of a connected pattern with an edge, found on this rank alone."""
     if contacts_of(pattern, index.catalogue) is None:
         return Support(0, True)
     search = ImageSearch(index, pattern, 0, exact_steps(index))
@@ -104,7 +104,7 @@ class ImageSearch:
         spare_steps: int,
         candidates: Sequence[Bits] = (),
     ) -> None:
-        """`spare_steps` then go to making it exact.
+        """Once the support reaches the threshold, `spare_steps` go to making it exact.
 
         `candidates` are those of the pattern without its last edge, if that has been searched.
         """
@@ -140,12 +140,12 @@ class ImageSearch:
         return self._lower >= self._threshold
 
     def images(self, vertex: int) -> Ints:
-        """Those of a pattern vertex, and perhaps more."""
+        """The vertices that have not been refuted as images of a pattern vertex."""
         domain = self._domain_of[vertex]
         return self._members[domain][self._cells_of(domain) != REFUTED]
 
     def candidates(self) -> list[Bits]:
-        """The same for every vertex, to start the search for a larger pattern."""
+        """The `images` of every vertex as bits, to start the search for a larger pattern."""
         bits = [np.packbits(self._cells_of(domain)) for domain in range(len(self._members))]
         return [bits[domain] for domain in self._domain_of]
 
@@ -197,7 +197,7 @@ class ImageSearch:
                 yield from self._narrow(self._affected(before))
 
     def next_round(self) -> list[Share]:
-        """Nothing, if the search is over."""
+        """The shares of the next round, or none if the search is over."""
         if self._is_settled() or (self.is_frequent and self._spare_steps <= 0):
             return []
         goal = self._upper if self.is_frequent else self._threshold

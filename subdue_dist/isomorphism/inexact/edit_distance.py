@@ -136,14 +136,14 @@ class _BranchAndBound:
             self.upper_bound = max(self.upper_bound - 1, int(self._progress.best))
         if not self._is_proven() and self._branch(0, share=1):
             self.upper_bound = int(self._progress.best)
-        kernels.finish(self.mapping, 0)
+        kernels.keep_and_unmap(self.mapping, 0)
         until = self._progress.steps + _GREEDY_STEPS
         for first in np.argsort(-first_bounds, kind="stable").tolist():
             if self._is_proven() or self._progress.steps >= until or self._should_stop():
                 break
             kernels.complete_greedily(self.mapping, first, self._tree.unmapped)
             self._improve(until)
-            kernels.finish(self.mapping, 0)
+            kernels.keep_and_unmap(self.mapping, 0)
 
     def _is_proven(self) -> bool:
         return bool(self._progress.best >= self.upper_bound)
@@ -151,7 +151,7 @@ class _BranchAndBound:
     def _branch(self, wanted: int, share: float) -> bool:
         """Search from the root. False if this share of the budget did not suffice."""
         progress = self._progress
-        kernels.finish(self.mapping, 0)
+        kernels.keep_and_unmap(self.mapping, 0)
         progress.level = -1
         while max(progress.mappings / self._most_mappings, progress.steps / _MOST_STEPS) < share:
             if self._should_stop():

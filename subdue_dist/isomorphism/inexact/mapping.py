@@ -137,7 +137,7 @@ def _open_level(mapping: Mapping, tree: SearchTree, level: int) -> None:
     if total // 2 > mapping.progress[0].best:
         for row in range(rows):
             _map(mapping, level + row, unmapped[problem.column_of[row]])
-        _keep_and_unmap(mapping, level)
+        keep_and_unmap(mapping, level)
 
 
 @kernel
@@ -165,11 +165,6 @@ def exchange(mapping: Mapping, pair: int, until: int) -> int:
     return pair
 
 
-@kernel
-def finish(mapping: Mapping, level: int) -> None:
-    _keep_and_unmap(mapping, level)
-
-
 @inner
 def _swap(mapping: Mapping, vertex: int, other: int) -> None:
     old, rival = mapping.small.image[vertex], mapping.large.image[other]
@@ -180,8 +175,8 @@ def _swap(mapping: Mapping, vertex: int, other: int) -> None:
     _map(mapping, vertex, other)
 
 
-@inner
-def _keep_and_unmap(mapping: Mapping, level: int) -> None:
+@kernel
+def keep_and_unmap(mapping: Mapping, level: int) -> None:
     """Keep the mapping if it is complete and the best yet; then undo it from `level` on."""
     image, progress = mapping.small.image, mapping.progress[0]
     if progress.gained > progress.best and image[-1] != UNMAPPED:
@@ -236,7 +231,7 @@ def _unmap(mapping: Mapping, vertex: int) -> None:
 
 @inner
 def _spread_gain(mapping: Mapping, vertex: int, other: int) -> None:
-    """Tell the neighbours of a pair that it has just been mapped, or unmapped."""
+    """Update the gains of a pair's neighbours, as it has just been mapped or unmapped."""
     sign = 1 if mapping.small.image[vertex] == other else -1
     mapping.progress[0].gained += sign * mapping.gain[vertex, other]
     small, large = mapping.small.bundles, mapping.large.bundles

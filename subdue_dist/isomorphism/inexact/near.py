@@ -71,8 +71,6 @@ class HostGraph(NamedTuple):
 
 
 class PatternArcs(NamedTuple):
-    """The pattern."""
-
     arcs: Table
     """Sorted by tail and key."""
     arc_start: Numbers

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
+from subdue_dist.common.groups import Groups
 from subdue_dist.isomorphism.inexact.bundles import (
     BUNDLE_SHIFT,
     CODE_MASK,
@@ -17,12 +18,7 @@ from subdue_dist.isomorphism.inexact.bundles import (
     decoded,
 )
 from subdue_dist.isomorphism.inexact.near import ARC, HostGraph, PatternArcs
-from subdue_dist.model.adjacency import (
-    NEIGHBOUR_MASK,
-    TYPE_SHIFT,
-    Adjacency,
-    sort_entries,
-)
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, sort_entries
 from subdue_dist.model.embeddings import ABSENT, Embeddings, Variant
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Edge, Pattern
@@ -32,9 +28,8 @@ class NearIndex:
     def __init__(self, part: Part) -> None:
         self.catalogue = part.catalogue
         self._radix = len(part.catalogue.labels) + 1
-        source_label, target_label, label, directed, _ = part.catalogue.edge_types.T.astype(
-            np.int64
-        )
+        edge_types = part.catalogue.edge_types.astype(np.int64)
+        source_label, target_label, label, directed, _ = edge_types.T
         code = (WAYS * label[:, None] + np.outer(directed, [OUTWARD, INWARD])).ravel()
         signatures = code * self._radix + np.column_stack([target_label, source_label]).ravel()
         self._signatures = distinct(signatures)
@@ -61,14 +56,9 @@ class NearIndex:
         low, high = (np.searchsorted(self.host.key_code, code + more) for more in (0, 1))
         return np.where(key < past, key, len(self._signatures)), low, high
 
-    def labelled(self, label: int) -> NDArray[np.int32]:
-        start, vertices = self._by_label
-        return vertices[start[label] : start[label + 1]]
-
     @cached_property
-    def _by_label(self) -> tuple[Numbers, NDArray[np.int32]]:
-        start = np.append(0, np.cumsum(np.bincount(self.host.label, minlength=self._radix)))
-        return start, np.argsort(self.host.label, kind="stable").astype(np.int32)
+    def with_label(self) -> Groups:
+        return Groups(self.host.label, self._radix)
 
 
 class NearPattern:
@@ -98,7 +88,7 @@ class NearPattern:
         return len(self.shape.label) + len(self.shape.entry)
 
     def embeddings(self, exact: NDArray[np.int32], rows: NDArray[np.int32]) -> Embeddings:
-        """Of exact instances, and the rows that the kernel wrote."""
+        """The `exact` instances, followed by the inexact ones in the `rows` of the kernel."""
         pattern, size = self.pattern, len(self.pattern.vertices)
         members = rows[:, :size]
         labels = np.where(members == ABSENT, ABSENT, self._index.host.label[members])

@@ -95,13 +95,13 @@ class InexactSearch:
         """A vertex that no instance holds may play any of the pattern's, with its label or not."""
         vertices = np.arange(len(self._shape.label))
         for root in vertices.tolist():
-            yield root, self._index.labelled(self._shape.label[root]), vertices < 0
+            yield root, self._index.with_label[self._shape.label[root]], vertices < 0
         for root in vertices.tolist():
             yield root, np.flatnonzero(~self._state.covered).astype(np.int32), vertices == root
 
     def _rarest_starts(self, cost: int) -> Iterator[_Start]:
         """Of any `cost` + 1 vertices one keeps its label, so only the rarest need be roots."""
-        labelled = [self._index.labelled(label) for label in self._shape.label]
+        labelled = [self._index.with_label[label] for label in self._shape.label]
         order = np.lexsort([-np.diff(self._shape.arc_start), np.array([*map(len, labelled)])])
         relabelled = np.zeros(len(order), bool)
         for root in order[: cost + 1].tolist():
