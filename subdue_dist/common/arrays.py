@@ -1,5 +1,7 @@
 """Helpers for large arrays of integers."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -24,6 +26,13 @@ def evenly(count: int, most: int) -> NDArray[np.int64]:
 def joined(tables: Sequence[Columns]) -> Columns:
     """The rows of all, where each is a named tuple of columns."""
     return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
+
+
+def number_labels(labels: Iterable[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct labels in order of first mention, and the index of each one into them."""
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    codes = np.fromiter(map(numbers.__getitem__, labels), np.int32)
+    return list(numbers), codes
 
 
 def number_rows(columns: Iterable[NDArray]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:

@@ -72,6 +72,11 @@ def options_from(values: Mapping[str, Any], group: type[Group]) -> Group:
     return group(**{each.name: values[each.name] for each in fields(group) if each.name in values})
 
 
+def refuse_unknown(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+    if unknown := given.keys() - known.keys():
+        raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+
+
 def declarations(group: type[Options]) -> Iterator[tuple[Field[Any], Declaration, type[Options]]]:
     """Each option's field, with the nearest declaration and the class that makes it."""
     owners = [owner for owner in group.__mro__ if issubclass(owner, Options)]
@@ -120,8 +125,7 @@ def public(
 
         @wraps(function, assigned=("__module__", "__name__", "__qualname__"))
         def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
-            if unknown := keywords.keys() - signature.parameters.keys():
-                raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+            refuse_unknown(keywords, signature.parameters)
             return function(call(*arguments, **keywords))
 
         vars(checked)["__signature__"] = signature

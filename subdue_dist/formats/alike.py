@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, UNLABELLED_VERTEX, unlabelled
 from subdue_dist.formats.catalog import FORMATS, LABELS, SPECIAL_OPTIONS
 from subdue_dist.formats.flat import vertices_path
-from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.model.graph import Graph
 
 _Options = TypeVar("_Options", bound=ReadOptions)
@@ -30,7 +31,7 @@ def options_for(options: _Options, taken: tuple[str, ...], subject: str) -> _Opt
     return replace(options, **cleared)
 
 
-def options_for_file(options: ReadOptions, format: str, path: FilePath) -> ReadOptions:
+def options_for_file(options: ReadOptions, format: str, path: PathName) -> ReadOptions:
     taken = FORMATS[format].options
     options = options_for(options, taken, f"{path}, which is read as {format}")
     if isinstance(options, ReadAlike):
@@ -46,7 +47,7 @@ def options_for_file(options: ReadOptions, format: str, path: FilePath) -> ReadO
     return options
 
 
-def _has_vertex_table(options: ReadAlike, path: FilePath) -> bool:
+def _has_vertex_table(options: ReadAlike, path: PathName) -> bool:
     tables = options.earlier.tables
     has_labels = tables is None or "vertices" in tables or bool(tables.get("sides"))
     return has_labels and vertices_path(path).is_file()

@@ -1,15 +1,15 @@
 """Steps from a reader's arrays to a Graph, and from graphs to other graphs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import compress, count, pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.model.reading import Reading
@@ -26,9 +26,7 @@ class Labels(NamedTuple):
 
     @classmethod
     def of(cls, labels: Iterable[str]) -> "Labels":
-        code_of: defaultdict[str, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(code_of.__getitem__, labels), np.int32)
-        return cls(list(code_of), codes)
+        return cls(*number_labels(labels))
 
     @classmethod
     def same(cls, name: str, length: int) -> "Labels":

@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import PathName, folder_entries
 from subdue_dist.formats.catalog import FORMATS
 from subdue_dist.formats.foreign import ADVICE, foreign_format
-from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.source import Source
 
 SHARD_CATALOGUE = "catalogue.shard"
@@ -34,7 +34,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 _SAMPLE_LINES = 100
 
 
-def plain_name(path: FilePath) -> Path:
+def plain_name(path: PathName) -> Path:
     """The file's name in lower case, without `.gz`."""
     return Path(Path(path).name.lower().removesuffix(".gz"))
 
@@ -76,7 +76,7 @@ def _is_table(text: str) -> bool:
     return False
 
 
-def holds_shards(path: FilePath) -> bool:
+def holds_shards(path: PathName) -> bool:
     return os.path.isfile(Path(path, SHARD_CATALOGUE))  # noqa: PTH113
 
 
@@ -91,7 +91,7 @@ def folder_format(folder: Path) -> str:
     raise InputError("the folder holds neither CSV tables nor a TU data set's NAME_A.txt", folder)
 
 
-def partition_files(path: FilePath) -> list[Path]:
+def partition_files(path: PathName) -> list[Path]:
     """`graph.g.part1` and so on, as C's mpi_subdue takes them, if there is no `graph.g`."""
     if path == "-" or os.path.lexists(path):
         return []
@@ -107,8 +107,5 @@ def partition_files(path: FilePath) -> list[Path]:
 
 def files_in(folder: Path) -> list[Path]:
     """The folder's files, less hidden ones and the lock files of office programs."""
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(error.strerror or str(error), folder) from None
+    paths = folder_entries(folder)
     return [path for path in paths if not path.name.startswith((".", "~$")) and path.is_file()]

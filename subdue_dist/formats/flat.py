@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import Labels, id_array, text_id_array, vertex_labels
-from subdue_dist.formats.options import FilePath
 from subdue_dist.model.graph import Graph
 
 EXAMPLE, ID, SIGN = "subdue_example", "subdue_id", "subdue_sign"
@@ -75,7 +75,7 @@ def flatten_for_file(graph: Graph, note: Note) -> Flat:
     return flat
 
 
-def unflatten(graph: Graph, marks: Mapping[str, Sequence[Any]], path: FilePath | None) -> Graph:
+def unflatten(graph: Graph, marks: Mapping[str, Sequence[Any]], path: PathName | None) -> Graph:
     """Undo `flatten`. A mark that is absent is None."""
     example = Labels.of(map(str, marks[EXAMPLE])).codes
     if (example[graph.source] != example[graph.target]).any():
@@ -101,7 +101,7 @@ def unflatten(graph: Graph, marks: Mapping[str, Sequence[Any]], path: FilePath |
     )
 
 
-def vertices_path(edges: FilePath) -> Path:
+def vertices_path(edges: PathName) -> Path:
     """Where the vertices of an edge list go: `a.vertices.csv.gz` for `a.csv.gz`."""
     path = Path(edges)
     stem = Path(path.name.removesuffix(".gz")).stem

@@ -1,6 +1,7 @@
 """Formats that cannot be read, so that a message can say what a file really is."""
 
 import re
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 ADVICE = "save the graph as GraphML or as a CSV edge list"
@@ -46,7 +47,7 @@ _FOREIGN = (
 
 def foreign_format(head: bytes, extension: str) -> str | None:
     """What a file is, and what to do with it, if it is in a known format that cannot be read."""
-    head = head.removeprefix(b"\xef\xbb\xbf")
+    head = head.removeprefix(BOM_UTF8)
     for description, opening, extensions in _FOREIGN:
         if extension in extensions.split() or (opening and re.match(opening, head)):
             return description

@@ -6,8 +6,8 @@ from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.extras import require
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.quotes import quoted
-from subdue_dist.formats.options import FilePath
 
 PARQUET = b"PAR1\x15"
 _BATCH_ROWS = 1 << 16
@@ -30,12 +30,12 @@ def frame_text(frame: Any) -> io.RawIOBase:
     return _Chunks(_csv(table.schema.names, table.to_batches(_BATCH_ROWS)))
 
 
-def parquet_text(data: bytes, path: FilePath) -> io.RawIOBase:
+def parquet_text(data: bytes, path: PathName) -> io.RawIOBase:
     require("pyarrow", "tables", "reading Parquet needs pyarrow")
     return _Chunks(_parquet_csv(data, path))
 
 
-def _parquet_csv(data: bytes, path: FilePath) -> Iterator[bytes]:
+def _parquet_csv(data: bytes, path: PathName) -> Iterator[bytes]:
     import pyarrow.parquet
 
     try:

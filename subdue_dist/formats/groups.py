@@ -9,7 +9,7 @@ from typing import Any
 
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.files import is_path
+from subdue_dist.common.io.files import folder_entries, is_path, path_text
 from subdue_dist.formats.assemble import concatenate
 from subdue_dist.formats.catalog import FOLDER_FORMATS
 from subdue_dist.formats.detect import files_in, folder_format
@@ -44,7 +44,7 @@ def joined_groups(groups: Sequence[Group], graphs: Sequence[Graph]) -> Graph:
 def _in_group(group: Group, graph: Graph) -> Graph:
     count, names = graph.example_count, graph.example_names
     if is_path(group.source):
-        file = os.fsencode(group.source).decode(errors="backslashreplace")
+        file = path_text(group.source)
         inner = names or range(1, count + 1)
         names = (file,) if count == 1 else tuple(f"{file}:{name}" for name in inner)
     classes = graph.classes if group.name is None else (group.name,) * count
@@ -52,11 +52,7 @@ def _in_group(group: Group, graph: Graph) -> Graph:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    for inner, folders, _ in os.walk(folder, onerror=_refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        yield from files_in(Path(inner))
-
-
-def _refuse(error: OSError) -> None:
-    """`os.walk` would pass over a folder that it cannot list."""
-    raise InputError(error.strerror or str(error), error.filename) from None
+    yield from files_in(folder)
+    for entry in folder_entries(folder):
+        if entry.is_dir() and not entry.is_symlink() and not entry.name.startswith((".", "__")):
+            yield from _files_below(entry)

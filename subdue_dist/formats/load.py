@@ -13,8 +13,9 @@ import numpy as np
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
-from subdue_dist.common.io.files import is_path
-from subdue_dist.common.io.notes import Note, excerpt, unasked
+from subdue_dist.common.io.files import PathName, is_path
+from subdue_dist.common.io.notes import Note, excerpt, excerpts, unasked
+from subdue_dist.common.options import refuse_unknown
 from subdue_dist.formats.alike import options_for, options_for_file, with_direction, with_reading
 from subdue_dist.formats.arrays import from_arrays, is_arrays
 from subdue_dist.formats.assemble import as_patterns, concatenate, pattern_graph
@@ -23,7 +24,6 @@ from subdue_dist.formats.catalog import FOLDER_FORMATS, FORMATS, LABELS
 from subdue_dist.formats.detect import file_format, folder_format, partition_files
 from subdue_dist.formats.groups import joined_groups
 from subdue_dist.formats.options import (
-    FilePath,
     GraphSource,
     HeldFrame,
     KeptPath,
@@ -95,8 +95,7 @@ def _is_smarts(source: GraphSource, options: ReadOptions) -> bool:
 
 
 def _with_keywords(options: ReadOptions, keywords: dict[str, Any]) -> ReadOptions:
-    if unknown := keywords.keys() - vars(_DEFAULTS).keys():
-        raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+    refuse_unknown(keywords, vars(_DEFAULTS))
     return replace(options, **keywords) if keywords else options
 
 
@@ -165,7 +164,7 @@ def _load_list(parts: list[GraphSource], options: ReadOptions, note: Note) -> li
 
 
 def _read_as(
-    format: str, opened: object, path: FilePath, options: ReadOptions, note: Note
+    format: str, opened: object, path: PathName, options: ReadOptions, note: Note
 ) -> Graph:
     own = options_for_file(options, format, path)
     try:
@@ -182,7 +181,7 @@ def _read_as(
     return replace(graph, reading=graph.reading._replace(format=graph.reading.format or format))
 
 
-def _read(path: FilePath, options: ReadOptions, note: Note) -> Graph:
+def _read(path: PathName, options: ReadOptions, note: Note) -> Graph:
     if options.format in FOLDER_FORMATS:
         return _read_as(options.format, Path(path), path, options, note)
     if options.format is None and path != "-" and os.path.isdir(path):  # noqa: PTH112
@@ -230,6 +229,6 @@ def _with_positive(graph: Graph, name: str) -> Graph:
     if graph.classes is None:
         raise UsageError("--positive names a class, and the input gives its examples none")
     if name not in graph.classes:
-        known = ", ".join(map(excerpt, sorted(set(graph.classes))[:20]))
+        known = excerpts(sorted(set(graph.classes)))
         raise UsageError(f"--positive: no example has the class {name!r}; the classes are {known}")
     return replace(graph, positive=np.array([found == name for found in graph.classes]))

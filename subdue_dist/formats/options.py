@@ -3,14 +3,13 @@
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 from typing import Any, Literal, TypeAlias
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.options import Options, option
 from subdue_dist.formats.catalog import FORMATS
 from subdue_dist.model.reading import Reading
 
-FilePath: TypeAlias = str | PathLike[str]
 GraphSource: TypeAlias = Any
 """A path, a Graph, a networkx graph, a DataFrame, an RDKit molecule, arrays, or a list of these."""
 Role: TypeAlias = Literal["pattern", "compared", "classified", "example"]
@@ -78,7 +77,7 @@ class ReadOptions(Options):
         "keep the ids of an edge list's sources apart from those of its targets",
         opposite=("--no-bipartite", "let an id name the same vertex in both columns"),
     )
-    vertices: FilePath | None = option(
+    vertices: PathName | None = option(
         None, "a table of id,label for the vertices of an edge list", "FILE"
     )
     vertex_label: str | None = option(

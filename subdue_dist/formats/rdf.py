@@ -1,6 +1,7 @@
 """Reads RDF from Turtle and N-Triples, which pyoxigraph parses."""
 
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -56,7 +57,7 @@ class _Triples:
         import pyoxigraph
 
         syntax = getattr(pyoxigraph.RdfFormat, format)
-        data = source.whole().removeprefix(b"\xef\xbb\xbf")
+        data = source.whole().removeprefix(BOM_UTF8)
         _refuse_deep_quotes(data, source)
         parser = pyoxigraph.parse(data, syntax, base_iri=_BASE)
         # Text is quicker to look up than a term is. A literal's is as N-Triples writes it, an

@@ -3,23 +3,18 @@
 from dataclasses import dataclass, field
 
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.io.files import check_apart, check_writable
+from subdue_dist.common.io.files import PathName, check_apart, check_writable
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.common.options import public
 from subdue_dist.formats.assemble import without_labels
 from subdue_dist.formats.catalog import FORMATS
 from subdue_dist.formats.flat import vertices_path
 from subdue_dist.formats.load import load_graph
-from subdue_dist.formats.options import (
-    ConvertOptions,
-    FilePath,
-    GraphSource,
-    ReadOptions,
-)
+from subdue_dist.formats.options import ConvertOptions, GraphSource, ReadOptions
 from subdue_dist.model.graph import Graph
 
 
-def save_graph(graph: Graph, path: FilePath, format: str | None = None) -> list[str]:
+def save_graph(graph: Graph, path: PathName, format: str | None = None) -> list[str]:
     """Write the graph. Return what the format could not hold, and what reading it back needs."""
     remarks: list[str] = []
     FORMATS.writer(_output_format(path, format))(graph, path, remarks.append)
@@ -29,7 +24,7 @@ def save_graph(graph: Graph, path: FilePath, format: str | None = None) -> list[
 @dataclass(frozen=True)
 class _Convert(ConvertOptions):
     source: GraphSource
-    destination: FilePath
+    destination: PathName
     note: Note = field(default=unasked, kw_only=True)
 
 
@@ -53,12 +48,8 @@ def convert(call: _Convert) -> list[str]:
     return save_graph(graph, destination, format)
 
 
-def _output_format(path: FilePath, format: str | None) -> str:
-    format = format or FORMATS.by_extension(path) or ("subdue" if path == "-" else None)
-    if format is None:
-        formats = ", ".join(FORMATS.writable)
-        raise UsageError(f"the name {path} implies no format; give --to with one of {formats}")
-    return FORMATS.named(format, writable=True).name
+def _output_format(path: PathName, format: str | None) -> str:
+    return FORMATS.for_output(path, format or ("subdue" if path == "-" else None))
 
 
 def _dropping(graph: Graph, labels: set[str], note: Note) -> Graph:

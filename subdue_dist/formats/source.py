@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.files import open_binary, read_at_most
+from subdue_dist.common.io.files import PathName, open_binary, read_at_most
 from subdue_dist.formats.frames import PARQUET, frame_text, parquet_text
-from subdue_dist.formats.options import FilePath, HeldFrame
+from subdue_dist.formats.options import HeldFrame
 
 MAX_LINE = 1 << 20
 """Characters in a line of a .g, gSpan or CSV file."""
@@ -38,7 +38,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    path: FilePath
+    path: PathName
     text: io.TextIOWrapper
     head: bytes
     """The first bytes, which `text` has yet to give."""
@@ -87,7 +87,7 @@ class Source:
 
 
 @contextmanager
-def open_source(path: FilePath) -> Iterator[Source]:
+def open_source(path: PathName) -> Iterator[Source]:
     if isinstance(path, HeldFrame):
         with as_source(path, frame_text(path.frame), is_table=True) as table:
             yield table
@@ -101,7 +101,7 @@ def open_source(path: FilePath) -> Iterator[Source]:
 
 
 @contextmanager
-def as_source(path: FilePath, file: Any, is_table: bool = False) -> Iterator[Source]:
+def as_source(path: PathName, file: Any, is_table: bool = False) -> Iterator[Source]:
     buffer = io.BufferedReader(file, _HEAD_SIZE)
     text = _decoding(buffer)
     try:
@@ -135,8 +135,3 @@ class Column:
         """The values, which the column then forgets."""
         values, self._bytes = np.frombuffer(self._bytes, self._dtype), bytearray()
         return values
-
-
-def plain(name: str) -> str:
-    """A column's or table's name without its letter case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))

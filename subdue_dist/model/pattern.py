@@ -135,3 +135,14 @@ def networkx_graph(
         exception = {} if directed == any_directed else {"directed": False}
         graph.add_edge(source, target, label=label, **exception)
     return graph
+
+
+def without_edge(pattern: Pattern, removed: int) -> Pattern:
+    """Without that edge, and without a vertex that has no other."""
+    edges = pattern.edges[:removed] + pattern.edges[removed + 1 :]
+    kept = sorted({end for edge in edges for end in edge[:2]})
+    number = {vertex: at for at, vertex in enumerate(kept)}
+    return Pattern(
+        tuple(pattern.vertices[vertex] for vertex in kept),
+        tuple(Edge(number[edge.source], number[edge.target], *edge[2:]) for edge in edges),
+    )

@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -13,13 +14,13 @@ def test_a_subfolder_that_cannot_be_listed_is_refused(tmp_path, monkeypatch):
     for name in ("a.g", "closed/b.g"):
         (tmp_path / name).write_text("v 1 a\n")
     assert len(file_by_file(Group("class", tmp_path), None)) == 2
-    scandir = os.scandir
+    iterdir = Path.iterdir
 
     def unless_closed(path):  # root can list any folder
         if os.fspath(path).endswith("closed"):
             raise PermissionError(errno.EACCES, "Permission denied", path)
-        return scandir(path)
+        return iterdir(path)
 
-    monkeypatch.setattr(os, "scandir", unless_closed)
-    with pytest.raises(InputError, match="closed: Permission denied"):
+    monkeypatch.setattr(Path, "iterdir", unless_closed)
+    with pytest.raises(InputError, match="closed: cannot list the folder: Permission denied"):
         file_by_file(Group("class", tmp_path), None)

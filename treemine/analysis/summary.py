@@ -16,7 +16,7 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.model.edge_types import EdgeColumns
 from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
 from treemine.model.forest import Forest
-from treemine.model.pattern import Occurrence, Pattern
+from treemine.model.pattern import Occurrence, Occurrences, Pattern
 
 _SAMPLED = 24
 
@@ -32,11 +32,7 @@ class TreePart(Part):
     @property
     def instances(self) -> list[Occurrence]:
         """In the input's own ids, or the caller's own objects."""
-        forest = self.forest
-        return [
-            Occurrence(forest.tree_id(forest.tree[nodes[0]]), tuple(map(forest.node_object, nodes)))
-            for nodes in self.vertices.tolist()
-        ]
+        return list(Occurrences(self.forest, self.vertices))
 
     def __str__(self) -> str:
         return str(self.pattern)

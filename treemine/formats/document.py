@@ -39,12 +39,12 @@ class Document:
         # Files joined by `cat` keep the marks that each began with.
         return text.replace("\n\ufeff", "\n")
 
-    def receipt(self, limit: int = MAX_REREAD_BYTES) -> "Receipt":
+    def reloader(self, limit: int = MAX_REREAD_BYTES) -> "Reloader":
         if len(self.data) > limit:
-            return Receipt(self.path, self.options)
+            return Reloader(self.path, self.options)
         if self.path == STANDARD_STREAM or not (stamp := _stamp(self.path)):
-            return Receipt(self.path, self.options, data=self.data)
-        return Receipt(self.path, self.options, (os.path.abspath(self.path), stamp))  # noqa: PTH100
+            return Reloader(self.path, self.options, data=self.data)
+        return Reloader(self.path, self.options, (os.path.abspath(self.path), stamp))  # noqa: PTH100
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.path, line)
@@ -55,7 +55,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Reloader:
     """Gets a document back when its text is to be shown, so that a forest need not hold it."""
 
     path: str

@@ -11,7 +11,7 @@ from typing import Any
 from subdue_dist.common.classes import Group
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.collector import collector_paused
-from subdue_dist.common.io.files import is_path, open_binary, read_at_most
+from subdue_dist.common.io.files import is_path, open_binary, path_text, read_at_most
 from subdue_dist.common.io.notes import Caution, Note, excerpt, unasked
 from treemine.formats import objects
 from treemine.formats.catalog import FORMATS
@@ -135,7 +135,7 @@ class _Loader:
             half = excerpt(fault.object[fault.start])
             raise InputError(f"a label holds {half}, which is half a character", file) from None
         self.parts.append(forest)
-        self.files.append(file and os.fsencode(file).decode(errors="backslashreplace"))
+        self.files.append(file and path_text(file))
 
     def _add_folder(self, folder: str) -> None:
         self.has_folder = True

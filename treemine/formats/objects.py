@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.notes import Note
 from treemine.formats.markup.elements import Details, note_unused, replay
 from treemine.formats.options import ReadOptions
-from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.forest import Forest, Name
 from treemine.model.origins import Listed
 
 _TUPLE_FORM = "a tree is (label, child, ...) or (label, [child, ...])"

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.csv_file import cell_text
 from subdue_dist.common.io.notes import excerpt
@@ -11,7 +12,7 @@ from treemine.formats.catalog import FORMATS
 from treemine.formats.document import Document
 from treemine.formats.load import load_forest
 from treemine.formats.text import cctree
-from treemine.model.forest import Forest, number_labels
+from treemine.model.forest import Forest
 from treemine.model.quoting import QUOTED
 
 _FORMS = "write it as A(B,C), as (A (B) (C)) or as A,B,^,C,^,^"

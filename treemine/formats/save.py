@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_lines
 from subdue_dist.common.io.files import PathName, check_apart, check_writable, output_file
 from subdue_dist.common.io.notes import Note, unasked
@@ -25,7 +24,7 @@ def convert(call: _Convert) -> None:
     """Read trees and write them in another format."""
     source, destination, to, note = call.source, call.destination, call.to, call.note
     label_table = call.label_table
-    _writable_format(destination, to)
+    FORMATS.for_output(destination, to)
     inputs = source if isinstance(source, list) else [source]
     check_apart(destination, inputs, folders=True)
     check_apart(label_table, [*inputs, destination], folders=True)
@@ -45,22 +44,12 @@ def save_forest(
     forest: Forest, path: PathName, format: str | None = None, note: Note = unasked
 ) -> None:
     """Write the labels and the shape exactly, or refuse. `note` hears of ids that are lost."""
-    pieces = FORMATS.writer(_writable_format(path, format))(forest, note)
+    pieces = FORMATS.writer(FORMATS.for_output(path, format))(forest, note)
     with output_file(path) as file:
         file.writelines(piece.encode() for piece in pieces)
     if forest.classes:
         note("the trees' classes are not written")
     note(f"wrote {path}: trees {forest.n_trees:,}, nodes {forest.n_nodes:,}")
-
-
-def _writable_format(path: PathName, name: str | None) -> str:
-    name = name.lower() if name else FORMATS.by_extension(path)
-    choices = ", ".join(FORMATS.writable)
-    if name is None:
-        raise UsageError(f"{path}: the name implies no format; give --to with one of {choices}")
-    if name not in FORMATS.writable:
-        raise UsageError(f"{path}: {name} cannot be written; choose from {choices}")
-    return name
 
 
 def _numbered(forest: Forest) -> Forest:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subdue_dist.common.arrays import distinct
+from subdue_dist.common.arrays import distinct, number_labels
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
@@ -181,12 +181,6 @@ class Forest(Drawn):
     def anonymous(self) -> "Forest":
         """The same trees without the input's ids and objects, to send to another process."""
         return self.named(Keyed() if self.origin.is_keyed else Origin())
-
-
-def number_labels(labels: Sequence[str]) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct labels, and each node's index into them."""
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
 
 
 def label_table(

@@ -50,7 +50,7 @@ def run_classification(
             examples = np.append(examples, np.flatnonzero(np.diff(graph.example_start) == 0))
         shares = ranks.gather(decide(classifier, part, examples, job.stop_reason))
     decisions = sorted(decision for share in shares for decision in share)
-    stopped = next(filter(None, ranks.gather(job.stopped)), None)
+    stopped = job.share_stop()
     if not graph:
         return None
     if actual := classifier.actual_classes(graph):

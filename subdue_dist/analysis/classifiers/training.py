@@ -21,7 +21,7 @@ from subdue_dist.analysis.classifiers.growing import (
 from subdue_dist.analysis.classifiers.options import LearnSettings
 from subdue_dist.analysis.classifiers.outcomes import Fold, Training
 from subdue_dist.common.arrays import distinct
-from subdue_dist.common.classes import MOST_CLASSES
+from subdue_dist.common.classes import MOST_CLASSES, Classes
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.files import is_path
 from subdue_dist.common.mpi.job import Job
@@ -119,8 +119,8 @@ def _weights(
 def _classes(graph: Graph, by_sign: bool) -> tuple[tuple[str, ...], NDArray[np.intp]]:
     if by_sign or graph.classes is None:
         return SIGNS, (~graph.positive).astype(np.intp)
-    number = {name: place for place, name in enumerate(sorted(set(graph.classes)))}
-    return tuple(number), np.array([number[name] for name in graph.classes], np.intp)
+    names, codes = Classes.of(graph.classes)
+    return names, codes.astype(np.intp)
 
 
 def _stratified(classes: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:

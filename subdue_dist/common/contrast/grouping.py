@@ -12,11 +12,9 @@ from numpy.typing import NDArray
 from subdue_dist.common.classes import MOST_CLASSES, Classes, Group
 from subdue_dist.common.contrast.class_table import classes_by_id, read_class_table
 from subdue_dist.common.contrast.options import ClassOptions
-from subdue_dist.common.errors import InputError, UsageError
-from subdue_dist.common.io.files import is_path
-from subdue_dist.common.io.notes import Caution, Note, excerpt
-
-_NAMED = 20
+from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.files import folder_entries, is_path
+from subdue_dist.common.io.notes import Caution, Note, excerpt, excerpts
 
 
 class Sample(NamedTuple):
@@ -47,7 +45,7 @@ def as_groups(source: Any, options: ClassOptions, note: Note) -> list[Group] | N
         raise UsageError("each path is a class, so none may be given twice")
     short = [path.name if path.is_dir() else path.name.split(".")[0] for path in whole]
     names = short if len(set(short) - {""}) == len(short) else list(map(os.fspath, paths))
-    note(f"each path is a class: {_some(names)}")
+    note(f"each path is a class: {excerpts(names)}")
     return list(map(Group, names, paths))
 
 
@@ -72,10 +70,10 @@ def choose_sample(
     if not 2 <= len(found) <= MOST_CLASSES:
         raise UsageError(
             f"contrast needs from 2 to {MOST_CLASSES} classes, and the examples have {len(found):,}"
-            + (f": {_some(found)}" if found else "")
+            + (f": {excerpts(found)}" if found else "")
         )
     if len({name.casefold() for name in found}) < len(found):
-        note(Caution(f"classes that differ only in letter case are kept apart: {_some(found)}"))
+        note(Caution(f"classes that differ only in letter case are kept apart: {excerpts(found)}"))
     positions = np.flatnonzero(codes >= 0)
     classes = Classes(found, codes[positions])
     means = np.bincount(classes.codes, sizes[positions]) / classes.sizes
@@ -84,7 +82,7 @@ def choose_sample(
 
 def class_code(names: Sequence[str], name: object, option: str) -> int:
     if str(name) not in names:
-        known = f"the classes are {_some(names)}"
+        known = f"the classes are {excerpts(names)}"
         raise UsageError(f"{option}: no example has the class {excerpt(name)}; {known}")
     return names.index(str(name))
 
@@ -137,16 +135,8 @@ def _from_ids(names: tuple[str, ...] | None, expression: str) -> list[str | None
 def _subfolders(folder: Any, note: Note) -> list[Path]:
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises if the name is too long)
         return []
-    try:
-        entries = sorted(Path(folder).iterdir())
-    except OSError as fault:
-        raise InputError(f"cannot list the folder: {fault.strerror}", folder) from None
-    entries = [entry for entry in entries if not entry.name.startswith((".", "__"))]
+    entries = [entry for entry in folder_entries(folder) if not entry.name.startswith((".", "__"))]
     folders = [entry for entry in entries if entry.is_dir()]
     if len(folders) > 1 and (files := [entry.name for entry in entries if not entry.is_dir()]):
-        note(Caution(f"{folder}: files outside its subfolders are not read: {_some(files)}"))
+        note(Caution(f"{folder}: files outside its subfolders are not read: {excerpts(files)}"))
     return folders
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(map(excerpt, names[:_NAMED])) + ", ..." * (len(names) > _NAMED)

@@ -105,5 +105,5 @@ def odds_ratio(inside: int, support: int, size: int, total: int) -> float:
     A table with an empty cell gets a half added to each (Haldane and Anscombe), to stay finite.
     """
     cells = [inside, size - inside, support - inside, total - size - support + inside]
-    holders, others, outside_holders, outside_others = (n + 0.5 * (0 in cells) for n in cells)
-    return holders * outside_others / (others * outside_holders)
+    holding, others, outside_holding, outside_others = (n + 0.5 * (0 in cells) for n in cells)
+    return holding * outside_others / (others * outside_holding)

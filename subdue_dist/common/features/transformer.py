@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.extras import require
-from subdue_dist.common.options import Options, described, options_from
+from subdue_dist.common.options import Options, described, options_from, refuse_unknown
 
 require("sklearn", "sklearn", "the transformers need scikit-learn")
 
@@ -31,8 +31,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator, ABC):
         parameters = inspect.signature(cls.options).parameters
 
         def initialise(self: Any, **given: Any) -> None:
-            if unknown := given.keys() - parameters.keys():
-                raise UsageError(f"unknown option: {', '.join(sorted(unknown))}")
+            refuse_unknown(given, parameters)
             vars(self).update({name: each.default for name, each in parameters.items()} | given)
 
         # scikit-learn learns an estimator's parameters from this signature.

@@ -51,6 +51,11 @@ def csv_rows(lines: Iterable[str], strict: bool = False) -> "Reader":
     )
 
 
+def plain(name: str) -> str:
+    """A column's or table's name without its letter case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def csv_lines(header: Sequence[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[str]:
     for row in chain([header], rows):
         yield csv_line(map(row.get, header) if isinstance(row, Mapping) else row, delimiter)

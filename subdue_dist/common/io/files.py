@@ -27,6 +27,19 @@ def is_path(source: object) -> TypeGuard[PathName]:
     return isinstance(source, str | os.PathLike)
 
 
+def path_text(path: PathName) -> str:
+    """With any bytes that are not UTF-8 spelled out, so that every output can hold it."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def folder_entries(folder: PathName) -> list[Path]:
+    """In order of name."""
+    try:
+        return sorted(Path(folder).iterdir())
+    except OSError as error:
+        raise InputError(f"cannot list the folder: {error.strerror}", folder) from None
+
+
 def read_bytes(path: PathName) -> bytes:
     """The contents of a file or of standard input, decompressed if gzipped."""
     with open_binary(path) as file:

@@ -1,7 +1,8 @@
 """How readers and writers tell the user what they chose, and what they left out."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import TypeAlias
 
 Note: TypeAlias = Callable[[str], None]
@@ -27,3 +28,9 @@ def excerpt(text: object) -> str:
     """The user's text, short and harmless enough for a message."""
     text = str(text)
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def excerpts(texts: Iterable[object], most: int = 20) -> str:
+    """The first few of the user's names, as a list in a message."""
+    shown = [*map(excerpt, islice(texts, most + 1))]
+    return ", ".join(shown[:most] + ["..."] * (len(shown) > most))

@@ -52,7 +52,16 @@ class Registry(Mapping[str, Format]):
         for format in map(self.__getitem__, known):
             if name.lower() in (format.name, *format.other_names):
                 return format
+        if name.lower() in self:
+            raise UsageError(f"{name} cannot be written; choose from {', '.join(known)}")
         raise UsageError(f"the format must be one of {', '.join(known)}, not {name!r}")
+
+    def for_output(self, path: PathName, name: str | None) -> str:
+        """The format to write: the one that was named, or else the one that the path implies."""
+        if not (name := name or self.by_extension(path)):
+            known = ", ".join(self.writable)
+            raise UsageError(f"the name {path} implies no format; give --to with one of {known}")
+        return self.named(name, writable=True).name
 
     def writer(self, name: str) -> Callable[..., Any]:
         writer = self.named(name, writable=True).writer

@@ -14,13 +14,11 @@ import numpy as np
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import PathName, is_path, read_bytes
 from subdue_dist.common.jit.lists import starts
-from subdue_dist.common.results.result import FORMAT, Result
+from subdue_dist.common.results.result import FORMAT, Fields, Result
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble, id_array
 from subdue_dist.model.embeddings import Variable, Variant, upright
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
-
-Fields = Mapping[str, Any]
 
 
 def expand(result: Result | Fields | PathName) -> Graph:

@@ -29,7 +29,7 @@ from subdue_dist.discovery.search.occurrence_cache import (
     SupportSet,
 )
 from subdue_dist.discovery.search.state import Candidate, State
-from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Pattern, without_edge
 from subdue_dist.model.settings import Settings
 
 _QUEUED_FOR_A_SLOT = 4
@@ -242,12 +242,6 @@ def _in_turn(
 def _less_one_edge(pattern: Pattern) -> Iterator[Pattern]:
     """The connected patterns, with an edge or more, that lack one edge of this."""
     for index in range(len(pattern.edges)):
-        edges = pattern.edges[:index] + pattern.edges[index + 1 :]
-        used = sorted({end for edge in edges for end in edge[:2]})
-        number = {vertex: place for place, vertex in enumerate(used)}
-        smaller = Pattern(
-            tuple(pattern.vertices[vertex] for vertex in used),
-            tuple(Edge(number[edge.source], number[edge.target], *edge[2:]) for edge in edges),
-        )
-        if edges and smaller.is_connected():
+        smaller = without_edge(pattern, index)
+        if smaller.edges and smaller.is_connected():
             yield smaller

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.notes import Caution, Note, excerpt
+from subdue_dist.common.io.files import PathName
+from subdue_dist.common.io.notes import Caution, Note, excerpts
 from subdue_dist.formats.assemble import Labels
 from subdue_dist.formats.flat import MARKS
-from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.values import is_absent, label_text
 
 Attributes = Mapping[Any, Any]
@@ -65,7 +66,7 @@ class Labeller:
     """
 
     def __init__(
-        self, kind: str, things: Sequence[Attributes], path: FilePath | None, every_attribute: bool
+        self, kind: str, things: Sequence[Attributes], path: PathName | None, every_attribute: bool
     ) -> None:
         self._kind, self._things, self._path = kind, things, path
         self._every_attribute = every_attribute
@@ -106,7 +107,7 @@ class Labeller:
         return names
 
     def _lack(self, name: str) -> str:
-        known = ", ".join(map(excerpt, list(self._keys)[:20])) or "none"
+        known = excerpts(self._keys) or "none"
         return f"no {self._kind} has the attribute {name!r}; those present are: {known}"
 
     def _default(self, candidates: list[str], options: ReadOptions) -> list[str]:
@@ -194,8 +195,8 @@ class Labeller:
 
     def _describe(self, names: list[str], unused: tuple[str, ...], note: Note) -> None:
         if self._keys and list(self._keys) != ["label"]:
-            line = f"{self._kind} label: {', '.join(map(excerpt, names[:20])) or 'none'}"
-            left = ", ".join(map(excerpt, unused[:20]))
+            line = f"{self._kind} label: {excerpts(names) or 'none'}"
+            left = excerpts(unused)
             note(line + (f"; not used: {left} (see --{self._kind}-label)" if left else ""))
 
 

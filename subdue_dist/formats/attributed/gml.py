@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import networkx as nx
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.attributed.choosing import are_many, descriptive_attributes
 from subdue_dist.formats.attributed.labelling import Attributed
 from subdue_dist.formats.attributed.networkx_graphs import build, collect
 from subdue_dist.formats.flat import flatten_for_file
-from subdue_dist.formats.options import FilePath, ReadAlike, ReadOptions
+from subdue_dist.formats.options import ReadAlike, ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
@@ -84,7 +85,7 @@ def _labels_are_names(collected: Attributed, options: ReadOptions) -> bool:
     return collected.ids == list(range(count)) and (are_numbers or are_many(count, options))
 
 
-def write_gml(graph: Graph, path: FilePath, note: Note) -> None:
+def write_gml(graph: Graph, path: PathName, note: Note) -> None:
     """A node's `label` is its id, as networkx expects, and `type` is its label."""
     flat = flatten_for_file(graph, note)
     flat.columns["type"] = flat.columns.pop("label")

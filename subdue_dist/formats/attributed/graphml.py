@@ -11,12 +11,12 @@ from typing import Any
 from lxml import etree
 
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.io.files import output_file
+from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.attributed.choosing import Attributes
 from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
 from subdue_dist.formats.flat import flatten_for_file, graph_attributes
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.model.graph import Graph
 
@@ -139,7 +139,7 @@ class _Reader:
             raise self._source.error(cause, element.sourceline) from None
 
 
-def write_graphml(graph: Graph, path: FilePath, note: Note) -> None:
+def write_graphml(graph: Graph, path: PathName, note: Note) -> None:
     flat = flatten_for_file(graph, note)
     default = bool(graph.directed.any())
     keys = {name: ("node", name) for name in flat.columns} | {"edge_label": ("edge", "label")}

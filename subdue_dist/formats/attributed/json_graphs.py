@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.attributed.choosing import Attributes
 from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
 from subdue_dist.formats.attributed.results import is_pattern, is_result, read_results
 from subdue_dist.formats.flat import EXAMPLE, MARKS, flatten_for_file, graph_attributes
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
@@ -129,7 +130,7 @@ def _add_subdue_items(items: list[dict[str, Any]], collected: Attributed, source
     collected.add_edges(EdgeColumns(sources, targets, edge_attributes), directed=True)
 
 
-def write_subdue_json(graph: Graph, path: FilePath, note: Note) -> None:
+def write_subdue_json(graph: Graph, path: PathName, note: Note) -> None:
     flat = flatten_for_file(graph, note)
     vertices = (
         {"vertex": {"id": str(name), "attributes": {"label": fields.pop("label")}, **fields}}
@@ -150,7 +151,7 @@ def write_subdue_json(graph: Graph, path: FilePath, note: Note) -> None:
     write_lines(chain(_list(chain(vertices, edges)), "\n"), path)
 
 
-def write_node_link(graph: Graph, path: FilePath, note: Note) -> None:
+def write_node_link(graph: Graph, path: PathName, note: Note) -> None:
     flat = flatten_for_file(graph, note)
     default = bool(graph.directed.any())
     nodes = ({"id": name, **fields} for name, fields in flat.vertices())

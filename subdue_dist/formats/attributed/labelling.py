@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
@@ -19,7 +20,7 @@ from subdue_dist.formats.assemble import (
 )
 from subdue_dist.formats.attributed.choosing import Attributes, Labeller
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.values import label_text
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
@@ -42,7 +43,7 @@ def _no_line(row: int) -> None:
 class Attributed:
     """Examples are collected one after another; `path` is None for the caller's own objects."""
 
-    path: FilePath | None = None
+    path: PathName | None = None
     ids: list[Any] = field(default_factory=list)
     vertices: list[Attributes] = field(default_factory=list)
     sources: list[int] = field(default_factory=list)

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import networkx as nx
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.attributed.labelling import Attributed, EdgeColumns
 from subdue_dist.formats.flat import Flat, flatten, graph_attributes
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern, networkx_graph
 
@@ -17,7 +18,7 @@ def from_networkx(graphs: Iterable[nx.Graph], options: ReadOptions, note: Note) 
     return collect(graphs, None).graph(options, note)
 
 
-def collect(graphs: Iterable[nx.Graph], path: FilePath | None) -> Attributed:
+def collect(graphs: Iterable[nx.Graph], path: PathName | None) -> Attributed:
     collected = Attributed(path)
     for graph in graphs:
         collected.start_example(graph.graph)

@@ -9,9 +9,10 @@ from typing import Any
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.csv_file import numbered_rows
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.formats.assemble import patterns_graph
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
@@ -47,7 +48,7 @@ def lists_patterns(text: str) -> bool:
     return is_pattern(first) or ("nodes" in first and "format" not in first)
 
 
-def read_results(documents: Iterable[Any], path: FilePath) -> Graph:
+def read_results(documents: Iterable[Any], path: PathName) -> Graph:
     """Each pattern becomes an example."""
     try:
         patterns = [Pattern.from_fields(each) for one in documents for each in _listed(one)]

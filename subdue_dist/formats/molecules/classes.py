@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.notes import Caution, Note, excerpt
+from subdue_dist.common.io.csv_file import plain
+from subdue_dist.common.io.files import PathName
+from subdue_dist.common.io.notes import Caution, Note, excerpt, excerpts
 from subdue_dist.formats.assemble import select_examples
-from subdue_dist.formats.options import FilePath, ReadOptions
-from subdue_dist.formats.source import plain
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.reading import Reading
 
@@ -20,7 +21,7 @@ Properties = Mapping[str, Sequence[str]]
 
 
 def with_classes(
-    graph: Graph, properties: Properties, path: FilePath, options: ReadOptions, note: Note
+    graph: Graph, properties: Properties, path: PathName, options: ReadOptions, note: Note
 ) -> Graph:
     name = _class_column(properties, path, options, note)
     graph = replace(graph, reading=Reading(tables={"class": name}))
@@ -38,13 +39,13 @@ def with_classes(
 
 
 def _class_column(
-    properties: Properties, path: FilePath, options: ReadOptions, note: Note
+    properties: Properties, path: PathName, options: ReadOptions, note: Note
 ) -> str | None:
     """One with gaps is taken only if the user names it, as that leaves molecules out."""
     by_plain = {plain(name): name for name in properties}
     if asked := options.class_column:
         if asked not in properties and plain(asked) not in by_plain:
-            known = ", ".join(map(excerpt, list(properties)[:20])) or "none"
+            known = excerpts(properties) or "none"
             raise InputError(f"{asked!r} is not among the columns for a class: {known}", path)
         return asked if asked in properties else by_plain[plain(asked)]
     if asked == "":
@@ -63,6 +64,6 @@ def _class_column(
     if len(candidates) == 1 and all(properties[candidates[0]]):
         return candidates[0]
     if properties:
-        unused = ", ".join(map(excerpt, (candidates or list(properties))[:20]))
+        unused = excerpts(candidates or properties)
         note(f"{path}: no classes; --class-column can take them from {unused}")
     return None

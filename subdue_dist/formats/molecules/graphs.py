@@ -9,9 +9,9 @@ import numpy as np
 
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.extras import require
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Caution, Note, excerpt
 from subdue_dist.formats.assemble import Edges, Examples, Labels, Vertices, assemble
-from subdue_dist.formats.options import FilePath
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.molecules import BONDS, OTHER_BOND, Atom
 
@@ -62,7 +62,7 @@ def name_of(molecule: Any) -> str:
 
 
 def molecule_graph(
-    records: Iterable[Record], path: FilePath | None, note: Note
+    records: Iterable[Record], path: PathName | None, note: Note
 ) -> tuple[Graph, list[int]]:
     """The graph, and the position among the records of each of its examples."""
     atoms: dict[tuple[int, bool, int], int] = {}
@@ -105,7 +105,7 @@ def _bond_labels() -> list[str]:
     return [name if name in BONDS else OTHER_BOND for name in names]
 
 
-def _report(rejected: list[str], count: int, path: FilePath | None, note: Note) -> None:
+def _report(rejected: list[str], count: int, path: PathName | None, note: Note) -> None:
     if not count:
         first = f"; see {rejected[0]}" if rejected else ""
         raise InputError(f"no molecule could be read{first}", path)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.csv_file import plain
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.detect import plain_name
 from subdue_dist.formats.molecules.classes import with_classes
@@ -16,7 +17,7 @@ from subdue_dist.formats.molecules.graphs import (
     rejection,
 )
 from subdue_dist.formats.options import ReadOptions
-from subdue_dist.formats.source import Source, plain
+from subdue_dist.formats.source import Source
 from subdue_dist.formats.tables.column_names import named_ends
 from subdue_dist.formats.tables.columns import Columns, names_in
 from subdue_dist.formats.tables.header import header_with, named_header

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from subdue_dist.common.io.csv_file import plain
 from subdue_dist.common.io.notes import Caution, Note, excerpt
 from subdue_dist.formats.assemble import Labels
-from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.bins import NUMBER, Ranges, binned, equal_ranges, obstacle
 from subdue_dist.formats.tables.columns import Columns, Layout
 from subdue_dist.formats.tables.sheet import is_no_id

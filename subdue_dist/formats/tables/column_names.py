@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from subdue_dist.formats.source import plain
+from subdue_dist.common.io.csv_file import plain
 
 SURE_END_NAMES = (
     *(("source", "target"), ("source", "destination"), ("from", "to")),

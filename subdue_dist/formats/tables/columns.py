@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.notes import Note, excerpt
+from subdue_dist.common.io.csv_file import plain
+from subdue_dist.common.io.notes import Note, excerpt, excerpts
 from subdue_dist.formats.flat import MARKS
-from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.header import is_number
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
@@ -79,7 +79,7 @@ class Columns:
             return names.index(plain(name))
         if name in (numbers := [str(number + 1) for number in range(len(self.names))]):
             return numbers.index(name)
-        known = ", ".join(map(excerpt, self.top.cells[:20]))
+        known = excerpts(self.top.cells)
         raise self.error(f"there is no column {name!r} among {known}")
 
     def like(self, earlier: dict[str, Any] | None, part: str) -> list[int] | None:
@@ -98,7 +98,7 @@ class Columns:
         named = [i for wanted in usual for name, i in left if name == wanted]
         others = [i for name, i in left if name not in _NEVER_LABELS]
         if not named and len(others) > 1:
-            candidates = ", ".join(excerpt(self.names[i]) for i in others[:20])
+            candidates = excerpts(self.names[i] for i in others)
             cause = f"any of the columns {candidates} could be the label; choose with {option}"
             raise self.error(f"{cause} NAME, or none with {option} ''")
         return (named or others)[:1]

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from subdue_dist.common.errors import InputError
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.tables.bins import equal_ranges
 from subdue_dist.formats.tables.keys import infer_keys
 from subdue_dist.formats.tables.relational import ForeignKey, Relation, tables_as_graph
@@ -20,7 +21,7 @@ def earlier_choices(options: ReadOptions) -> dict[str, Any]:
 
 
 def choose_mapping(
-    tables: Sequence[Relation], path: FilePath, options: ReadOptions, note: Note
+    tables: Sequence[Relation], path: PathName, options: ReadOptions, note: Note
 ) -> None:
     """Settle each table's keys and ranges, and whether its rows are edges."""
     earlier = earlier_choices(options)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.assemble import (
     UNLABELLED_EDGE,
@@ -21,7 +22,7 @@ from subdue_dist.formats.assemble import (
 from subdue_dist.formats.flat import EXAMPLE, MARKS, unflatten, vertices_path
 from subdue_dist.formats.mirrored import without_mirror_images
 from subdue_dist.formats.names import FIRST_TEXT_KEY, Keys, Names, VertexIndex
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Column, Source, open_source
 from subdue_dist.formats.tables.amounts import label_parts
 from subdue_dist.formats.tables.columns import Layout
@@ -41,7 +42,7 @@ _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 class Entries(NamedTuple):
     """The rows of a table of edges or of vertices."""
 
-    path: FilePath
+    path: PathName
     lines: NDArray[np.int32]
     keys: list[Keys]
     labels: Labels
@@ -91,7 +92,7 @@ def read(source: Source, options: ReadOptions, note: Note) -> Graph:
     return replace(graph, reading=Reading(tables=choices))
 
 
-def vertices_file(source: Source, options: ReadOptions, note: Note) -> FilePath | None:
+def vertices_file(source: Source, options: ReadOptions, note: Note) -> PathName | None:
     if options.vertices is not None:
         return options.vertices
     beside = vertices_path(source.path)

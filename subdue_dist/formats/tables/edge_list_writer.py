@@ -8,25 +8,24 @@ import numpy as np
 
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.csv_file import csv_cell, csv_line
-from subdue_dist.common.io.files import read_bytes
+from subdue_dist.common.io.files import PathName, read_bytes
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.rows import rows
 from subdue_dist.formats.assemble import UNLABELLED_VERTEX
 from subdue_dist.formats.flat import Flat, flatten_for_file, vertices_path
-from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.subdue_writer import write_lines
 from subdue_dist.model.graph import Graph
 
 
-def write_csv(graph: Graph, path: FilePath, note: Note) -> None:
+def write_csv(graph: Graph, path: PathName, note: Note) -> None:
     _write(graph, path, ",", note)
 
 
-def write_tsv(graph: Graph, path: FilePath, note: Note) -> None:
+def write_tsv(graph: Graph, path: PathName, note: Note) -> None:
     _write(graph, path, "\t", note)
 
 
-def _write(graph: Graph, path: FilePath, delimiter: str, note: Note) -> None:
+def _write(graph: Graph, path: PathName, delimiter: str, note: Note) -> None:
     flat = flatten_for_file(graph, note)
     if "" in flat.names:
         raise UsageError("an edge list cannot hold a vertex whose id is empty")

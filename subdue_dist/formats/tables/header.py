@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from subdue_dist.common.io.csv_file import plain
 from subdue_dist.common.io.notes import excerpt
-from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.sheet import Row, Sheet
 
 is_number = re.compile(r"-?\d[\d.,]*([eE][+-]?\d+)?").fullmatch

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from subdue_dist.common.errors import InputError, UsageError
+from subdue_dist.common.io.csv_file import plain
 from subdue_dist.common.io.notes import Caution, Note
-from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.relational import ForeignKey, Relation, whole
 
 _MOST_WORDS = 8
@@ -150,16 +150,16 @@ def _by_values(table: Relation, column: str, targets: Sequence[Relation]) -> Rel
         return table
     values = filter(None, table.columns[column].names)
     is_numbered = all(whole(name).lstrip("-").isdigit() for name in values)
-    holders = [target for target in targets if _holds(target, table, column, not is_numbered)]
+    candidates = [target for target in targets if _holds(target, table, column, not is_numbered)]
     is_agent = _LOOKS_LIKE_AGENT.search(column)
-    if len(holders) > 1 or (holders and is_numbered and not (is_agent and len(targets) == 1)):
+    if len(candidates) > 1 or (candidates and is_numbered and not (is_agent and len(targets) == 1)):
         option = f"--foreign-key {table.name}.{column}="
         raise InputError(
             f"table {table.name}: {column} could refer to "
-            f"{', '.join(holder.name for holder in holders)} or no table here; "
-            f"say which with {option}{holders[0].name}, or leave it out with {option}"
+            f"{', '.join(candidate.name for candidate in candidates)} or no table here; "
+            f"say which with {option}{candidates[0].name}, or leave it out with {option}"
         )
-    return holders[0] if holders else None
+    return candidates[0] if candidates else None
 
 
 def _is_id(table: Relation, column: str) -> bool:

@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.csv_file import plain
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.formats.flat import MARKS
 from subdue_dist.formats.options import ReadAlike, ReadOptions
-from subdue_dist.formats.source import plain
 from subdue_dist.formats.tables.amounts import DEFAULT_BINS, amount_columns, only_flag
 from subdue_dist.formats.tables.column_names import (
     SURE_END_NAMES,

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.files import open_binary
-from subdue_dist.formats.options import FilePath
+from subdue_dist.common.io.files import PathName, open_binary
 from subdue_dist.formats.source import MAX_LINE, Source, as_source, open_source
 
 
-def divisible_size(path: FilePath) -> int:
+def divisible_size(path: PathName) -> int:
     """The bytes in a file of plain text; -1 for a pipe, or for one that is compressed or absent."""
     with suppress(OSError, InputError):
         if Path(path).is_file():

@@ -5,12 +5,13 @@ from collections.abc import Collection
 
 import numpy as np
 
+from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.quotes import unquoted
 from subdue_dist.common.io.tokens import Offsets
 from subdue_dist.formats.assemble import UNLABELLED_EDGE, Examples, assemble
 from subdue_dist.formats.mirrored import without_mirror_images
-from subdue_dist.formats.options import FilePath, ReadOptions
+from subdue_dist.formats.options import ReadOptions
 from subdue_dist.formats.source import Source
 from subdue_dist.formats.text.record_graph import Dialect, Header, example_names, read_records
 from subdue_dist.model.graph import Graph
@@ -39,7 +40,7 @@ def dialect(options: ReadOptions) -> Dialect:
     )
 
 
-def note_unlabelled(edge_labels: Collection[str], path: FilePath, note: Note) -> None:
+def note_unlabelled(edge_labels: Collection[str], path: PathName, note: Note) -> None:
     if UNLABELLED_EDGE in edge_labels and len(edge_labels) > 1:
         note(f"{path}: edges without a label, among others with one, get {UNLABELLED_EDGE!r}")
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.errors import UsageError
-from subdue_dist.common.io.files import output_file
+from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.io.notes import Note, excerpt, unasked
 from subdue_dist.common.io.rows import rows
 from subdue_dist.formats.assemble import (
@@ -20,7 +20,6 @@ from subdue_dist.formats.assemble import (
     pattern_graph,
 )
 from subdue_dist.formats.mirrored import without_mirror_images
-from subdue_dist.formats.options import FilePath
 from subdue_dist.formats.text.spelling import spell_label, spell_text
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
@@ -40,7 +39,7 @@ class _Style(NamedTuple):
     """For an undirected and a directed edge."""
 
 
-def write_graph(graph: Graph, path: FilePath, note: Note = unasked) -> None:
+def write_graph(graph: Graph, path: PathName, note: Note = unasked) -> None:
     """Write a .g file. Vertices are numbered from 1 in each example, as C SUBDUE requires."""
     headers = ["XP\n" if positive else "XN\n" for positive in graph.positive.tolist()]
     if graph.classes:
@@ -55,14 +54,14 @@ def write_graph(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     write_lines(_lines(graph, style), path)
 
 
-def write_patterns(patterns: Iterable[Pattern], path: FilePath) -> None:
+def write_patterns(patterns: Iterable[Pattern], path: PathName) -> None:
     """Write substructures as C SUBDUE's -out does."""
     graphs = [pattern_graph(pattern) for pattern in patterns]
     style = _Style(["S\n"] * len(graphs), spell_label, 1, "ud")
     write_lines(_lines(concatenate(graphs), style) if graphs else (), path)
 
 
-def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
+def write_gspan(graph: Graph, path: PathName, note: Note = unasked) -> None:
     classes = graph.classes
     if not graph.positive.all():
         note("a gSpan file has no negative examples; read it with --positive CLASS")
@@ -87,7 +86,7 @@ def write_gspan(graph: Graph, path: FilePath, note: Note = unasked) -> None:
     write_lines(_lines(graph, style), path)
 
 
-def write_lines(lines: Iterable[str], path: FilePath) -> None:
+def write_lines(lines: Iterable[str], path: PathName) -> None:
     remaining = iter(lines)
     with output_file(path) as file:
         while batch := list(islice(remaining, _LINES_AT_ONCE)):

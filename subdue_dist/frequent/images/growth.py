@@ -18,7 +18,7 @@ from subdue_dist.isomorphism.images.domains import LabelIndex, edges_of_types
 from subdue_dist.isomorphism.images.support import ImageSearch
 from subdue_dist.model.adjacency import TYPE_SHIFT, Adjacency, breadth_first
 from subdue_dist.model.part import Catalogue, Part, Piece
-from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Edge, Pattern, without_edge
 from subdue_dist.model.symmetry import Symmetry
 
 
@@ -84,7 +84,7 @@ def _is_child(parent: Pattern, pattern: Pattern, catalogue: Catalogue) -> bool:
     edges, last = pattern.edges, len(pattern.edges) - 1
     degree = Counter(end for edge in edges for end in edge[:2])
     tied = [at for at, edge in enumerate(edges) if 1 in (degree[edge.source], degree[edge.target])]
-    tied = tied or [at for at in range(last + 1) if _without(pattern, at).is_connected()]
+    tied = tied or [at for at in range(last + 1) if without_edge(pattern, at).is_connected()]
     if last not in tied:
         return False
     # The commonest edge goes, as that leaves the parent with the fewest candidates.
@@ -98,24 +98,13 @@ def _is_child(parent: Pattern, pattern: Pattern, catalogue: Catalogue) -> bool:
     ends = {at: sorted(orbits[end] for end in edges[at][:2]) for at in tied}
     if max(ends.values()) > ends[last]:
         return False
-    return not any(_without(pattern, at) < parent for at in tied[:-1] if ends[at] == ends[last])
+    return not any(without_edge(pattern, at) < parent for at in tied[:-1] if ends[at] == ends[last])
 
 
 def _commonness(pattern: Pattern, edge: Edge, catalogue: Catalogue) -> tuple[int, int]:
     half_types = catalogue.half_edge_types_of(pattern.vertices, edge)
     assert half_types is not None
     return min(catalogue.vertices_per_type[each] for each in half_types), min(half_types)
-
-
-def _without(pattern: Pattern, removed: int) -> Pattern:
-    """Without that edge, and without a vertex that has no other."""
-    edges = pattern.edges[:removed] + pattern.edges[removed + 1 :]
-    kept = sorted({end for edge in edges for end in edge[:2]})
-    number = {vertex: at for at, vertex in enumerate(kept)}
-    return Pattern(
-        tuple(pattern.vertices[vertex] for vertex in kept),
-        tuple(Edge(number[edge.source], number[edge.target], *edge[2:]) for edge in edges),
-    )
 
 
 def _extended(

@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 import treemine
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.io.csv_file import csv_line, csv_lines
 from subdue_dist.common.io.registry import Registry
 from tests.trees.formats.support import shown
 from treemine.formats import parse_pattern
 from treemine.formats.catalog import FORMATS, tree_format
-from treemine.model.forest import Forest, number_labels
+from treemine.model.forest import Forest
 
 
 def test_a_new_format_is_one_module_and_one_registration(read, monkeypatch):

@@ -10,10 +10,11 @@ from functools import cached_property
 from importlib.util import decode_source
 from typing import Any
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.io.excerpts import Excerpt
 from treemine.formats.code.lines import code_excerpt, line_starts
-from treemine.formats.document import Document, Receipt
-from treemine.model.forest import Forest, Name, Origin, number_labels
+from treemine.formats.document import Document, Reloader
+from treemine.model.forest import Forest, Name, Origin
 
 # Whether a name is loaded or stored follows from its place, and `kind` only marks a u"" string.
 _UNUSED_FIELDS = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
@@ -29,7 +30,7 @@ class _Positions(Origin):
 
     lines: "array[int]"
     columns: "array[int]"
-    receipt: Receipt
+    reloader: Reloader
 
     def node_id(self, forest: Forest, node: int) -> Name:
         while not self.lines[node] and forest.parent[node] >= 0:
@@ -40,12 +41,12 @@ class _Positions(Origin):
         if self._source is None:
             return None
         data, spans = self._source
-        return code_excerpt(forest, nodes, spans.__getitem__, data, self.receipt.path, rb"#.*")
+        return code_excerpt(forest, nodes, spans.__getitem__, data, self.reloader.path, rb"#.*")
 
     @cached_property
     def _source(self) -> tuple[bytes, list[tuple[int, int]]] | None:
         """The code in UTF-8, whose bytes `ast` counts, and the span of each node."""
-        if (document := self.receipt.document()) is None:
+        if (document := self.reloader.document()) is None:
             return None
         data = decode_source(document.data).encode().removeprefix(BOM_UTF8)
         return data, _spans(list(_preorder(document)), line_starts(data).tolist())
@@ -53,7 +54,7 @@ class _Positions(Origin):
 
 def read(document: Document) -> Forest:
     labels, depths = [], []
-    positions = _Positions(array("i"), array("i"), document.receipt(_MAX_REPARSED_BYTES))
+    positions = _Positions(array("i"), array("i"), document.reloader(_MAX_REPARSED_BYTES))
     for node, depth in _preorder(document):
         depths.append(depth)
         positions.lines.append(getattr(node, "lineno", 0))

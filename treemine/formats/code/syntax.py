@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.extras import require
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Caution
 from treemine.formats.code.languages import LANGUAGES
 from treemine.formats.code.lines import code_excerpt, line_starts, with_line_feeds
-from treemine.formats.document import Document, Receipt
-from treemine.model.forest import Forest, Name, Origin, number_labels
+from treemine.formats.document import Document, Reloader
+from treemine.model.forest import Forest, Name, Origin
 
 MAX_BYTES = 32 << 20
 """Of one file. The parser's tree takes some 100 times the size of the code."""
@@ -47,7 +48,7 @@ class _Spans(Origin):
     starts: "array[int]"
     ends: "array[int]"
     lines: NDArray[np.intp]
-    receipt: Receipt
+    reloader: Reloader
 
     def node_id(self, forest: Forest, node: int) -> Name:
         line = int(self.lines.searchsorted(self.starts[node], "right"))
@@ -56,14 +57,14 @@ class _Spans(Origin):
     def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
         if self._code is None:
             return None
-        return code_excerpt(forest, nodes, self._span, self._code, self.receipt.path, _COMMENT)
+        return code_excerpt(forest, nodes, self._span, self._code, self.reloader.path, _COMMENT)
 
     def _span(self, node: int) -> tuple[int, int]:
         return self.starts[node], self.ends[node]
 
     @cached_property
     def _code(self) -> bytes | None:
-        return _code(document) if (document := self.receipt.document()) else None
+        return _code(document) if (document := self.reloader.document()) else None
 
 
 def read(language: str, document: Document) -> Forest:
@@ -80,7 +81,7 @@ def read(language: str, document: Document) -> Forest:
         document.note(Caution(f"{cause}; `treemine find {_ERROR}` shows where"))
     if not document.options.text:
         document.note("names and constants are not used; --text makes leaves of them")
-    spans = _Spans(array("i"), array("i"), line_starts(code), document.receipt())
+    spans = _Spans(array("i"), array("i"), line_starts(code), document.reloader())
     labels, depths = _walk(tree, spans, code if document.options.text else None)
     return Forest.from_depths(*number_labels(labels), depths).named(spans)
 

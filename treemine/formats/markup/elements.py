@@ -15,7 +15,7 @@ from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Note
 from subdue_dist.common.io.quotes import quoted
-from treemine.formats.document import Document, Receipt
+from treemine.formats.document import Document, Reloader
 from treemine.formats.options import ReadOptions
 from treemine.model.excerpts import Piece, outline
 from treemine.model.forest import Forest, Name, Origin, label_table
@@ -47,7 +47,9 @@ class Elements:
     def close(self) -> None:
         """lxml calls this at the end of the document, after an error too."""
 
-    def forest(self, owners: Sequence[Any] | None = None, again: "Again | None" = None) -> Forest:
+    def forest(
+        self, owners: Sequence[Any] | None = None, reparser: "Reparser | None" = None
+    ) -> Forest:
         """`owners` has an object for each step."""
         steps = np.array(self.steps, np.int32)
         depth = np.cumsum(1 - 2 * (steps == BACK).astype(np.int32), dtype=np.int32) - 1
@@ -56,7 +58,7 @@ class Elements:
         nodes = np.flatnonzero(is_node)
         forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
         objects = None if owners is None else list(compress(owners, is_node.tolist()))
-        return forest.named(Paths(forest, is_text[nodes], objects, again))
+        return forest.named(Paths(forest, is_text[nodes], objects, reparser))
 
 
 class Details(Elements):
@@ -136,11 +138,11 @@ def note_unused(options: ReadOptions, note: Note) -> None:
         note("text is not used; --text makes leaves of it")
 
 
-class Again:
+class Reparser:
     """Reads a document a second time, with its attributes and text, to show them."""
 
     def __init__(self, document: Document, read: Callable[[Document], Forest]) -> None:
-        self._receipt: Receipt = document.receipt(_MAX_REPARSED_BYTES)
+        self._reloader: Reloader = document.reloader(_MAX_REPARSED_BYTES)
         self._read = read
 
     def detailed(self, first: "Paths", nodes: Sequence[int]) -> "tuple[Paths, list[int]] | None":
@@ -148,8 +150,8 @@ class Again:
         return self._whole and (self._whole[0], self._whole[1][list(nodes)].tolist())
 
     def _document(self) -> Document | None:
-        options = self._receipt.options
-        return None if options.attributes and options.text else self._receipt.document()
+        options = self._reloader.options
+        return None if options.attributes and options.text else self._reloader.document()
 
     @cached_property
     def _whole(self) -> "tuple[Paths, NDArray[np.intp]] | None":
@@ -162,7 +164,7 @@ class Again:
 
     def _numbered(self, forest: Forest) -> "tuple[Paths, NDArray[np.intp]]":
         """Its paths, and those of its nodes that the first reading had too."""
-        options, paths = self._receipt.options, forest.origin
+        options, paths = self._reloader.options, forest.origin
         assert isinstance(paths, Paths)
         is_attribute = paths.is_attribute
         in_attribute = is_attribute | (paths.is_text & is_attribute[forest.parent])
@@ -177,7 +179,7 @@ class Paths(Origin):
     document: Forest
     is_text: NDArray[np.bool_]
     objects: Sequence[Any] | None
-    again: Again | None
+    reparser: Reparser | None
 
     def node_id(self, forest: Forest, node: int) -> Name:
         names, kinds, positions = self._steps
@@ -193,7 +195,7 @@ class Paths(Origin):
         return self.node_id(forest, node) if self.objects is None else self.objects[node]
 
     def excerpt(self, forest: Forest, nodes: Sequence[int]) -> Excerpt | None:
-        paths, nodes = (self.again and self.again.detailed(self, nodes)) or (self, nodes)
+        paths, nodes = (self.reparser and self.reparser.detailed(self, nodes)) or (self, nodes)
         return outline(paths.document, nodes, paths._spell, " ")
 
     @cached_property

@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from subdue_dist.common.io.tokens import line_at
 from treemine.formats.document import Document
-from treemine.formats.markup.elements import BACK, Again, Details, note_unused
+from treemine.formats.markup.elements import BACK, Details, Reparser, note_unused
 from treemine.model.forest import Forest
 
 MAX_DEPTH = 10_000
@@ -27,7 +27,7 @@ def read(document: Document) -> Forest:
         raise document.error("the file holds no trees", 1)
     for end in _deep_places(text):
         _parse(document, text[:end])
-    forest = _parse(document, text).forest(again=Again(document, read))
+    forest = _parse(document, text).forest(reparser=Reparser(document, read))
     if any("\ufffd" in label for label in forest.labels):
         _check_encoding(document, encoding)
     note_unused(document.options, document.note)

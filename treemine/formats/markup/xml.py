@@ -15,10 +15,10 @@ from subdue_dist.common.io.notes import Note
 from treemine.formats.document import Document
 from treemine.formats.markup.elements import (
     ALL_DETAILS,
-    Again,
     Details,
     Elements,
     Paths,
+    Reparser,
     note_unused,
     replay,
 )
@@ -56,7 +56,7 @@ class _WrittenForest(Elements):
         self.steps.append(self.numbers[attributes.get("label", tag) if tag == _NODE else tag])
 
 
-class _AgainByElement(Again):
+class _ElementReparser(Reparser):
     """libxml2 builds its own tree far sooner. Only the element to show is read from it."""
 
     def detailed(self, first: Paths, nodes: Sequence[int]) -> tuple[Paths, list[int]] | None:
@@ -91,7 +91,7 @@ def read(document: Document) -> Forest:
     target = Details(options) if options.attributes or options.text else Elements()
     _parse(document, target)
     note_unused(options, document.note)
-    return target.forest(again=_AgainByElement(document, read))
+    return target.forest(reparser=_ElementReparser(document, read))
 
 
 def write(forest: Forest, note: Note) -> Iterator[str]:

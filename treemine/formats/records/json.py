@@ -8,11 +8,12 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.io.notes import Note
 from treemine.formats.detect import SAMPLE_BYTES
-from treemine.formats.document import Document, Receipt
+from treemine.formats.document import Document, Reloader
 from treemine.formats.records import preorder, rows, traces
 from treemine.formats.records.values import (
     MAX_DEPTH,
@@ -25,7 +26,7 @@ from treemine.formats.records.values import (
     records,
 )
 from treemine.model.excerpts import Piece, children, outline
-from treemine.model.forest import Forest, Keyed, Name, number_labels
+from treemine.model.forest import Forest, Keyed, Name
 from treemine.model.origins import path_to
 
 _TRACE_ID = re.compile(r'"trace(Id|ID)"')
@@ -40,7 +41,7 @@ class _Pointers(Keyed):
 
     steps: list[Name | None]
     """A key or an index. None for a root, and for a value under its key."""
-    receipt: Receipt
+    reloader: Reloader
 
     def node_id(self, forest: Forest, node: int) -> Name:
         steps = (self.steps[above] for above in path_to(forest, node))
@@ -92,7 +93,7 @@ class _Pointers(Keyed):
 
     @cached_property
     def _records(self) -> list[Located]:
-        if (document := self.receipt.document()) is None:
+        if (document := self.reloader.document()) is None:
             return []
         with collector_paused():
             return records(document, document.text(), decoder(tuple, Number))
@@ -167,5 +168,5 @@ def _key_trees(document: Document, text: str, values: list[Located]) -> Forest:
                     steps.append(None)
             else:
                 branches.pop()
-    pointers = _Pointers(steps, document.receipt(_MAX_REPARSED_BYTES))
+    pointers = _Pointers(steps, document.reloader(_MAX_REPARSED_BYTES))
     return Forest.from_depths(*number_labels(labels), depths).named(pointers)

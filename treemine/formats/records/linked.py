@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from treemine.model.forest import Forest, number_labels
+from subdue_dist.common.arrays import number_labels
+from treemine.model.forest import Forest
 
 
 class Cycle(Exception):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
+from subdue_dist.common.arrays import number_labels
 from treemine.formats.document import Document
 from treemine.formats.walks import by_node
-from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.forest import Forest, Name
 from treemine.model.origins import Listed
 
 

@@ -11,9 +11,9 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from subdue_dist.common.errors import InputError
-from subdue_dist.common.io.csv_file import csv_rows, csv_text
+from subdue_dist.common.io.csv_file import csv_rows, csv_text, plain
 from subdue_dist.common.io.excerpts import Excerpt
-from subdue_dist.common.io.notes import Caution, excerpt
+from subdue_dist.common.io.notes import Caution, excerpt, excerpts
 from treemine.formats.detect import PARENT_COLUMN, TITLE_LINES, format_by_content
 from treemine.formats.document import Document
 from treemine.formats.records import traces
@@ -62,21 +62,17 @@ def read(document: Document) -> Forest:
 
 def has_links(keys: Iterable[str]) -> bool:
     """Whether these name an id and a parent."""
-    names = set(map(_plain, keys))
+    names = set(map(plain, keys))
     return not names.isdisjoint(_IDS) and any(map(_is_parent, names))
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_.-]", "", name).lower()
-
-
 def _is_parent(name: str) -> bool:
-    return bool(re.fullmatch(PARENT_COLUMN, _plain(name)))
+    return bool(re.fullmatch(PARENT_COLUMN, plain(name)))
 
 
 def _from_csv(document: Document, text: str) -> _Table:
     given = _given(document)
-    is_parent = (lambda name: _plain(name) == _plain(given[1])) if given else _is_parent
+    is_parent = (lambda name: plain(name) == plain(given[1])) if given else _is_parent
     lines = io.StringIO(text, newline="")
     top = list(islice(lines, TITLE_LINES))
     cells = (re.split(r'[,;\t|"]', line) for line in top)
@@ -142,11 +138,11 @@ def _given(document: Document) -> list[str]:
 
 def _roles(document: Document, table: _Table) -> _Roles:
     def named(wanted: Iterable[str]) -> list[str]:
-        return [name for one in wanted for name in table.header if _plain(name) == _plain(one)]
+        return [name for one in wanted for name in table.header if plain(name) == plain(one)]
 
     def only(found: list[str], what: str, remedy: str) -> str:
         if len(found) != 1:
-            has = ", ".join(map(excerpt, table.header[:12]))
+            has = excerpts(table.header)
             count = "several columns could be" if found else "no column is"
             raise table.error(f"{count} {what}; give {remedy}. The columns are {has}", None)
         return found[0]

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.io.csv_file import cell_text
 from subdue_dist.common.io.notes import Note, excerpt
 from subdue_dist.common.io.quotes import quoted, unquoted
 from treemine.formats.document import Document
 from treemine.formats.walks import by_node, depths_after, first_overrun, walks
 from treemine.formats.writing import NOT_TEXT, refuse_labels, tree_ids
-from treemine.model.forest import Forest, Name, number_labels
+from treemine.model.forest import Forest, Name
 from treemine.model.origins import Listed
 from treemine.model.quoting import QUOTED, quote_label
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.io.excerpts import Excerpt, shortened
 from subdue_dist.common.io.notes import excerpt
-from treemine.formats.document import Document, Receipt
-from treemine.model.forest import Forest, Name, number_labels
+from treemine.formats.document import Document, Reloader
+from treemine.model.forest import Forest, Name
 from treemine.model.origins import Listed
 
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -55,7 +56,7 @@ class _Sentence:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Words(Listed):
-    receipt: Receipt
+    reloader: Reloader
     first_lines: "array[int]"
     layouts: list[tuple[int, int]]
     """For each sentence, the columns of ID and FORM."""
@@ -78,7 +79,7 @@ class _Words(Listed):
 
     @cached_property
     def _lines(self) -> list[str]:
-        return _lines(document) if (document := self.receipt.document()) else []
+        return _lines(document) if (document := self.reloader.document()) else []
 
 
 def read(document: Document) -> Forest:
@@ -97,7 +98,11 @@ def read(document: Document) -> Forest:
             depths.append(depth)
             word_ids.append(abs(word))
     words = _Words(
-        sentence_ids, word_ids, receipt=document.receipt(), first_lines=first_lines, layouts=layouts
+        sentence_ids,
+        word_ids,
+        reloader=document.reloader(),
+        first_lines=first_lines,
+        layouts=layouts,
     )
     return Forest.from_depths(*number_labels(labels), depths).named(words)
 

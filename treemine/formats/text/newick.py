@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import number_labels
 from subdue_dist.common.io.notes import Note, excerpt
 from treemine.formats.document import Document
 from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import NOT_TEXT, note_lost_ids, refuse_labels
-from treemine.model.forest import Forest, number_labels
+from treemine.model.forest import Forest
 
 _GAP = r"\s*+(?>(?:\[[^\]]*+\]\s*+)*)"
 _WORD = r"[^\s()\[\],:;']++"
