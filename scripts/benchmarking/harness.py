@@ -30,6 +30,8 @@ class Bench:
     data: Path | None
     scratch: Path
     repeats: int
+    only: str = ""
+    """A regular expression that picks rows of the survey."""
     misses: int = 0
 
     def data_file(self, name: str) -> Path | None:
