@@ -139,7 +139,9 @@ def _measured(
 
 def _cut_off(bench: Bench, command: Command) -> Timing:
     try:
-        return bench.time(["sh", "-c", f'ulimit -t {_MOST_SECONDS}; exec "$@" 2>stderr', "", *command])
+        return bench.time(
+            ["sh", "-c", f'ulimit -t {_MOST_SECONDS}; exec "$@" 2>stderr', "", *command]
+        )
     except CalledProcessError:
         print((bench.scratch / "stderr").read_text(), end="", file=sys.stderr)
         return _UNFINISHED

@@ -17,10 +17,14 @@ from numpy.typing import NDArray
 from subdue_dist.common.arrays import distinct
 from subdue_dist.discovery.distributed.evaluation import DistributedScorer, Finalist, MakeScorer
 from subdue_dist.discovery.scoring.chains import ConnectingEdges
-from subdue_dist.discovery.scoring.detailed import DetailedScorer
+from subdue_dist.discovery.scoring.detailed import (
+    DetailedScorer,
+    cost_of_variables,
+    none_if_absent,
+)
 from subdue_dist.discovery.scoring.measure import Evidence
 from subdue_dist.discovery.scoring.variables import Attachment, Neighbours, with_vertex
-from subdue_dist.model.description_length import GraphCounts, lg
+from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.embeddings import Embeddings
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.settings import LARGEST_PATTERN, Settings
@@ -94,8 +98,8 @@ class DetailedEvaluator:
         shares = self._ranks.allgather(self._local.evidence(embeddings))
         if None in shares:
             return None
-        labels = sum(len(variable.labels) for variable in embeddings.variables)
-        listing = self._local.charge(labels * lg(len(self._part.catalogue.labels)), labels)
+        label_count = len(self._part.catalogue.labels)
+        listing = self._local.charge(*cost_of_variables(embeddings, label_count))
         evidence = reduce(add, shares, Evidence(self._part.examples[:0], (listing, GraphCounts())))
         value = self.scorer.measure.value(embeddings.priced_pattern, evidence, self.scorer.baseline)
         return _Valued(embeddings, value, evidence)
@@ -142,13 +146,13 @@ class DetailedEvaluator:
     def _collect(self, form: _Valued) -> Substructure:
         own, local = self._part.piece.vertices, form.embeddings
         share = _Share(
-            local.renumbered(own.position), own.id[local.members], own.example[local.anchors]
+            local.renumbered(own.position),
+            own.id[local.members],
+            own.example[local.anchors],
         )
         shares = self._ranks.gather(share)
         embeddings, ids, examples = _merged(shares) if len(shares) > 1 else share
-        if (absent := embeddings.members < 0).any():
-            ids = ids.astype(object)
-            ids[absent] = None
+        ids = none_if_absent(ids, embeddings.members)
         positive = self._part.catalogue.positive[examples]
         return Substructure(
             embeddings.pattern, form.value, ids, embeddings.members, examples, positive, embeddings

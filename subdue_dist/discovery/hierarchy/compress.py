@@ -82,8 +82,7 @@ class Compressor:
         self._new_within.append(self._within_instances(change.embeddings))
 
     def _named(self, working: WorkingGraph, edges: EdgeTable) -> NamedEdges:
-        # Each of them has at least one end that is not new.
-        examples = working.start.example_of(np.minimum(edges.source, edges.target))
+        examples = working.example[edges.source]
         ends = working.ids[edges.source], working.ids[edges.target]
         labels = self._label_names[edges.label]
         return NamedEdges(self._stage.examples[examples], *ends, labels, edges.directed)

@@ -38,6 +38,7 @@ EXTENSION = row_type(
     last_instance=np.int32,
     labels=np.int32,
     hits=np.float64,
+    net=np.float64,  # the hits in positive examples, less those in negative ones
     degrees=np.float64,
 )
 
@@ -72,6 +73,8 @@ class Growth(NamedTuple):
     seeds: Table
     """Each half-edge type, as an extension of one vertex."""
     label: Ints
+    sign: NDArray[np.int8]
+    """For each vertex, 1 in a positive example and -1 in a negative one."""
     place: Ints
     """For each vertex, its place in the flattened instances, or FREE or COVERED."""
     slots: Ints
@@ -104,8 +107,11 @@ def grow_each(
             size += step.other == NONE
             choices += _choice_cost(prices, step)
             lists += step.labels * prices.listed_label
-            gain = _gain(prices, count * stride, size, edges, degrees, choices) - lists
-            if size >= limits.least_vertices and count > 1 and gain > best:
+            net = 0
+            for instance in range(count):
+                net += growth.sign[instances[instance, 0]]
+            gain = _gain(prices, net * stride, size, edges, degrees, choices) - lists
+            if size >= limits.least_vertices and net > 1 and gain > best:
                 best, best_edges = gain, edges
             is_patient = size < limits.least_vertices or edges - best_edges < _PATIENCE
             rows, highest = 0, -np.inf
@@ -115,10 +121,10 @@ def grow_each(
             for row in range(rows):
                 each = growth.extensions[row]
                 growth.slots[each.slot] = 0
-                if each.hits > 1:
+                if each.hits > 1 and each.net > 0:
                     grown, more = size + (each.other == NONE), degrees + each.degrees / each.hits
                     cost = choices + _choice_cost(prices, each)
-                    gain = _gain(prices, each.hits * stride, grown, edges + 1, more, cost)
+                    gain = _gain(prices, each.net * stride, grown, edges + 1, more, cost)
                     gain -= each.labels * prices.listed_label
                     if gain > highest:
                         growth.steps[edges], highest = each, gain
@@ -225,6 +231,7 @@ def _count_extensions(
         each = growth.extensions[row]
         each.hits = -np.inf
     for index in range(count):
+        sign = growth.sign[instances[index, 0]]
         for vertex in range(size):
             first, parallel = start[instances[index, vertex]], 0
             for slot in range(
@@ -243,7 +250,7 @@ def _count_extensions(
                     if column >= vertex:
                         row, rows = _row_of(growth, rows, vertex, kind, column, parallel, NONE)
                         each = growth.extensions[row]
-                        each.hits += 1
+                        each.hits, each.net = each.hits + 1, each.net + sign
                     continue
                 for varies in range((size < limits.most_vertices) * (1 + limits.variables)):
                     wanted = NONE if varies else label
@@ -253,6 +260,7 @@ def _count_extensions(
                         # Of two instances that want each other's vertices, only one can be kept.
                         weight = 1.0 if place == FREE else 0.5
                         each.last_instance, each.hits = index, each.hits + weight
+                        each.net += weight * sign
                         each.degrees += weight * (start[far + 1] - start[far])
                         each.labels += varies and _is_first(growth, ~each.key, label)
     return rows
@@ -272,7 +280,7 @@ def _row_of(
         each, rows = growth.extensions[rows], rows + 1
         each.vertex, each.kind, each.other, each.parallel = vertex, kind, other, parallel
         each.label, each.key, each.slot, each.last_instance = label, key, slot, NONE
-        each.labels, each.hits, each.degrees, growth.slots[slot] = 0, 0, 0, rows
+        each.labels, each.hits, each.net, each.degrees, growth.slots[slot] = 0, 0, 0, 0, rows
     return growth.slots[slot] - 1, rows
 
 

@@ -5,7 +5,9 @@ and all of their edges touch a member. So no other edge is read.
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from subdue_dist.discovery.hierarchy.growth import Prices
 from subdue_dist.discovery.hierarchy.working_graph import Change, WorkingGraph
 from subdue_dist.discovery.scoring.contraction import EdgeTable
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, MatrixRows
+from subdue_dist.discovery.scoring.detailed import cost_of_uses, cost_of_variables
 from subdue_dist.discovery.scoring.measure import Compression, Evidence
 from subdue_dist.model.description_length import GraphCounts, lg, pattern_counts
 from subdue_dist.model.measures.definition import LengthMeasure
@@ -29,66 +32,94 @@ class Valued(NamedTuple):
     value: float
     gain: float
     """By how much the length falls, with the substructure's own included."""
-    counts: GraphCounts
-    """What changes in them."""
+    counts: tuple[GraphCounts, ...]
+    """What changes in those of the positive and of the negative examples."""
     rows: NDArray[np.int64]
     widths: NDArray[np.int64]
     """Those of the `rows` afterwards."""
 
 
 class WorkingLength:
-    """For positive examples, and exact instances that share no vertex."""
-
     def __init__(self, working: WorkingGraph, definition: LengthMeasure) -> None:
         self._working, self._definition, graph = working, definition, working.start
+        self._has_negatives = not graph.positive.all()
         rows, depths = self._cells(working.edges)
         self._width = np.bincount(rows, minlength=2 * graph.vertex_count)
-        self.counts = GraphCounts(graph.vertex_count, graph.edge_count)
-        """Its depths are those of cells, not of rows. Only the greatest matters."""
-        self.counts += MatrixRows(rows, self._width, depths).counts()
+        self.counts = tuple(
+            GraphCounts(int(is_in.sum()), int(is_in[graph.source].sum()))
+            + MatrixRows(rows, self._width[: len(is_in)][is_in], depths[is_in[rows]]).counts()
+            for is_in in (graph.positive[working.example] == sign for sign in (True, False))
+        )
+        """For each sign. The depths are those of cells, not of rows. Only the greatest matters."""
         labels = np.append(graph.vertex_label, graph.edge_label)
         self._uses = np.bincount(labels, minlength=len(graph.labels))
         self.label_count = len(graph.labels)
 
+    @property
+    def break_even(self) -> float:
+        return self._measure.break_even(Evidence(_NO_EXAMPLES, self.counts))
+
+    @property
+    def _measure(self) -> Compression:
+        return Compression(_NO_EXAMPLES, self.label_count, self._definition)
+
     def valued(self, change: Change) -> Valued:
-        embeddings, contraction, _, before, after = change
+        embeddings, before, after = change.embeddings, change.before, change.after
+        size = self._working.size
         (old_rows, old_depths), (new_rows, new_depths) = self._cells(before), self._cells(after)
         rows = distinct(np.append(old_rows, new_rows))
+        if size + len(change.examples) > len(self._width):
+            self._width = np.pad(self._width, (0, size + len(change.examples)))
         widths = self._width[rows] + np.bincount(rows.searchsorted(new_rows), minlength=len(rows))
         widths -= np.bincount(rows.searchsorted(old_rows), minlength=len(rows))
-        counts = GraphCounts(
-            contraction.count - embeddings.members.size,
-            len(after.source) - len(before.source),
-            sum(int(np.count_nonzero(end >= self._working.size)) for end in after[:2]),
-        )
-        counts += MatrixRows(rows, widths, new_depths).counts()
-        counts += MatrixRows(rows, self._width[rows], old_depths).counts(-1)
+        new = np.arange(size, size + len(change.examples))
 
-        paid = counts
-        for variable in embeddings.variables:
-            labels, uses = len(variable.labels), len(embeddings)
-            bits = labels * lg(self.label_count) + uses * lg(labels)
-            paid += self._definition.detail_cost(bits, labels + uses)
-        measure = Compression(_NO_EXAMPLES, self.label_count, self._definition)
-        evidence, baseline = (
-            Evidence(_NO_EXAMPLES, (c, GraphCounts())) for c in (paid, self.counts)
-        )
+        counts, paid = [GraphCounts(), GraphCounts()], [GraphCounts(), GraphCounts()]
+        for sign in range(1 + self._has_negatives):
+            chosen = partial(self._with_sign, sign, change)
+            ends = after.source[chosen(after.source)], after.target[chosen(after.target)]
+            each = GraphCounts(
+                len(new[chosen(new)]) - len(change.members[chosen(change.members)]),
+                len(ends[0]) - len(before.source[chosen(before.source)]),
+                sum(int(np.count_nonzero(end >= size)) for end in ends),
+            )
+            here = chosen(rows)
+            old = MatrixRows(rows[here], self._width[rows[here]], old_depths[chosen(old_rows)])
+            each += MatrixRows(rows[here], widths[here], new_depths[chosen(new_rows)]).counts()
+            counts[sign] = each + old.counts(-1)
+            uses = cost_of_uses(embeddings.take(chosen(embeddings.anchors)), self.label_count)
+            paid[sign] = counts[sign] + self._definition.detail_cost(*uses)
+        paid[0] += self._definition.detail_cost(*cost_of_variables(embeddings, self.label_count))
+
+        measure, baseline = self._measure, Evidence(_NO_EXAMPLES, self.counts)
+        evidence = Evidence(_NO_EXAMPLES, tuple(paid), 1 + change.contraction.overlaps)
         value = measure.value(embeddings.priced_pattern, evidence, baseline)
-        return Valued(
-            change, value, measure.length(self.counts) * (1 - 1 / value), counts, rows, widths
-        )
+        gain = measure.length(self.counts[0]) * (1 - self.break_even / value)
+        return Valued(change, value, gain, tuple(counts), rows, widths)
+
+    def _with_sign(self, sign: int, change: Change, vertices: NDArray[np.integer]) -> Any:
+        """An index that picks those of them that are in examples of this sign."""
+        if not self._has_negatives:
+            return slice(None)
+        working = self._working
+        old = working.example.take(vertices, mode="clip")
+        new = change.examples.take(vertices - working.size, mode="clip")
+        return working.start.positive[np.where(vertices < working.size, old, new)] != sign
 
     def apply(self, valued: Valued) -> None:
-        embeddings, contraction, _, before, _ = valued.change
+        change, contraction = valued.change, valued.change.contraction
         self._width[valued.rows] = valued.widths
-        self.counts = replace(self.counts + valued.counts, new_ends=0)
-        vertex_labels = self._working.start.vertex_label[embeddings.members.ravel()]
-        removed = np.append(vertex_labels, before.label[~contraction.is_outside])
+        sums = map(add, self.counts, valued.counts)
+        self.counts = tuple(replace(each, new_ends=0) for each in sums)
+        vertex_labels = self._working.start.vertex_label[change.members]
+        removed = np.append(vertex_labels, change.before.label[~contraction.is_outside])
+        # An edge that overlap repeats ends at a new vertex, so its label stays in use.
         np.subtract.at(self._uses, removed, 1)
-        self.label_count += 1 - int(np.count_nonzero(self._uses[distinct(removed)] == 0))
+        self.label_count += 1 + contraction.overlaps
+        self.label_count -= int(np.count_nonzero(self._uses[distinct(removed)] == 0))
 
     def prices(self) -> Prices:
-        length, counts, labels = self._definition.length, self.counts, self.label_count
+        length, counts, labels = self._definition.length, self.counts[0], self.label_count
         now, with_end = length(counts, labels), counts + GraphCounts(new_ends=1)
         pair = Pattern(("", ""), (Edge(0, 1, "", True),))
 
@@ -112,7 +143,7 @@ class WorkingLength:
         source, target = edges.source.astype(np.int64), edges.target.astype(np.int64)
         # The vertices that are about to be made come before all others.
         one, other = (
-            np.where(end < size, rank.take(end, mode="clip"), end - 4 * len(rank))
+            np.where(end < size, rank.take(end, mode="clip"), end - (1 << 40))
             for end in (source, target)
         )
         flip = ~edges.directed & (one > other)

@@ -4,6 +4,7 @@ The master keeps the whole graph, and spreads it over the ranks for each search.
 levels between two searches it takes alone, in sweeps.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -42,7 +43,7 @@ _FEW_ITERATIONS = 10
 _FEW_EDGES = 1000
 """A graph with no more is quickly searched at every level."""
 _LARGE_VALUE = 1.25
-"""A search whose best is worth this much is followed by another, and not by sweeps."""
+"""A search whose best is this many times the break-even is followed by another, not by sweeps."""
 _LEAST_EDGES_TO_SPREAD = 250_000
 """Between sweeps, to partition a smaller graph again costs more time than it saves."""
 _REFINED_IF_SWEPT = 4
@@ -160,28 +161,25 @@ class _Hierarchy:
     def _may_sweep(self, graph: Graph) -> bool:
         return (
             self._compresses
-            and self._settings.matches_plainly
             and not 0 < self._settings.iterations <= _FEW_ITERATIONS
             and graph.edge_count > _FEW_EDGES
-            and bool(graph.positive.all())
         )
 
     def _is_time_to_sweep(self, searches: int) -> bool:
-        is_small = self._iterations[-1].substructures[0].value < _LARGE_VALUE
+        last = self._iterations[-1]
+        is_small = last.substructures[0].value < _LARGE_VALUE * last.break_even
         return self._sweeps and is_small and searches > self._checkpoint.fixed_searches
 
     def _sweep(self, compressor: Compressor) -> str | None:
         """Sweep until that gains nothing. Only a search can tell that nothing is left to gain."""
         from subdue_dist.discovery.hierarchy.sweep import Sweep
 
-        job, least_gain, levels = self._job, float("inf"), 0
-        while (least_gain or levels < len(self._iterations)) and compressor.graph.edge_count:
+        job, least_gain, misleading = self._job, float("inf"), set[Hashable]()
+        while _has_positive_edges(compressor.graph):
             if self._is_done or job.stop_reason():
                 return None
-            sweep = Sweep(
-                compressor.new_working_graph(), self._settings, least_gain, job.stop_reason
-            )
-            least_gain, levels = sweep.least_gain, len(self._iterations)
+            levels, working = len(self._iterations), compressor.new_working_graph()
+            sweep = Sweep(working, self._settings, least_gain, misleading, job.stop_reason)
             for iteration, valued in sweep.levels():
                 found = compressor.in_input_terms(iteration.substructures[0])
                 self._iterations.append(replace(iteration, substructures=(found,)))
@@ -189,7 +187,10 @@ class _Hierarchy:
                 job.progress(f"iteration {len(self._iterations)}, value {found.value:.5f}")
                 if self._is_done:
                     break
-        return None if compressor.graph.edge_count else NO_EDGES
+            if levels == len(self._iterations):
+                return None
+            least_gain = sweep.least_gain
+        return NO_EDGES
 
     def _compress_by(self, pattern: Pattern, number: int) -> None:
         job, settings = self._job, replace(self._settings, recursion=False, variables=False)
@@ -233,8 +234,7 @@ class _Hierarchy:
             compressor.remove_covered(found[0])
             return None if compressor.graph.positive.any() else ALL_COVERED
         compressor.compress(found[0])
-        graph = compressor.graph
-        return None if graph.positive[graph.example_of(graph.source)].any() else NO_EDGES
+        return None if _has_positive_edges(compressor.graph) else NO_EDGES
 
     def _why_useless(self, iteration: Iteration) -> str | None:
         if not iteration.substructures or not len(iteration.substructures[0].ids):
@@ -243,3 +243,9 @@ class _Hierarchy:
         if not self._compresses:
             return None if best.positive.any() else NOTHING_COVERED
         return None if settings.iterations or iteration.pays() else NO_GAIN
+
+
+def _has_positive_edges(graph: Graph) -> bool:
+    if graph.positive.all():
+        return graph.edge_count > 0
+    return bool(graph.positive[graph.example_of(graph.source)].any())

@@ -20,7 +20,9 @@ class Proposer:
     def __init__(self, part: Part, prices: Prices, settings: Settings) -> None:
         self._part, self._prices = part, prices
         largest = min(settings.maxsize or LARGEST_PATTERN, growth.MOST_VERTICES)
-        self._limits = Limits(settings.minsize, largest, settings.variables)
+        # An inexact instance may have another label too, so growth treats it as a variable's.
+        self._is_inexact = settings.threshold > 0
+        self._limits = Limits(settings.minsize, largest, settings.variables or self._is_inexact)
         source, target, label, directed, loop = np.repeat(part.catalogue.edge_types, 2, axis=0).T
         at_target = np.arange(len(label)) % 2
         seeds = table_of(
@@ -37,6 +39,9 @@ class Proposer:
             roots,
             seeds,
             label=part.piece.vertices.label,
+            sign=np.where(part.catalogue.positive, 1, -1).astype(np.int8)[
+                part.piece.vertices.example
+            ],
             place=np.full(part.piece.size, growth.FREE, np.int32),
             slots=np.zeros(growth.SLOTS, np.int32),
             extensions=np.zeros(growth.SLOTS // 2, EXTENSION),
@@ -67,6 +72,8 @@ class Proposer:
         embeddings = Embeddings(Pattern((), ()), members[:, :0])
         for vertices, attachment in zip(members.T.astype(np.intp), attachments, strict=False):
             label = self._growth.label[vertices]
+            if self._is_inexact and len(label):
+                label = np.full_like(label, np.bincount(label).argmax())
             used = distinct(label)
             labels = tuple(names[each] for each in used.tolist())
             embeddings = with_vertex(

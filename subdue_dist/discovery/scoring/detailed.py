@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,27 @@ class FoundEmbeddings(NamedTuple):
     steps: int
 
 
+def cost_of_uses(embeddings: Embeddings, label_count: int) -> tuple[float, int]:
+    """The bits that describe each one's edits and values, and how many of those there are."""
+    edits, count = int(embeddings.costs.sum()), len(embeddings)
+    bits = edits * (lg(embeddings.pattern.size) + lg(label_count) + 2)
+    bits += count * (embeddings.variant is not None)
+    bits += count * sum(lg(len(variable.labels)) for variable in embeddings.variables)
+    return bits, edits + count * len(embeddings.variables)
+
+
+def cost_of_variables(embeddings: Embeddings, label_count: int) -> tuple[float, int]:
+    """The same for the labels that the variables list."""
+    labels = sum(len(variable.labels) for variable in embeddings.variables)
+    return labels * lg(label_count), labels
+
+
+def none_if_absent(ids: NDArray[Any], members: NDArray[np.int32]) -> NDArray[Any]:
+    """The members' ids, with None where an edit has removed the vertex."""
+    is_absent = members == ABSENT
+    return np.where(is_absent, np.array(None), ids) if is_absent.any() else ids
+
+
 class DetailedScorer(Scorer):
     """Exact embeddings, all of them with `overlap`. A subclass may `find` them another way."""
 
@@ -43,6 +64,10 @@ class DetailedScorer(Scorer):
     ) -> None:
         super().__init__(part, measure, should_stop)
         self.settings, self.should_stop = settings, should_stop
+
+    def exclude(self, vertices: NDArray[np.integer]) -> None:
+        """Keep these out of all later embeddings."""
+        self.matcher.exclude(vertices)
 
     def find(self, plan: Plan, most_steps: int) -> FoundEmbeddings:
         matcher = self.matcher
@@ -113,7 +138,8 @@ class DetailedScorer(Scorer):
                 if change is None:
                     return None
                 graph_counts = [GraphCounts(), GraphCounts()]
-                graph_counts[sign] = change + self._details_cost(share)
+                uses = cost_of_uses(share, len(self.part.catalogue.labels))
+                graph_counts[sign] = change + self.charge(*uses)
                 evidence += Evidence(examples[:0], tuple(graph_counts), 1 + overlaps)
         return evidence
 
@@ -122,13 +148,6 @@ class DetailedScorer(Scorer):
         if isinstance(self.measure, Compression):
             return self.measure.definition.detail_cost(bits, items)
         return GraphCounts()
-
-    def _details_cost(self, embeddings: Embeddings) -> GraphCounts:
-        edits, count = int(embeddings.costs.sum()), len(embeddings)
-        bits = edits * (lg(embeddings.pattern.size) + lg(len(self.part.catalogue.labels)) + 2)
-        bits += count * (embeddings.variant is not None)
-        bits += count * sum(lg(len(variable.labels)) for variable in embeddings.variables)
-        return self.charge(bits, edits + count * len(embeddings.variables))
 
     def _change(self, embeddings: Embeddings) -> tuple[GraphCounts | None, bool]:
         """What contracting changes, and whether the instances overlap."""

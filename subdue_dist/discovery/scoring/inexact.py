@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdue_dist.discovery.scoring.detailed import DetailedScorer, FoundEmbeddings
 from subdue_dist.isomorphism.inexact.near_index import NearIndex, NearPattern
@@ -28,6 +29,14 @@ class InexactScorer(DetailedScorer):
     def _index(self) -> NearIndex:
         return NearIndex(self.part)
 
+    @cached_property
+    def _is_excluded(self) -> NDArray[np.bool_]:
+        return np.arange(self.part.piece.size) >= self.part.piece.owned
+
+    def exclude(self, vertices: NDArray[np.integer]) -> None:
+        super().exclude(vertices)
+        self._is_excluded[vertices] = True
+
     def plan(self, pattern: Pattern) -> Plan:
         return super().plan(pattern) or plan_nothing(pattern, self.part.catalogue)
 
@@ -37,7 +46,9 @@ class InexactScorer(DetailedScorer):
         exact, is_whole = found.members[:, np.argsort(plan.order)], complete and found.maximal
         near = NearPattern(plan.given, self._index)
         effort, overlap = self._effort(most_steps), self.settings.overlap
-        search = InexactSearch(self._index, near, exact, effort, self.should_stop, overlap)
+        search = InexactSearch(
+            self._index, near, exact, self._is_excluded, effort, self.should_stop, overlap
+        )
         if is_whole:
             search.run(edit_budget(plan.pattern.size, self.settings.threshold))
         self.matcher.interrupted |= search.interrupted

@@ -44,6 +44,7 @@ class InexactSearch:
         index: NearIndex,
         near: NearPattern,
         exact: NDArray[np.int32],
+        is_excluded: NDArray[np.bool_],
         most_steps: int,
         should_stop: Callable[[], object],
         overlap: bool = False,
@@ -53,7 +54,7 @@ class InexactSearch:
         self._most_steps, self._should_stop = most_steps, should_stop
         progress = np.zeros(1, PROGRESS)
         self._progress = progress[0]
-        taken = np.arange(len(index.host.label)) >= len(index.host.by_key.start) - 1
+        taken = is_excluded.copy()
         self._state = NearState(
             taken,
             taken.copy() if overlap else taken,

@@ -1,5 +1,7 @@
 import random
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from subdue_dist import cluster, discover, grammar
@@ -49,6 +51,29 @@ def test_values_are_as_defined_and_nothing_is_lost(monkeypatch, find, details):
         check_result(graph, result)
         assert all(level.substructure.value > 1 for level in result.derivation.levels)
     assert seen == {"level", *details}
+
+
+@pytest.mark.parametrize(("seed", "kind"), enumerate(["overlap", "threshold", "negative", "all"]))
+def test_overlap_edits_and_negative_examples_are_swept_too(monkeypatch, seed, kind):
+    seen, valued = set(), sweep.Sweep._iteration
+
+    def noted(self, level):
+        iteration = valued(self, level)
+        assert iteration.pays()
+        seen.update({"overlap"} if level.change.contraction.overlaps else ())
+        seen.update({"threshold"} if level.change.embeddings.costs.any() else ())
+        seen.update({"negative"} if not iteration.substructures[0].positive.all() else ())
+        return iteration
+
+    monkeypatch.setattr(sweep.Sweep, "_iteration", noted)
+    kinds = {"overlap", "threshold", "negative"} if kind == "all" else {kind}
+    options = {"overlap": "overlap" in kinds, "threshold": 0.25 * ("threshold" in kinds), **SMALL}
+    graph = repetitive(seed)
+    if "negative" in kinds:
+        graph = replace(graph, positive=np.arange(graph.example_count) % 6 > 0)
+    find = cluster if seed % 2 else grammar
+    check_result(graph, find(graph, eval="size" if seed % 3 == 2 else "mdl", **options))
+    assert seen == kinds
 
 
 def test_a_swept_level_is_that_of_the_graph_which_the_levels_before_it_leave():
