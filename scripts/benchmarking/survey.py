@@ -19,8 +19,10 @@ from benchmarking.shapes import SHAPES, shaped
 
 PEERS: tuple[str, ...] = ()
 
-_MOST_SECONDS, _MOST_SECONDS_FOR_RANKS = 40, 5
+_MOST_SECONDS, _SLOW_SECONDS = 40, 4
+"""A run is cut off after the first. One that is slow is not made larger, or given two ranks."""
 _UNFINISHED = Timing(inf, inf, nan, "")
+_WITHOUT_CALL = re.compile("partition|draw|--html")
 _ON_ONE_RANK = ("match", "convert", "draw", "stats")
 _SCALES = (0.05, 1, 10)
 _MOST_GROWTH, _MOST_RATIO = 15, 1.5
@@ -31,66 +33,71 @@ _PATTERNS = {
     "diamond.g": "v 1 a\nv 2 a\nv 3 a\nv 4 a\nu 1 2 e\nu 1 3 e\nu 2 3 e\nu 2 4 e\nu 3 4 e\n",
     "fork.g": "v 1 hub\nv 2 leaf0\nv 3 leaf0\nv 4 leaf5\nd 1 2 has\nd 1 3 has\nd 1 4 has\n",
 }
-_INSTANCES = "[each.instances for each in {}.substructures]"
-_LEVELS = "[each.substructures[0].instances for each in {}.iterations]"
 _GRAPHS = "knowledge.tsv molecules.g one-label.g stars.g"
 _TREES = "deep.asc wide.asc code.py"
 
-# A command, the same as a call of its package `p`, and the inputs that stand for X in both.
-_SUBDUE = [
-    ("X", _INSTANCES.format("p.discover(X)"), f"{_GRAPHS} graphs/BBBP.csv"),
-    ("X --overlap", _INSTANCES.format("p.discover(X, overlap=True)"), "one-label.g stars.g"),
-    ("X --threshold 0.2", _INSTANCES.format("p.discover(X, threshold=0.2)"), "positives.g"),
-    ("X --iterations 0 --eval mdl", _LEVELS.format("p.discover(X, iterations=0, eval='mdl')"), "molecules.g"),
-    ("cluster X", "p.cluster(X).concepts", "knowledge.tsv positives.g one-label.g stars.g"),
-    ("cluster X --overlap", "p.cluster(X, overlap=True).concepts", "positives.g"),
-    ("cluster X --threshold 0.2", "p.cluster(X, threshold=0.2).concepts", "positives.g"),
-    ("grammar X", "p.grammar(X).productions", "positives.g stars.g graphs/soda-hall.ttl.gz"),
-    ("summarize X", "p.summarize(X).rows()", _GRAPHS),
-    ("anomalies X", "p.anomalies(X).rows()", _GRAPHS),
-    ("frequent X", "list(p.frequent_subgraphs(X))", _GRAPHS),
-    ("frequent X --min-support 0.5% --out o.jsonl", "list(p.frequent_subgraphs(X, '0.5%'))", "molecules.g"),
-    ("contrast X", "p.contrast(X).rows()", "molecules.g"),
-    ("learn X --folds 10", "p.train(X, folds=10).accuracy", "molecules.g graphs/PTC_MR"),
-    ("classify nitro.g X", "p.classify('nitro.g', X).rows()", "molecules.g"),
-    ("find nitro.g X --threshold 0.3", "p.find('nitro.g', X, threshold=0.3).rows()", "molecules.g"),
-    ("find diamond.g X --overlap", "p.find('diamond.g', X, overlap=True).rows()", "one-label.g"),
-    ("mdl fork.g X", "p.mdl('fork.g', X).value", "stars.g"),
-    ("match nitro.g X", "p.match('nitro.g', X).cost", "diamond.g"),
-    ("convert X o.graphml", "p.convert(X, 'o.graphml')", "knowledge.tsv"),
-    ("partition X --parts 4 --out shards", "", "knowledge.tsv"),
-    ("draw X o.svg --example 1", "", "molecules.g"),
-    ("X --html o.html --json o.json", "", "stars.g"),
-]  # fmt: skip
-_TREEMINE = [
-    ("X", "list(p.mine(X))", f"{_TREES} trees/ewt.conllu.gz"),
-    ("X --unordered", "list(p.mine(X, ordered=False))", "wide.asc code.py"),
-    ("X --match embedded --max-size 3", "list(p.mine(X, match='embedded', max_size=3))", "deep.asc"),
-    ("X --match homomorphic", "list(p.mine(X, match='homomorphic'))", "wide.asc code.py"),
-    ("X --min-root-support 20 --occurrences --out o.jsonl", "list(p.mine(X, min_root_support=20, occurrences=True))", "code.py"),
-    ("summarize X", "p.summarize(X).rows()", _TREES),
-    ("anomalies X", "p.anomalies(X).rows()", _TREES),
-    ("contrast X", "p.contrast(X).rows()", "deep.asc wide.asc"),
-    ("find 0(1,2) X --match embedded", "p.find('0(1,2)', X, match='embedded').occurrences", "deep.asc"),
-    ("find 0(1,2,0) X --unordered", "p.find('0(1,2,0)', X, ordered=False).occurrences", "wide.asc"),
-    ("stats X", "p.stats(X)", "deep.asc"),
-    ("convert X o.xml", "p.convert(X, 'o.xml')", "deep.asc"),
-    ("draw X o.svg --tree 1", "", "wide.asc"),
-    ("X --html o.html --json o.json", "", "code.py"),
-]  # fmt: skip
+_ROWS = {
+    "subdue discover X": f"{_GRAPHS} graphs/BBBP.csv",
+    "subdue discover X --overlap": "stars.g",
+    "subdue discover X --threshold=0.2": "positives.g",
+    "subdue discover X --iterations=0": "molecules.g",
+    "subdue discover X --html=o.html --json=o.json": "stars.g",
+    "subdue cluster X": "knowledge.tsv positives.g molecules.g stars.g",
+    "subdue cluster X --overlap": "graphs/chemical-340.gspan",
+    "subdue cluster X --threshold=0.2": "positives.g",
+    "subdue grammar X": "positives.g stars.g graphs/soda-hall.ttl.gz",
+    "subdue summarize X": _GRAPHS,
+    "subdue anomalies X": _GRAPHS,
+    "subdue frequent X": _GRAPHS,
+    "subdue frequent X --min-support=0.5% --out=o.jsonl": "molecules.g",
+    "subdue contrast X": "molecules.g",
+    "subdue learn X --folds=10": "molecules.g graphs/PTC_MR",
+    "subdue classify nitro.g X": "molecules.g",
+    "subdue find nitro.g X --threshold=0.3": "molecules.g",
+    "subdue find diamond.g X --overlap": "one-label.g",
+    "subdue mdl fork.g X": "stars.g",
+    "subdue match nitro.g X": "diamond.g",
+    "subdue convert X o.graphml": "knowledge.tsv",
+    "subdue partition X --parts=4 --out=shards": "knowledge.tsv",
+    "subdue draw X o.svg --example=1": "molecules.g",
+    "treemine mine X": f"{_TREES} trees/ewt.conllu.gz",
+    "treemine mine X --unordered": "wide.asc code.py",
+    "treemine mine X --match=embedded --max-size=3": "deep.asc",
+    "treemine mine X --match=homomorphic": "wide.asc code.py",
+    "treemine mine X --min-root-support=20 --occurrences --out=o.jsonl": "code.py",
+    "treemine mine X --html=o.html --json=o.json": "code.py",
+    "treemine summarize X": _TREES,
+    "treemine anomalies X": _TREES,
+    "treemine contrast X": "deep.asc wide.asc",
+    "treemine find 0(1,2) X --match=embedded": "deep.asc",
+    "treemine find 0(1,2,0) X --unordered": "wide.asc",
+    "treemine stats X": "deep.asc",
+    "treemine convert X o.xml": "deep.asc",
+    "treemine draw X o.svg --tree=1": "wide.asc",
+}
+"""Each command, and the inputs that stand for its X."""
+_CALLS = {
+    "subdue discover": "[s.instances for i in p.discover({}).iterations for s in i.substructures]",
+    "subdue frequent": "list(p.frequent_subgraphs({}))",
+    "subdue learn": "p.train({}).rows()",
+    "subdue convert": "p.convert({})",
+    "treemine mine": "list(p.mine({}))",
+    "treemine find": "p.find({}).occurrences",
+    "treemine stats": "p.stats({})",
+    "treemine convert": "p.convert({})",
+}
+"""What a command is in its package `p`, where that is not `p.COMMAND(...).rows()`."""
 
 
 def run(bench: Bench) -> None:
     for name, text in _PATTERNS.items():
         (bench.scratch / name).write_text(text)
-    for program, rows in (("subdue", _SUBDUE), ("treemine", _TREEMINE)):
-        bench.table(program, "X", "small", "usual", "tenfold", "MB", "API", "one rank, two")
-        for words, call, inputs in rows:
-            for name in inputs.split():
-                paths = re.search(bench.only, f"{program} {words} {name}") and _paths(bench, name)
-                if paths:
-                    cells, met = _measured(bench, program, words.split(), call, paths)
-                    bench.row(words, name, *cells, met=met)
+    bench.table("command", "X", "small", "usual", "tenfold", "MB", "API", "one rank, two")
+    for line, inputs in _ROWS.items():
+        for name in inputs.split():
+            if paths := re.search(bench.only, f"{line} {name}") and _paths(bench, name):
+                cells, met = _measured(bench, line, paths)
+                bench.row(line, name, *cells, met=met)
 
 
 def _paths(bench: Bench, name: str) -> list[Path]:
@@ -99,9 +106,26 @@ def _paths(bench: Bench, name: str) -> list[Path]:
     return [*filter(None, [bench.scratch / name if name in _PATTERNS else bench.data_file(name)])]
 
 
-def _measured(
-    bench: Bench, program: str, words: list[str], call: str, paths: list[Path]
-) -> tuple[list[str], bool]:
+def _as_python(line: str, path: Path) -> str:
+    program, command, *words = line.split()
+    arguments = []
+    for word in words:
+        flag, _, value = word.removeprefix("--").replace("-", "_").partition("=")
+        if not word.startswith("--"):
+            arguments.append(repr(str(path) if word == "X" else word))
+        elif flag == "unordered":
+            arguments.append("ordered=False")
+        elif flag not in ("out", "json"):
+            is_number = value.replace(".", "").isdigit()
+            arguments.append(f"{flag}={value if is_number else repr(value or True)}")
+    call = _CALLS.get(f"{program} {command}", f"p.{command}({{}}).rows()")
+    package = "subdue_dist" if program == "subdue" else program
+    return f"import {package} as p; {call.format(', '.join(arguments))}"
+
+
+def _measured(bench: Bench, line: str, paths: list[Path]) -> tuple[list[str], bool]:
+    program, *words = line.split()
+
     def command(path: Path, *more: str) -> Timing:
         arguments = [path if word == "X" else word for word in words]
         shutil.rmtree(bench.scratch / "shards", ignore_errors=True)
@@ -109,39 +133,38 @@ def _measured(
 
     runs: list[Timing] = []
     for path in paths:
-        runs.append(_UNFINISHED if runs and runs[-1] is _UNFINISHED else command(path))
+        is_hopeless = bool(runs) and runs[-1].cpu_seconds > _SLOW_SECONDS
+        runs.append(_UNFINISHED if is_hopeless else command(path))
     usual, met = runs[len(runs) // 2], runs[-1] is not _UNFINISHED
     times = [_seconds(each.cpu_seconds) for each in runs]
     cells = [*(times if len(runs) > 1 else ["", *times, ""]), f"{runs[-1].peak_megabytes:.0f}"]
-    if usual is _UNFINISHED:
+    if usual.cpu_seconds > 2 * _SLOW_SECONDS:
         return [*cells, "", ""], False
     if len(runs) > 1:
         met &= _grows_in_step(*(each.cpu_seconds for each in runs), noise=_NOISE_SECONDS)
         met &= _grows_in_step(*(each.peak_megabytes for each in runs), noise=_NOISE_MEGABYTES)
 
     api = 0.0
-    if call:
-        package = "subdue_dist" if program == "subdue" else program
-        code = f"import {package} as p; X = {str(paths[len(runs) // 2])!r}; {call}"
+    if not _WITHOUT_CALL.search(line):
+        code = _as_python(line, paths[len(runs) // 2])
         api = _cut_off(bench, [sys.executable, "-W", "ignore", "-c", code]).cpu_seconds
         met &= api < _MOST_RATIO * usual.cpu_seconds + _NOISE_SECONDS
 
     ranks = ""
-    if words[0] not in _ON_ONE_RANK:
-        at = -1 if runs[-1].cpu_seconds < _MOST_SECONDS_FOR_RANKS else len(runs) // 2
+    if words[0] not in _ON_ONE_RANK and usual.cpu_seconds < _SLOW_SECONDS:
+        at = -1 if runs[-1].cpu_seconds < _SLOW_SECONDS else len(runs) // 2
         one, finished = runs[at].cpu_seconds, command(paths[at], "--ranks", "2", "--stats")
         table = (bench.scratch / "stderr").read_text().splitlines()[-2:]
         two = inf if finished is _UNFINISHED else max(float(row.split()[-3]) for row in table)
         met &= two < one + _NOISE_SECONDS
         ranks = f"{_seconds(one)}, {_seconds(two)}"
-    return [*cells, _seconds(api) if call else "", ranks], met
+    return [*cells, _seconds(api) if api else "", ranks], met
 
 
 def _cut_off(bench: Bench, command: Command) -> Timing:
+    limited = f'ulimit -t {_MOST_SECONDS}; exec "$@" 2>stderr'
     try:
-        return bench.time(
-            ["sh", "-c", f'ulimit -t {_MOST_SECONDS}; exec "$@" 2>stderr', "", *command]
-        )
+        return bench.time(["sh", "-c", limited, "sh", *command])
     except CalledProcessError:
         print((bench.scratch / "stderr").read_text(), end="", file=sys.stderr)
         return _UNFINISHED

@@ -53,7 +53,9 @@ def test_values_are_as_defined_and_nothing_is_lost(monkeypatch, find, details):
     assert seen == {"level", *details}
 
 
-@pytest.mark.parametrize(("seed", "kind"), enumerate(["overlap", "threshold", "negative", "all"]))
+@pytest.mark.parametrize(
+    ("seed", "kind"), [(3, "overlap"), (1, "threshold"), (2, "negative"), (3, "all")]
+)
 def test_overlap_edits_and_negative_examples_are_swept_too(monkeypatch, seed, kind):
     seen, valued = set(), sweep.Sweep._iteration
 
