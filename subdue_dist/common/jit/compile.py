@@ -4,7 +4,8 @@ Numba's own cache watches only the file that defines a kernel, so it would serve
 a change to a kernel or constant that the file imports. Ours is stamped with all of those files.
 
 This is the only file that uses Numba's private names. They give that stamp, a lock for many ranks,
-kernels without reference counts and a quicker start. pyproject.toml bounds the version.
+kernels without reference counts, quicker compiling and a quicker start. pyproject.toml bounds the
+version.
 """
 
 import fcntl
@@ -19,7 +20,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import caching
+from numba.core import caching, codegen, compiler
 
 from subdue_dist.common.errors import SetupError
 
@@ -63,7 +64,34 @@ def inlined(function: Function) -> Function:
 
 def _internal(function: Function, forceinline: bool) -> Function:
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return _numba.njit(error_model="numpy", forceinline=forceinline, **options)(function)
+    return _numba.njit(
+        error_model="numpy", forceinline=forceinline, pipeline_class=_HelperCompiler, **options
+    )(function)
+
+
+class _HelperLibrary(codegen.JITCodeLibrary):
+    """A helper's code, which is optimised and made machine code only as part of a kernel.
+
+    Numba would do both for each helper, with all that it calls: once for each level of calls.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(compiler.Compiler):
+    def compile_extra(self, func: Callable[..., Any]) -> Any:
+        context = self.state.targetctx
+        library = self.state.library = _HelperLibrary(context.codegen(), func.__qualname__)
+        self.state.flags.no_compile = True
+        compiled = super().compile_extra(func)
+        # Callers look a helper up by its entry point. Any built-in method of its own will serve.
+        key = library.__sizeof__
+        context.insert_user_function(key, compiled.fndesc, [library])
+        return compiled._replace(entry_point=key)
 
 
 def _compiled(function: Function) -> Function:
