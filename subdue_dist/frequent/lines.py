@@ -3,7 +3,7 @@
 A row of CSV has the fields of the JSON line as its cells, so one kernel writes both.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,10 @@ from subdue_dist.frequent.smarts_lines import lists_smarts, with_smarts
 from subdue_dist.model.graph import Graph
 
 # The strings are these first, then each label as a vertex's, an undirected edge's and a directed
-# edge's, and then the examples' names. Numba would compile `put` anew for each Python integer.
-_NUMBERS: Any = np.arange(11)
-_OPEN, _VERTEX, _EDGE, _BETWEEN, _EDGES = _NUMBERS[:5]
-_SUPPORT, _EXAMPLES, _NAMES, _NEXT, _CLOSE, _LABELS = _NUMBERS[5:]
-_NO_NAMES = _NUMBERS[0]
+# edge's, then the examples' positions, and then any names. Numba would compile `put` anew for each
+# Python integer.
+_NUMBERS: Any = np.arange(10)
+_OPEN, _VERTEX, _EDGE, _BETWEEN, _EDGES, _SUPPORT, _EXAMPLES, _NAMES, _CLOSE, _LABELS = _NUMBERS
 # An occurrence has strings of its own, then each vertex's id, then each example's name.
 _EXAMPLE, _IMAGES, _END, _IDS = _NUMBERS[:4]
 _UNNUMBERED = "t # * "
@@ -41,16 +40,15 @@ _STARS, _HIGH_BITS = _LOW_BITS * np.uint64(ord("*")), _LOW_BITS * np.uint64(0x80
 _FIXED = {
     "jsonl": [
         *('{"vertices": [', " ", '{"source": ', ', "target": ', '], "edges": ['),
-        *('], "support": ', ', "examples": [', '], "example_names": [', ", ", "]}\n"),
+        *('], "support": ', ', "examples": [', '], "example_names": [', "]}\n"),
     ],
     "csv": [
         *('"[', " ", '{""source"": ', ', ""target"": ', ']","['),
-        *(']",', ',"[', ']","[', ", ", ']"\n'),
+        *(']",', ',"[', ']","[', ']"\n'),
     ],
-    "gspan": [_UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", " ", "\n\n"],
+    "gspan": [_UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", "\n\n"],
 }
 _FIXED_BYTES = 128  # more than a line, or an edge and its new vertex, needs besides labels
-_NUMBER_BYTES = 14  # with the separators of an example and of its name
 
 
 def names_in_lines(graph: Graph) -> tuple[str, ...] | None:
@@ -67,25 +65,32 @@ def csv_columns(graph: Graph, query: Query) -> list[str]:
     return ["vertices", "edges", "support", *exact, "examples", *names, *places]
 
 
+class _Firsts(NamedTuple):
+    """The strings of the first example. They are the same one if examples have no names."""
+
+    position: int
+    name: int
+
+
 class LineWriter:
     def __init__(self, graph: Graph, arc_types: Table, style: Style) -> None:
         self._write = _write_gspan if style == "gspan" else _write_json
         texts = [*_FIXED[style], *(t for label in graph.labels for t in _spellings(label, style))]
-        names = [_name(name, style) for name in names_in_lines(graph) or ()]
-        self._strings = string_table(texts + names)
-        self._first_name = len(texts) if names else 0
+        separator = " " if style == "gspan" else ", "
+        positions = [f"{example}{separator}" for example in range(graph.example_count)]
+        names = [_name(name, style) + separator for name in names_in_lines(graph) or ()]
+        self._strings = string_table(texts + positions + names)
+        self._firsts = _Firsts(len(texts), len(texts) + len(positions) * bool(names))
         self._style, self._has_smarts = style, lists_smarts(graph, style)
         self._arc_types, self._buffer = arc_types, output_buffer(1 << 20)
-        label_lengths, name_lengths = np.split(self._strings.length, [len(texts)])
+        label_lengths, example_lengths = np.split(self._strings.length, [len(texts)])
         self._edge_bytes = _FIXED_BYTES + 2 * int(label_lengths.max())
-        self._example_bytes = _NUMBER_BYTES + int(name_lengths.max(initial=0))
+        self._example_bytes = 2 * int(example_lengths.max(initial=0))
 
     def __call__(self, heads: Table, cells: Ints) -> bytes:
         most = (heads["edges"] + 1) * self._edge_bytes + self._example_bytes * heads["support"]
         self._buffer = _with_room(self._buffer, int(most.sum()))
-        end = self._write(
-            heads, cells, self._arc_types, self._strings, self._first_name, self._buffer
-        )
+        end = self._write(heads, cells, self._arc_types, self._strings, self._firsts, self._buffer)
         lines = self._buffer.bytes[:end].tobytes()
         return with_smarts(lines, self._style) if self._has_smarts else lines
 
@@ -151,7 +156,7 @@ def _spellings(label: str, style: Style) -> list[str]:
 
 @kernel
 def _write_json(
-    heads: Table, cells: Ints, types: Table, strings: StringTable, names: int, out: OutputBuffer
+    heads: Table, cells: Ints, types: Table, strings: StringTable, first: _Firsts, out: OutputBuffer
 ) -> int:
     at = 0
     for head in heads:
@@ -164,16 +169,18 @@ def _write_json(
                 size += 1
         at = _put_edges(out, put(out, at - 2, strings, _EDGES), strings, head, steps, types)
         at = put_number(out, put(out, at - 2, strings, _SUPPORT), head.support)
-        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, _NO_NAMES)
-        if names:
-            at = _put_examples(out, put(out, at, strings, _NAMES), strings, head, steps, names)
-        at = put(out, at, strings, _CLOSE)
+        at = put(out, at, strings, _EXAMPLES)
+        at = _put_examples(out, at, strings, head, steps, first.position)
+        if first.name != first.position:
+            at = put(out, at - 2, strings, _NAMES)
+            at = _put_examples(out, at, strings, head, steps, first.name)
+        at = put(out, at - 2, strings, _CLOSE)
     return at
 
 
 @kernel
 def _write_gspan(
-    heads: Table, cells: Ints, types: Table, strings: StringTable, names: int, out: OutputBuffer
+    heads: Table, cells: Ints, types: Table, strings: StringTable, first: _Firsts, out: OutputBuffer
 ) -> int:
     at = 0
     for head in heads:
@@ -188,8 +195,8 @@ def _write_gspan(
                 at = put(out, at, strings, _LABELS + 3 * label)
                 size += 1
         at = _put_edges(out, at, strings, head, steps, types)
-        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, names)
-        at = put(out, at, strings, _CLOSE)
+        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, first.name)
+        at = put(out, at - 1, strings, _CLOSE)
     return at
 
 
@@ -242,12 +249,8 @@ def _put_edges(
 
 @inner
 def _put_examples(
-    out: OutputBuffer, at: int, strings: StringTable, head: Row, steps: Ints, names: int
+    out: OutputBuffer, at: int, strings: StringTable, head: Row, steps: Ints, first: int
 ) -> int:
-    """`names` is the string of the first example's name, or 0 to write positions."""
-    for index in range(head.support):
-        if index:
-            at = put(out, at, strings, _NEXT)
-        example = steps[3 * head.edges + index]
-        at = put(out, at, strings, names + example) if names else put_number(out, at, example)
+    for example in steps[3 * head.edges :][: head.support]:
+        at = put(out, at, strings, first + example)
     return at

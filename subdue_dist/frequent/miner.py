@@ -44,9 +44,9 @@ class SubgraphBatch:
     def tie_key(self, index: int) -> Numbers:
         return unpack(self.heads[index], self.cells)[0].ravel()
 
-    def tie_column(self, indices: Numbers, place: int) -> Numbers:
-        numbers = self.cells.take(self.heads["start"][indices] + place, mode="clip")
-        return np.where(place < 3 * self.edges[indices], numbers, PAST_THE_END)
+    def tie_columns(self, indices: Numbers, places: Numbers) -> Numbers:
+        numbers = self.cells.take(self.heads["start"][indices, None] + places, mode="clip")
+        return np.where(places < 3 * self.edges[indices, None], numbers, PAST_THE_END)
 
 
 class SubgraphMiner:

@@ -149,10 +149,10 @@ class _Engine:
         return lambda record: places(pattern_of(record[0], types, self._graph.labels), record[1])
 
     def subgraph(self, record: Record) -> FrequentSubgraph:
-        steps, examples = record
-        names = self.names and tuple(self.names[at] for at in examples.tolist())
-        pattern = pattern_of(steps, self.arcs.arc_types, self._graph.labels)
-        return FrequentSubgraph(pattern, tuple(examples.tolist()), None, names)
+        pattern = pattern_of(record[0], self.arcs.arc_types, self._graph.labels)
+        examples = tuple(record[1].tolist())
+        names = self.names and tuple(map(self.names.__getitem__, examples))
+        return FrequentSubgraph(pattern, examples, None, names)
 
     def located(self, work: int, stop: Callable[[], bool], record: Record) -> FrequentSubgraph:
         found = Occurrences((), False) if stop() else self._some_occurrences(record, work)

@@ -25,8 +25,9 @@ def empty_records(limit: int, most_edges: int, example_count: int) -> Records:
 
 def unpack(head: Row, cells: Ints) -> tuple[Ints, Ints]:
     """A record's steps and examples."""
-    middle = head.start + 3 * head.edges
-    return cells[head.start : middle].reshape(-1, 3), cells[middle : middle + head.support]
+    start, edges, _, support = head.item()
+    middle = start + 3 * edges
+    return cells[start:middle].reshape(-1, 3), cells[middle : middle + support]
 
 
 @inlined

@@ -54,12 +54,12 @@ class SubtreeBatch:
         record = record_at(self.records, self.starts[index])
         return np.concatenate([_KEY_SIGNS * record[_KEY_FIELDS], record[HEADER:]])
 
-    def tie_column(self, indices: Numbers, place: int) -> Numbers:
-        starts, cell = self.starts[indices], place - len(_KEY_FIELDS)
-        if cell < 0:
-            return _KEY_SIGNS[place] * self.records[starts + _KEY_FIELDS[place]]
-        numbers = self.records.take(starts + HEADER + cell, mode="clip")
-        return np.where(cell < 2 * self.records[starts + SIZE], numbers, PAST_THE_END)
+    def tie_columns(self, indices: Numbers, places: Numbers) -> Numbers:
+        starts, cells = self.starts[indices, None], places - len(_KEY_FIELDS)
+        offsets = np.where(cells < 0, _KEY_FIELDS.take(places, mode="clip"), HEADER + cells)
+        signs = np.where(cells < 0, _KEY_SIGNS.take(places, mode="clip"), 1)
+        numbers = signs * self.records.take(starts + offsets, mode="clip")
+        return np.where(cells < 2 * self.records[starts + SIZE], numbers, PAST_THE_END)
 
 
 class MarkCounts:

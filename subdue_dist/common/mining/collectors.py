@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import count
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
 from subdue_dist.common.mining.protocol import PAST_THE_END, Batch, Found, Numbers
+
+_CELLS_OF_A_ROUND, _MOST_PLACES = 4096, 128
+"""How much of the tie keys is compared at once. Keys often share a long beginning."""
 
 
 def edges_times_support(batch: Batch) -> Numbers:
@@ -47,8 +49,12 @@ class Entry(NamedTuple):
 
 
 def entry_of(score: float, tie_key: Numbers, record: Any) -> Entry:
-    # Unsigned and big-endian, so that the bytes sort as the numbers do.
-    return Entry(score, (tie_key.astype(np.int64) - PAST_THE_END).astype(">u4").tobytes(), record)
+    return Entry(score, _sortable(tie_key).tobytes(), record)
+
+
+def _sortable(numbers: Numbers) -> Numbers:
+    """Unsigned and big-endian, so that the bytes sort as the numbers do."""
+    return (numbers.astype(np.int64) - PAST_THE_END).astype(">u4", order="C")
 
 
 class TopList(Generic[Found]):
@@ -103,14 +109,16 @@ class TopList(Generic[Found]):
 def best(batch: Batch, tied: Numbers, keys: Numbers, length: int) -> list[int]:
     """Some patterns, among them the `length` best. Tie keys are read only for the ties so far."""
     chosen: list[int] = []
-    places = count()
+    read = 0
     while (room := length - len(chosen)) < len(tied):
         cut = np.partition(keys, room - 1)[room - 1]
         chosen += tied[keys < cut].tolist()
         tied = tied[keys == cut]
         if len(tied) <= length:
             break
-        keys = batch.tie_column(tied, next(places))
-        if keys.max() == PAST_THE_END:
+        places = np.arange(read, read + max(_CELLS_OF_A_ROUND // len(tied), 1))[:_MOST_PLACES]
+        columns, read = _sortable(batch.tie_columns(tied, places)), read + len(places)
+        if not columns.any():
             break
+        keys = columns.view(f"S{4 * len(places)}").ravel()
     return chosen + tied.tolist()

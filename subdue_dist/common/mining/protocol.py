@@ -30,8 +30,8 @@ class Batch(Protocol):
     def tie_key(self, index: int) -> Numbers:
         """32-bit numbers, unique to the pattern. Of equal scores, the lesser key ranks first."""
 
-    def tie_column(self, indices: Numbers, place: int) -> Numbers:
-        """The number at `place` in the keys of these patterns, or `PAST_THE_END`."""
+    def tie_columns(self, indices: Numbers, places: Numbers) -> Numbers:
+        """A row for each of these patterns: its key at these places, or `PAST_THE_END`."""
 
 
 Found = TypeVar("Found", bound=Batch)

@@ -61,9 +61,9 @@ class ImageBatch:
     def tie_key(self, index: int) -> Numbers:
         return np.frombuffer(self.subgraphs[index].pattern.canonical_form.encode(), np.uint8)
 
-    def tie_column(self, indices: Numbers, place: int) -> Numbers:
-        keys = map(self.tie_key, indices)
-        return np.array([int(key[place]) if place < len(key) else PAST_THE_END for key in keys])
+    def tie_columns(self, indices: Numbers, places: Numbers) -> Numbers:
+        keys = (self.tie_key(index).astype(np.int64) for index in indices)
+        return np.array([np.append(key, PAST_THE_END).take(places, mode="clip") for key in keys])
 
 
 class _Question(NamedTuple):

@@ -18,8 +18,8 @@ class Numbers:
     def tie_key(self, index):
         return self.numbers[[index]]
 
-    def tie_column(self, indices, place):
-        return self.numbers[indices] if place == 0 else np.full(len(indices), PAST_THE_END)
+    def tie_columns(self, indices, places):
+        return np.where(places == 0, self.numbers[indices, None], PAST_THE_END)
 
 
 class Counting:
