@@ -86,7 +86,7 @@ class Arcs:
         self.arc_types = _arc_types(edge_types[order], copies[order])
         self.pair_support = _supports(pair, example, graph)
         """For types 2n and 2n + 1, the number of examples that have them."""
-        order = np.lexsort((arc_type, origin))
+        order = np.argsort(origin << 32 | arc_type, kind="stable")
         self._origin, self._entry = origin[order], (arc_type << TYPE_SHIFT | to)[order]
 
     @cached_property

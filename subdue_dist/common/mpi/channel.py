@@ -40,7 +40,15 @@ class Channel:
     def post(self, rank: int, tag: int, value: Any) -> None:
         """Start sending `value`. It must stay unchanged until `is_flushed`."""
         buffers: list[pickle.PickleBuffer] = []
-        body = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+
+        def is_copied(buffer: pickle.PickleBuffer) -> bool:
+            """A small array is cheaper to copy than to send as a message of its own."""
+            if buffer.raw().nbytes < _LARGE:
+                return True
+            buffers.append(buffer)
+            return False
+
+        body = pickle.dumps(value, protocol=5, buffer_callback=is_copied)
         parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
         sizes = [part.nbytes for part in parts]
         self.bytes_sent += sum(sizes)
