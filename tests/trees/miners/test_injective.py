@@ -19,7 +19,7 @@ from tests.trees.definitions import (
     random_trees,
     unordered,
 )
-from treemine.miners.injective import allocation, miner, slices, worker
+from treemine.miners.injective import allocation, miner, slices, subpatterns, worker
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 
@@ -33,6 +33,8 @@ KEEPS = ["frequent", "closed", "maximal"]
 def rule(request, monkeypatch):
     """Each match and order; ordered induced also as it is searched in large trees."""
     match, ordered, as_large = request.param
+    monkeypatch.setattr(subpatterns, "LEAST_THRESHOLD", 1)
+    monkeypatch.setattr(subpatterns, "ENTRIES", 31)
     if as_large:
         monkeypatch.setattr(allocation, "LARGEST_TREE", 0)
     return Query(match, ordered)
@@ -137,6 +139,34 @@ def test_pruning_loses_nothing_in_larger_trees(rule):
             for keep in KEEPS:
                 case = replace(query, keep=keep, mark=True)
                 assert mine(forest, case) == kept(marked, case), (seed, case)
+
+
+@pytest.mark.parametrize(("trees", "roots"), [(160, 0), (0, 400), (130, 250)])
+def test_extensions_that_lead_in_a_sample_of_the_roots_do_not_decide_alone(rule, trees, roots):
+    rng = random.Random(1)
+    # The small trees, which are counted first, favour another label than the large ones.
+    forest = forest_of(
+        [
+            nested(*random_tree(rng, ["r", *rng.choices(alphabet, k=size)]))
+            for alphabet, size in [("aaabbcd", 7), ("abbcccdd", 11)] * 200
+        ]
+    )
+    query = replace(rule, keep="frequent", min_support=trees, min_root_support=roots)
+    marked = marked_by_neighbours(mine(forest, query), query)
+    for keep in KEEPS:
+        case = replace(query, keep=keep, mark=True)
+        assert mine(forest, case) == kept(marked, case) != {}
+
+
+def test_the_cache_of_subpatterns_saves_work_and_changes_no_pattern(monkeypatch):
+    forest = forest_of(similar_trees(random.Random(0), 100, 10, "abc"))
+    query, results = Query("embedded", True, "maximal", 50), []
+    for least in (51, 50):
+        monkeypatch.setattr(subpatterns, "LEAST_THRESHOLD", least)
+        search = miner(forest, query)
+        results.append((finish(search, search.tasks()), search.work))
+    (plain, plain_work), (cached, cached_work) = results
+    assert cached == plain and cached_work < plain_work
 
 
 def test_slices_splits_and_restarts_give_each_pattern_once(rule, monkeypatch):

@@ -12,7 +12,7 @@ from subdue_dist.common.mpi.checkpoint import Checkpoint
 from subdue_dist.common.mpi.ranks import Ranks
 from tests.trees.definitions import RULES, answer, decoded, forest_of, random_trees
 from treemine.isomorphism.matcher import SubtreeMatcher
-from treemine.miners.injective import allocation
+from treemine.miners.injective import allocation, marks, subpatterns
 from treemine.miners.protocol import prepared_miner
 from treemine.model.forest import Forest
 from treemine.model.query import Query
@@ -29,6 +29,7 @@ def mined(forest, query):
 
 def check_the_kernels():
     allocation.SPARE_ROOM, allocation.ROOM_PER_NODE = 1, 0
+    marks.SAMPLED_ROOTS, subpatterns.LEAST_THRESHOLD, subpatterns.ENTRIES = 1, 1, 31
     for seed, (match, ordered) in product(range(2), RULES):
         trees = random_trees(random.Random(seed), 3, 6, "ab")
         for keep, thresholds in product(["frequent", "closed", "maximal"], [(1, 0), (0, 2)]):

@@ -23,6 +23,7 @@ from treemine.miners.injective.state import (
     TOPS,
     Traversal,
 )
+from treemine.miners.injective.subpatterns import new_cache
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 from treemine.model.records import CLOSED, HEADER, MAXIMAL
@@ -75,7 +76,7 @@ def new_search(forest: Forest, query: Query) -> BoundKernel:
         _first_rows(dfs, tables, roots)
         return BoundKernel(search_rows, dfs, tables)
     _first_occurrences(dfs, roots)
-    return BoundKernel(search, dfs, _list_tables(dfs, n_labels, length))
+    return BoundKernel(search, dfs, _list_tables(dfs, n_labels, length, query))
 
 
 def with_larger_pools(bound: BoundKernel, memory: float) -> BoundKernel:
@@ -131,7 +132,7 @@ def _traversal(nodes: Table, n_labels: int, longest: int, length: int, query: Qu
     )
 
 
-def _list_tables(dfs: Traversal, n_labels: int, length: int) -> ListTables:
+def _list_tables(dfs: Traversal, n_labels: int, length: int, query: Query) -> ListTables:
     return ListTables(
         slots=np.zeros(len(dfs.steps), SLOT),
         label_counts=np.zeros(n_labels, LABEL_COUNT),
@@ -139,6 +140,8 @@ def _list_tables(dfs: Traversal, n_labels: int, length: int) -> ListTables:
         free=np.zeros(length, Index),
         touched=np.zeros(length, Index),
         pending=np.zeros(length, np.int32),
+        root_heap=np.zeros(len(dfs.nodes), np.int64),
+        not_maximal=new_cache(query),
     )
 
 

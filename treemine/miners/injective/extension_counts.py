@@ -154,6 +154,18 @@ def drop_infrequent(progress: Row, counter: ExtensionCounter, support: int, root
 
 
 @inlined
+def keep_leaders(progress: Row, counter: ExtensionCounter) -> bool:
+    """Forget all extensions but the best so far. Return whether that may lose a frequent one."""
+    state = counter.state
+    top, state.tidy_at = state.extension_top, 0
+    support, roots = (
+        (state.best_support, NOWHERE) if state.need_support else (NOWHERE, state.best_roots)
+    )
+    drop_infrequent(progress, counter, support, roots)
+    return state.admitting or state.extension_top < top
+
+
+@inlined
 def enter_root(
     pattern: Row, nodes: Table, counter: ExtensionCounter, node: int, roots_left: int
 ) -> bool:
@@ -162,7 +174,7 @@ def enter_root(
     root = nodes[node]
     if state.tree < 0:
         state.support_left = pattern.support
-    elif root.tree != state.tree:
+    elif root.tree != state.tree and state.need_support:
         state.support_left -= state.copies
     state.tree, state.root, state.copies, state.met = root.tree, node, root.copies, 0
     support, roots = state.need_support - state.support_left, state.need_roots - roots_left

@@ -46,6 +46,10 @@ class ListTables(NamedTuple):
     """The labels whose counts are in use."""
     pending: Table
     """A stack of the occurrences whose extensions are still to count."""
+    root_heap: Table
+    """The roots at which extensions are still to count."""
+    not_maximal: Table
+    """The cache of `subpatterns.py`."""
 
 
 @inner
