@@ -1,7 +1,8 @@
 """What the release stored still opens, whole.
 
 Commit 8739933 wrote all of `stored/` but the four inputs. Each checkpoint is of a run that was
-killed part of the way, and the result of the same name is that of an unbroken run.
+killed part of the way, and the result of the same name is that of an unbroken run. Only `chosen`,
+which holds a chosen threshold, ran to its end.
 """
 
 import json
@@ -62,6 +63,7 @@ def test_frequent_subgraphs_resume():
 
 TREE_SEARCHES = {
     "induced": "--min-support 3",
+    "chosen": "",
     "embedded": "--match embedded --unordered --min-support 10",
     "homomorphic": "--match homomorphic --keep closed --min-support 12",
     "homomorphic-frequent": "--match homomorphic --keep frequent --min-support 20 --max-size 5",

@@ -12,7 +12,6 @@ import treemine
 from tests.common.processes import mpiexec, succeed
 from tests.trees.combinations import cases, rows
 from tests.trees.definitions import answer, forest_of, random_trees, tabulated
-from treemine.frequent import thresholds
 
 TREES = [("A", ("B",), ("C",)), ("A", ("B",), ("D",)), ("X", ("A", ("B",), ("C",)))]
 
@@ -124,16 +123,3 @@ def test_the_threshold_halves_until_there_are_enough_patterns():
 def test_a_single_tree_is_mined_by_root_support_down_to_two():
     query = treemine.mine(("r", *TREES * 4)).summary.query
     assert (query.min_support, query.min_root_support) == (0, 2)
-
-
-@pytest.mark.parametrize(("others", "expected"), [(14, 4), (1, 3), (0, None)])
-def test_a_threshold_that_explodes_is_not_chosen(others, expected, monkeypatch):
-    monkeypatch.setattr(thresholds, "_BUDGET", 1_000_000)
-    trees = [("r", *((str(number),) for number in range(60)))] * 2 + [("r",)] * others
-    mining = treemine.mine(trees, keep="frequent")
-    if expected is None:
-        with pytest.raises(treemine.UsageError, match="no threshold could be chosen"):
-            next(mining)
-    else:
-        assert (mining.summary.query.min_support, mining.summary.count) == (expected, 1)
-        assert "budget" in mining.summary.choice

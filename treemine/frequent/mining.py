@@ -19,7 +19,7 @@ from subdue_dist.common.mpi.tasks import SliceResult
 from treemine.frequent.miner import MarkCounts, SubtreeBatch, SubtreeMiner, patterns_in
 from treemine.frequent.places import SubtreePlaces
 from treemine.frequent.summary import Summary
-from treemine.frequent.thresholds import choose_threshold, with_threshold
+from treemine.frequent.thresholds import Changes, choose_threshold, usual_support
 from treemine.isomorphism.matcher import Interrupted, SubtreeMatcher
 from treemine.miners.protocol import prepared_miner
 from treemine.model.forest import Forest
@@ -107,8 +107,8 @@ class _Engine:
     def prepare(self) -> tuple[SubtreeMiner, Checkpoint] | None:
         job, forest = self._job, self._forest
         if not self._options.has_threshold:
-            threshold, self.choice = chosen_on_master(job, self._saved_choice)
-            self.query = with_threshold(self.query, forest, threshold)
+            changes, self.choice = chosen_on_master(job, self._saved_choice)
+            self.query = replace(self.query, **changes)
             if job.stopped:
                 return None
         miner = prepared_miner(forest, self.query, job.ranks, self._go_on, self._stages["prepared"])
@@ -130,12 +130,16 @@ class _Engine:
         }
         return SliceResult(piece.output, digests)
 
-    def _saved_choice(self) -> tuple[int, str]:
-        stage = self._stages["threshold"]
-        choice = stage.load() or choose_threshold(self._job, self._forest, self.query)
+    def _saved_choice(self) -> tuple[Changes, str]:
+        stage, forest = self._stages["threshold"], self._forest
+        changes, reason = stage.load() or choose_threshold(
+            self._job, forest, self.query, self._options.keep is not None
+        )
+        if not isinstance(changes, dict):  # the first release saved the threshold alone
+            changes = {usual_support(forest): changes}
         if not self._job.stopped:
-            stage.save(choice)
-        return choice
+            stage.save((changes, reason))
+        return changes, reason
 
     def _go_on(self, work: int) -> bool:
         self._job.progress(f"Collecting the sets of roots: {work:,} steps")

@@ -4,19 +4,25 @@ Each trial is mined to its end under a budget of counted work. So the choice is 
 machine, and the search that follows is known to finish.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from subdue_dist.common.mining.protocol import Miner
 from subdue_dist.common.mpi.job import Job
 
 ENOUGH_PATTERNS = 100
+_STOPPED = "the run was stopped while choosing"
 Settled = TypeVar("Settled")
+Variant = TypeVar("Variant")
 
 
 class Choice(NamedTuple):
     threshold: int
     reason: str
+    found: int
+    """The number of patterns at that threshold."""
+    is_cut_short: bool = False
+    """Whether the budget, or the end of the run, kept the threshold from falling further."""
 
 
 def chosen_on_master(job: Job, choose: Callable[[], Settled]) -> Settled:
@@ -35,18 +41,32 @@ def choose_by_halving(
     `count` runs a trial, and gives None for one that is too long. So does this, if the first is.
     """
     threshold = first_threshold(most, lowest)
-    if (found := _tried(job, count, threshold)) is None and not job.stopped:
-        return None
-    while found is not None and found < ENOUGH_PATTERNS and threshold > lowest:
-        if (found := _tried(job, count, _half(threshold))) is not None:
-            threshold = _half(threshold)
-    if found is None:
-        return Choice(threshold, why_not_lower(job, _half(threshold)))
+    if (found := _tried(job, count, threshold)) is None:
+        return Choice(threshold, _STOPPED, 0, is_cut_short=True) if job.stopped else None
+    while found < ENOUGH_PATTERNS and threshold > lowest:
+        if (more := _tried(job, count, _half(threshold))) is None:
+            return Choice(threshold, why_not_lower(job, _half(threshold)), found, is_cut_short=True)
+        threshold, found = _half(threshold), more
     if found < ENOUGH_PATTERNS:
-        return Choice(threshold, "the lowest that is tried")
+        return Choice(threshold, "the lowest that is tried", found)
     return Choice(
-        threshold, f"the first, halving from {most:,}, to give {ENOUGH_PATTERNS} patterns"
+        threshold, f"the first, halving from {most:,}, to give {ENOUGH_PATTERNS} patterns", found
     )
+
+
+def first_with_enough(
+    job: Job, attempts: Iterable[tuple[Variant, Choice | None]], enough: int
+) -> tuple[Variant, Choice] | None:
+    """Try narrower variants of a search while the budget leaves too few patterns; keep the best."""
+    best = None
+    for variant, choice in attempts:
+        if choice is None:
+            continue
+        if best is None or choice.found > best[1].found:
+            best = variant, choice
+        if choice.found >= enough or not choice.is_cut_short or job.stopped:
+            break
+    return best
 
 
 def first_threshold(most: int, lowest: int) -> int:
@@ -55,7 +75,7 @@ def first_threshold(most: int, lowest: int) -> int:
 
 def why_not_lower(job: Job, lower: int) -> str:
     if job.stopped:
-        return "the run was stopped while choosing"
+        return _STOPPED
     return f"{lower:,} takes more work than the budget for choosing allows"
 
 

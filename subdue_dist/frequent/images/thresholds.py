@@ -3,7 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from subdue_dist.common.mining.thresholds import ENOUGH_PATTERNS, choose_by_halving, count_patterns
+from subdue_dist.common.mining.thresholds import (
+    ENOUGH_PATTERNS,
+    Choice,
+    choose_by_halving,
+    count_patterns,
+    first_with_enough,
+)
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.frequent.images.growth import edge_supports, frequent_index
 from subdue_dist.frequent.images.miner import ImageMiner
@@ -27,15 +33,14 @@ def with_threshold(job: Job, whole: Part, query: Query) -> tuple[Query, tuple[st
     # once. Only a bound on the size lets the threshold fall further than that.
     least = max(1, query.minsize - 1)
     bounds = {max(edges, least): None for edges in _BOUNDS if edges < (query.max_edges or 1 << 62)}
-    best = replace(query, min_support=_LOWEST, max_edges=least), "no trial came to an end", -1
-    for bound in (query.max_edges, *bounds):
-        chosen, reason, found, is_final = _halved(job, whole, replace(query, max_edges=bound))
-        if chosen.min_support is not None and found > best[2]:
-            best = chosen, reason, found
-        if is_final or found >= _TOO_FEW or job.stopped:
-            break
-    chosen, reason, _ = best
-    remark = f"--min-support {chosen.min_support} was chosen: {reason}."
+    queries = (replace(query, max_edges=bound) for bound in (query.max_edges, *bounds))
+    best = first_with_enough(job, ((each, _halved(job, whole, each)) for each in queries), _TOO_FEW)
+    chosen, choice = best or (
+        replace(query, max_edges=least),
+        Choice(_LOWEST, "no trial came to an end", 0),
+    )
+    chosen = replace(chosen, min_support=choice.threshold)
+    remark = f"--min-support {choice.threshold} was chosen: {choice.reason}."
     if chosen.max_edges != query.max_edges:
         remark += (
             f" --max-edges {chosen.max_edges} was chosen too, as larger subgraphs make a long "
@@ -50,19 +55,11 @@ def why_empty(job: Job, whole: Part, query: Query) -> str:
     return advice(query, commonest, cause, partial(_count, job, whole, enough=1))
 
 
-def _halved(job: Job, whole: Part, query: Query) -> tuple[Query, str, int, bool]:
-    """The query with the threshold, why, its patterns, and whether the halving came to its end."""
-    counts: list[int | None] = []
-
+def _halved(job: Job, whole: Part, query: Query) -> Choice | None:
     def trial(threshold: int) -> int | None:
-        counts.append(_count(job, whole, replace(query, min_support=threshold)))
-        return counts[-1]
+        return _count(job, whole, replace(query, min_support=threshold))
 
-    choice = choose_by_halving(job, whole.catalogue.vertex_count, _LOWEST, trial)
-    if choice is None:
-        return query, "", 0, False
-    found = max((count for count in counts if count is not None), default=0)
-    return replace(query, min_support=choice.threshold), choice.reason, found, None not in counts
+    return choose_by_halving(job, whole.catalogue.vertex_count, _LOWEST, trial)
 
 
 def _count(job: Job, whole: Part, query: Query, enough: int | None = None) -> int | None:

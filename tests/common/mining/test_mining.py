@@ -38,4 +38,5 @@ def test_a_stop_is_not_blamed_on_the_budget():
     job = Job(Execution())
     assert choose_by_halving(job, 16, 2, {}.get) is None
     job.stopped = "time limit"
-    assert choose_by_halving(job, 16, 2, {8: 1}.get) == (8, "the run was stopped while choosing")
+    choice = choose_by_halving(job, 16, 2, {8: 1}.get)
+    assert choice[:2] == (8, "the run was stopped while choosing")
