@@ -81,14 +81,16 @@ class _Search:
         """How many patterns had been chosen then."""
         self._candidates: dict[int, Candidate] = {}
         self.chosen: list[Chosen] = []
+        self._saved = self._most_saved = 0.0
+        """By all of those, and by the best."""
         self._chosen_with: defaultdict[int, list[Chosen]] = defaultdict(list)
         self._seeds_with: defaultdict[int, set[int]] = defaultdict(set)
         """By edge type: the chosen patterns with it, and the seeds that grew one with it."""
 
     def take_best(self) -> bool:
         """Take candidates while one is the best of all. Returns whether seeds are left to grow."""
-        while len(ranked := self._ranked()):
-            if (seed := int(ranked[0])) not in self._candidates:
+        while (estimates := self._estimates()).max(initial=0) > self._least_saving():
+            if (seed := int(estimates.argmax())) not in self._candidates:
                 return True
             candidate = self._candidates.pop(seed)
             found = self._match(candidate.steps)
@@ -132,8 +134,9 @@ class _Search:
         """A pattern that is only copies of a later one gives its edges to that one."""
         for index in reversed(range(len(self.chosen))):
             old = self.chosen[index]
+            types = type_counts(old.steps)
             for later, new in enumerate(self.chosen[index + 1 :], index + 1):
-                if self._is_copies(old, new):
+                if new.steps[0].half_type >> 1 in types and self._is_copies(old, new):
                     self.packer.uncover(old.steps, old.instances)
                     more = self.packer.pack(new.steps)
                     self.packer.cover(new.steps, more)
@@ -170,15 +173,19 @@ class _Search:
             self._seeds_with[edge_type].add(seed)
 
     def _least_saving(self) -> float:
-        savings = [chosen.saving for chosen in self.chosen]
-        return min(_LEAST_SHARE * sum(savings), _LITTLE * max(savings, default=0))
+        return min(_LEAST_SHARE * self._saved, _LITTLE * self._most_saved)
+
+    def _estimates(self) -> NDArray[np.float64]:
+        """What each seed may still save."""
+        left = self.packer.left.counts[self._seeds]
+        estimates = np.minimum(self._priority, _BITS_AN_EDGE * left * (left > 1))
+        known = np.fromiter(self._candidates, np.intp)
+        estimates[known] = self._priority[known]
+        return estimates
 
     def _ranked(self) -> NDArray[np.intp]:
         """The seeds that may still save enough, the best first."""
-        left, priority = self.packer.left.counts[self._seeds], self._priority
-        estimates = np.minimum(priority, _BITS_AN_EDGE * left * (left > 1))
-        known = list(self._candidates)
-        estimates[known] = priority[known]
+        estimates = self._estimates()
         wanted = np.flatnonzero(estimates > self._least_saving())
         return wanted[np.argsort(-estimates[wanted], kind="stable")]
 
@@ -212,6 +219,7 @@ class _Search:
     def _take(self, new: Chosen) -> None:
         self.packer.cover(new.steps, new.instances)
         self.chosen.append(new)
+        self._saved, self._most_saved = self._saved + new.saving, max(self._most_saved, new.saving)
         rivals: set[int] = set()
         for edge_type in type_counts(new.steps):
             self._chosen_with[edge_type].append(new)

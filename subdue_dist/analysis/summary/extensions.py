@@ -88,11 +88,11 @@ class Extender:
 def _valences(graph: TypedGraph) -> NDArray[np.int64]:
     """How many of each half-edge type a vertex may have, if that is few or mostly the same."""
     half = graph.adjacency.entry >> TYPE_SHIFT
-    begins = np.append(half, -1) != np.append(-1, half)
-    begins[graph.adjacency.start] = True
-    first = np.flatnonzero(begins)
-    lengths = np.diff(first)
-    half, lengths = half[first[:-1][lengths > 1]], lengths[lengths > 1]
+    # Most vertices have a type once, so only the entries that repeat one are looked at.
+    is_repeat = np.r_[False, half[1:] == half[:-1], False][: len(half) + 1]
+    is_repeat[graph.adjacency.start] = False
+    first, last = np.flatnonzero(np.diff(is_repeat)).reshape(-1, 2).T
+    half, lengths = half[first], last - first + 1
     repeats = np.bincount(half, minlength=len(graph.near_label))
     longest = np.ones_like(repeats)
     np.maximum.at(longest, half, lengths)

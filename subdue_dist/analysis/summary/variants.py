@@ -17,7 +17,7 @@ def variants(patterns: Sequence[Steps], graph: TypedGraph) -> list[int | None]:
     equally long, or they have many features in common.
     """
     features = [_features(steps, graph) for steps in patterns]
-    girths = [_girth(steps, graph) for steps in patterns]
+    girths = [None if graph.is_forest else _girth(steps, graph) for steps in patterns]
     found: list[int | None] = []
     heads_with: defaultdict[Hashable, list[int]] = defaultdict(list)
     for own, girth in zip(features, girths, strict=True):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import Any
 
 from subdue_dist.common.arrays import number_labels
@@ -42,9 +42,11 @@ def read(document: Document, text: str, values: list[tuple[Any, int]]) -> Forest
                 node_ids += earlier + _node_ids(fields)
         except ValueError as fault:
             raise document.error_at(f"tree {len(ids)}: {fault}", text, offset) from None
-        labels += map(str, fields["labels"])
+        labels += fields["labels"]
         ids.append(str(fields["id"]) if isinstance(fields.get("id"), str) else None)
-    return Forest.from_depths(*number_labels(labels), depths).named(Listed(ids, node_ids or None))
+    names, codes = number_labels(labels)
+    forest = Forest.from_depths([*map(str, names)], codes, depths)
+    return forest.named(Listed(ids, node_ids or None))
 
 
 def records(forest: Forest) -> Iterator[str]:
@@ -78,7 +80,7 @@ def _node_ids(fields: dict[str, Any]) -> list[Name]:
 
 def _depths(labels: Any, parents: Any) -> list[int]:
     """Numbers arrive as their text."""
-    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+    if not isinstance(labels, list) or not all(map(isinstance, labels, repeat(str))):
         raise ValueError("labels must be a list of strings")
     if not _starts_at_root(parents):
         raise ValueError("parents must be a list that starts with -1")
