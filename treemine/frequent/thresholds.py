@@ -71,7 +71,10 @@ def _attempts(
     for size in dict.fromkeys(max(size, query.min_size) for size in _BOUNDS):
         if size < query.max_size:
             # Where large patterns abound, hardly any small one is closed.
-            changes = {"max_size": size, "keep": query.keep if is_keep_given else "frequent"}
+            changes: Changes = {
+                "max_size": size,
+                "keep": query.keep if is_keep_given else "frequent",
+            }
             remark = (
                 f". --max-size {size} was chosen too, as larger patterns make a long search. "
                 "Give a threshold to mine without that bound"
