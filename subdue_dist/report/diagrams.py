@@ -8,14 +8,17 @@ from typing import Any
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node
 from subdue_dist.common.pictures.limits import MOST_LINKS, MOST_NODES
 from subdue_dist.common.results.result import Fields
+from subdue_dist.common.results.wording import label_word, listed
 from subdue_dist.formats.assemble import UNLABELLED_EDGE
-from subdue_dist.model.embeddings import Variable, Variant
+from subdue_dist.model.embeddings import Edit, Variable, Variant
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.report.molecules import can_draw_molecule, skeletal_formula
 
 NamedEdge = tuple[Any, Any, str, bool]
 
 STUBS = "(+n) counts a vertex's edges that are not drawn."
+_MOST_EDITS = 6
+_CHANGES = {"remove": "is missing", "redirect": "is redirected"}
 
 
 def pattern_diagram(pattern: Pattern, variables: Iterable[Variable] = ()) -> Diagram:
@@ -69,6 +72,20 @@ class Definition:
             # Copies may overlap, and an edge that they share is still one edge.
             edges |= Counter(_named(edge, ids) for edge in form.edges if edge)
         return labels, list(edges.elements())
+
+    def remarks(self, instance: Fields) -> list[str]:
+        """How an inexact instance differs from the pattern."""
+        clauses = [self._edit_text(edit) for edit in instance.get("edits", ())]
+        return [f"It differs from the pattern: {listed(clauses, _MOST_EDITS)}."] if clauses else []
+
+    def _edit_text(self, edit: Edit) -> str:
+        verb, noun = edit["edit"].split()
+        if verb == "add":
+            return f"{noun} {label_word(edit['label'])} is added"
+        pattern = self.pattern
+        was = pattern.edges[edit[noun]].label if noun == "edge" else pattern.vertices[edit[noun]]
+        change = _CHANGES.get(verb) or f"becomes {label_word(edit['label'])}"
+        return f"{noun} {label_word(was)} {change}"
 
 
 def _named(edge: Edge, ids: Sequence[Any]) -> NamedEdge:

@@ -115,7 +115,8 @@ class Surroundings:
         if not instance["vertices"]:
             example = instance["example"]
             return Occurrence(self.title(example), self.example_diagram(example), [])
-        return self.cut_out(definition, instance).mapped(conventional)
+        shown = self.cut_out(definition, instance).mapped(conventional)
+        return shown._replace(remarks=definition.remarks(instance))
 
     def cut_out(
         self, definition: Definition, instance: Fields, focus: Collection[Any] = ()

@@ -157,7 +157,7 @@ def test_a_deviation_is_marked_with_what_is_normal_in_its_place(run, out, tmp_pa
     [place], [normal] = having(card, "canvas"), having(card, "compared")
     for drawing in having(card, "drawing")[0], place:
         [(label, caption)] = node_texts(drawing, "odd")
-        assert label == "void" and caption.startswith("normally paid")
+        assert label == "void" and caption.endswith("normally paid")
     assert sorted(each[0] for each in node_texts(place, "hit")) == ["item", "order", "price"]
     assert [each[0] for each in node_texts(place, "around")] == ["note"]
     assert sorted(node_texts(normal, "plain")) == [("item",), ("order",), ("paid",), ("price",)]
@@ -179,8 +179,19 @@ def test_an_inverted_search_shows_what_lacks_the_pattern(run, forest, out, tmp_p
     negatives = [f"example {number} (negative)" for number in range(2, 25, 2)]
     assert [x.get("data-title") for x in places] == (negatives if run is subdue else ["tree 2"])
     assert all(having(place, "node", "plain") and not having(place, "hit") for place in places)
+    names = json.loads(having(page(out), "card")[0].get("data-facts"))["names"]
+    assert names == ([str(number) for number in range(2, 25, 2)] if run is subdue else ["2"])
     command = "subdue find lock.g doors.g" if run is subdue else "treemine find 'A(C)' forest.txt"
     assert command in words(page(out)) and "--invert" in words(page(out))
+
+
+def test_an_inexact_occurrence_names_its_edits(out, tmp_path):
+    (pattern := tmp_path / "p.g").write_text("v 1 door\nv 2 key\nv 3 bolt\nd 1 2 has\nd 3 2 fits\n")
+    doors = two_classes(tmp_path / "doors.g")
+    assert subdue("find", pattern, doors, "--threshold", 0.4, "--html", out) == 0
+    assert words(having(page(out), "verdict")[0]) == (
+        "It differs from the pattern: vertex bolt becomes lock and edge fits is redirected."
+    )
 
 
 def test_mdl_tells_the_lengths_that_its_value_is_made_of(out, tmp_path):
@@ -197,8 +208,8 @@ def test_match_marks_the_edits_in_both_graphs(out, tmp_path):
     (second := tmp_path / "b.g").write_text(f"{same}v 4 lock\nd 1 4 has\nv 5 key\nd 5 4 fits\n")
     assert subdue("match", first, second, "--html", out) == 0
     before, after = having(page(out), "card")
-    assert node_texts(before, "odd") == [("knob", "becomes lock #4")]
-    assert sorted(node_texts(after, "odd")) == [("key", "added #5"), ("lock", "was knob #4")]
+    assert node_texts(before, "odd") == [("knob", "#4 becomes lock")]
+    assert sorted(node_texts(after, "odd")) == [("key", "#5 added"), ("lock", "#4 was knob")]
     assert [texts(edge) for edge in having(after, "edge", "odd")] == [["fits (added)"]]
     assert "Choose one" not in words(page(out))
 

@@ -17,7 +17,7 @@ from subdue_dist.common.pictures import labels
 from subdue_dist.common.pictures.diagram import Diagram
 from subdue_dist.common.pictures.formats import svg
 from subdue_dist.common.pictures.graphviz import require_graphviz
-from subdue_dist.common.pictures.limits import MOST_CARDS, PANELS
+from subdue_dist.common.pictures.limits import MOST_CARDS, MOST_NAMES, PANELS
 from subdue_dist.common.pictures.outline import Row, outline
 from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop, number
 
@@ -70,6 +70,7 @@ def save_page(
         report=report,
         name=name,
         panels=PANELS,
+        most_names=MOST_NAMES,
         options=_spelled({**report.options, **options}),
         drawings=drawings,
         measures=list(dict.fromkeys(name for card in report.cards for name in card.measures)),

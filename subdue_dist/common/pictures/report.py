@@ -57,6 +57,8 @@ class Card:
     edge_labels: Collection[str] = ()
     symbol: str = ""
     """The label that stands for it in other patterns, if any does."""
+    names: Sequence[object] = ()
+    """Of all the examples that its occurrences are drawn from, where those are the answer."""
 
     def panel(self, index: int | None = None) -> Panel:
         numbers = ", ".join(f"{name} {number(value)}" for name, value in self.measures.items())

@@ -32,7 +32,7 @@ from subdue_dist.report.text import (
     stop_lines,
 )
 
-_NAMED = 30
+_NAMED = 10
 _MAY_HOLD = "The search was cut short, so some of these may hold an instance."
 _FOUND: dict[str, Any] = {
     "title": "Given patterns",
@@ -147,7 +147,7 @@ def _lacking_card(name: str, fields: Fields, locate: Locate, has_graph: bool) ->
     remarks = [f"Not in example{'s' * (len(names) > 1)} {listed(names, _NAMED)}."] if names else []
     remarks += [_MAY_HOLD] * (not fields.get("maximal", True))
     card = pattern_card(name, fields, InstanceSample(()), locate)
-    card = replace(card, measures={"lacking": len(lacking)}, remarks=remarks)
+    card = replace(card, measures={"lacking": len(lacking)}, remarks=remarks, names=names)
     return replace(card, occurrences=len(lacking), places=places) if has_graph else card
 
 

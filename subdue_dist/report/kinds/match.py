@@ -84,7 +84,7 @@ def _card(name: str, own: Variant, ids: Sequence[Any], other: Variant, marks: _M
     for vertex, (label, counterpart) in enumerate(zip_longest(own.vertices, other.vertices)):
         if label is not None:
             at[vertex], mark = len(nodes), marks.of(label, counterpart)
-            caption = f"{mark} {id_text(ids[vertex])}".strip()
+            caption = f"{id_text(ids[vertex])} {mark}".strip()
             nodes.append(Node(label, caption, "odd" if mark else "plain"))
     for edge, twin in zip_longest(own.edges, other.edges):
         if edge is not None:

@@ -189,7 +189,7 @@ def _marked(drawable: Drawable, deviations: Sequence[Fields], diagram: Diagram) 
         is_odd = shape.labels[far] != usual
         if is_odd and (node := nodes[at[far]]).role != "odd":
             mark = f"normally {usual}" if kind == "changed" and usual is not None else kind
-            nodes[at[far]] = node._replace(role="odd", caption=f"{mark} {node.caption}".strip())
+            nodes[at[far]] = node._replace(role="odd", caption=f"{node.caption} {mark}".strip())
         drawn = edge or normal.edges[each["edge"]]
         assert drawn is not None
         link = Link(at[drawn[0]], at[drawn[1]], drawn[2], drawn[3] and not diagram.is_tree)

@@ -55,7 +55,8 @@ def summary_lines(
         more = counted(len(rest), "more pattern" if top else "pattern")
         yield from ("", f"{more}: {share}. --top shows more, and --out or --json has them all.")
     if summary.left:
-        yield from ("", f"Left unexplained: {share_text(1 - summary.explained)}, most of all")
+        left = share_text(1 - summary.explained)
+        yield from ("", f"Left unexplained: {left} of the edges. The commonest are:")
         for leftover in summary.left[:_SHOWN_LEFTOVERS]:
             yield f"{INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
     if summary.stopped:

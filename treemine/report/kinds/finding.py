@@ -66,12 +66,13 @@ def _lacking_report(
         trees = (lacking[at] for at in evenly(len(lacking), most))
         return [whole_tree(forest, tree) for tree in trees] if forest else []
 
+    names = [*map(forest.tree_id, lacking)] if forest else []
     found = f"It is missing from {len(lacking):,} of {counted(len(lacking) + holding, 'tree')}."
     return replace(
         report,
         title="Trees that lack a pattern",
         introduction=f"{found} {report.introduction}",
-        cards=[replace(card, measures={}, occurrences=len(lacking), places=places)],
+        cards=[replace(card, measures={}, occurrences=len(lacking), places=places, names=names)],
         total=1,
         where="Trees that lack it",
         legend="This is the tree itself. Nothing is marked, since the pattern is not in it.",

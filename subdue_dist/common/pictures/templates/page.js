@@ -103,6 +103,8 @@ function renderChoice(card) {
   $("chosen").textContent = card.element.dataset.heading;
   $("held").textContent = card.element.dataset.sample;
   $("places").replaceChildren(...[...card.places].map((place) => new Option(place.dataset.title)));
+  $("named").hidden = !card.names.length;
+  $("names").textContent = card.names.join(", ");
   $("steps").hidden = !card.places.length;
   $("detail").style.minHeight = "";
   const parts = card.labels.map((label) => bySymbol.get(label)).filter(Boolean);
