@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct
+from subdue_dist.common.results.wording import listed
 
 SIGNS = ("positive", "negative")
 MOST_CLASSES = 200
@@ -32,8 +33,8 @@ class Classes(NamedTuple):
 
     def counts(self, examples: Iterable[int]) -> dict[str, int]:
         """How many of these examples each class has. One that is repeated counts once."""
-        listed = examples if isinstance(examples, np.ndarray) else np.fromiter(examples, np.int64)
-        held = Classes(self.names, self.codes[distinct(listed)])
+        numbers = examples if isinstance(examples, np.ndarray) else np.fromiter(examples, np.int64)
+        held = Classes(self.names, self.codes[distinct(numbers)])
         return dict(zip(self.names, held.sizes.tolist(), strict=True))
 
     def count_table(self, examples: NDArray[Any], support: NDArray[Any]) -> NDArray[np.int64]:
@@ -59,7 +60,7 @@ def counts_lines(counts: Mapping[str, int] | None) -> list[str]:
 
 
 def counts_text(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} of class {name}" for name, count in counts.items())
+    return listed([f"{count:,} of class {name}" for name, count in counts.items()], len(counts))
 
 
 @dataclass(frozen=True)

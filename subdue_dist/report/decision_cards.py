@@ -31,7 +31,8 @@ Answers = tuple[tuple[str, bool], ...]
 WORDING: dict[str, Any] = {
     "things": "tests and leaves",
     "where": "Examples that reach {}",
-    "legend": "All instances of the last test that has any are marked. They may overlap.",
+    "legend": "Heavy lines mark all instances of the pattern, which may overlap. For a leaf, that "
+    "is the last tested pattern that the example holds.",
 }
 TERMS = {
     "examples": "those that reach this test or leaf on their way down the tree.",

@@ -1,7 +1,8 @@
 """One drawing for a whole hierarchy, lattice or grammar."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels
 from subdue_dist.common.pictures.labels import counted
@@ -83,14 +84,24 @@ def _choices(labels: Sequence[str]) -> Diagram:
 
 
 def _start_panel(graph: Fields) -> Panel:
-    vertices = iter(graph["vertices"])
-    shown = list(islice(vertices, _MOST_START_VERTICES))
-    at = {(vertex["example"], str(vertex["id"])): index for index, vertex in enumerate(shown)}
-    among = []
-    for edge in graph["edges"]:
-        source, target = (at.get((edge["example"], str(edge[end]))) for end in Edge._fields[:2])
-        if source is not None and target is not None:
-            among.append(Edge(source, target, edge["label"], edge["directed"]))
-    diagram = pattern_diagram(Pattern(tuple(vertex["label"] for vertex in shown), tuple(among)))
-    total = len(shown) + sum(1 for _ in vertices)
-    return Panel(["The start graph", first_of(len(shown), total, "vertices")], diagram)
+    """A few vertices of a large graph would say nothing, so its labels are counted."""
+    rest = iter(graph["vertices"])
+    vertices = list(islice(rest, _MOST_START_VERTICES))
+    labels = [vertex["label"] for vertex in vertices]
+    counts = Counter(chain(labels, (vertex["label"] for vertex in rest)))
+    if counts.total() > len(labels):
+        commonest = counts.most_common(_MOST_CHOICES)
+        nodes = [Node(label, f"{count:,} of them") for label, count in commonest]
+        heading = f"{counts.total():,} vertices, with these labels most often"
+        return Panel(["The start graph", heading], Diagram(nodes))
+    at = {(vertex["example"], str(vertex["id"])): index for index, vertex in enumerate(vertices)}
+    edges = (
+        Edge(
+            at[edge["example"], str(edge["source"])],
+            at[edge["example"], str(edge["target"])],
+            edge["label"],
+            edge["directed"],
+        )
+        for edge in graph["edges"]
+    )
+    return Panel(["The start graph"], pattern_diagram(Pattern(tuple(labels), tuple(edges))))

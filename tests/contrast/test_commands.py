@@ -39,7 +39,9 @@ def marks(result):
 def test_signs_are_classes_and_every_output_agrees(capsys):
     files = ["--json", "c.json", "--out", "c.csv", "--html", "c.html"]
     assert not subdue_main(["contrast", "signed.g", "--positive", "positive", *files])
-    assert "In 10 (100%) against 0 (0%) of class negative" in capsys.readouterr().out
+    assert (
+        "In 10 (100%) of class positive against 0 (0%) of class negative" in capsys.readouterr().out
+    )
     document = json.loads(Path("c.json").read_text())
     [pattern] = document["patterns"]
     assert document["classes"] == {"negative": 10, "positive": 10}
@@ -47,9 +49,9 @@ def test_signs_are_classes_and_every_output_agrees(capsys):
     assert pattern["p"] == pytest.approx(2 * 2 / 184756)
     [row] = csv.DictReader(Path("c.csv").read_text().splitlines())
     assert (row["count_positive"], row["count_negative"]) == ("10", "0")
-    assert "Pattern 1: class positive" in Path("c.html").read_text()
+    assert "Pattern 1 for class positive" in Path("c.html").read_text()
     subdue_dist.write_html("c.json", "saved.html")
-    assert "Pattern 1: class positive" in Path("saved.html").read_text()
+    assert "Pattern 1 for class positive" in Path("saved.html").read_text()
 
 
 def test_a_saved_result_gives_its_patterns_to_find(capsys):

@@ -21,7 +21,7 @@ def test_top_subtrees(tmp_path, capsys):
     assert top.counts == {"p": 2, "q": 1} and top.to_row()["count_p"] == 2
     assert not treemine_main(["mine", str(path), "--min-support", "3", "--html", str(page)])
     for shown in (capsys.readouterr().out, page.read_text()):
-        assert "In 2 of class p, 1 of class q." in shown
+        assert "In 2 of class p and 1 of class q." in shown
 
 
 def test_substructures_of_every_iteration(tmp_path):

@@ -244,6 +244,48 @@ def test_a_box_or_a_name_leads_to_its_pattern(command, browser, visit):
     assert text(browser, "#chosen") == "Where SUB_1 occurs"
 
 
+def test_a_wide_overview_can_be_fitted_to_its_frame(browser, visit, tmp_path):
+    leaves = "".join(f"v {n} a_long_label_{{0}}_{n}\nd 1 {n} has\n" for n in range(2, 6))
+    stars = (f"XP\nv 1 hub_{{0}}\n{leaves}".format(kind) for kind in list(range(8)) * 6)
+    (tmp_path / "stars.g").write_text("".join(stars))
+    visit(subdue, "cluster", tmp_path / "stars.g")
+
+    def is_whole():
+        [frame], [drawing] = boxes(browser, "#overview .canvas"), boxes(browser, "#overview svg")
+        return drawing["width"] <= frame["width"] and drawing["height"] <= frame["height"]
+
+    assert not is_whole()
+    browser.find_element(CSS, "#fit").click()
+    assert is_whole()
+    browser.back()
+    assert not is_whole()
+
+
+def test_an_anomaly_opens_on_what_deviates_and_has_its_normal_pattern(browser, visit, tmp_path):
+    fields = [f"(a_long_label_{number})" for number in range(16)]
+    (tmp_path / "a.ptb").write_text(f"(R {''.join(fields)})\n" * 40 + f"(R {''.join(fields[:-1])})")
+    visit(treemine, "anomalies", tmp_path / "a.ptb")
+    assert "40 of 41 R nodes have a child a_long_label_15" in text(browser, ".verdict")
+    [frame], [odd] = boxes(browser, "#place .canvas"), boxes(browser, "#place .odd:not(.edge)")
+    assert frame["left"] <= odd["left"] < odd["right"] <= frame["right"]
+    assert frame["top"] <= odd["top"] < odd["bottom"] <= frame["bottom"]
+    assert not shown(browser, ".compared")
+    browser.find_element(CSS, "#place summary").click()
+    assert len(shown(browser, ".compared .node")) == 17
+
+
+def test_the_examples_that_lack_a_pattern_are_listed_as_text(browser, tmp_path):
+    names = ["</script><b>", "plain"]
+    graphs = "".join(f"t # {name}\nv 0 a\nv 1 b\ne 0 1 x\n" for name in names)
+    (tmp_path / "in.gspan").write_text(graphs)
+    (tmp_path / "p.g").write_text("v 1 a\nv 2 c\nu 1 2 x\n")
+    result = subdue_dist.find(tmp_path / "p.g", tmp_path / "in.gspan", invert=True)
+    subdue_dist.write_html(result, tmp_path / "page.html", tmp_path / "in.gspan")
+    browser.get((tmp_path / "page.html").as_uri())
+    browser.find_element(CSS, "#named summary").click()
+    assert text(browser, "#names") == ", ".join(names)
+
+
 def test_a_leaf_of_a_decision_tree_leads_to_its_examples(browser, visit, tmp_path):
     visit(subdue, "learn", two_classes(tmp_path / "doors.g"))
     browser.find_element(CSS, ".frame.card-2").click()

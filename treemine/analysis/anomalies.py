@@ -43,6 +43,8 @@ class NormalTree(NormalPattern):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeAnomaly(Anomaly):
+    """A place in a tree that nearly matches a normal pattern."""
+
     edges_word = "pairs of parent and child"
 
     forest: Forest

@@ -42,6 +42,8 @@ class NormalGraph(NormalPattern):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphAnomaly(Anomaly):
+    """A place in a graph that nearly matches a normal pattern."""
+
     edges_word = "edges"
 
     graph: Graph

@@ -79,8 +79,9 @@ class Anomaly:
     """One place that nearly matches a normal pattern."""
 
     score: float
-    """In bits."""
+    """How surprising it is, in bits."""
     pattern: int
+    """The index of its normal pattern."""
     group: int
     """Places with the same deviation have one number, and follow each other."""
     deviations: tuple[Deviation, ...]

@@ -71,7 +71,7 @@ def contrast_page(document: Fields, words: Words, card: Callable[[str, Fields], 
     findings = _Findings(document["classes"])
     for rank, fields in enumerate(islice(patterns, MOST_CARDS), 1):
         measures = {"odds ratio": fields["odds_ratio"], "-log10 p": -fields["log10_p"]}
-        plain = card(f"Pattern {rank}: class {fields['class']}", fields)
+        plain = card(f"Pattern {rank} for class {fields['class']}", fields)
         cards.append(replace(plain, measures=measures, remarks=findings(fields)))
     return Report(
         f"{words.program} contrast",
@@ -85,7 +85,7 @@ def contrast_page(document: Fields, words: Words, card: Callable[[str, Fields], 
         facts={"Significant patterns": f"{document['search']['significant']:,}"},
         options={name: value for name, value in document["options"].items() if name != "top"},
         remarks=list(_remarks(document, words)),
-        where=f"{{}}, in the {words.example}s that hold it",
+        where=f"{{}}: the {words.example}s of that class that hold it",
     )
 
 
@@ -152,21 +152,23 @@ class _Findings:
     def __call__(self, fields: Fields) -> list[str]:
         name, counts, sizes = fields["class"], fields["counts"], self._sizes
         rest = "the rest" if len(sizes) > 2 else f"class {next(iter(sizes.keys() - {name}))}"
+        own, others = _shares(counts, sizes, name)
         lines = [
-            f"In {_shares(counts, sizes, name)} of {rest}; odds ratio "
+            f"In {own} of class {name} against {others} of {rest}; odds ratio "
             f"{fields['odds_ratio']:,.1f}, p = {_p_text(fields['log10_p'])}"
         ]
         if len(sizes) > 2:
             lines.append("By class: " + ", ".join(f"{each} {n:,}" for each, n in counts.items()))
         if (new := fields.get("new_counts", counts)) != counts:
-            lines.append(f"Of those with none above, in {_shares(new, self._left[name], name)}")
+            shares = " against ".join(_shares(new, self._left[name], name))
+            lines.append(f"Among those that hold no earlier pattern of the class: {shares}")
         self._left[name].subtract(new)
         return lines
 
 
-def _shares(counts: Mapping[str, int], sizes: Mapping[str, int], name: str) -> str:
+def _shares(counts: Mapping[str, int], sizes: Mapping[str, int], name: str) -> list[str]:
     pairs = zip(_split(counts, name), _split(sizes, name), strict=True)
-    return " against ".join(f"{count:,} ({_percent(count / size)})" for count, size in pairs)
+    return [f"{count:,} ({_percent(count / size)})" for count, size in pairs]
 
 
 def _split(counts: Mapping[str, int], name: str) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from subdue_dist.common.pictures.labels import shown, wide_letters
 
 _MARGIN, _LINE, _LETTER, _GAP = 10, 15, 6.6, 14
 _HEADING_LETTERS = 64
-_NARROWEST_ROW = 760
+_NARROWEST_ROW, _WIDEST_LAYER = 760, 1250
 _POINT = re.compile(r"(-?[\d.]+(?:e[-+]?\d+)?),(-?[\d.]+(?:e[-+]?\d+)?)")
 
 Size = tuple[float, float]
@@ -24,7 +24,7 @@ def panels_dot(figure: Panels) -> str:
     ]
     sizes = list(map(_size, figure.panels, insides))
     if figure.arrows:
-        outside = laid_out(_layers(figure, sizes)).places
+        outside = _layers(figure, sizes).places
     else:
         sizes, outside = _rows(sizes)
     lines = list(_frames(figure, sizes, outside))
@@ -71,10 +71,16 @@ def _frames(figure: Panels, sizes: list[Size], places: dict[str, Attributes]) ->
         yield dot.statement(ends, attributes | places.get(f"e{index}", {}))
 
 
-def _layers(figure: Panels, sizes: list[Size]) -> str:
-    """The limits on iterations keep a tangled lattice quick."""
+def _layers(figure: Panels, sizes: list[Size]) -> Placement:
+    """From the top down, or from left to right if a layer would be wider than a screen."""
+    # The limits on iterations keep a tangled lattice quick.
     layers = {"layout": "dot", "nodesep": 0.25, "ranksep": 0.4, "nslimit": 2, "mclimit": 0.5}
-    return dot.document(layers, _frames(figure, sizes, {}))
+    frames = list(_frames(figure, sizes, {}))
+    down = laid_out(dot.document(layers, frames))
+    if down.width <= _WIDEST_LAYER:
+        return down
+    across = laid_out(dot.document(layers | {"rankdir": "LR"}, frames))
+    return across if across.width < down.width else down
 
 
 def _rows(sizes: list[Size]) -> tuple[list[Size], dict[str, Attributes]]:

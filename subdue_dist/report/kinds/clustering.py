@@ -58,6 +58,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         introduction="A concept is a pattern that repeats in the graph. Its occurrences are the "
         "members of one cluster.",
         total=len(concepts),
+        things="concepts",
         ranking="in the order in which they were found",
         overview=overviews.lattice(concepts, cards) if cards else None,
     )

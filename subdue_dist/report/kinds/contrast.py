@@ -59,6 +59,6 @@ def page(document: Fields, graph: Graph | None) -> Report:
         if graph is None:
             return plain
         count, drawn = len(fields["examples"]), partial(places, graph, fields)
-        return replace(plain, occurrences=count, exhaustive=False, places=drawn)
+        return replace(plain, occurrences=count, places=drawn)
 
     return contrast_page(document, _WORDS, card)

@@ -44,6 +44,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         introduction="A grammar tells the graph as rules, each of which names a pattern that "
         "repeats, and a start graph that uses those names.",
         total=len(productions),
+        things="rules",
         ranking="in the order in which they were found",
         overview=overviews.rules(productions, cards, document["derivation"]["graph"]),
     )

@@ -36,7 +36,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
         sample = InstanceSample(islice(fields["instances"], _MOST_SAMPLED))
         return pattern_card(name, fields, sample, locate)
 
-    return summary_page(document, "subdue", "vertices", card)
+    return summary_page(document, "subdue", "vertices", card, _edge_text)
 
 
 def _described(is_unlabelled: bool, part: GraphPart) -> Iterator[str]:

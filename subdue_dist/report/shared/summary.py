@@ -1,6 +1,7 @@
 """A summary's text report and page, but for how each program spells and draws a pattern."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -76,11 +77,18 @@ def _variants_text(part: Part, like: Mapping[int, Part]) -> str:
 
 
 def _difference(part: Part, variant: Part) -> str:
-    for word, one, other in (("with", variant, part), ("without", part, variant)):
-        if labels := [*dict.fromkeys(label for label in one.labels if label not in other.labels)]:
+    own, other = Counter(part.labels), Counter(variant.labels)
+    differences = {
+        "with": [label for label in other if label not in own],
+        "without": [label for label in own if label not in other],
+        "with more": list(other - own),
+        "with fewer": list(own - other),
+    }
+    for words, labels in differences.items():
+        if labels:
             named = ", ".join(map(label_text, labels[:_NAMED_LABELS]))
-            return f"{word} {named}{' …' * (len(labels) > _NAMED_LABELS)}"
-    return f"of {counted(variant.edges.shape[1], 'edge')}"
+            return f"{words} {named}{' …' * (len(labels) > _NAMED_LABELS)}"
+    return "in another arrangement"
 
 
 def _head(index: int, variant_of: int | None) -> int:
@@ -88,7 +96,11 @@ def _head(index: int, variant_of: int | None) -> int:
 
 
 def summary_page(
-    document: Fields, program: str, unit: str, card: Callable[[str, Fields], Card]
+    document: Fields,
+    program: str,
+    unit: str,
+    card: Callable[[str, Fields], Card],
+    spell_edge: Callable[[Leftover], str],
 ) -> Report:
     """`card` draws a pattern and its instances."""
     patterns: Sequence[Fields] = document["patterns"]
@@ -96,21 +108,29 @@ def summary_page(
         _with_numbers(card(f"Pattern {number}", fields), fields)
         for number, fields in enumerate(islice(patterns, MOST_CARDS), 1)
     ]
+    left = [Leftover(**each) for each in islice(document["left"], _SHOWN_LEFTOVERS)]
+    remarks = [] if patterns or document["stopped"] else [_why_empty(document["edge_count"])]
+    if left:
+        commonest = "; ".join(f"{each.edges:,} of {spell_edge(each)}" for each in left)
+        remarks.append(f"The commonest of the edges that are left unexplained: {commonest}.")
     return Report(
         f"{program} summarize",
-        title="Summary",
+        title="The main patterns",
         introduction="These patterns were chosen together, to describe the data in few bits. "
-        "No edge lies in two instances.",
+        "No edge lies in two occurrences.",
         cards=cards,
         total=len(patterns),
         ranking="by the share of the edges that they explain",
         unit=unit,
         terms={
-            "% of edges": "the share of all edges that lie in the pattern's instances.",
+            "% of edges": "the share of all edges that lie in the pattern's occurrences.",
             "bits saved": "how much shorter the pattern makes the description of the data.",
         },
-        facts={"Patterns": f"{len(patterns):,}", "Explained": share_text(document["explained"])},
-        remarks=[] if patterns or document["stopped"] else [_why_empty(document["edge_count"])],
+        facts={
+            "Patterns": f"{len(patterns):,}",
+            "Edges explained": share_text(document["explained"]),
+        },
+        remarks=remarks,
     )
 
 

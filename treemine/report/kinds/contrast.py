@@ -55,6 +55,6 @@ def page(document: Fields, forest: Forest | None) -> Report:
             rows = matcher.mappings_in(pattern.labels, pattern.parents, chosen)
             return [place(forest, pattern.parents, images) for images in rows.tolist()]
 
-        return replace(plain, occurrences=len(trees), exhaustive=False, places=places)
+        return replace(plain, occurrences=len(trees), places=places)
 
     return contrast_page(document, _WORDS, card)

@@ -41,7 +41,7 @@ def page(document: Fields, forest: Forest | None) -> Report:
 
         return replace(pattern_card(name, pattern), places=places)
 
-    return summary_page(document, "treemine", "nodes", card)
+    return summary_page(document, "treemine", "nodes", card, _edge_text)
 
 
 def _is_instance(pattern: Pattern, nodes: list[int], forest: Forest) -> bool:

@@ -47,8 +47,10 @@ function centre(canvas, elements) {
     Math.max(canvas.clientHeight - box.height, FRAME_MARGIN) / 2;
 }
 
-// A drawing that would be too small to read scrolls instead.
-function fitReadably(canvas, start) {
-  setScale(canvas.firstElementChild, Math.max(fittingScales(canvas).whole, READABLE_SCALE));
-  centre(canvas, [start]);
+// A drawing that would be too small to read scrolls instead, unless it is to be shown whole.
+function fitOverview(canvas, button, isWhole) {
+  const { whole } = fittingScales(canvas);
+  Object.assign(button, { hidden: whole >= READABLE_SCALE, ariaPressed: isWhole });
+  setScale(canvas.firstElementChild, isWhole ? whole : Math.max(whole, READABLE_SCALE));
+  centre(canvas, [canvas.querySelector(".frame")]);
 }

@@ -61,6 +61,7 @@ function render(openKey) {
   for (const name of CONTROLS) {
     if ($(name).value !== (state[name] ?? "")) $(name).value = state[name] ?? "";
   }
+  renderOverview(state.overview === "fit");
   renderList(state);
   const card = listed.find((each) => each.number === Number(state.pattern)) ?? listed[0];
   if (card !== chosen) renderChoice(card);
@@ -68,6 +69,14 @@ function render(openKey) {
   const before = narrow.matches ? card.element : $("cards");
   if (before.nextElementSibling !== $("detail")) before.after($("detail"));
   renderOccurrence(state, openKey);
+}
+
+// Fitting it again would lose the place to which the reader has scrolled.
+function renderOverview(isWhole) {
+  const [canvas, button] = [document.querySelector("#overview .canvas"), $("fit")];
+  if (!canvas || button.ariaPressed === String(isWhole)) return;
+  fitOverview(canvas, button, isWhole);
+  button.onclick = () => go({ overview: isWhole ? "" : "fit" });
 }
 
 function renderList(state) {
@@ -207,14 +216,12 @@ function onControl({ target }) {
   lastTyped = target.matches("input") ? target : null;
 }
 
-function sizeDrawings() {
+function sizeCards() {
   for (const svg of document.querySelectorAll(".drawing svg")) {
     const { width } = svg.viewBox.baseVal;
     svg.closest(".card").classList.toggle("large", width > WIDEST_SMALL_CARD);
     svg.style.minWidth = `${width * SMALLEST_CARD_SCALE}px`;
   }
-  const overview = document.querySelector("#overview .canvas");
-  if (overview) fitReadably(overview, overview.querySelector(".frame"));
 }
 
 for (const node of document.querySelectorAll(".node:not(.heading)")) {
@@ -236,5 +243,5 @@ document.onclick = onClick;
 document.onkeydown = onKey;
 // The browser restores a form's old values before `pageshow`, and the address must overrule them.
 window.onpopstate = window.onpageshow = renderAddress;
-sizeDrawings();
+sizeCards();
 render();
