@@ -136,6 +136,8 @@ def test_the_work_on_one_pattern_can_be_given_away(monkeypatch):
 
 def test_a_run_that_is_stopped_again_and_again_gives_the_same(monkeypatch, tmp_path):
     make_every_pattern_hard(monkeypatch.setattr)
+    # A turn of one slice, so that the number of stops does not depend on the machine's speed.
+    monkeypatch.setattr("subdue_dist.common.mpi.tasks._LONGEST_TURN", 0)
     graph, query, runs = nx.petersen_graph(), Query(min_support=5, max_edges=4), 0
     graph.add_edges_from([(0, 10), (10, 11), (1, 12)])
     graph = load_graph(graph)
