@@ -10,5 +10,6 @@ def require(module: str, extra: str, need: str) -> None:
     if find_spec(module) is None:
         raise SetupError(
             f'{need}, which is not installed. Run pip install ".[{extra}]" '
-            "in your clone of subdue-dist"
+            f'in your clone, or pip install "subdue-dist[{extra}] @ URL" with the path of the '
+            "wheel or the git URL that you installed from"
         )
