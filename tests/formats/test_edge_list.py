@@ -121,6 +121,8 @@ def test_faults_between_the_two_tables(tmp_path, table, message):
         (CLEAN + '4,5,"a\n4,5,b', 5, "left open"),
         (CLEAN + '4,5,"a"b', 5, "text follows"),
         (CLEAN + "2.0,1,a", 5, "ids 2.0 and 2 would be two vertices"),
+        (CLEAN + "100000,1,a\n1e+05,2,a", 6, "and 100000 would be two vertices"),
+        (",1,a\n1,2,a\n2,3,b", 1, "could be a header or a row of data"),
         (CLEAN + "NaN,1,a", 5, "'NaN' stands among ids"),
         (CLEAN + "1,2,a\n2,1,a\nroot,1,a\nTotal,3,a", 8, "'Total' stands among ids"),
         (CLEAN + "caller,callee,a", 5, "'caller' stands among ids"),

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ from subdue_dist.model.reading import Reading
 
 _DIRECTIONS = dict.fromkeys(("true", "1", "directed"), True)
 _DIRECTIONS |= dict.fromkeys(("false", "0", "undirected"), False)
-_WIDENED = re.compile(r"[0-9]{1,18}\.0+")
+_WIDENED = re.compile(r"[0-9]{1,18}\.0+|[0-9](\.[0-9]{1,15})?[eE]\+(0?[0-9]|1[0-7])")
 _Ends = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 
@@ -193,7 +194,7 @@ def _with_declared_vertices(
 
 
 def _check_numbering(edges: Entries, names: Names) -> None:
-    """Refuse text among numbered ids that is a gap, a total, a row of units, or 1.0 for 1."""
+    """Refuse text among numbered ids that is a gap, a total, a row of units, or a respelled id."""
     is_text = [keys >= FIRST_TEXT_KEY for keys in edges.keys]
     rows = np.flatnonzero(is_text[0] | is_text[1])
     if not len(rows) or all(column.all() for column in is_text):
@@ -207,7 +208,7 @@ def _check_numbering(edges: Entries, names: Names) -> None:
     for word in words:
         if _WIDENED.fullmatch(word):
             numbers = numbers or set(np.concatenate(edges.keys).tolist())
-            if (whole := int(word.partition(".")[0])) not in numbers:
+            if (whole := int(Decimal(word))) not in numbers:
                 continue
             cause = f"the ids {word} and {whole} would be two vertices; write all ids one way"
         elif is_one_row or (are_numbers and is_no_id(word)):

@@ -40,8 +40,9 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
     its words are usual in a header, so that one of them among the values proves nothing.
     """
     first, *others = rows = sheet.table_rows()
-    if not first.cells[0]:  # pandas and R leave their row numbers unnamed
-        return first
+    names = first.cells[1:]
+    if not first.cells[0] and (_count_up(names) or not any(map(is_number, names))):
+        return first  # pandas and R leave their row numbers unnamed
     if not others or len(first.cells) < 2:
         return None
     columns = [[row.cell(at) for row in others] for at in range(len(first.cells))]
@@ -49,7 +50,7 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
         not is_number(cell) and all(map(is_number, column))
         for cell, column in zip(first.cells, columns, strict=True)
     )
-    if first.cells == list(map(str, range(len(columns)))):  # as pandas numbers unnamed columns
+    if _count_up(first.cells):
         if any(all(column) and not any(map(is_number, column)) for column in columns):
             return first
         is_header = _is_odd_edge(columns)
@@ -61,6 +62,11 @@ def unnamed_header(sheet: Sheet, remedy: str | None, has_names: bool = False) ->
         cause = f"{excerpt(sheet.text_of(first))} could be a header or a row of data"
         raise sheet.source.error(f"{cause}; {remedy}", first.line)
     return first if is_header and not is_data else None
+
+
+def _count_up(cells: list[str]) -> bool:
+    """As pandas numbers columns that have no names."""
+    return cells == list(map(str, range(len(cells))))
 
 
 def _is_odd_edge(columns: list[list[str]]) -> bool:

@@ -62,6 +62,7 @@ def test_named_columns_and_ids_within_trees(read):
     [
         ("1,,A\n2,3,B\n3,2,C", 3, "circle"),
         ("1,,A\nTotal,,", 3, "a sum"),
+        ("1,,A\n2,1,B\nTotal,1,", 4, "a sum"),
         ("1,,A\n,1,B", 3, "no id"),
         ("1,,A\n2,1", 3, "has 2 cells"),
         ("1,,A\n2,1,B,C", 3, "has 4 cells"),

@@ -209,7 +209,9 @@ def _parents(
         parents[row] = -1 if parent == row else parent
         if parent < 0 and name.lower() not in _NO_PARENT:
             orphans.append(row)
-    if ids and _TOTAL(ids[-1]) and parents[-1] < 0 and len(ids) - 1 not in parents:
+    # The sum of the parents' numbers may itself be the number of a row.
+    is_last_leaf = ids and _TOTAL(ids[-1]) and len(ids) - 1 not in parents
+    if is_last_leaf and (parents[-1] < 0 or all(map(str.isdigit, ids[:-1]))):
         raise table.error(
             f"the row {excerpt(ids[-1])} is a sum, not a node; remove it", len(ids) - 1
         )
