@@ -55,7 +55,7 @@ def agreed_labels(
         return np.array([code_of.get(name, 0) for name in column.names], dtype)[column.codes]
 
     vertex_label = recoded(of_vertices, np.min_scalar_type(len(labels)))
-    return labels, np.concatenate(ranks.allgather(vertex_label)), recoded(of_edges, np.int32)
+    return labels, ranks.allgather_joined(vertex_label), recoded(of_edges, np.int32)
 
 
 def agreed_ids(ranks: Ranks, names: Names, keys: Keys) -> NDArray[Any]:

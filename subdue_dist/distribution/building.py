@@ -5,20 +5,21 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.bits import ONE, count_ones
-from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.bits import ONE, count_ones, lowest_one
+from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.gather import gathered
-from subdue_dist.common.jit.lists import starts
+from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.distribution.clustering import Clusters
 from subdue_dist.distribution.owners import Assignment, Owners
-from subdue_dist.distribution.routing import Route
+from subdue_dist.distribution.routing import Route, exchange
 from subdue_dist.distribution.slices import Slice
 from subdue_dist.model.adjacency import TypedEdges, breadth_first, invert, list_entries
 from subdue_dist.model.part import Catalogue, Part, Piece, VertexColumns, examples_at
 
 Words = NDArray[np.uint64]
+_AHEAD = 32
 _OWNED, _GHOSTS = 0, 2
 """Columns of the table of local numbers: a bit a vertex, then the number of the row's first."""
 
@@ -40,38 +41,44 @@ def build_part(
     route = Route(ranks, gathered(holder, columns[0]), gathered(holder, columns[1]))
     edges = TypedEdges(*(route.send(columns.pop(0)) for _ in TypedEdges._fields))
     first = ranks.sum_before(len(own.ids))
-    ids = Route(ranks, holder[first : first + len(own.ids)]).send(own.ids)
-    del route
+    route = Route(ranks, holder[first : first + len(own.ids)])
+    ids = route.send(own.ids)
+    position = route.send(np.arange(first, first + len(own.ids), dtype=np.int32))
+    owned = len(position)
 
-    table = _local_numbers(holder == ranks.rank, edges)
-    position, ghosts = (_vertices_in(table, column) for column in (_OWNED, _GHOSTS))
-    first = ranks.sum_before(len(position))
-    if components:
-        order = _by_component(ranks, components, holder)
-        place = _places_in(order, len(ghosts))
-        edges = edges._replace(source=gathered(place, edges.source))
-        edges = edges._replace(target=gathered(place, edges.target))
-    adjacency = list_entries(edges, edge_types, len(position))
+    table, ghosts = _local_numbers(len(holder), position, edges)
+    # In the order of their ranks, the ghosts can take what those send as it comes.
+    route = Route(ranks, gathered(holder, ghosts))
+    order = _by_component(ranks, components, holder) if components else np.arange(owned)
+    place = np.concatenate([_places_in(order), route.places + np.int32(owned)])
+    ghosts = route.grouped(ghosts)
+    edges = edges._replace(source=gathered(place, edges.source))
+    edges = edges._replace(target=gathered(place, edges.target))
+    adjacency = list_entries(edges, edge_types, owned)
     del edges
     if not components:
         order, adjacency = breadth_first(adjacency)
-        place = _places_in(order, 0)
+        place = _places_in(order)
 
-    numbers = np.arange(first, first + len(order), dtype=np.int32)
-    route = Route(ranks, holder[ghosts])
-    _renumber(table, asked := route.send(ghosts))
+    first = ranks.sum_before(owned)
+    asked, askers = exchange(ranks, ghosts, route.start)
+    del route
+    _renumber(table, asked)
+    ghost_numbers, _ = exchange(ranks, gathered(place, asked) + first, askers)
+    del table, asked, place
+    numbers = np.concatenate([np.arange(first, first + owned, dtype=np.int32), ghost_numbers])
     position = np.concatenate([gathered(position, order), ghosts])
     all_ids = np.zeros(len(position), ids.dtype)  # a ghost needs none
-    all_ids[: len(order)] = gathered(ids, order)
+    all_ids[:owned] = gathered(ids, order)
+    del ghost_numbers, order, ids, ghosts
     vertices = VertexColumns(
-        number=np.concatenate([numbers, route.reply(gathered(place, asked) + first)]),
+        number=numbers,
         position=position,
         label=gathered(outline.vertex_label, position).astype(np.int32),
         example=examples_at(outline.example_start, position),
         id=all_ids,
         owner=gathered(owner, position).astype(np.int32),
     )
-    del route, asked, place, numbers, order, ids, ghosts
     inverted_index = invert(adjacency, 2 * len(edge_types))
     per_type = ranks.allreduce(np.diff(inverted_index[0]), add)
     facts = outline.positive, outline.classes, len(owner), edge_count
@@ -92,34 +99,26 @@ def _by_component(ranks: Ranks, components: Clusters, holder: Owners) -> Ints:
     return np.concatenate([keys, np.flatnonzero(label == alone)], dtype=np.int32)
 
 
-def _places_in(order: Ints, ghosts: int) -> Ints:
-    """The new number of each vertex. The ghosts keep theirs."""
-    place = np.arange(len(order) + ghosts, dtype=np.int32)
-    place[order] = place[: len(order)].copy()
+def _places_in(order: Ints) -> Ints:
+    """The new number of each vertex."""
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order), dtype=np.int32)
     return place
 
 
-def _local_numbers(is_owned: NDArray[np.bool_], edges: TypedEdges) -> Words:
+def _local_numbers(vertex_count: int, owned: Ints, edges: TypedEdges) -> tuple[Words, Ints]:
     """Renumber the edges' ends in place: the owned vertices in order, then the ghosts.
 
-    The table that does it has a row for each 64 vertices of the graph, and so fits in the cache.
+    Returns the table that does it, with a row for each 64 vertices of the graph, and the ghosts.
     """
-    bits = np.packbits(is_owned, bitorder="little")
-    table = np.zeros((len(bits) // 8 + 1, 4), np.uint64)
-    table[:, _OWNED] = np.pad(bits, (0, 8 - len(bits) % 8)).view("<u8")
-    _mark(table, edges.source)
-    _mark(table, edges.target)
-    table[:, _GHOSTS] &= ~table[:, _OWNED]
-    counts = np.bitwise_count(table[:, [_OWNED, _GHOSTS]].T)
-    table[:, [_OWNED + 1, _GHOSTS + 1]] = starts(counts.ravel())[:-1].reshape(2, -1).T
+    table = np.zeros((vertex_count // 64 + 1, 4), np.uint64)
+    for column, vertices in (_OWNED, owned), (_GHOSTS, edges.source), (_GHOSTS, edges.target):
+        _mark(table, column, vertices)
+    ghosts = np.empty(len(edges.source), np.int32)
+    ghost_count = _count_rows(table, len(owned), ghosts)
     _renumber(table, edges.source)
     _renumber(table, edges.target)
-    return table
-
-
-def _vertices_in(table: Words, column: int) -> Ints:
-    bits = np.unpackbits(table[:, column].astype("<u8").view(np.uint8), bitorder="little")
-    return np.flatnonzero(bits.view(bool)).astype(np.int32)
+    return table, ghosts[:ghost_count]
 
 
 @inner
@@ -127,15 +126,37 @@ def _bit(vertex: int) -> np.uint64:
     return ONE << np.uint64(vertex & 63)
 
 
+@inlined
+def _prefetch_row(table: Words, vertices: Ints, place: int) -> None:
+    prefetch(table, 4 * (vertices[min(place + _AHEAD, len(vertices) - 1)] >> 6))
+
+
 @kernel
-def _mark(table: Words, vertices: Ints) -> None:
-    for vertex in vertices:
-        table[vertex >> 6, _GHOSTS] |= _bit(vertex)
+def _mark(table: Words, column: int, vertices: Ints) -> None:
+    for place, vertex in enumerate(vertices):
+        _prefetch_row(table, vertices, place)
+        table[vertex >> 6, column] |= _bit(vertex)
+
+
+@kernel
+def _count_rows(table: Words, owned: int, ghosts: Ints) -> int:
+    """Give each row the numbers of its first vertices, and list the ghosts. Returns how many."""
+    before = count = 0
+    for row in range(len(table)):
+        bits = table[row, _GHOSTS] = table[row, _GHOSTS] & ~table[row, _OWNED]
+        table[row, _OWNED + 1], table[row, _GHOSTS + 1] = before, owned + count
+        before += count_ones(table[row, _OWNED])
+        while bits:
+            ghosts[count] = 64 * row + lowest_one(bits)
+            bits &= bits - ONE
+            count += 1
+    return count
 
 
 @kernel
 def _renumber(table: Words, vertices: Ints) -> None:
     for place, vertex in enumerate(vertices):
+        _prefetch_row(table, vertices, place)
         row, bit = vertex >> 6, _bit(vertex)
         column = _GHOSTS * (table[row, _OWNED] & bit == 0)
         before = count_ones(table[row, column] & (bit - ONE))

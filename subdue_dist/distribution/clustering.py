@@ -72,8 +72,7 @@ def clusters_of(
         if ranks.allreduce(int(offer_start[-1]), add) <= negligible:
             break
         is_new[:] = False
-        for received in exchange(ranks, offers, offer_start):
-            _accept(received, block)
+        _accept(exchange(ranks, offers, offer_start)[0], block)
     has_edge = np.zeros(len(label), bool)
     has_edge[(arcs >> _SHIFT) - first] = True
     return Clusters(first, label, has_edge)

@@ -139,4 +139,4 @@ def _dealt(ranks: Ranks, first: int, cluster: Ints, sample: _Sample, parts: int)
     for heaviest in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist():
         load, owner[heaviest] = _, part = loads[0]
         heapq.heapreplace(loads, (load + int(weights[heaviest]), part))
-    return np.concatenate(ranks.allgather(owner[bucket]))
+    return ranks.allgather_joined(owner[bucket])

@@ -1,5 +1,6 @@
 """Sends each row of some columns to a rank of its own, and brings the answers back."""
 
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +17,7 @@ _SAMPLING = 256
 
 
 class Route:
-    """Every method but `grouped` is collective. Rows arrive by sender, and else in their order.
+    """`send` and `reply` are collective. Rows arrive by sender, and else in their order.
 
     A row also goes to the rank that `second` gives it, if that is another.
     """
@@ -31,14 +32,22 @@ class Route:
         self._first = destination.astype(np.uint16, copy=False)
         self._second = self._first if second is None else second.astype(np.uint16, copy=False)
         counts = np.zeros(ranks.size, np.int64)
-        _count(self._first, self._second, counts)
+        self._is_grouped = _count(self._first, self._second, counts) and second is None
         self.start = starts(counts)
         """Where each rank's rows begin in a grouped column."""
         self._received = self.start[:0]
-        self._places: NDArray[np.int32] | None = None
+
+    @cached_property
+    def places(self) -> NDArray[np.int32]:
+        """Where each row stands in a grouped column."""
+        places = np.empty(len(self._first), np.int32)
+        _places(self._first, self.start.copy(), places)
+        return places
 
     def grouped(self, column: NDArray[Any]) -> NDArray[Any]:
         """The rows in the order of their ranks."""
+        if self._is_grouped:
+            return column
         if column.ndim > 1 or column.dtype not in (np.int32, np.int64):
             return gathered(column, self.grouped(np.arange(len(column), dtype=np.int32)))
         out = np.empty(self.start[-1], column.dtype)
@@ -47,31 +56,30 @@ class Route:
 
     def send(self, column: NDArray[Any]) -> NDArray[Any]:
         """The rows that came to this rank."""
-        shares = exchange(self._ranks, self.grouped(column), self.start)
-        self._received = starts([*map(len, shares)])
-        return np.concatenate(shares)
+        rows, self._received = exchange(self._ranks, self.grouped(column), self.start)
+        return rows
 
     def reply(self, answers: NDArray[Any]) -> NDArray[Any]:
         """Takes an answer to each row that came, and returns the answer to each that was sent."""
-        grouped = np.concatenate(exchange(self._ranks, answers, self._received))
-        if self._places is None:
-            self._places = np.empty(len(self._first), np.int32)
-            _places(self._first, self.start.copy(), self._places)
-        return gathered(grouped, self._places)
+        grouped, _ = exchange(self._ranks, answers, self._received)
+        return grouped if self._is_grouped else gathered(grouped, self.places)
 
 
 def route_to_ranges(ranks: Ranks, keys: NDArray[np.integer]) -> Route:
     """Collective: the first step of a sample sort. Lower keys go to lower ranks."""
-    sample = np.sort(np.concatenate(ranks.allgather(keys[::_SAMPLING].copy())))
+    sample = np.sort(ranks.allgather_joined(keys[::_SAMPLING]))
     splitters = (
         sample[np.arange(1, ranks.size) * len(sample) // ranks.size] if len(sample) else sample
     )
     return Route(ranks, np.searchsorted(splitters, keys))
 
 
-def exchange(ranks: Ranks, rows: NDArray[Any], start: NDArray[Any]) -> list[NDArray[Any]]:
-    """Collective: rank r gets the rows from `start[r]` on. Returns what each rank sent here."""
-    return ranks.alltoall([rows[first:end] for first, end in pairwise(start.tolist())])
+def exchange(
+    ranks: Ranks, rows: NDArray[Any], start: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """Collective: rank r gets the rows from `start[r]` on. Returns what came, in the same form."""
+    received, lengths = ranks.alltoall_joined([rows[a:b] for a, b in pairwise(start.tolist())])
+    return received, starts(lengths)
 
 
 def scrambled(keys: NDArray[np.integer], seed: int = 0) -> NDArray[np.uint32]:
@@ -88,10 +96,14 @@ def scrambled(keys: NDArray[np.integer], seed: int = 0) -> NDArray[np.uint32]:
 
 
 @kernel
-def _count(first: Destinations, second: Destinations, counts: NDArray[np.int64]) -> None:
+def _count(first: Destinations, second: Destinations, counts: NDArray[np.int64]) -> bool:
+    """Returns whether the `first` ranks ascend."""
+    ascend = True
     for row in range(len(first)):
         counts[first[row]] += 1
         counts[second[row]] += first[row] != second[row]
+        ascend &= first[max(row - 1, 0)] <= first[row]
+    return ascend
 
 
 @kernel

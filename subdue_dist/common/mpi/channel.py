@@ -8,11 +8,12 @@ import os
 import pickle
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from mpi4py import MPI
+from numpy.typing import NDArray
 
 _LARGE = 1 << 16
 _LARGEST_CHUNK = 1 << 30
@@ -22,15 +23,24 @@ _BEGUN = 100
 _CHUNKS = 101
 
 
+class Announcement(NamedTuple):
+    sender: int
+    typecode: str
+    length: int
+
+
 class Channel:
     """Carries any picklable value, of any size, without copying its large arrays."""
 
     def __init__(self, comm: Any) -> None:
         # A duplicate, so that our messages never meet those of a caller's own MPI program.
         self._comm = comm.Dup()
+        self._array_comm = comm.Dup()
+        """For arrays of numbers, which go bare: the tag says their type, and MPI their length."""
         self.rank, self.size = self._comm.rank, self._comm.size
         self.bytes_sent = 0
         self._sending: deque[MPI.Request] = deque()
+        self._sending_arrays: list[MPI.Request] = []
         self._announced: dict[tuple[int, int], deque[list[MPI.Request]]] = defaultdict(deque)
         """For each rank and tag, the large messages that their receiver has yet to begin."""
         self._posted = array("q", [0] * self.size)
@@ -83,14 +93,47 @@ class Channel:
             _complete([begun, *receives])
         return sender, pickle.loads(parts[0], buffers=parts[1:])
 
+    def post_array(self, rank: int, values: NDArray[Any]) -> None:
+        """Start sending a flat array of numbers. It must stay unchanged until `take_arrays`."""
+        self.bytes_sent += values.nbytes
+        self._posted[rank] += 1
+        self._sending_arrays.append(self._array_comm.Isend(values, rank, ord(values.dtype.char)))
+
+    def next_array(self, rank: int | None) -> Announcement | None:
+        """The array that has begun to come from `rank`, or from anyone."""
+        self._serve()
+        status = self._status
+        if not self._array_comm.Iprobe(MPI.ANY_SOURCE if rank is None else rank, status=status):
+            return None
+        code = chr(status.tag)
+        return Announcement(status.source, code, status.Get_count(MPI.Datatype.fromcode(code)))
+
+    def take_arrays(self, coming: Sequence[Announcement], places: Sequence[NDArray[Any]]) -> None:
+        """Fill the `places`, and finish sending. Every rank must by now be about to do the same."""
+        receives = [
+            self._array_comm.Irecv(place, each.sender, ord(each.typecode))
+            for each, place in zip(coming, places, strict=True)
+        ]
+        self._taken += len(receives)
+        _complete([*receives, *self._sending_arrays])
+        self._sending_arrays.clear()
+
+    def discard_array(self) -> None:
+        if each := self.next_array(None):
+            self._taken += 1
+            unwanted = np.empty(each.length, each.typecode)
+            _complete([self._array_comm.Irecv(unwanted, each.sender, ord(each.typecode))])
+
     def closing(self) -> Callable[[], bool]:
         """Post no more. Returns a test: have all ranks done so, and has all been delivered?"""
+        self._sending += self._sending_arrays
         addressed = array("q", [0])
         counting = self._comm.Ireduce_scatter_block(self._posted, addressed, MPI.SUM)
         return lambda: self.is_flushed() & counting.Test() and self._taken == addressed[0]
 
     def free(self) -> None:
         self._comm.Free()
+        self._array_comm.Free()
 
     def _serve(self) -> None:
         """Finish each large message whose receiver has begun."""

@@ -11,13 +11,16 @@ import pickle
 import time
 import traceback
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from subdue_dist.common.errors import MiningError
 from subdue_dist.common.mpi import signals, world
 
 if TYPE_CHECKING:
-    from subdue_dist.common.mpi.channel import Channel
+    from numpy.typing import NDArray
+
+    from subdue_dist.common.mpi.channel import Announcement, Channel
 
 Value = TypeVar("Value")
 
@@ -119,6 +122,48 @@ class Ranks:
         self._flush()
         return received
 
+    def alltoall_joined(self, shares: Sequence["NDArray[Any]"]) -> tuple["NDArray[Any]", list[int]]:
+        """The same for arrays, of which it returns one, and the number of rows from each rank.
+
+        Numbers go straight into their place, and unpickled, which many ranks would feel.
+        """
+        import numpy as np
+
+        own = shares[self.rank]
+        if self.size == 1 or own.dtype.kind not in "biuf":
+            received = self.alltoall(shares)
+            return np.concatenate(received), [*map(len, received)]
+        for rank in self._others():
+            self._channel.post_array(rank, shares[rank].ravel())
+        coming: list[Announcement] = []
+
+        def have_all_come() -> bool:
+            for rank in self._others()[len(coming) :]:
+                if not (announcement := self._channel.next_array(rank)):
+                    return False
+                coming.append(announcement)
+            return True
+
+        self.wait(have_all_come)
+        lengths = [each.length for each in coming]
+        lengths.insert(self.rank, own.size)
+        typecodes = {own.dtype.char, *(each.typecode for each in coming)}
+        joined = np.empty(sum(lengths), np.result_type(*typecodes))
+        places = [joined[first:end] for first, end in pairwise(accumulate(lengths, initial=0))]
+        places.pop(self.rank)[:] = own.ravel()
+        if len(typecodes) == 1:
+            self._channel.take_arrays(coming, places)
+        else:
+            narrow = [np.empty(each.length, each.typecode) for each in coming]
+            self._channel.take_arrays(coming, narrow)
+            for place, values in zip(places, narrow, strict=True):
+                place[:] = values
+        width = math.prod(own.shape[1:])
+        return joined.reshape(-1, *own.shape[1:]), [length // width for length in lengths]
+
+    def allgather_joined(self, values: "NDArray[Any]") -> "NDArray[Any]":
+        return self.alltoall_joined([values] * self.size)[0]
+
     def send(self, rank: int, value: Any) -> None:
         """Send to another rank. A large value waits for that rank's `receive` or `poll`."""
         self._channel.post(rank, _DIRECT, value)
@@ -185,6 +230,7 @@ class Ranks:
         while not is_closed():
             self._channel.take(None, _COLLECTIVE)
             self._channel.take(None, _DIRECT)
+            self._channel.discard_array()
             notice = self._channel.take(None, _NOTICE)
             if notice and isinstance(notice[1], BaseException):
                 self.failures[notice[0]] = notice[1]

@@ -5,7 +5,7 @@ Every method here is collective.
 """
 
 from functools import cached_property
-from operator import add
+from operator import add, and_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mpi.ranks import Ranks
-from subdue_dist.distribution.routing import Route
+from subdue_dist.distribution.routing import Route, exchange
 from subdue_dist.isomorphism.plan import Plan
 from subdue_dist.model.adjacency import (
     NEIGHBOUR_MASK,
@@ -61,11 +61,12 @@ class Directory:
         numbers, ghosts = np.split(piece.vertices.number, [piece.owned])
         route = Route(self.ranks, piece.vertices.owner[piece.owned :])
         exports = route.send(ghosts)
-        if len(numbers) and numbers[-1] - numbers[0] < len(numbers):
-            exports -= numbers[0]
-        else:
-            exports = np.searchsorted(numbers, exports).astype(np.int32)
         own = np.arange(self.first, self.first + piece.owned, dtype=np.int32)
+        # Numbers are handles, unless the parts come from shards.
+        if self.ranks.allreduce(np.array_equal(numbers, own), and_):
+            exports -= self.first
+            return _Ghosts(route, exports, piece.vertices.number)
+        exports = np.searchsorted(numbers, exports).astype(np.int32)
         return _Ghosts(route, exports, np.concatenate([own, route.reply(exports + self.first)]))
 
     def release(self) -> None:
@@ -107,16 +108,14 @@ class Directory:
     def rows(self, handles: Ints, is_wanted: Flags, is_covered: Flags) -> Rows:
         """Of ascending handles, with the entries of the wanted types to uncovered vertices."""
         start, entries = self.part.piece.adjacency
-        replies, handle_of = [], self._ghosts.handles
-        shares = np.split(handles, np.searchsorted(handles, self._start[1:-1]))
-        for asked in self.ranks.alltoall(shares):
-            slots, row = spans(start, asked - self.first)
-            entry = entries[slots]
-            kept = is_wanted[entry >> TYPE_SHIFT] & ~is_covered[entry & NEIGHBOUR_MASK]
-            entry, degrees = entry[kept], np.bincount(row[kept], minlength=len(asked))
-            replies.append((degrees, _redirected(entry, handle_of[entry & NEIGHBOUR_MASK])))
-        degrees, entry = map(np.concatenate, zip(*self.ranks.alltoall(replies), strict=True))
-        return Rows(handles, degrees, entry)
+        asked, askers = exchange(self.ranks, handles, np.searchsorted(handles, self._start))
+        slots, row = spans(start, asked - self.first)
+        entry = entries[slots]
+        kept = is_wanted[entry >> TYPE_SHIFT] & ~is_covered[entry & NEIGHBOUR_MASK]
+        entry, degrees = entry[kept], np.bincount(row[kept], minlength=len(asked))
+        entry = _redirected(entry, self._ghosts.handles[entry & NEIGHBOUR_MASK])
+        entry, _ = exchange(self.ranks, entry, starts(degrees)[askers])
+        return Rows(handles, exchange(self.ranks, degrees, askers)[0], entry)
 
 
 def depths_of(plan: Plan) -> NDArray[np.int64]:

@@ -1,7 +1,10 @@
 """Each rank runs the beam search on its own part, and the parts vote for the finalists."""
 
+import math
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -120,8 +123,26 @@ def _fewer(finalists: list[Pattern], best_lists: list[list[Candidate]], kept: in
     """If all parts have the same best, the only spares are those that came close to it."""
     if not all(best_lists) or len({best[0].pattern for best in best_lists}) > 1:
         return finalists
-    close = {each.pattern for best in best_lists for each in spares(best[0], best[1:])}
+    pooled = _pooled(best_lists)
+    best = pooled.pop(best_lists[0][0].pattern)
+    close = {each.pattern for each in spares(best, sorted(pooled.values(), key=lambda c: -c.value))}
     return finalists[:kept] + [each for each in finalists[kept:] if each in close]
+
+
+def _pooled(best_lists: list[list[Candidate]]) -> dict[Pattern, Candidate]:
+    """Each pattern's mean value in the parts that list it, if half do. Their errors average out."""
+    estimates = defaultdict(list)
+    for candidate in chain.from_iterable(best_lists):
+        estimates[candidate.pattern].append(candidate)
+    return {
+        pattern: Candidate(
+            pattern,
+            sum(each.value for each in listed) / len(listed),
+            error=math.hypot(*(each.error for each in listed)) / len(listed),
+        )
+        for pattern, listed in estimates.items()
+        if 2 * len(listed) >= len(best_lists)
+    }
 
 
 def _by_votes(best_lists: list[list[Candidate]]) -> list[Pattern]:
