@@ -12,7 +12,7 @@ from subdue_dist.common.errors import UsageError
 from subdue_dist.common.extras import require
 from subdue_dist.common.options import Options, described, options_from, refuse_unknown
 
-require("sklearn", "sklearn", "the transformers need scikit-learn")
+require("sklearn", "sklearn", "the transformers need scikit-learn", "scikit-learn")
 
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 from sklearn.utils.validation import check_is_fitted  # noqa: E402

@@ -93,8 +93,9 @@ def _code(document: Document) -> bytes:
 @cache
 def _parser(language: str, is_tsx: bool) -> Any:
     title, _, package = LANGUAGES[language]
-    for module in ("tree_sitter", package):
-        require(module, "code", f"reading {title} needs {module.replace('_', '-')}")
+    wheels = {module: module.replace("_", "-") for module in ("tree_sitter", package)}
+    for module, wheel in wheels.items():
+        require(module, "code", f"reading {title} needs {wheel}", " ".join(wheels.values()))
     from tree_sitter import Language, Parser
 
     dialect = "_tsx" if is_tsx else "_typescript" if language == "typescript" else ""
