@@ -27,6 +27,7 @@ Task = Any  # plain data, as a checkpoint holds
 _SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.25
 _TURN_BYTES = 1 << 23
 _MOST_SPLITS = 4
+_POLLS_IN_A_ROW = 20
 _RANKS_TO_ONLY_SERVE = 16
 
 
@@ -185,12 +186,20 @@ class _Crew:
         if self.size == 1:
             return MASTER, _carry_out(self._only_order, self._miner, self._outlet)
         if MASTER not in self.at_work:
-            return self._ranks.wait(self._ranks.poll)
+            return self._ranks.wait(self._poll_for_a_while)
         while not (arrival := self._ranks.poll()):
             self._ranks.listen()
             with suppress(Empty):
                 return MASTER, self._own_turns.get(timeout=LONGEST_NAP).result()
         return arrival
+
+    def _poll_for_a_while(self) -> tuple[int, _Report] | None:
+        """Reports keep coming, and `wait` would begin again with its shortest naps after each."""
+        for _ in range(_POLLS_IN_A_ROW):
+            if arrival := self._ranks.poll():
+                return arrival
+            time.sleep(LONGEST_NAP)
+        return None
 
 
 class _Master:
