@@ -96,17 +96,18 @@ class Arcs:
 
     def frequent(self, min_support: int) -> tuple[ArcGraph, NDArray[np.int64]]:
         """The arcs of the types that are frequent, and the vertex that each one leaves."""
-        kept = self.pair_support[(self._entry >> TYPE_SHIFT) // 2] >= min_support
-        origin, entry = self._origin[kept], self._entry[kept]
+        is_frequent = self.pair_support[(self._entry >> TYPE_SHIFT) // 2] >= min_support
+        origin, entry = self._origin[is_frequent], self._entry[is_frequent]
         arc_type, to, size = entry >> TYPE_SHIFT, entry & NEIGHBOUR_MASK, self.graph.vertex_count
+        # Arcs are in order of origin, type and end, so sorting them turned round pairs them up.
         reverse = np.argsort(to << 32 | self.arc_types["reverse"][arc_type], kind="stable")
         is_leaf = np.bincount(origin, minlength=size) == 1
 
-        outer = np.flatnonzero(is_leaf[to])
-        alike = (np.diff(origin[outer]) == 0) & (np.diff(arc_type[outer]) == 0)
+        to_leaf = np.flatnonzero(is_leaf[to])
+        are_twins = (np.diff(origin[to_leaf]) == 0) & (np.diff(arc_type[to_leaf]) == 0)
+        earlier, later = to_leaf[:-1][are_twins], to_leaf[1:][are_twins]
         next_twin, kept = np.full(size, NONE, np.int32), np.ones(len(to), bool)
-        next_twin[to[outer[:-1][alike]]] = to[outer[1:][alike]]
-        kept[outer[1:][alike]] = False
+        next_twin[to[earlier]], kept[later] = to[later], False
 
         first = starts(np.bincount(origin[kept], minlength=size))
         back = (np.cumsum(kept) - 1)[reverse] - first[to]

@@ -50,13 +50,14 @@ def weigh_legs(
 def _stays_everywhere(
     graph: ArcGraph, code: Code, lists: EmbeddingLists, queue: NDArray, leg: Row, state: Row
 ) -> bool:
+    """Whether every embedding has the leg, with a far end that nothing below can reach."""
     level = lists.levels[state.depth]
     embeddings = lists.embeddings[level.first_embedding : level.end_embedding]
     entries = lists.entries[leg.start : leg.end]
     if len(entries) < len(embeddings) or leg.source >= leg.target:
         return len(entries) == len(embeddings)
     state.work += len(entries)
-    covered = 0
+    covered = 0  # no join is under way, so `child` can mark the embeddings that are counted
     for entry in entries:
         embedding = lists.embeddings[entry.parent]
         if embedding.child == NO_EMBEDDING and (

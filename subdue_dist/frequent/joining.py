@@ -71,8 +71,13 @@ def join_legs(graph: ArcGraph, lists: EmbeddingLists, state: Row) -> None:
 
 @inner
 def _may_be_frequent(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
-    """Most joins fail, and counting is several times quicker than joining."""
+    """Most joins fail, and counting is several times quicker than joining.
+
+    An example holds the leg if one of its entries extends an embedding that has a child. The leg
+    that made the pattern needs a second child there, or a twin.
+    """
     embeddings, is_taken = lists.embeddings, leg.start == lists.legs[state.leg].start
+    # Examples that the leg may still lose, and one for the start, which counts as a loss.
     spare, held, last = leg.support - state.min_support + 1, False, NONE
     state.work += (leg.end - leg.start) >> 2
     for entry in lists.entries[leg.start : leg.end]:
@@ -93,6 +98,7 @@ def _may_be_frequent(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Ro
 
 @inner
 def _join(graph: ArcGraph, lists: EmbeddingLists, leg: Row, state: Row) -> bool:
+    """False if the leg is too rare, or if its entries reach the limit."""
     level, taken = lists.levels[state.depth], lists.legs[state.leg]
     embeddings, entries, next_twin = lists.embeddings, lists.entries, graph.next_twin
     is_taken, closes = leg.start == taken.start, leg.source >= leg.target

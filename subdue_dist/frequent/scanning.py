@@ -52,7 +52,8 @@ def scan_newest_vertex(
     for at in range(count):
         entry, step, suspect = aside[at], tables.steps[at], tables.suspects[np.uint64(suspects)]
         arc, embedding = arcs[step.arc], lists.embeddings[step.embedding]
-        suspects += (embedding.signature >> (arc.tag & BIT_MASK)) & ONE > arc.tag & BRIDGE
+        has_its_bit = (embedding.signature >> (arc.tag & BIT_MASK)) & ONE != 0
+        suspects += has_its_bit & (arc.tag & BRIDGE == 0)
         suspect.entry, suspect.vertex, suspect.ancestor = at, arc.to, step.embedding
         entry.parent, entry.example, step.target = step.embedding, embedding.example, size
         entry.vertex, entry.back, entry.tag = arc.to, arc.back, arc.tag
@@ -91,7 +92,10 @@ def _list_arcs(graph: ArcGraph, lists: EmbeddingLists, steps: Table, state: Row)
 
 @inner
 def _dismiss_rare_cycles(aside: Table, tables: ScanTables, count: int, state: Row) -> int:
-    """If too few examples have suspects, their targets do not matter. Return how many still do."""
+    """If too few examples have suspects, no cycle is frequent. Return the suspects still to trace.
+
+    Those are the ones that may be new vertices after all. The others get the target NONE.
+    """
     support, last, left = 0, NONE, 0
     for suspect in tables.suspects[:count]:
         support += aside[suspect.entry].example != last
@@ -128,6 +132,7 @@ def _find_targets(
 def scan_all_vertices(
     graph: ArcGraph, code: Code, lists: EmbeddingLists, tables: ScanTables, state: Row
 ) -> None:
+    """Find every leg afresh, where there are none to inherit or joining would cost more."""
     level, first, size = lists.levels[state.depth], graph.first, state.vertices
     first_new, room, count = level.end_leg, state.limit - level.end_entry, 0
     aside, everywhere = lists.entries[state.limit :], state.keep != FREQUENT
@@ -146,6 +151,7 @@ def scan_all_vertices(
                 while lists.stamps[to] >= state.stamp and graph.next_twin[to] != NONE:
                     to = np.uint32(graph.next_twin[to])
                 target = lists.stamps[to] - state.stamp
+                # An edge within the pattern is taken from its later end, unless the code has it.
                 if target > source or (
                     target == vertex.parent and arc.arc_type == vertex.type_back
                 ):
@@ -175,6 +181,7 @@ def keep_frequent_legs(
     if level.end_leg >= len(legs) - 1:
         state.phase = GROW
         return
+    # To spare a branch, the entries of the dropped legs are all copied to one unused place.
     start, unused = level.end_entry, state.limit - 1
     for leg in legs[first : level.end_leg]:
         leg.kept = (
@@ -204,6 +211,7 @@ def keep_frequent_legs(
 
 @inner
 def _is_new(code: Code, leg: Row, arc_types: Table) -> bool:
+    """Whether the pattern lacks the edge. A new vertex comes by the first of parallel edges."""
     if leg.source < leg.target:
         return arc_types[leg.arc_type].first_copy
     return not has_edge(code, leg.source, leg.target, leg.arc_type)
@@ -247,7 +255,10 @@ def _count_possible(
 def _find(
     legs: Table, slots: NDArray, level: Row, first: int, source: int, target: int, arc_type: int
 ) -> np.uint32:
-    """The leg's index. The table's last is scratch: if it is reached, all is done again."""
+    """The index of a leg, which is added if it is new. The hash table probes in odd strides.
+
+    The last of the legs is scratch: if it is reached, the table grows and the scan is done again.
+    """
     slot = np.int64(arc_type) + (np.int64(source) * 9973 + np.int64(target) * 63689)
     while True:
         slot &= len(slots) - 1
