@@ -3,12 +3,13 @@
 A row of CSV has the fields of the JSON line as its cells, so one kernel writes both.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.bits import lowest_one
+from subdue_dist.common.classes import listed_classes
 from subdue_dist.common.jit.compile import inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table
 from subdue_dist.common.jit.string_table import (
@@ -18,25 +19,22 @@ from subdue_dist.common.jit.string_table import (
     put,
     put_number,
     string_table,
+    with_room,
 )
 from subdue_dist.common.mining.output import inside_cell, json_text
 from subdue_dist.formats.text.spelling import spell_text
 from subdue_dist.frequent.arcs import INWARD, UNDIRECTED
+from subdue_dist.frequent.numbering import UNNUMBERED
 from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.smarts_lines import lists_smarts, with_smarts
 from subdue_dist.model.graph import Graph
 
 # The strings are these first, then each label as a vertex's, an undirected edge's and a directed
-# edge's, then the examples' positions, and then any names. Numba would compile `put` anew for each
-# Python integer.
+# edge's, and then the `_ExampleStrings`. Numba would compile `put` anew for each Python integer.
 _NUMBERS: Any = np.arange(10)
 _OPEN, _VERTEX, _EDGE, _BETWEEN, _EDGES, _SUPPORT, _EXAMPLES, _NAMES, _CLOSE, _LABELS = _NUMBERS
 # An occurrence has strings of its own, then each vertex's id, then each example's name.
 _EXAMPLE, _IMAGES, _END, _IDS = _NUMBERS[:4]
-_UNNUMBERED = "t # * "
-_RECORD_START = np.uint64(int.from_bytes(f"\n{_UNNUMBERED}".encode(), "little"))
-_SEVEN_BYTES, _LOW_BITS = np.uint64(2**56 - 1), np.uint64(0x0101010101010101)
-_STARS, _HIGH_BITS = _LOW_BITS * np.uint64(ord("*")), _LOW_BITS * np.uint64(0x80)
 _FIXED = {
     "jsonl": [
         *('{"vertices": [', " ", '{"source": ', ', "target": ', '], "edges": ['),
@@ -46,9 +44,10 @@ _FIXED = {
         *('"[', " ", '{""source"": ', ', ""target"": ', ']","['),
         *(']",', ',"[', ']","[', ']"\n'),
     ],
-    "gspan": [_UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", "\n\n"],
+    "gspan": [UNNUMBERED, "v ", "e ", " ", "\n", " ", "x: ", " ", "\n\n"],
 }
 _FIXED_BYTES = 128  # more than a line, or an edge and its new vertex, needs besides labels
+_DIGITS = 10
 
 
 def names_in_lines(graph: Graph) -> tuple[str, ...] | None:
@@ -60,37 +59,57 @@ def names_in_lines(graph: Graph) -> tuple[str, ...] | None:
 def csv_columns(graph: Graph, query: Query) -> list[str]:
     exact = ["exact"] * (query.support == "images")
     names = ["example_names"] * bool(names_in_lines(graph))
+    names += ["counts"] * bool(query.support != "images" and listed_classes(graph.example_classes))
     names += ["smarts"] * lists_smarts(graph, "csv")
     places = ["count", "complete", "occurrences"] * query.occurrences
     return ["vertices", "edges", "support", *exact, "examples", *names, *places]
 
 
-class _Firsts(NamedTuple):
-    """The strings of the first example. They are the same one if examples have no names."""
+class _ExampleStrings(NamedTuple):
+    """Where the strings begin for the examples' positions, for their names and for the classes."""
 
-    position: int
-    name: int
+    positions: int
+    names: int
+    """The same as `positions` if the examples have no names."""
+    classes: int
+    class_of: Ints
+    counts: NDArray[np.int64]
+    """Room for one number for each class. It is empty if lines have no counts."""
 
 
 class LineWriter:
     def __init__(self, graph: Graph, arc_types: Table, style: Style) -> None:
         self._write = _write_gspan if style == "gspan" else _write_json
         texts = [*_FIXED[style], *(t for label in graph.labels for t in _spellings(label, style))]
+        classes = None if style == "gspan" else listed_classes(graph.example_classes)
+        keys = _class_keys(classes.names, style) if classes else []
+        if classes:
+            texts[_CLOSE] = "}" + texts[_CLOSE].removeprefix("]")
         separator = " " if style == "gspan" else ", "
         positions = [f"{example}{separator}" for example in range(graph.example_count)]
         names = [_name(name, style) + separator for name in names_in_lines(graph) or ()]
-        self._strings = string_table(texts + positions + names)
-        self._firsts = _Firsts(len(texts), len(texts) + len(positions) * bool(names))
+        self._strings = string_table(texts + keys + positions + names)
+        first = len(texts) + len(keys)
+        self._examples = _ExampleStrings(
+            positions=first,
+            names=first + len(positions) * bool(names),
+            classes=len(texts),
+            class_of=classes.codes if classes else np.empty(0, np.int32),
+            counts=np.zeros(len(keys), np.int64),
+        )
         self._style, self._has_smarts = style, lists_smarts(graph, style)
         self._arc_types, self._buffer = arc_types, output_buffer(1 << 20)
-        label_lengths, example_lengths = np.split(self._strings.length, [len(texts)])
-        self._edge_bytes = _FIXED_BYTES + 2 * int(label_lengths.max())
-        self._example_bytes = 2 * int(example_lengths.max(initial=0))
+        of_labels, of_keys, of_examples = np.split(self._strings.length, [len(texts), first])
+        self._edge_bytes = _FIXED_BYTES + 2 * int(of_labels.max())
+        self._count_bytes = int((of_keys + _DIGITS).sum())
+        self._example_bytes = 2 * int(of_examples.max(initial=0))
 
     def __call__(self, heads: Table, cells: Ints) -> bytes:
         most = (heads["edges"] + 1) * self._edge_bytes + self._example_bytes * heads["support"]
-        self._buffer = _with_room(self._buffer, int(most.sum()))
-        end = self._write(heads, cells, self._arc_types, self._strings, self._firsts, self._buffer)
+        self._buffer = with_room(self._buffer, int(most.sum()) + len(heads) * self._count_bytes)
+        end = self._write(
+            heads, cells, self._arc_types, self._strings, self._examples, self._buffer
+        )
         lines = self._buffer.bytes[:end].tobytes()
         return with_smarts(lines, self._style) if self._has_smarts else lines
 
@@ -119,27 +138,15 @@ class OccurrenceWriter:
         return b"".join([line[:-2], fields.encode(), listed, b"]}\n"])
 
 
-class RecordNumbers:
-    """Gives gSpan's records their numbers, which the rank that writes them learns only later."""
-
-    def __init__(self) -> None:
-        self._buffer = output_buffer(1 << 20)
-
-    def __call__(self, records: bytes, first: int) -> tuple[memoryview, int]:
-        # A record is longer than its number, and words are read up to the padded end.
-        self._buffer = _with_room(self._buffer, 2 * len(records) + 16)
-        words = np.ndarray(len(records), np.uint64, records + bytes(8), strides=(1,))
-        end, following = _write_numbers(words, first, self._buffer)
-        return self._buffer.bytes[:end].data, following
-
-
-def _with_room(buffer: OutputBuffer, size: int) -> OutputBuffer:
-    """The bounds on size are loose, but room that is never touched costs nothing."""
-    return buffer if size <= len(buffer.bytes) else output_buffer(2 * size)
-
-
 def _name(name: str, style: Style) -> str:
     return spell_text(name) if style == "gspan" else inside_cell(json_text(name), style)
+
+
+def _class_keys(names: Sequence[str], style: Style) -> list[str]:
+    """What comes before each count. The first also ends the list of examples."""
+    opening = ']","{' if style == "csv" else '], "counts": {'
+    keys = [inside_cell(json_text(name), style) + ": " for name in names]
+    return [opening + keys[0], *(", " + key for key in keys[1:])]
 
 
 def _spellings(label: str, style: Style) -> list[str]:
@@ -156,11 +163,17 @@ def _spellings(label: str, style: Style) -> list[str]:
 
 @kernel
 def _write_json(
-    heads: Table, cells: Ints, types: Table, strings: StringTable, first: _Firsts, out: OutputBuffer
+    heads: Table,
+    cells: Ints,
+    types: Table,
+    strings: StringTable,
+    firsts: _ExampleStrings,
+    out: OutputBuffer,
 ) -> int:
     at = 0
     for head in heads:
         steps, size = cells[head.start :], 1
+        examples = steps[3 * head.edges :][: head.support]
         at = put(out, at, strings, _OPEN)
         at = put(out, at, strings, _LABELS + 3 * types[steps[2]].source_label)
         for step in range(0, 3 * head.edges, 3):
@@ -170,21 +183,28 @@ def _write_json(
         at = _put_edges(out, put(out, at - 2, strings, _EDGES), strings, head, steps, types)
         at = put_number(out, put(out, at - 2, strings, _SUPPORT), head.support)
         at = put(out, at, strings, _EXAMPLES)
-        at = _put_examples(out, at, strings, head, steps, first.position)
-        if first.name != first.position:
+        at = _put_examples(out, at, strings, examples, firsts.positions)
+        if firsts.names != firsts.positions:
             at = put(out, at - 2, strings, _NAMES)
-            at = _put_examples(out, at, strings, head, steps, first.name)
-        at = put(out, at - 2, strings, _CLOSE)
+            at = _put_examples(out, at, strings, examples, firsts.names)
+        at = _put_counts(out, at - 2, strings, examples, firsts)
+        at = put(out, at, strings, _CLOSE)
     return at
 
 
 @kernel
 def _write_gspan(
-    heads: Table, cells: Ints, types: Table, strings: StringTable, first: _Firsts, out: OutputBuffer
+    heads: Table,
+    cells: Ints,
+    types: Table,
+    strings: StringTable,
+    firsts: _ExampleStrings,
+    out: OutputBuffer,
 ) -> int:
     at = 0
     for head in heads:
         steps, size = cells[head.start :], 0
+        examples = steps[3 * head.edges :][: head.support]
         at = put_number(out, put(out, at, strings, _OPEN), head.support)
         at = put(out, at, strings, _EDGES)
         for step in range(-3, 3 * head.edges, 3):  # the step before the first brings vertex 0
@@ -195,29 +215,9 @@ def _write_gspan(
                 at = put(out, at, strings, _LABELS + 3 * label)
                 size += 1
         at = _put_edges(out, at, strings, head, steps, types)
-        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, head, steps, first.name)
+        at = _put_examples(out, put(out, at, strings, _EXAMPLES), strings, examples, firsts.names)
         at = put(out, at - 1, strings, _CLOSE)
     return at
-
-
-@kernel
-def _write_numbers(words: NDArray[np.uint64], count: int, out: OutputBuffer) -> tuple[int, int]:
-    """Copy gSpan's records, with a word starting at every byte, and number them from `count`."""
-    at, shift = 0, 0
-    while at < len(words):
-        word = out.words[np.uint64(at + shift)] = words[np.uint64(at)]
-        unlike = word ^ _STARS
-        stars = (unlike - _LOW_BITS) & ~unlike & _HIGH_BITS
-        if not stars:
-            at += 8
-            continue
-        at += lowest_one(stars) >> 3
-        if at == 4 or words[at - 5] & _SEVEN_BYTES == _RECORD_START:
-            end = put_number(out, at + shift, count)
-            out.words[end] = words[at - 1]
-            shift, count = end + 1 - at, count + 1
-        at += 1
-    return len(words) + shift, count
 
 
 @kernel
@@ -249,8 +249,22 @@ def _put_edges(
 
 @inner
 def _put_examples(
-    out: OutputBuffer, at: int, strings: StringTable, head: Row, steps: Ints, first: int
+    out: OutputBuffer, at: int, strings: StringTable, examples: Ints, first: int
 ) -> int:
-    for example in steps[3 * head.edges :][: head.support]:
+    for example in examples:
         at = put(out, at, strings, first + example)
+    return at
+
+
+@inner
+def _put_counts(
+    out: OutputBuffer, at: int, strings: StringTable, examples: Ints, firsts: _ExampleStrings
+) -> int:
+    counts = firsts.counts
+    if len(counts):
+        for example in examples:
+            counts[firsts.class_of[example]] += 1
+    for index in range(len(counts)):
+        at = put_number(out, put(out, at, strings, firsts.classes + index), counts[index])
+        counts[index] = 0
     return at

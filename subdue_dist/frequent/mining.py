@@ -1,10 +1,8 @@
 """A listing of subgraphs, from the graph to a stream of lines and a summary."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,6 @@ from subdue_dist.common.io.files import PathName
 from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.mining.choosing import Listed, Places, choose
 from subdue_dist.common.mining.driver import Listing, locating_limit
-from subdue_dist.common.mining.output import with_counts
 from subdue_dist.common.mining.pool import Pool
 from subdue_dist.common.mining.thresholds import chosen_on_master
 from subdue_dist.common.mpi.checkpoint import Checkpoint
@@ -29,12 +26,12 @@ from subdue_dist.frequent.images.engine import ImageEngine
 from subdue_dist.frequent.lines import (
     LineWriter,
     OccurrenceWriter,
-    RecordNumbers,
     csv_columns,
     names_in_lines,
 )
 from subdue_dist.frequent.migration import upgraded
 from subdue_dist.frequent.miner import Record, SubgraphBatch, SubgraphMiner
+from subdue_dist.frequent.numbering import RecordNumbers
 from subdue_dist.frequent.places import ExamplePlaces
 from subdue_dist.frequent.query import Query, Style
 from subdue_dist.frequent.result import FrequentSubgraph, Occurrences, Summary, capped
@@ -108,7 +105,6 @@ class _Engine:
     def __init__(self, job: Job, graph: Graph, query: Query, style: Style | None) -> None:
         self._job, self._graph, self.query, self._style = job, graph, query, style
         self.names = names_in_lines(graph)
-        self._classes = listed_classes(graph.example_classes) if style == "jsonl" else None
         self.remarks: tuple[str, ...] = ()
 
     def prepare(self) -> tuple[SubgraphMiner, Checkpoint] | None:
@@ -126,20 +122,13 @@ class _Engine:
 
     def encode(self, batch: SubgraphBatch) -> bytes:
         text = self._lines(batch.heads, batch.cells) if self._lines else b""
-        if self._classes:
-            text = with_counts(text, self._classes, batch.examples(), batch.support)
         if self._occurrences and batch.occurrences is not None:
             rows, complete = capped(batch.occurrences, self.query.max_occurrences)
             return self._occurrences.extended(text, rows, complete)
         return text
 
     def upgraded(self, piece: SliceResult) -> SliceResult:
-        piece = upgraded(piece, self._style, self.names)
-        if not self._classes:
-            return piece
-        held = [json.loads(line)["examples"] for line in piece.output.splitlines()]
-        examples, support = np.fromiter(chain(*held), np.int64), np.fromiter(map(len, held), int)
-        return piece._replace(output=with_counts(piece.output, self._classes, examples, support))
+        return upgraded(piece, self._style, self.names, listed_classes(self._graph.example_classes))
 
     def why_empty(self) -> str:
         return why_empty(self._job, self.arcs, self.query)

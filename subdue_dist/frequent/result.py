@@ -70,11 +70,12 @@ class FrequentSubgraph(Drawn):
             "support": self.support,
             **({} if self.image_support is None else {"exact": self.exact}),
             "examples": list(self.examples),
-            **({"counts": self.counts} if self.counts else {}),
         }
         names = dict(zip(self.examples, self.example_names or (), strict=False))
         if names:
             fields["example_names"] = list(names.values())
+        if self.counts:
+            fields["counts"] = self.counts
         if self.folded:
             fields["folded"] = [
                 each.pattern.to_fields() | {"support": each.support} for each in self.folded

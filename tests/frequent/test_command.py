@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -12,7 +13,7 @@ from subdue_dist.cli import main
 from subdue_dist.common.mining import driver
 from subdue_dist.common.mpi.job import Execution, Job
 from subdue_dist.common.mpi.tasks import SliceResult
-from subdue_dist.formats import save_graph
+from subdue_dist.formats import load_graph, save_graph
 from subdue_dist.frequent import search
 from subdue_dist.frequent.migration import upgraded
 from subdue_dist.frequent.mining import SubgraphListing
@@ -211,6 +212,18 @@ def test_csv_holds_what_the_json_lines_do(capsys, molecules, tmp_path, text, mor
         rows = [{key: json.loads(row[key]) for key in row} for row in csv.DictReader(file)]
     assert rows == list(map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()))
     assert len(rows) == 4
+
+
+@pytest.mark.parametrize("more", [[], ["--occurrences"]])
+def test_csv_has_the_counts_by_class(capsys, molecules, tmp_path, more):
+    graph = replace(load_graph(molecules), classes=('a "b", c', "5%", "5%"))
+    save_graph(graph, "classes.json")
+    frequent(capsys, "classes.json", "--min-support", 1, *more, "--out", "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        rows = [{key: json.loads(row[key]) for key in row} for row in csv.DictReader(file)]
+    assert len(rows) == 4
+    for row in rows:
+        assert row["counts"] == {"5%": 1 in row["examples"], 'a "b", c': 0 in row["examples"]}
 
 
 def test_a_checkpoint_is_refused_once_the_examples_are_renamed(capsys, molecules, tmp_path):

@@ -46,6 +46,11 @@ def output_buffer(size: int) -> OutputBuffer:
     return OutputBuffer(memory, np.ndarray(size - 7, np.uint64, memory, strides=(1,)))
 
 
+def with_room(buffer: OutputBuffer, size: int) -> OutputBuffer:
+    """The bounds on size are loose, but room that is never touched costs nothing."""
+    return buffer if size <= len(buffer.bytes) else output_buffer(2 * size)
+
+
 # Unsigned indices spare the test for a negative index, which would double the cost of these.
 
 

@@ -2,12 +2,9 @@
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from subdue_dist.common.io.files import PathName
-
-if TYPE_CHECKING:
-    from subdue_dist.common.classes import Classes
 
 Style = TypeVar("Style", bound=str)
 
@@ -19,14 +16,6 @@ def style_by_name(path: PathName, suffixes: Mapping[str, Style], default: Style)
 
 def json_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def with_counts(lines: bytes, classes: "Classes", examples: Any, support: Any) -> bytes:
-    """Adds the field `counts` to JSON lines. The examples of their patterns lie end to end."""
-    cells = (f"{json_text(name).replace('%', '%%')}: %d" for name in classes.names)
-    template = f'%b, "counts": {{{", ".join(cells)}}}}}\n'.encode()
-    columns = classes.count_table(examples, support).T.tolist()
-    return b"".join(map(template.__mod__, zip(lines.split(b"}\n"), *columns, strict=False)))
 
 
 def inside_cell(text: str, style: str) -> str:
