@@ -49,7 +49,9 @@ def build_part(
     table, ghosts = _local_numbers(len(holder), position, edges)
     # In the order of their ranks, the ghosts can take what those send as it comes.
     route = Route(ranks, gathered(holder, ghosts))
-    order = _by_component(ranks, components, holder) if components else np.arange(owned)
+    order = np.arange(owned, dtype=np.int32)
+    if components:
+        order = _by_component(ranks, components, holder)
     place = np.concatenate([_places_in(order), route.places + np.int32(owned)])
     ghosts = route.grouped(ghosts)
     edges = edges._replace(source=gathered(place, edges.source))
@@ -77,7 +79,7 @@ def build_part(
         label=gathered(outline.vertex_label, position).astype(np.int32),
         example=examples_at(outline.example_start, position),
         id=all_ids,
-        owner=gathered(owner, position).astype(np.int32),
+        owner=gathered(owner, position),
     )
     inverted_index = invert(adjacency, 2 * len(edge_types))
     per_type = ranks.allreduce(np.diff(inverted_index[0]), add)

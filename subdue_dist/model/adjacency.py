@@ -33,6 +33,9 @@ class Adjacency(NamedTuple):
     def degrees(self) -> NDArray[np.int64]:
         return np.diff(self.start)
 
+    def degrees_of(self, vertices: NDArray[np.integer]) -> NDArray[np.int64]:
+        return self.start[vertices + 1] - self.start[vertices]
+
     def entries_of(self, vertex: int) -> Iterator[tuple[int, int]]:
         """The half-edge type and the neighbour of each entry."""
         for entry in self.entry[self.start[vertex] : self.start[vertex + 1]].tolist():

@@ -82,7 +82,7 @@ class VertexColumns(NamedTuple):
     label: NDArray[np.int32]
     example: NDArray[np.int32]
     id: NDArray[Any]
-    owner: NDArray[np.int32]
+    owner: NDArray[Any]
     """The rank, or in a stored partition the shard, that owns it."""
 
     def take(self, rows: NDArray[np.integer] | slice) -> "VertexColumns":
@@ -113,7 +113,7 @@ class Piece:
     ) -> "Piece":
         """The piece that owns only the `kept` vertices (ascending), with entries of these types."""
         start, entry = self.adjacency
-        degrees = start[kept + 1] - start[kept]
+        degrees = self.adjacency.degrees_of(kept)
         new_start = starts(degrees)
         entry = entry[np.repeat(start[kept] - new_start[:-1], degrees) + np.arange(new_start[-1])]
         if half_types is not None:

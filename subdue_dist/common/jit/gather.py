@@ -14,6 +14,8 @@ _FEW = 1 << 18
 
 def gathered(values: NDArray[Any], indices: NDArray[np.int32]) -> NDArray[Any]:
     """`values[indices]`, but unchecked, and with the cache misses overlapping."""
+    if values.dtype == bool:
+        return gathered(values.view(np.uint8), indices).view(bool)
     if indices.size < _FEW or values.ndim > 1 or values.dtype not in (np.int32, np.uint8):
         return values.take(indices, axis=0)
     out = np.empty(indices.shape, values.dtype)

@@ -11,7 +11,7 @@ from operator import add, or_
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import distinct, spans
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
@@ -24,7 +24,7 @@ from subdue_dist.discovery.scoring.scorer import Cover, Scorer
 from subdue_dist.distribution.routing import Route, scrambled
 from subdue_dist.isomorphism.match import Instances, Matcher
 from subdue_dist.isomorphism.plan import Plan
-from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency
+from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
 from subdue_dist.model.description_length import GraphCounts
 from subdue_dist.model.pattern import Pattern
 
@@ -89,7 +89,7 @@ class Boundary:
         is_covered = np.zeros(self._piece.size, bool)
         is_covered[inside] = True
         directory.update_ghosts(is_covered.view(np.uint8))
-        roots = self._roots_near_cut(plan, is_wanted, is_covered) + directory.first
+        roots = self._roots_near_cut(plan, is_covered) + directory.first
         halo = as_part(self._scorer.part, directory.halo(plan, roots, is_wanted, is_covered))
         handles, matcher = halo.piece.vertices.number, Matcher(halo, self._should_stop)
         roots = np.searchsorted(handles, roots).astype(np.int32)
@@ -106,22 +106,20 @@ class Boundary:
                 return np.concatenate(granted), complete
             avoided = np.flatnonzero(route.reply(is_covered[watched]))
 
-    def _roots_near_cut(self, plan: Plan, is_wanted: Flags, is_covered: Flags) -> Ints:
+    def _roots_near_cut(self, plan: Plan, is_covered: Flags) -> Ints:
         """The uncovered roots from which an instance could reach an uncovered ghost."""
-        part, (start, entries) = self._scorer.part, self._piece.adjacency
-        is_near = np.zeros(self._piece.size, bool)
-        is_near[self._piece.owned :] = True
-        is_open = ~is_covered
-        layer = np.concatenate([*map(part.vertices_with, plan.half_edge_types)])
-        layer = distinct(layer[is_open[layer]])
-        slots, row = spans(start, layer)
-        entry = entries[slots]
-        kept = is_wanted[entry >> TYPE_SHIFT] & is_open[entry & NEIGHBOUR_MASK]
-        vertex, neighbour = layer[row[kept]], entry[kept] & NEIGHBOUR_MASK
+        part, piece = self._scorer.part, self._piece
+        is_near = np.zeros(piece.size, bool)
+        is_near[piece.owned :] = True
+        arcs, count = np.empty((len(piece.adjacency.entry) + 1, 2), np.int32), 0
+        for half_type in set(plan.half_edge_types):
+            vertices = part.vertices_with(half_type)
+            count += _open_arcs(piece.adjacency, half_type, vertices, is_covered, arcs[count:])
+        vertex, neighbour = arcs[:count].T
         for _ in range(depths_of(plan).max()):
             is_near[vertex[is_near[neighbour]]] = True
         roots = self._scorer.matcher.roots(plan)
-        return roots[is_near[roots]]
+        return roots[is_near.take(roots)]
 
     def _claim(self, instances: Instances, is_covered: Flags) -> Flags:
         """Which instances stand. Each vertex goes to the claim whose root has the least hash."""
@@ -145,15 +143,15 @@ class Boundary:
         incremental.set_keys(inside)
         incremental.key[shared] = route.send(np.repeat(least_in_rows(positions), size))
         directory.update_ghosts(incremental.key)
-        neighbours = self._changed_neighbours()
+        neighbours, inside_members = self._changed_neighbours(), np.sort(inside, axis=None)
 
         def change(positive: bool) -> GraphCounts:
             """The row of a crossing instance has cells on several ranks, which send them to one."""
             if not (catalogue.positive == positive).any():
                 return GraphCounts()
             own, parted, near = (
-                each[incremental.positive[each] == positive]
-                for each in (np.sort(inside, axis=None), shared, neighbours)
+                each if catalogue.positive.all() else each[incremental.positive[each] == positive]
+                for each in (inside_members, shared, neighbours)
             )
             members = np.concatenate([own, parted])
             count = len(own) // size + int((catalogue.positive[examples] == positive).sum())
@@ -177,6 +175,22 @@ class Boundary:
         is_member = self._scorer.incremental.key < catalogue.vertex_count
         changed = np.empty(self._piece.owned + 1, np.int32)
         return changed[: _heavy_neighbours(self._piece.adjacency, weight, is_member, changed)]
+
+
+@kernel
+def _open_arcs(
+    adjacency: Adjacency, half_type: int, vertices: Ints, is_covered: Flags, out: Ints
+) -> int:
+    """List their edges of this type that have both ends uncovered, and return their number."""
+    (start, entry), count = adjacency, 0
+    for vertex in vertices:
+        if not is_covered[vertex]:
+            slot = first_entry(adjacency, vertex, half_type << TYPE_SHIFT)
+            while slot < start[vertex + 1] and entry[slot] >> TYPE_SHIFT == half_type:
+                out[count, 0], out[count, 1] = vertex, entry[slot] & NEIGHBOUR_MASK
+                count += not is_covered[out[count, 1]]
+                slot += 1
+    return count
 
 
 @kernel

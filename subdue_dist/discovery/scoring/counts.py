@@ -27,9 +27,18 @@ class MatrixRows(NamedTuple):
 
 
 def _histogram(values: NDArray[np.int32], sign: int) -> dict[int, int]:
-    counts = np.bincount(values)[1:]
+    counts = np.zeros(values.max(initial=0) + 1, np.int64)
+    # np.bincount would first copy them to wider integers.
+    _count_values(np.ascontiguousarray(values, np.int32), counts)
+    counts = counts[1:]
     (present,) = counts.nonzero()
     return dict(zip((present + 1).tolist(), (sign * counts[present]).tolist(), strict=True))
+
+
+@kernel
+def _count_values(values: NDArray[np.int32], counts: NDArray[np.int64]) -> None:
+    for value in values:
+        counts[np.uint32(value)] += 1
 
 
 def count_rows(cells: NDArray[np.int64], instance_keys: int = 0, own_edges: int = 0) -> MatrixRows:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import spans
 from subdue_dist.common.jit.compile import inlined, kernel
+from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.discovery.scoring.counts import ROW_SHIFT, MatrixRows, count_rows
 from subdue_dist.isomorphism.match import Instances
@@ -49,8 +50,9 @@ class IncrementalLength:
         position = piece.vertices.position
         self.key = position + np.int32(self._plain_keys)
         self._matrix = _Matrix(piece.adjacency, row_end.ravel(), position, self.key)
-        self.positive = part.catalogue.positive[piece.vertices.example]
-        self._ends = piece.adjacency.degrees.astype(np.int32)
+        self.positive = gathered(part.catalogue.positive, piece.vertices.example)
+        start, self._ends = piece.adjacency.start, np.empty(piece.owned, np.int32)
+        np.subtract(start[1:], start[:-1], out=self._ends)
         if loop.any():
             loops = piece.adjacency.entry[loop[piece.adjacency.entry >> (TYPE_SHIFT + 1)]]
             np.add.at(self._ends, loops & NEIGHBOUR_MASK, 1)

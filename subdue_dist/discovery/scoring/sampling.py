@@ -161,10 +161,10 @@ class Sampler:
 
     def _without_hubs(self, sample: SampledInstances, size: int) -> SampledInstances:
         """The other instances stand in for those few, which would take most of the time."""
-        instances, start = sample.instances, self._piece.adjacency.start
+        instances = sample.instances
         if size == EXACT or not len(instances):
             return sample
-        ends = (start[instances + 1] - start[instances]).sum(axis=1)
+        ends = self._piece.adjacency.degrees_of(instances).sum(axis=1)
         median = np.partition(ends, len(ends) // 2)[len(ends) // 2]
         heavy = ends > max(_HEAVY * median, size)
         if not heavy.any():

@@ -69,7 +69,6 @@ class Extender:
         self._scorer, self._seed = scorer, seed
         self._part = part = scorer.part
         self._column_of = np.full(part.piece.size, -1, np.int32)
-        self._degrees = part.piece.adjacency.degrees.astype(np.int32)
         self._supply = supply_of(part.catalogue, np.diff(part.inverted_index[0]))
 
     def single_edges(self) -> tuple[Keys, Counts]:
@@ -103,7 +102,7 @@ class Extender:
     def count(
         self, plan: Plan, sample: Sample, may_add_vertex: bool, by_group: bool = False
     ) -> Extensions:
-        room = int(self._degrees[sample.instances].sum()) + 1
+        room = int(self._part.piece.adjacency.degrees_of(sample.instances).sum()) + 1
         table = _ExtensionTable(
             np.zeros(1 << (2 * room).bit_length(), np.int32),
             np.empty(room, np.int64),
@@ -148,7 +147,7 @@ class Extender:
         found = self._scorer.matcher.overlapping(
             plan, roots, per_root, 4 * _ALTERNATIVES, _ALTERNATIVE_ENTRIES
         ).instances
-        entries = np.cumsum(self._degrees[found].sum(axis=1))
+        entries = np.cumsum(self._part.piece.adjacency.degrees_of(found).sum(axis=1))
         return found[: np.searchsorted(entries, _ALTERNATIVE_ENTRIES)]
 
 
