@@ -42,6 +42,6 @@ def prepared_miner(
         from treemine.miners.homomorphic.miner import homomorphic_miner
 
         return homomorphic_miner(forest, query, ranks, go_on, saved)
-    from treemine.miners import injective
+    from treemine.miners.injective.worker import InjectiveMiner
 
-    return injective.miner(forest, query, memory_per_rank(ranks))
+    return InjectiveMiner(forest, query, memory_per_rank(ranks))

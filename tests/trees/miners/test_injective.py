@@ -19,7 +19,8 @@ from tests.trees.definitions import (
     random_trees,
     unordered,
 )
-from treemine.miners.injective import allocation, miner, slices, subpatterns, worker
+from treemine.miners.injective import allocation, slices, subpatterns, worker
+from treemine.miners.injective.worker import InjectiveMiner
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 
@@ -51,7 +52,7 @@ def finish(search, tasks):
 
 
 def mine(forest, query):
-    search = miner(forest, query)
+    search = InjectiveMiner(forest, query)
     return decoded(finish(search, search.tasks()), forest, query)
 
 
@@ -163,7 +164,7 @@ def test_the_cache_of_subpatterns_saves_work_and_changes_no_pattern(monkeypatch)
     query, results = Query("embedded", True, "maximal", 50), []
     for least in (51, 50):
         monkeypatch.setattr(subpatterns, "LEAST_THRESHOLD", least)
-        search = miner(forest, query)
+        search = InjectiveMiner(forest, query)
         results.append((finish(search, search.tasks()), search.work))
     (plain, plain_work), (cached, cached_work) = results
     assert cached == plain and cached_work < plain_work
@@ -180,7 +181,7 @@ def test_slices_splits_and_restarts_give_each_pattern_once(rule, monkeypatch):
             patch.setattr(slices, "OVERRUN", rng.choice([30, 10**6]))
             patch.setattr(allocation, "SPARE_ROOM", 1)
             patch.setattr(allocation, "ROOM_PER_NODE", 0)
-            search, records = miner(forest, query), []
+            search, records = InjectiveMiner(forest, query), []
             tasks = search.tasks()
             while tasks or search.busy():
                 if not search.busy():
@@ -189,7 +190,7 @@ def test_slices_splits_and_restarts_give_each_pattern_once(rule, monkeypatch):
                 if rng.random() < 0.2:
                     tasks += search.split()
                 if rng.random() < 0.05:
-                    tasks, search = tasks + search.remaining(), miner(forest, query)
+                    tasks, search = tasks + search.remaining(), InjectiveMiner(forest, query)
         assert decoded(records, forest, query) == expected, (seed, query)
 
 
@@ -198,7 +199,7 @@ def test_a_pattern_that_is_hard_to_match_holds_up_no_slice_and_leaves_no_thread(
     monkeypatch.setattr(slices, "WAIT_SECONDS", 0)
     rng = random.Random(0)
     forest = forest_of([nested(*random_tree(rng, "a" * 300)) for _ in range(2)])
-    search = miner(forest, Query("embedded", False, "closed", min_support=2))
+    search = InjectiveMiner(forest, Query("embedded", False, "closed", min_support=2))
     threads = threading.active_count()
     search.start(search.tasks()[0])
     while threading.active_count() == threads:
@@ -264,7 +265,9 @@ def test_counting_extensions_under_nested_roots_holds_up_no_slice(monkeypatch):
     monkeypatch.setattr(slices, "Thread", lambda **_: threading.Thread())
     size = 3000
     forest = Forest.from_parents("a" * size + "ba", [*range(-1, size), -1])
-    search = miner(forest, Query("embedded", True, "maximal", min_root_support=size, max_size=1))
+    search = InjectiveMiner(
+        forest, Query("embedded", True, "maximal", min_root_support=size, max_size=1)
+    )
     search.start(search.tasks()[0])
     search.advance()
     search.advance()
@@ -272,7 +275,7 @@ def test_counting_extensions_under_nested_roots_holds_up_no_slice(monkeypatch):
 
 
 def test_occurrences_that_outgrow_the_memory_end_with_advice():
-    search = miner(chain(2000), Query(keep="frequent", min_root_support=2), memory=10**7)
+    search = InjectiveMiner(chain(2000), Query(keep="frequent", min_root_support=2), memory=10**7)
     with pytest.raises(MiningError, match=r"memory\. Raise the threshold"):
         finish(search, search.tasks())
 

@@ -6,13 +6,8 @@ from subdue_dist.common.jit.record_arrays import one_row
 from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import describing
 from treemine.miners.homomorphic.closure import Closure
-from treemine.miners.homomorphic.describing import (
-    Groups,
-    Lattice,
-    Patterns,
-    Wanted,
-)
-from treemine.miners.homomorphic.layout import Longs
+from treemine.miners.homomorphic.describing import Lattice, Patterns, Wanted
+from treemine.miners.homomorphic.lists import lists_by_key
 from treemine.model.pattern import PatternTooLarge
 from treemine.model.query import Query
 from treemine.model.records import CLOSED, HEADER, MAXIMAL, Records
@@ -73,21 +68,15 @@ class ClosedMiner:
         return size
 
 
-def grouped(keys: Longs, items: Longs, n_keys: int) -> Groups:
-    """The items of each key, in their given order."""
-    start = np.append(0, np.cumsum(np.bincount(keys, minlength=n_keys)))
-    return Groups(start, items[np.argsort(keys, kind="stable")])
-
-
 def _lattice(closure: Closure) -> Lattice:
     rows, (sources, lifts) = closure.rows, closure.links().T
     by_rank = np.lexsort((rows["count"], rows["label"]))
     rank = np.argsort(by_rank)
     lifted = by_rank[np.bincount(rank[lifts], minlength=len(rows)) > 0][::-1]
     return Lattice(
-        lifts=grouped(sources, lifts, len(rows)),
-        sources=grouped(lifts, rank[sources], len(rows)),
-        lifted=grouped(rows["label"][lifted], lifted, len(closure.layout.greatest_gain)),
+        lifts=lists_by_key(sources, lifts, len(rows)),
+        sources=lists_by_key(lifts, rank[sources], len(rows)),
+        lifted=lists_by_key(rows["label"][lifted], lifted, len(closure.layout.greatest_gain)),
         by_rank=by_rank,
     )
 
@@ -103,6 +92,7 @@ def _patterns(closure: Closure) -> Patterns:
         cursor=np.empty(n_sets, np.int64),
         position=np.empty(n_sets, np.int64),
         candidates=np.zeros(n_sets // 64 + 1, np.uint64),
+        is_redundant=np.empty(n_sets, bool),
         first_kept=np.zeros(len(layout.greatest_gain), np.int64),
         intersection=np.empty(len(layout.tree_ends), np.uint64),
         counters=one_row(describing.COUNTERS),

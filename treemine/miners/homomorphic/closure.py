@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_structured
 
+from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Table, one_row
 from subdue_dist.common.mpi.ranks import Ranks
 from treemine.miners.homomorphic import steps
@@ -121,9 +122,11 @@ class Closure:
         self._children = [np.empty((0, 2), np.int64)]
         rows = self.rows[classes.members]
         siblings = np.arange(len(rows)) - classes.first_sibling
-        self._needs = siblings * rows["length"]
-        cost = siblings + self._needs // 16 if classes.degree else self._cost_of_lifting(rows)
-        self._cost = np.append(0, np.cumsum(cost + 1))
+        self._words_needed = siblings * rows["length"]
+        cost = (
+            siblings + self._words_needed // 16 if classes.degree else self._cost_of_lifting(rows)
+        )
+        self._cost = starts(cost + 1)
 
     def _cost_of_lifting(self, rows: Table) -> Longs:
         """Every ancestor is visited, and each of their labels may give a link."""
@@ -164,7 +167,9 @@ class Closure:
         return Classes(self._generators, first_sibling, 2)
 
     def _proposals(self, jobs: Longs) -> list[tuple[Any, Words, int]]:
-        room = _PROPOSED_WORDS + max(len(self.layout.tree_ends), self._needs[jobs].max(initial=0))
+        room = _PROPOSED_WORDS + max(
+            len(self.layout.tree_ends), self._words_needed[jobs].max(initial=0)
+        )
         rows, words, parts = np.empty(room, steps.PROPOSAL), np.empty(room, np.uint64), []
         while len(jobs):
             out = steps.Proposals(rows, words, one_row(steps.PROPOSED))

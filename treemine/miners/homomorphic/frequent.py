@@ -10,12 +10,10 @@ import numpy as np
 from subdue_dist.common.jit.record_arrays import one_row
 from subdue_dist.common.mpi.tasks import Task
 from treemine.miners.homomorphic import growing
-from treemine.miners.homomorphic.closed import ClosedMiner, grouped
+from treemine.miners.homomorphic.closed import ClosedMiner
 from treemine.miners.homomorphic.closure import Closure
-from treemine.miners.homomorphic.levels import (
-    LEVEL,
-    matches_for,
-)
+from treemine.miners.homomorphic.levels import LEVEL, matches_for
+from treemine.miners.homomorphic.lists import lists_by_key
 from treemine.miners.homomorphic.sets import SET, truncated, with_room
 from treemine.model.query import Query
 from treemine.model.records import FLAGS, HEADER, ROOT_SUPPORT, Records, record_at, record_starts
@@ -117,7 +115,7 @@ class _Marks:
         self._miner = ClosedMiner(closure, replace(query, keep="closed"))
         self._miner.start(*self._miner.tasks())
         self._flags: dict[bytes, int] = {}
-        self._occurs = np.zeros(len(closure.layout.label) + 1, bool)
+        self._is_closed_root_support = np.zeros(len(closure.layout.label) + 1, bool)
 
     @property
     def are_ready(self) -> bool:
@@ -129,12 +127,12 @@ class _Marks:
         for start in record_starts(records).tolist():
             record = record_at(records, start)
             self._flags[record[HEADER:].tobytes()] = int(record[FLAGS])
-            self._occurs[record[ROOT_SUPPORT]] = True
+            self._is_closed_root_support[record[ROOT_SUPPORT]] = True
         return self._miner.work - before
 
     def apply(self, records: Records) -> None:
         starts = record_starts(records)
-        for start in starts[self._occurs[records[starts + ROOT_SUPPORT]]].tolist():
+        for start in starts[self._is_closed_root_support[records[starts + ROOT_SUPPORT]]].tolist():
             records[start + FLAGS] = self._flags.get(
                 record_at(records, start)[HEADER:].tobytes(), 0
             )
@@ -147,7 +145,7 @@ def _growth(closure: Closure, query: Query) -> growing.Growth:
     upper = rows["label"][:n_seeds].searchsorted(rows["label"][lifted])
     in_order = np.argsort(lower, kind="stable")
     keys = np.append(upper[in_order], np.full(n_seeds, n_seeds))
-    choices = grouped(keys, np.append(lower[in_order], np.arange(n_seeds)), n_seeds + 1)
+    choices = lists_by_key(keys, np.append(lower[in_order], np.arange(n_seeds)), n_seeds + 1)
     counters = one_row(growing.COUNTERS, floor=1, min_size=query.min_size, max_size=query.max_size)
     levels = np.zeros(_FIRST_LEVELS, LEVEL)
     levels[0].seed = n_seeds

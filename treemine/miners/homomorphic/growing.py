@@ -12,7 +12,6 @@ import numpy as np
 from subdue_dist.common.jit.bits import ONE, lowest_one
 from subdue_dist.common.jit.compile import inlined, inner, kernel
 from subdue_dist.common.jit.record_arrays import Ints, Row, Table, row_type
-from treemine.miners.homomorphic.describing import Groups
 from treemine.miners.homomorphic.layout import Layout, Longs, Words
 from treemine.miners.homomorphic.levels import (
     SelfMatches,
@@ -20,6 +19,7 @@ from treemine.miners.homomorphic.levels import (
     repeats_a_chain,
     unfinished_depth,
 )
+from treemine.miners.homomorphic.lists import Lists, list_span
 from treemine.miners.homomorphic.sets import (
     Sets,
     intern,
@@ -52,7 +52,7 @@ class Growth(NamedTuple):
     levels: Table
     roots: Longs
     """For each level and depth, the set of roots of the branch on the rightmost path."""
-    choices: Groups
+    choices: Lists
     """For each label's set, those of the labels that may lie below it; last, those of the roots."""
     memo: Table
     """Recent results of `_above`."""
@@ -61,81 +61,85 @@ class Growth(NamedTuple):
 
 
 @kernel
-def grow(sets: Sets, layout: Layout, g: Growth, out: Ints) -> int:
-    counters = g.counters
+def grow(sets: Sets, layout: Layout, growth: Growth, out: Ints) -> int:
+    counters = growth.counters
     counters.written = counters.work = 0
     while max(counters.level, counters.given) >= counters.floor:
         size = counters.level
         is_full = counters.written + records.HEADER + 2 * (size + 1) > len(out)
         if is_full or counters.work > _SLICE_WORK:
             break
-        if size + 1 == len(g.levels):
+        if size + 1 == len(growth.levels):
             return TOO_DEEP
-        if not _has_room(sets, g, size):
+        if not _has_room(sets, growth, size):
             return TABLE_FULL
         is_given = size < counters.given
-        if not is_given and not _choose(g, size):
+        if not is_given and not _choose(growth, size):
             counters.level, counters.given = size - 1, -1
-        elif _is_promising(sets, layout, g, size + 1):
-            _descend(sets, g, size + 1, is_given, out)
+        elif _is_worth_visiting(sets, layout, growth, size + 1):
+            _descend(sets, growth, size + 1, is_given, out)
     return PAUSED
 
 
 @inlined
-def _has_room(sets: Sets, g: Growth, size: int) -> bool:
-    most = SETS_PER_STEP * (g.levels[size].depth + 1)
+def _has_room(sets: Sets, growth: Growth, size: int) -> bool:
+    most = SETS_PER_STEP * (growth.levels[size].depth + 1)
     has_rows = sets.used.n_sets + most <= len(sets.rows)
-    return has_rows and sets.used.n_words + most * len(g.result) <= len(sets.words)
+    return has_rows and sets.used.n_words + most * len(growth.result) <= len(sets.words)
 
 
 @inlined
-def _choose(g: Growth, size: int) -> bool:
+def _choose(growth: Growth, size: int) -> bool:
     """Put the level's next candidate in the row after it, if it has one."""
-    level, new = g.levels[size], g.levels[size + 1]
-    while size < g.counters.max_size and g.levels[level.at_node].depth >= level.shallowest:
-        upper = g.levels[level.at_node].seed
-        choice = g.choices.start[upper] + level.at_choice
-        if choice < g.choices.start[upper + 1]:
-            new.seed, new.parent = g.choices.items[choice], level.at_node
+    level, new = growth.levels[size], growth.levels[size + 1]
+    while (
+        size < growth.counters.max_size and growth.levels[level.at_node].depth >= level.shallowest
+    ):
+        upper = growth.levels[level.at_node].seed
+        choice = growth.choices.start[upper] + level.at_choice
+        if choice < growth.choices.start[upper + 1]:
+            new.seed, new.parent = growth.choices.items[choice], level.at_node
             level.at_choice += 1
             return True
         if not size:
             break
-        level.at_node, level.at_choice = g.levels[level.at_node].parent, 0
+        level.at_node, level.at_choice = growth.levels[level.at_node].parent, 0
     return False
 
 
 @inlined
-def _is_promising(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
-    g.counters.work += g.levels[size - 1].depth + 1
-    seed = g.levels[size].seed
-    if not (is_canonical(g.levels, size) and _stays_frequent(sets, layout, g, size, seed)):
+def _is_worth_visiting(sets: Sets, layout: Layout, growth: Growth, size: int) -> bool:
+    growth.counters.work += growth.levels[size - 1].depth + 1
+    seed = growth.levels[size].seed
+    if not (
+        is_canonical(growth.levels, size) and _stays_frequent(sets, layout, growth, size, seed)
+    ):
         return False
-    if size <= g.counters.given or not repeats_a_chain(g.levels, size):
+    if size <= growth.counters.given or not repeats_a_chain(growth.levels, size):
         return True
-    return _admits_another_label(sets, layout, g, size)
+    return _admits_another_label(sets, layout, growth, size)
 
 
 @inner
-def _admits_another_label(sets: Sets, layout: Layout, g: Growth, size: int) -> bool:
-    upper, own = g.levels[g.levels[size].parent].seed, g.levels[size].seed
-    for other in g.choices.items[g.choices.start[upper] : g.choices.start[upper + 1]]:
-        cannot_tell = not _has_room(sets, g, size - 1)
-        if cannot_tell or (other != own and _stays_frequent(sets, layout, g, size, other)):
+def _admits_another_label(sets: Sets, layout: Layout, growth: Growth, size: int) -> bool:
+    upper, own = growth.levels[growth.levels[size].parent].seed, growth.levels[size].seed
+    for other in growth.choices.items[list_span(growth.choices, upper)]:
+        cannot_tell = not _has_room(sets, growth, size - 1)
+        if cannot_tell or (other != own and _stays_frequent(sets, layout, growth, size, other)):
             # That trial has overwritten the level's sets, which the memo or the table still has.
-            return _stays_frequent(sets, layout, g, size, own)
+            return _stays_frequent(sets, layout, growth, size, own)
     return False
 
 
 @inlined
-def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int) -> bool:
+def _stays_frequent(sets: Sets, layout: Layout, growth: Growth, size: int, seed: int) -> bool:
     """Narrow the roots of each branch on the path, from the new node up."""
-    roots, depth, node = g.roots, g.levels[size].depth, size
+    roots, depth, node = growth.roots, growth.levels[size].depth, size
     roots[size, depth], has_changed = seed, True
     for upper in range(depth - 1, 0, -1):
-        node, narrowed = g.levels[node].parent, roots[size - 1, upper]
+        node, narrowed = growth.levels[node].parent, roots[size - 1, upper]
         if has_changed:
-            narrowed = _above(sets, layout, g, narrowed, roots[size, upper + 1], node)
+            narrowed = _above(sets, layout, growth, narrowed, roots[size, upper + 1], node)
             if narrowed < 0:
                 return False
             has_changed = narrowed != roots[size - 1, upper]
@@ -144,30 +148,30 @@ def _stays_frequent(sets: Sets, layout: Layout, g: Growth, size: int, seed: int)
 
 
 @inlined
-def _above(sets: Sets, layout: Layout, g: Growth, upper: int, lower: int, node: int) -> int:
+def _above(sets: Sets, layout: Layout, growth: Growth, upper: int, lower: int, node: int) -> int:
     """The nodes of one set that lie above a node of another, or -1 if they are too few."""
-    memo = g.memo[_slot(g, upper, lower)]
+    memo = growth.memo[_slot(growth, upper, lower)]
     if memo.upper != upper or memo.lower != lower:
         # A lift visits every node, but serves all the sets of its label.
-        found = _lift(sets, layout, g, g.levels[node].seed, lower)
+        found = _lift(sets, layout, growth, growth.levels[node].seed, lower)
         if found >= 0:
-            found = _intersection(sets, layout, g, upper, found)
+            found = _intersection(sets, layout, growth, upper, found)
         memo.upper, memo.lower, memo.result = upper, lower, found
     return memo.result
 
 
 @inlined
-def _slot(g: Growth, upper: int, lower: int) -> int:
-    return (upper * 0x9E3779B1 + lower) & len(g.memo) - 1
+def _slot(growth: Growth, upper: int, lower: int) -> int:
+    return (upper * 0x9E3779B1 + lower) & len(growth.memo) - 1
 
 
 @inner
-def _lift(sets: Sets, layout: Layout, g: Growth, seed: int, lower: int) -> int:
-    memo = g.memo[_slot(g, seed, lower)]
+def _lift(sets: Sets, layout: Layout, growth: Growth, seed: int, lower: int) -> int:
+    memo = growth.memo[_slot(growth, seed, lower)]
     if memo.upper != seed or memo.lower != lower:
-        result = g.result[: sets.rows[seed].length]
+        result = growth.result[: sets.rows[seed].length]
         _keep_above(sets, layout, seed, lower, result)
-        g.counters.work += sets.rows[seed].count + sets.rows[lower].count
+        growth.counters.work += sets.rows[seed].count + sets.rows[lower].count
         memo.upper, memo.lower = seed, lower
         memo.result = _intern_if_viable(
             sets, layout, sets.rows[seed].label, size_of(result), result
@@ -176,10 +180,10 @@ def _lift(sets: Sets, layout: Layout, g: Growth, seed: int, lower: int) -> int:
 
 
 @inner
-def _intersection(sets: Sets, layout: Layout, g: Growth, one: int, other: int) -> int:
-    result = g.result[: sets.rows[one].length]
+def _intersection(sets: Sets, layout: Layout, growth: Growth, one: int, other: int) -> int:
+    result = growth.result[: sets.rows[one].length]
     count = intersect(sets.words[span(sets, one)], sets.words[span(sets, other)], result)
-    g.counters.work += len(result)
+    growth.counters.work += len(result)
     if count == sets.rows[one].count:
         return one
     return _intern_if_viable(sets, layout, sets.rows[one].label, count, result)
@@ -219,22 +223,22 @@ def _keep_above(sets: Sets, layout: Layout, upper_set: int, lower_set: int, resu
 
 
 @inlined
-def _descend(sets: Sets, g: Growth, size: int, is_given: bool, out: Ints) -> None:
-    unfinished = unfinished_depth(g.levels, size, g.matches)
-    g.counters.work += 8 * size
+def _descend(sets: Sets, growth: Growth, size: int, is_given: bool, out: Ints) -> None:
+    unfinished = unfinished_depth(growth.levels, size, growth.matches)
+    growth.counters.work += 8 * size
     if unfinished < 0:
         return
-    level, g.counters.level = g.levels[size], size
+    level, growth.counters.level = growth.levels[size], size
     level.shallowest = max(unfinished, 1)
     if is_given:
         return
     level.at_node, level.at_choice = size, 0
-    if not unfinished and size >= g.counters.min_size:
-        record = out[g.counters.written :]
+    if not unfinished and size >= growth.counters.min_size:
+        record = out[growth.counters.written :]
         record[records.SIZE], record[records.FLAGS] = size, 0
-        record[records.SUPPORT] = sets.rows[g.roots[size, 1]].support
-        record[records.ROOT_SUPPORT] = sets.rows[g.roots[size, 1]].count
+        record[records.SUPPORT] = sets.rows[growth.roots[size, 1]].support
+        record[records.ROOT_SUPPORT] = sets.rows[growth.roots[size, 1]].count
         for node in range(size):
-            record[records.HEADER + node] = sets.rows[g.levels[node + 1].seed].label
-            record[records.HEADER + size + node] = g.levels[node + 1].parent - 1
-        g.counters.written += records.HEADER + 2 * size
+            record[records.HEADER + node] = sets.rows[growth.levels[node + 1].seed].label
+            record[records.HEADER + size + node] = growth.levels[node + 1].parent - 1
+        growth.counters.written += records.HEADER + 2 * size

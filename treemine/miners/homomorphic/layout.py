@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
+from treemine.miners.ancestors import nearest_above
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 
@@ -82,8 +83,8 @@ def laid_out(forest: Forest, query: Query) -> tuple[Layout, Seeds]:
         first_node=first_node,
         first_word=first_word,
         tree_ends=np.frombuffer(memoryview(tree_ends), np.uint64),
-        viable_above=_nearest_above(forest.parent, is_viable[label]),
-        nesting_above=_nearest_above(forest.parent, can_raise[label]),
+        viable_above=nearest_above(forest.parent, is_viable[label]),
+        nesting_above=nearest_above(forest.parent, can_raise[label]),
         gain=gain,
         greatest_gain=np.maximum.reduceat(gain[node_at], first_node[:-1]),
         min_support=max(query.min_support, 1),
@@ -127,10 +128,3 @@ def _greatest_above(parent: Ints, values: Ints) -> Ints:
     while above.max() >= 0 and greatest.any():
         greatest, above = np.maximum(greatest, greatest[above]), above[above]
     return greatest[:-1].astype(np.int32)
-
-
-def _nearest_above(parent: Ints, is_wanted: NDArray[np.bool_]) -> Ints:
-    nearest = np.append(np.where(is_wanted, np.arange(len(parent)), parent), -1)
-    while not np.array_equal(further := nearest[nearest], nearest):
-        nearest = further
-    return nearest[parent].astype(np.int32)

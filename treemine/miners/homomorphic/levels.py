@@ -73,22 +73,22 @@ def repeats_a_chain(levels: Table, size: int) -> bool:
 
 
 @inner
-def unfinished_depth(levels: Table, size: int, m: SelfMatches) -> int:
+def unfinished_depth(levels: Table, size: int, matches: SelfMatches) -> int:
     """The depth of the deepest branch on the path that occurs in an earlier sibling, or 0.
 
     It is -1 if an earlier sibling occurs in such a branch, and so stays redundant for good.
     """
     if levels[size].depth == size:
         return 0
-    _match_labels(levels, size, m)
-    _match_branches(levels, size, m)
+    _match_labels(levels, size, matches)
+    _match_branches(levels, size, matches)
     node, unfinished = size, 0
     while node:
         sibling = levels[node].previous
         while sibling:
-            if _has(m.at, sibling, node) or _has(m.below, sibling, node):
+            if _has(matches.at, sibling, node) or _has(matches.below, sibling, node):
                 return -1
-            if _has(m.at, node, sibling) or _has(m.below, node, sibling):
+            if _has(matches.at, node, sibling) or _has(matches.below, node, sibling):
                 unfinished = max(unfinished, levels[node].depth)
             sibling = levels[sibling].previous
         node = levels[node].parent
@@ -96,31 +96,31 @@ def unfinished_depth(levels: Table, size: int, m: SelfMatches) -> int:
 
 
 @inlined
-def _match_labels(levels: Table, size: int, m: SelfMatches) -> None:
+def _match_labels(levels: Table, size: int, matches: SelfMatches) -> None:
     for node in range(1, size + 1):
-        m.last_with[levels[node].seed] = node
+        matches.last_with[levels[node].seed] = node
     for place in range(size // 64 + 1):
         for node in range(1, size + 1):
-            m.at[node, place] = m.below[node, place] = 0
+            matches.at[node, place] = matches.below[node, place] = 0
         for node in range(max(64 * place, 1), min(64 * place + 63, size) + 1):
-            _add(m.at, m.last_with[levels[node].seed], node)
+            _add(matches.at, matches.last_with[levels[node].seed], node)
         for node in range(1, size + 1):
-            m.at[node, place] = m.at[m.last_with[levels[node].seed], place]
+            matches.at[node, place] = matches.at[matches.last_with[levels[node].seed], place]
 
 
 @inlined
-def _match_branches(levels: Table, size: int, m: SelfMatches) -> None:
+def _match_branches(levels: Table, size: int, matches: SelfMatches) -> None:
     for node in range(size, 1, -1):
         for place in range(size // 64 + 1):
-            word = m.at[node, place]
+            word = matches.at[node, place]
             while word:
                 above = levels[64 * place + lowest_one(word)].parent
-                while above and not _has(m.below, node, above):
-                    _add(m.below, node, above)
+                while above and not _has(matches.below, node, above):
+                    _add(matches.below, node, above)
                     above = levels[above].parent
                 word &= word - ONE
         for place in range(size // 64 + 1):
-            m.at[levels[node].parent, place] &= m.below[node, place]
+            matches.at[levels[node].parent, place] &= matches.below[node, place]
 
 
 @inlined

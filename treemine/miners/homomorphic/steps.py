@@ -60,7 +60,7 @@ class Classes(NamedTuple):
 
 @kernel
 def propose(
-    sets: Sets, layout: Layout, classes: Classes, jobs: Longs, out: Proposals, s: Scratch
+    sets: Sets, layout: Layout, classes: Classes, jobs: Longs, out: Proposals, scratch: Scratch
 ) -> int:
     """Work on the members numbered in `jobs` while `out` has room, and return how many are done."""
     for done in range(len(jobs)):
@@ -72,15 +72,15 @@ def propose(
         ):
             return done
         if classes.degree:
-            _intersect_with_siblings(sets, layout, classes, job, out, s)
+            _intersect_with_siblings(sets, layout, classes, job, out, scratch)
         else:
-            _lift(sets, layout, classes, job, out, s)
+            _lift(sets, layout, classes, job, out, scratch)
     return len(jobs)
 
 
 @inner
 def _intersect_with_siblings(
-    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
+    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, scratch: Scratch
 ) -> None:
     member = classes.members[job]
     label, words = sets.rows[member].label, sets.words[span(sets, member)]
@@ -88,13 +88,13 @@ def _intersect_with_siblings(
         result = out.words[out.used.n_words : out.used.n_words + len(words)]
         count = intersect(words, sets.words[span(sets, sibling)], result)
         if may_be_viable(layout, label, count):
-            _propose_if_new(sets, layout, (job, label, count, classes.degree), out, s)
+            _propose_if_new(sets, layout, (job, label, count, classes.degree), out, scratch)
     out.used.work += (job - classes.first_sibling[job]) * (1 + len(words) // 16)
 
 
 @inner
 def _lift(
-    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, s: Scratch
+    sets: Sets, layout: Layout, classes: Classes, job: int, out: Proposals, scratch: Scratch
 ) -> None:
     """In preorder, a node's ancestors from before the previous node are that node's too."""
     member = classes.members[job]
@@ -106,38 +106,42 @@ def _lift(
             node = nodes[64 * place + lowest_one(word)]
             above = layout.viable_above[node]
             while above >= previous:
-                if not s.chain_of[layout.label[above]]:
-                    s.chained[n_labels] = layout.label[above]
+                if not scratch.chain_of[layout.label[above]]:
+                    scratch.chained[n_labels] = layout.label[above]
                     n_labels += 1
-                s.chain[above] = s.chain_of[layout.label[above]]
-                s.chain_of[layout.label[above]] = above + 1
+                scratch.chain[above] = scratch.chain_of[layout.label[above]]
+                scratch.chain_of[layout.label[above]] = above + 1
                 above = layout.viable_above[above]
             previous, word = node, word & word - ONE
             out.used.work += 1
-    for lifted in s.chained[:n_labels]:
-        count = _unchain(layout, lifted, out, s)
+    for lifted in scratch.chained[:n_labels]:
+        count = _unchain(layout, lifted, out, scratch)
         if may_be_viable(layout, lifted, count):
-            _propose_if_new(sets, layout, (job, lifted, count, classes.degree), out, s)
+            _propose_if_new(sets, layout, (job, lifted, count, classes.degree), out, scratch)
 
 
 @inner
-def _unchain(layout: Layout, label: int, out: Proposals, s: Scratch) -> int:
+def _unchain(layout: Layout, label: int, out: Proposals, scratch: Scratch) -> int:
     """Write the ancestors met with this label as a bitmap at the end of `out`; count them."""
     result = out.words[out.used.n_words :]
     for place in range(length_for(layout, label)):
         result[place] = 0
-    count, link, s.chain_of[label] = 0, s.chain_of[label], 0
+    count, link, scratch.chain_of[label] = 0, scratch.chain_of[label], 0
     while link:
         bit = layout.bit[link - 1]
         result[bit >> 6] |= ONE << np.uint64(bit & 63)
-        count, link = count + 1, s.chain[link - 1]
+        count, link = count + 1, scratch.chain[link - 1]
     out.used.work += count
     return count
 
 
 @inner
 def _propose_if_new(
-    sets: Sets, layout: Layout, candidate: tuple[int, int, int, int], out: Proposals, s: Scratch
+    sets: Sets,
+    layout: Layout,
+    candidate: tuple[int, int, int, int],
+    out: Proposals,
+    scratch: Scratch,
 ) -> None:
     """Propose the words at the end of `out`, if they are viable and not known by a shorter way."""
     job, label, count, degree = candidate
@@ -150,7 +154,7 @@ def _propose_if_new(
     if known >= 0:
         if sets.rows[known].degree <= degree:
             return
-    elif count >= layout.min_root_support or _has_frequent_lift(layout, label, words, out, s):
+    elif count >= layout.min_root_support or _has_frequent_lift(layout, label, words, out, scratch):
         out.used.n_words += len(words)
     else:
         return
@@ -161,7 +165,7 @@ def _propose_if_new(
 
 @inner
 def _has_frequent_lift(
-    layout: Layout, label: int, words: Words, out: Proposals, s: Scratch
+    layout: Layout, label: int, words: Words, out: Proposals, scratch: Scratch
 ) -> bool:
     """Whether the ancestors of one label are frequent, though the set itself is not."""
     nodes, most_roots = layout.node_at[layout.first_node[label] :], 0
@@ -182,17 +186,21 @@ def _has_frequent_lift(
             above, tree = layout.nesting_above[node], layout.tree[node]
             while above >= previous:
                 upper = layout.label[above]
-                if not s.nodes_of[upper]:
-                    s.counted[n_labels], s.trees_of[upper], s.last_tree_of[upper] = upper, 0, -1
+                if not scratch.nodes_of[upper]:
+                    (
+                        scratch.counted[n_labels],
+                        scratch.trees_of[upper],
+                        scratch.last_tree_of[upper],
+                    ) = upper, 0, -1
                     n_labels += 1
-                s.nodes_of[upper] += 1
-                s.trees_of[upper] += s.last_tree_of[upper] != tree
-                s.last_tree_of[upper] = tree
+                scratch.nodes_of[upper] += 1
+                scratch.trees_of[upper] += scratch.last_tree_of[upper] != tree
+                scratch.last_tree_of[upper] = tree
                 above = layout.nesting_above[above]
             previous, word = node, word & word - ONE
     is_frequent = False
-    for upper in s.counted[:n_labels]:
-        if s.nodes_of[upper] >= layout.min_root_support:
-            is_frequent |= s.trees_of[upper] >= layout.min_support
-        s.nodes_of[upper] = 0
+    for upper in scratch.counted[:n_labels]:
+        if scratch.nodes_of[upper] >= layout.min_root_support:
+            is_frequent |= scratch.trees_of[upper] >= layout.min_support
+        scratch.nodes_of[upper] = 0
     return is_frequent

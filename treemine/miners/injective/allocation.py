@@ -11,8 +11,8 @@ from treemine.miners.injective.distinct import distinct_nodes
 from treemine.miners.injective.extension_counts import COUNTING, EXTENSION, ExtensionCounter
 from treemine.miners.injective.list_tables import LABEL_COUNT, SLOT, ListTables
 from treemine.miners.injective.progress import PROGRESS, Index
-from treemine.miners.injective.row_tables import CELL, KEY, ROW, WRITER, RowTables
-from treemine.miners.injective.rows import LARGEST_TREE, search_rows
+from treemine.miners.injective.row_tables import CELL, KEY, LARGEST_TREE, ROW, WRITER, RowTables
+from treemine.miners.injective.rows import search_rows
 from treemine.miners.injective.search import search
 from treemine.miners.injective.state import (
     CHOICE,
@@ -39,7 +39,7 @@ _POOLS = {
     "occurrences": "occurrence_top",
     "choices": "end",
     "free": "list_top",
-    "lefts": "list_top",
+    "passed": "list_top",
     "rows": "row_top",
     "cells": "cell_top",
     "keys": None,
@@ -152,7 +152,7 @@ def _row_tables(n_labels: int, length: int) -> RowTables:
         rows=np.zeros(length, ROW),
         cells=np.zeros(length, CELL),
         keys=np.zeros(length, KEY),
-        lefts=np.zeros(length, Index),
+        passed=np.zeros(length, Index),
         touched=np.zeros(length, Index),
         pending=np.zeros(length, np.int32),
     )
@@ -189,11 +189,7 @@ def _first_occurrences(dfs: Traversal, roots: Table) -> None:
 def _first_rows(dfs: Traversal, tables: RowTables, roots: Table) -> None:
     index = np.arange(1, len(roots) + 1)
     rows, cells = tables.rows[1 : len(roots) + 1], tables.cells[1 : len(roots) + 1]
-    rows["root"], rows["first"], rows["stop"], rows["root_stop"] = (
-        roots,
-        index,
-        index + 1,
-        index + 1,
-    )
+    rows["root"], rows["first"] = roots, index
+    rows["stop"] = rows["root_stop"] = index + 1
     cells["node"], cells["row"], cells["member"] = roots, index, index
     dfs.steps[0]["row_top"] = dfs.steps[0]["cell_top"] = len(roots) + 1

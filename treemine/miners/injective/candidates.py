@@ -89,8 +89,8 @@ def _add_choice(dfs: Traversal, label_counts: Table, parent: int, label: int) ->
 def _scan(dfs: Traversal, tables: ListTables, step: Row, least: int) -> tuple[int, int]:
     """List and count the free nodes of a step. Return the new top, and how many labels."""
     query, occurrences, free = dfs.query, dfs.occurrences, tables.free
-    top, labels, covered = wide(dfs.tops.list), 0, 0
-    for host in range(step.first, step.stop):
+    top, labels, covered = wide(dfs.tops.list), wide(0), 0
+    for host in range(wide(step.first), step.stop):
         occurrence = occurrences[host]
         occurrence.free_first = top
         # What is free under a nested occurrence is free under the outermost one.
@@ -194,11 +194,8 @@ def _make_occurrences(dfs: Traversal, label_counts: Table, free: Table, step: Ro
             counts = label_counts[dfs.nodes[node].label]
             if counts.cursor:
                 occurrence = dfs.occurrences[counts.cursor]
-                occurrence.node, occurrence.end, occurrence.group = (
-                    node,
-                    dfs.nodes[node].end,
-                    host.group,
-                )
+                occurrence.node, occurrence.end = node, dfs.nodes[node].end
+                occurrence.group = host.group
                 occurrence.host, occurrence.before, occurrence.lowest = index, 0, counts.cursor
                 occurrence.child = dfs.progress.position + 1
                 counts.cursor += 1

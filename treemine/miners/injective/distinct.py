@@ -1,26 +1,33 @@
 """Reduces a forest to what a search needs: each distinct tree once, with its number of copies."""
 
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.jit.compile import inner, kernel
+from subdue_dist.common.jit.record_arrays import Ints, Table
+from treemine.miners.ancestors import nearest_above
 from treemine.miners.injective.state import NODE
 from treemine.model.forest import Forest
 from treemine.model.query import Query
 
-Ints = NDArray[np.int32]
+_latest: WeakKeyDictionary[Forest, tuple[tuple[bool, int], Table]] = WeakKeyDictionary()
+"""The trials that choose a threshold mostly ask for the same nodes again."""
 
 
-def distinct_nodes(forest: Forest, query: Query) -> NDArray[Any]:
+def distinct_nodes(forest: Forest, query: Query) -> Table:
     """The NODE records of the distinct trees, in canonical order if the query is unordered."""
-    return _nodes(forest, query.ordered, query.min_support if query.match == "embedded" else 0)
+    key = query.ordered, query.min_support if query.match == "embedded" else 0
+    latest = _latest.get(forest)
+    if latest is None or latest[0] != key:
+        _latest.clear()
+        latest = _latest[forest] = key, _nodes(forest, *key)
+    return latest[1]
 
 
-@lru_cache(1)
-def _nodes(forest: Forest, ordered: bool, label_support: int) -> NDArray[Any]:
+def _nodes(forest: Forest, ordered: bool, label_support: int) -> Table:
     if label_support > 1:
         forest = _without_rare_labels(forest, label_support)
     if not ordered:
@@ -48,10 +55,8 @@ def _without_rare_labels(forest: Forest, min_support: int) -> Forest:
     pairs = np.sort(forest.label * np.int64(forest.n_trees) + forest.tree)
     support = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // forest.n_trees)
     keep = (support[forest.label] >= min_support) | (forest.parent < 0)
-    nearest = np.where(keep, np.arange(forest.n_nodes), forest.parent)
-    while not np.array_equal(further := nearest[nearest], nearest):
-        nearest = further
-    parent = np.where(forest.parent < 0, -1, (np.cumsum(keep) - 1)[nearest[forest.parent]])
+    above = nearest_above(forest.parent, keep)
+    parent = np.where(above < 0, -1, (np.cumsum(keep) - 1)[above])
     return Forest(forest.labels, forest.label[keep], parent[keep].astype(np.int32))
 
 

@@ -34,7 +34,7 @@ COUNTING = row_type(
     admitting=np.bool_,  # whether an extension not met so far could still reach what is needed
     positions=np.int64,  # a bit for the position of each extension
     met=np.int64,  # how many extensions the current root has been counted for
-    tidy_at=np.int64,  # the work at which `drop_infrequent` next acts
+    next_drop=np.int64,  # the work at which `drop_infrequent` next acts
     stamp=np.int64,  # differs for each count
     tree=np.int64,  # where the count stands
     root=np.int64,
@@ -64,7 +64,7 @@ def start_count(counter: ExtensionCounter, need_support: int, need_roots: int) -
     state = counter.state
     _unlink(counter)
     state.extension_top, state.admitting, state.found = 1, True, False
-    state.best_support, state.best_roots, state.tidy_at = 0, 0, 0
+    state.best_support, state.best_roots, state.next_drop = 0, 0, 0
     state.need_support, state.need_roots = need_support, need_roots
     state.tree, state.root, state.copies = -1, 0, 0
     state.positions, state.met = 0, 0
@@ -85,7 +85,7 @@ def is_wanted(counter: ExtensionCounter, label: int) -> bool:
 
 @inlined
 def _bit(position: int) -> int:
-    return 1 << min(max(wide(position), 0), _LAST_BIT)
+    return 1 << min(max(position, 0), _LAST_BIT)
 
 
 @inlined
@@ -139,25 +139,25 @@ def drop_infrequent(progress: Row, counter: ExtensionCounter, support: int, root
     """Now and then, forget the extensions below these counts, so that their labels are skipped."""
     state, extensions = counter.state, counter.extensions
     top = 1
-    if progress.work < state.tidy_at:
+    if progress.work < state.next_drop:
         return
     _unlink(counter)
     state.positions = 0
     for index in range(1, state.extension_top):
         if extensions[index].support >= support and extensions[index].roots >= roots:
             extensions[top] = extensions[index]
-            state.positions |= _bit(extensions[top].position)
+            state.positions |= _bit(wide(extensions[top].position))
             label = extensions[top].label
             extensions[top].next, counter.first_of_label[label] = counter.first_of_label[label], top
             top += 1
-    state.extension_top, state.tidy_at = top, progress.work + 4 * top
+    state.extension_top, state.next_drop = top, progress.work + 4 * top
 
 
 @inlined
 def keep_leaders(progress: Row, counter: ExtensionCounter) -> bool:
     """Forget all extensions but the best so far. Return whether that may lose a frequent one."""
     state = counter.state
-    top, state.tidy_at = state.extension_top, 0
+    top, state.next_drop = state.extension_top, 0
     support, roots = (
         (state.best_support, NOWHERE) if state.need_support else (NOWHERE, state.best_roots)
     )

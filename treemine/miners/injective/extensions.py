@@ -105,10 +105,8 @@ def _count_ordered_embedded(
             if occurrences[member].end <= limit:
                 latest = occurrences[member].node
                 if descends and latest >= covered:
-                    top, covered = (
-                        _push(progress, pending, wide(member), top),
-                        occurrences[member].end,
-                    )
+                    top = _push(progress, pending, wide(member), top)
+                    covered = occurrences[member].end
         progress.work += occurrence.stop - occurrence.first
         index, limit, count = occurrence.before, latest, count + 1
 
@@ -133,10 +131,8 @@ def _count_adoptions(dfs: Traversal, slots: Table, gap: int, node: int) -> None:
 def _count_unordered(
     dfs: Traversal, slots: Table, pending: Table, index: int, limit: int, top: int
 ) -> int:
-    occurrence, count = (
-        dfs.occurrences[index],
-        fill_slots(dfs.steps, dfs.occurrences, slots, index, NOWHERE),
-    )
+    occurrence = dfs.occurrences[index]
+    count = fill_slots(dfs.steps, dfs.occurrences, slots, index, NOWHERE)
     position = wide(dfs.steps[occurrence.child].parent if count else occurrence.child)
     if dfs.query.embedded:
         for node in range(occurrence.node + 1, occurrence.end):

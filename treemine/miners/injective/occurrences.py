@@ -22,7 +22,7 @@ def locate_parent(dfs: Traversal, slots: Table, child: int) -> None:
     first, stop = wide(step.first), wide(step.stop)
     top = tops.occurrence
     while first < stop:
-        host, after = occurrences[first].host, first + 1
+        host, after = wide(occurrences[first].host), first + 1
         while after < stop and occurrences[after].host == host:
             after += 1
         _adopt(occurrences[top], occurrences[host], host, child, first, after)
@@ -43,18 +43,10 @@ def locate_parent(dfs: Traversal, slots: Table, child: int) -> None:
 
 @inner
 def _adopt(occurrence: Row, host: Row, before: int, child: int, first: int, stop: int) -> None:
-    occurrence.node, occurrence.end, occurrence.group, occurrence.host = (
-        host.node,
-        host.end,
-        host.group,
-        host.host,
-    )
-    occurrence.before, occurrence.child, occurrence.first, occurrence.stop = (
-        before,
-        child,
-        first,
-        stop,
-    )
+    occurrence.node, occurrence.end = host.node, host.end
+    occurrence.group, occurrence.host = host.group, host.host
+    occurrence.before, occurrence.child = before, child
+    occurrence.first, occurrence.stop = first, stop
 
 
 @inlined
@@ -71,24 +63,20 @@ def _locate_nested(dfs: Traversal, slots: Table, top: int, host_stop: int) -> in
         first = seek(occurrences, wide(outer.first), wide(outer.stop), start)
         if first < outer.stop and occurrences[first].node < host.end:
             stop = seek(occurrences, first + 1, wide(outer.stop), wide(host.end))
-            _adopt(occurrences[top], host, index, outer.child, first, stop)
-            if (
-                ordered
-                or not host.before
-                or place(
-                    dfs.progress,
-                    occurrences,
-                    slots,
-                    fill_slots(dfs.steps, occurrences, slots, top, NOWHERE),
-                    NOWHERE,
-                    NOWHERE,
-                )
-            ):
+            _adopt(occurrences[top], host, index, wide(outer.child), first, stop)
+            if ordered or not host.before or _has_room(dfs, slots, top):
                 top += 1
         index += 1
     dfs.progress.work += 2 * (index - outer.before)
     link_lowest(occurrences, begin, top)
     return top
+
+
+@inlined
+def _has_room(dfs: Traversal, slots: Table, occurrence: int) -> bool:
+    """Whether an occurrence's unordered children can all be placed."""
+    count = fill_slots(dfs.steps, dfs.occurrences, slots, occurrence, NOWHERE)
+    return place(dfs.progress, dfs.occurrences, slots, count, NOWHERE, NOWHERE)
 
 
 @inner

@@ -36,9 +36,12 @@ def skips_a_node(dfs: Traversal, tables: ListTables, child: int) -> bool:
         return False
     # Later siblings may push an unordered child to any of its occurrences, so all must agree.
     sibling = step.sibling
-    while sibling >= 0 and not _always_extends(dfs, tables.slots, tables.pending, step, sibling):
+    while sibling >= 0:
+        # Python would copy a call in the loop's condition, and it would be compiled twice.
+        if _always_extends(dfs, tables.slots, tables.pending, step, sibling):
+            return True
         sibling = dfs.steps[sibling].sibling
-    return sibling >= 0
+    return False
 
 
 @inlined
@@ -98,7 +101,7 @@ def _skips_a_branch(dfs: Traversal, label_counts: Table, step: Row) -> bool:
         node = occurrence.node + 1
         while node < occurrence.end:
             if is_wanted(counter, nodes[node].label) and _is_passed_over(
-                dfs, step, occurrence, node
+                dfs, step, occurrence, wide(node)
             ):
                 count_extension(progress, counter, NOWHERE, LEAF, nodes[node].label)
             node = nodes[node].end
@@ -107,7 +110,9 @@ def _skips_a_branch(dfs: Traversal, label_counts: Table, step: Row) -> bool:
             return False
     for index in range(1, counter.state.extension_top):
         branch = counter.extensions[index]
-        if branch.roots == counter.state.root and _divides(dfs, label_counts, step, branch.label):
+        if branch.roots == counter.state.root and _separates_labels(
+            dfs, label_counts, step, branch.label
+        ):
             return True
     return False
 
@@ -131,7 +136,7 @@ def _is_passed_over(dfs: Traversal, step: Row, occurrence: Row, node: int) -> bo
 
 
 @inlined
-def _divides(dfs: Traversal, label_counts: Table, step: Row, label: int) -> bool:
+def _separates_labels(dfs: Traversal, label_counts: Table, step: Row, label: int) -> bool:
     """Whether no label is found both below the branch with this label and beside it."""
     progress, nodes, counter = dfs.progress, dfs.nodes, dfs.counter
     parent = dfs.steps[step.parent]
@@ -139,7 +144,9 @@ def _divides(dfs: Traversal, label_counts: Table, step: Row, label: int) -> bool
     for index in range(parent.first, parent.stop):
         occurrence = dfs.occurrences[index]
         branch = occurrence.node + 1
-        while nodes[branch].label != label or not _is_passed_over(dfs, step, occurrence, branch):
+        while nodes[branch].label != label or not _is_passed_over(
+            dfs, step, occurrence, wide(branch)
+        ):
             branch = nodes[branch].end
         progress.work += occurrence.end - occurrence.node
         if progress.work > progress.pruning_deadline:

@@ -76,10 +76,8 @@ def skips_a_root(dfs: Traversal) -> bool:
             if query.embedded and occurrence.node < covered:
                 continue
             counter.state.stamp += 1  # where only trees count, roots may share an ancestor
-        node, covered = (
-            _next_ancestor(progress, nodes, counter, wide(occurrence.node)),
-            occurrence.end,
-        )
+        node = _next_ancestor(progress, nodes, counter, wide(occurrence.node))
+        covered = occurrence.end
         while node >= 0:
             count_extension(progress, counter, NOWHERE, LEAF, nodes[node].label)
             node = _next_ancestor(progress, nodes, counter, node) if query.embedded else -1

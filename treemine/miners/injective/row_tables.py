@@ -13,14 +13,16 @@ from subdue_dist.common.jit.compile import inlined
 from subdue_dist.common.jit.record_arrays import Row, Table, row_type
 from treemine.miners.injective.progress import Index
 
+LARGEST_TREE = 1024
+
 PASSED, AHEAD = 0, 1
 """The sides of the cut."""
 
 # The extensions that are open to one occurrence of an ordered induced pattern.
 ROW = row_type(
     root=Index,
-    left_first=Index,  # in `lefts`, those that it has passed over
-    left_stop=np.int32,
+    passed_first=Index,  # in `passed`, those that it has passed over
+    passed_stop=np.int32,
     first=Index,  # in `cells`, those still ahead
     stop=np.int32,
     root_stop=np.int32,  # where the cells of its root's last row end
@@ -40,7 +42,7 @@ KEY = row_type(
     tree=np.int32,
     roots=np.int32,
     root=np.int32,
-    row=np.int32,  # one more than the latest row that has it in its left
+    row=np.int32,  # one more than the latest row that has passed over it
     renamed=np.int32,  # its name, or -1 if it is dropped
     cursor=Index,  # where its next member goes
     stamp=np.int64,
@@ -63,7 +65,7 @@ class RowTables(NamedTuple):
     rows: Table
     cells: Table
     keys: Table
-    lefts: Table
+    passed: Table
     touched: Table
     """The keys that are in use."""
     pending: Table

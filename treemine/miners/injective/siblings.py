@@ -8,7 +8,7 @@ breaking), and a dead end returns to the last child in conflict with it (Prosser
 from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import Row, Table
 from treemine.miners.injective.list_tables import seek
-from treemine.miners.injective.progress import NOWHERE, can_go_on
+from treemine.miners.injective.progress import NOWHERE, can_go_on, wide
 
 AT_OR_BELOW, BELOW = 1, 2
 """Values of a slot's `inside`: whether it may take the start node itself."""
@@ -22,12 +22,8 @@ def fill_slots(steps: Table, occurrences: Table, slots: Table, occurrence: int, 
     count, twin = 0, False
     while occurrences[occurrence].before and steps[occurrences[occurrence].child].label >= label:
         slot = slots[count]
-        slot.child, slot.occurrence, slot.twin, slot.inside = (
-            occurrences[occurrence].child,
-            occurrence,
-            twin,
-            0,
-        )
+        slot.child, slot.occurrence = occurrences[occurrence].child, occurrence
+        slot.twin, slot.inside = twin, 0
         if twin:
             slot.first, slot.stop = slots[count - 1].first, slots[count - 1].stop
         else:
@@ -42,7 +38,7 @@ def place(
 ) -> bool:
     """Whether the first slots can be placed: the `inside` ones among the nodes from start to end,
     and the others clear of those nodes and of their ancestors."""
-    index, fresh = 0, True
+    index, fresh = wide(0), True
     while 0 <= index < count and can_go_on(progress, slots, count):
         slot = slots[index]
         if not fresh:
@@ -53,7 +49,8 @@ def place(
         else:
             slot.pick, slot.conflicts, slot.run = slot.first, 0, index
             if slot.inside:
-                slot.pick = seek(occurrences, slot.first, slot.stop, start + slot.inside - 1)
+                first_node = start + (slot.inside == BELOW)
+                slot.pick = seek(occurrences, wide(slot.first), wide(slot.stop), first_node)
         progress.work += 2 + slot.run
         fresh = _pick(occurrences, slots, slot, start, end)
         index = index + 1 if fresh else _jump_back(slots, index)
@@ -69,7 +66,7 @@ def _pick(occurrences: Table, slots: Table, slot: Row, start: int, end: int) -> 
         if slot.inside and occurrence.node >= end:
             break
         if not slot.inside and occurrence.node < end and start < occurrence.end:
-            slot.pick = seek(occurrences, slot.pick + 1, slot.stop, end)
+            slot.pick = seek(occurrences, slot.pick + 1, wide(slot.stop), end)
             continue
         rival = 0
         while rival < slot.run and _apart(occurrence, occurrences[slots[rival].pick]):

@@ -22,7 +22,7 @@ QUERY = row_type(
     max_size=np.int64,
 )
 
-# How much of each pool is in use. `list` is for the free nodes, or for the rows' lefts.
+# How much of each pool is in use. `list` is for the free nodes, or for what rows have passed over.
 TOPS = row_type(occurrence=np.int64, choice=np.int64, list=Index, row=Index, cell=Index)
 
 # What is known of the pattern being visited.

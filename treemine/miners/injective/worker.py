@@ -75,6 +75,7 @@ class InjectiveMiner:
         if not unfinished or self._slices.is_held_up:
             return []
         *prefix, first, stop = self._task(unfinished[0])
+        # A last choice is given away too, unless it is all that this rank has left.
         middle = (first + stop + (len(unfinished) == 1)) // 2
         for steps in (self._steps, self._snapshot):
             steps["until"][len(prefix)] -= stop - middle
