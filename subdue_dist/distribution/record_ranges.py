@@ -1,6 +1,7 @@
 """Reads a byte range of a .g or gSpan file."""
 
 from functools import partial
+from itertools import pairwise
 from operator import add, or_
 
 import numpy as np
@@ -21,8 +22,14 @@ from subdue_dist.distribution.slices import Outline, Slice
 from subdue_dist.formats import ReadOptions
 from subdue_dist.formats.mirrored import mirror_images
 from subdue_dist.formats.text import gspan, subdue
-from subdue_dist.formats.text.byte_range import open_range
-from subdue_dist.formats.text.record_graph import Records, example_bounds, scan_records
+from subdue_dist.formats.text.byte_range import open_range, section_start
+from subdue_dist.formats.text.record_graph import (
+    Dialect,
+    RecordCounts,
+    RecordReader,
+    Records,
+    example_bounds,
+)
 from subdue_dist.model.edge_types import EdgeColumns
 from subdue_dist.model.part import examples_at
 from subdue_dist.model.reading import Reading
@@ -31,12 +38,7 @@ from subdue_dist.model.reading import Reading
 def read_record_range(ranks: Ranks, path: str, options: ReadOptions, note: Note) -> Slice:
     """Collective."""
     format = gspan if options.format == "gspan" else subdue
-
-    def scan() -> Records:
-        with open_range(path, ranks.rank, ranks.size) as source:
-            return scan_records(source, format.dialect(options))
-
-    records = faultless(ranks, scan)
+    records = _own_records(ranks, path, format.dialect(options))
     keys, edge_count = records.keys, len(records.directed)
     vertex_start, _ = _joined_starts(ranks, records.vertices_before, len(keys["vertex"]))
     edge_start, first_edge = _joined_starts(ranks, records.edges_before, edge_count)
@@ -60,6 +62,35 @@ def read_record_range(ranks: Ranks, path: str, options: ReadOptions, note: Note)
     start, positive, classes, names = format.examples(headers, vertex_start)
     examples = np.asarray(start), np.array(positive, bool), classes, names
     return Slice(Outline(labels, vertex_label, *examples, Reading()), ids, edges)
+
+
+def _own_records(ranks: Ranks, path: str, dialect: Dialect) -> Records:
+    """Where all vertices come before all edges, each rank takes a range of both.
+
+    With one range each, the first ranks would have no edge to work on, and the others too many.
+    """
+
+    def read(*bounds: int | None) -> tuple[Records, list[RecordCounts]]:
+        reader, counts = RecordReader(dialect), []
+        for top, end in pairwise(bounds):
+            with open_range(path, ranks.rank, ranks.size, top or 0, end) as source:
+                counts.append(reader.read(source))
+        return reader.finish(), counts
+
+    if middle := faultless(ranks, lambda: section_start(path, _is_edge_line)):
+        records, (above, below) = faultless(ranks, lambda: read(0, middle, None))
+        is_mixed = above.edges or below.vertices
+        has_inner_header = (above.headers and ranks.rank > 0) or (
+            below.headers and ranks.rank < ranks.size - 1
+        )
+        if not ranks.allreduce(bool(is_mixed or has_inner_header), or_):
+            return records
+        del records
+    return faultless(ranks, lambda: read(0, None))[0]
+
+
+def _is_edge_line(line: bytes) -> bool:
+    return line.lstrip().startswith((b"d", b"u", b"e"))
 
 
 def _joined_starts(ranks: Ranks, before: Offsets, count: int) -> tuple[Offsets, int]:

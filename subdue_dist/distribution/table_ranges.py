@@ -32,7 +32,7 @@ from subdue_dist.formats.tables.layouts import edge_layout, vertex_layout
 from subdue_dist.formats.tables.preamble import read_preamble
 from subdue_dist.formats.tables.sheet import Sheet
 from subdue_dist.formats.tables.sides import may_be_apart
-from subdue_dist.formats.text.byte_range import divisible_size, open_range
+from subdue_dist.formats.text.byte_range import divisible_size, line_start, open_range
 from subdue_dist.model.edge_types import EdgeColumns
 from subdue_dist.model.reading import Reading
 
@@ -102,7 +102,8 @@ def _read_rows(
     path, notes = os.fspath(sheet.source.path), list[str]()
 
     def read() -> edge_list.Entries:
-        with open_range(path, ranks.rank, ranks.size, layout.first_line - 1) as source:
+        top = line_start(path, layout.first_line - 1)
+        with open_range(path, ranks.rank, ranks.size, top) as source:
             own = Sheet(source, sheet.delimiter, options.quotes)
             return edge_list.read_entries(
                 own, layout._replace(first_line=1), names, None, notes.append

@@ -115,6 +115,13 @@ def test_ranges_give_what_a_serial_read_does(tmp_path):
     body = "".join(f"v {n} a\n" for n in range(1, 40)) + "d 1 2 b\n" * 30
     for number, fault in enumerate([b"v 7 a", b"d 1 40 b", b"d 0 1 b", b"d x 1 b", b"v", b"\xff"]):
         (tmp_path / f"bad{number}.g").write_bytes(body.encode() + fault + b"\nd 2 3 b\n")
+    # Vertices, then edges; but for one record that no sample of the lines would meet.
+    lines = [*(f"v {n} a" for n in range(1, 400)), *(f"d {n} 1 b" for n in range(1, 400))]
+    strays = [(0, "XN"), (200, "d 2 3 c"), (600, "v 400 c"), (798, "XN\nv 1 c"), (600, "")]
+    for number, (place, stray) in enumerate(strays):
+        text = "\n".join([*lines[:place], stray, *lines[place:]])
+        (tmp_path / f"good-sections{number}.g").write_text(text)
+    (tmp_path / "bad-sections.g").write_text("\n".join([*lines[:500], "XN", *lines[500:]]))
     (tmp_path / "bad-example.g").write_text(f"{body}XP\nv 1 a\nd 1 2 b\n")
     (tmp_path / "bad-empty.g").write_text("% nothing\n" * 9)
     (tmp_path / "odd-returns.g").write_bytes(body.replace("\n", "\r").encode())

@@ -1,7 +1,8 @@
 """One of several equal ranges of a text file, from the start of a line to the end of one."""
 
 import io
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -9,6 +10,8 @@ from typing import Any, BinaryIO
 from subdue_dist.common.errors import InputError
 from subdue_dist.common.io.files import PathName, open_binary
 from subdue_dist.formats.source import MAX_LINE, Source, as_source, open_source
+
+_PROBES = 64
 
 
 def divisible_size(path: PathName) -> int:
@@ -21,22 +24,48 @@ def divisible_size(path: PathName) -> int:
     return -1
 
 
-@contextmanager
-def open_range(path: str, index: int, count: int, skipped: int = 0) -> Iterator[Source]:
-    """The ranges divide what follows the `skipped` lines. Each counts its own lines from 1."""
+def line_start(path: str, skipped: int) -> int:
+    """The offset of the line that follows so many."""
     with open_binary(path) as file:
         for _ in range(skipped):
             _skip_line(file, path)
-        top, size = file.tell(), file.seek(0, io.SEEK_END)
+        return file.tell()
+
+
+def section_start(path: str, is_later: Callable[[bytes], bool]) -> int:
+    """Where the lines that are `is_later` begin, if a sample has them all after the rest; or 0."""
+    with open_binary(path) as file:
+        size = file.seek(0, io.SEEK_END)
+
+        def is_past(offset: int) -> bool:
+            file.seek(offset)
+            _skip_line(file, path)
+            return not (line := file.readline(MAX_LINE)) or is_later(line)
+
+        sample = [is_past(size * number // _PROBES) for number in range(_PROBES)]
+        if sample != sorted(sample):
+            return 0
+        file.seek(bisect_left(range(size), True, key=is_past))
+        _skip_line(file, path)
+        return file.tell()
+
+
+@contextmanager
+def open_range(
+    path: str, index: int, count: int, top: int = 0, end: int | None = None
+) -> Iterator[Source]:
+    """The ranges divide the lines from `top` to `end`. Each counts its own lines from 1."""
+    with open_binary(path) as file:
+        size = (file.seek(0, io.SEEK_END) if end is None else end) - top
 
         def bound(number: int) -> int:
-            file.seek(top + (size - top) * number // count)
-            if number:
+            file.seek(top + size * number // count)
+            if 0 < number < count and size:
                 _skip_line(file, path)
             return file.tell()
 
-        end, first = bound(index + 1), bound(index)
-        with as_source(path, _Limited(file, end - first)) as source:
+        last, first = bound(index + 1), bound(index)
+        with as_source(path, _Limited(file, last - first)) as source:
             yield source
 
 

@@ -78,12 +78,10 @@ class Records:
     lines: dict[str, _Lines]
 
 
-def scan_records(source: Source, dialect: Dialect) -> Records:
-    reader, scanner = _Reader(source, dialect), Scanner()
-    for block in source.blocks():
-        block = block._replace(data=dialect.without_remarks(block.data))
-        reader.add(block, *scanner.scan(block.text, block.lines))
-    return reader.finish()
+class RecordCounts(NamedTuple):
+    vertices: int
+    edges: int
+    headers: int
 
 
 def example_bounds(
@@ -96,7 +94,9 @@ def example_bounds(
 
 
 def read_records(source: Source, dialect: Dialect) -> RecordGraph:
-    records = scan_records(source, dialect)
+    reader = RecordReader(dialect)
+    reader.read(source)
+    records = reader.finish()
     names, keys = records.names, records.keys["vertex"].astype(np.int64)
     headers, vertex_start, edge_start = example_bounds(
         records.headers,
@@ -129,9 +129,9 @@ def example_names(headers: list[Header]) -> tuple[str, ...] | None:
     return tuple(names) if all(names) and len(set(names)) == len(names) else None
 
 
-class _Reader:
-    def __init__(self, source: Source, dialect: Dialect) -> None:
-        self._source, self._dialect = source, dialect
+class RecordReader:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect, self._scanner = dialect, Scanner()
         self._names, self._labels = Names(), Tokens()
         self._keys: dict[str, Column] = defaultdict(lambda: Column(np.int32))
         self._lines = {"vertex": _Lines(), "edge": _Lines()}
@@ -139,10 +139,20 @@ class _Reader:
         self._directed = Column(np.bool_)
         self._headers: list[Header] = []
 
-    def add(
+    def read(self, source: Source) -> RecordCounts:
+        """Returns how many records it has added."""
+        counts = np.zeros(len(RecordCounts._fields), int)
+        for block in source.blocks():
+            block = block._replace(data=self._dialect.without_remarks(block.data))
+            records = self._scanner.scan(block.text, block.lines)
+            self._check(source, block, *records)
+            self._add(block, *records)
+            counts += [len(each.lines) for each in records]
+        return RecordCounts(*counts.tolist())
+
+    def _add(
         self, block: Block, vertices: RecordColumns, edges: RecordColumns, headers: RecordColumns
     ) -> None:
-        self._check(block, vertices, edges, headers)
         text = block.text
         self._add_keys("vertex", text, *vertices.field(0))
         self._add_keys("source", text, *edges.field(0))
@@ -187,7 +197,12 @@ class _Reader:
         self._keys[name].extend(keys)
 
     def _check(
-        self, block: Block, vertices: RecordColumns, edges: RecordColumns, headers: RecordColumns
+        self,
+        source: Source,
+        block: Block,
+        vertices: RecordColumns,
+        edges: RecordColumns,
+        headers: RecordColumns,
     ) -> None:
         keywords = self._dialect.headers
         fewest = 3 if self._dialect.needs_edge_labels else 2
@@ -212,4 +227,4 @@ class _Reader:
                 cause += "; a quotation mark is left open"
             elif field_count > 2 and records is not headers:
                 cause += "; a label with spaces needs quotation marks"
-            raise self._source.error(cause, line)
+            raise source.error(cause, line)
