@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from subdue_dist.analysis.anomalies.options import AnomalyListOptions, AnomalyOptions
-from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.commands.outputs import GraphOutputs, add_graph
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
@@ -11,7 +11,7 @@ from subdue_dist.formats.options import ReadOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     add_options(parser, AnomalyOptions, AnomalyListOptions, ReadOptions)
     add_outputs(parser, table="place")
 

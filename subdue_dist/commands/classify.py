@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.commands.outputs import GraphOutputs, add_graph
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
@@ -12,7 +12,7 @@ from subdue_dist.formats.options import ReadOptions
 def add_arguments(parser: ArgumentParser) -> None:
     text = "the file that `subdue learn --out` saved, or substructures that mark a positive example"
     parser.add_argument("classifier", help=text)
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     add_options(parser, ReadOptions)
     add_outputs(parser, table="example")
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.commands.outputs import GraphOutputs, add_graph
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.errors import UsageError
@@ -16,7 +16,7 @@ from subdue_dist.report.options import InstanceListOptions
 
 def add_arguments(parser: ArgumentParser, options: type[MatchOptions] = FindOptions) -> None:
     parser.add_argument("pattern", help="a file of one or more connected patterns, or SMARTS")
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     parser.set_defaults(eval=SetCover.name)
     add_options(parser, options, ReadOptions)
     add_outputs(parser)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from subdue_dist.commands.outputs import GraphOutputs
+from subdue_dist.commands.outputs import GraphOutputs, add_graph
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.common.mpi.job import Job
@@ -12,7 +12,7 @@ from subdue_dist.frequent.query import OutOptions, Query
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     add_options(parser, Query, ReadOptions)
     add_outputs(parser)
     add_options(parser, OutOptions)

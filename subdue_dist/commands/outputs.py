@@ -1,6 +1,6 @@
-"""The outputs of a command that reads a graph."""
+"""The input and the outputs of a command that reads a graph."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +17,10 @@ _INPUTS = ("graph", *_OPERANDS, *_FILE_OPTIONS)
 _MATCHING = ("overlap", "threshold", "invert")
 """The options that the result of `find` does not record."""
 _READ_FROM_FOLDERS = (".shard", ".txt", ".csv", ".tsv", ".parquet", ".gz")
+
+
+def add_graph(parser: ArgumentParser) -> None:
+    parser.add_argument("graph", help="a graph file or folder; - for standard input")
 
 
 class GraphOutputs(Outputs):

@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from subdue_dist.commands.outputs import add_graph
 from subdue_dist.common.cli.flags import add_options, given
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.formats.options import ReadOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     parser.add_argument(
         "--parts", type=int, required=True, metavar="P", help="the number of shards to write"
     )

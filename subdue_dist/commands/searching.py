@@ -3,6 +3,7 @@
 from argparse import SUPPRESS, Action, ArgumentParser
 from typing import Any
 
+from subdue_dist.commands.outputs import add_graph
 from subdue_dist.common.cli.flags import add_options
 from subdue_dist.common.cli.outputs import add_outputs
 from subdue_dist.formats.background import Background
@@ -11,7 +12,7 @@ from subdue_dist.model.settings import SearchOptions
 
 
 def add_search_arguments(parser: ArgumentParser, options: type[SearchOptions]) -> None:
-    parser.add_argument("graph", help="a graph file or folder; - for standard input")
+    add_graph(parser)
     add_options(parser, options, Background, ReadOptions)
     add_outputs(parser)
     for name in ("inc", "variables", "relations"):

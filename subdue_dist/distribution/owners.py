@@ -26,7 +26,7 @@ Owners = NDArray[np.unsignedinteger]
 _TOLERATED_IMBALANCE = 1.25
 _NEGLIGIBLE_CUT = 0.02
 _SAMPLED_EDGES = 1 << 16
-_HUB_DEGREE, _HUB_SIGHTINGS = 64, 4
+_HUB_DEGREE, _HUB_SAMPLES = 64, 4
 """A hub has so many edges, as estimated from so many in the sample."""
 _COMMON_SHARE, _NEEDED_SHARE, _GAP = 1 / 32, 1 / 8, 4
 _SMALLEST_CLUSTER, _LARGEST_CLUSTER = 32, 512
@@ -78,8 +78,8 @@ def cut(
         numbers = np.arange(parts, dtype=np.min_scalar_type(parts))
         return Assignment(np.repeat(numbers, np.diff(bounds)))
 
-    seen, sightings = np.unique(sample.ends, return_counts=True)
-    hubs = seen[sightings >= max(_HUB_SIGHTINGS, _HUB_DEGREE / sample.scale)]
+    seen, counts = np.unique(sample.ends, return_counts=True)
+    hubs = seen[counts >= max(_HUB_SAMPLES, _HUB_DEGREE / sample.scale)]
     counts = np.bincount(edges.half_type, minlength=2 * type_count).reshape(-1, 2).sum(axis=1)
     is_common = _are_common(ranks.allreduce(counts, add), sample, hubs)
     size = min(_LARGEST_CLUSTER, vertex_count // (_CLUSTERS_A_PART * parts))
