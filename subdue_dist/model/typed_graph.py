@@ -23,7 +23,7 @@ from subdue_dist.model.pattern import Edge
 _MANY_VALUES = 16
 
 
-class GraphArrays(NamedTuple):
+class LabelledGraph(NamedTuple):
     labels: Sequence[str]
     vertex_label: Ints
     edges: EdgeColumns
@@ -48,7 +48,7 @@ class Incidence(NamedTuple):
 class TypedGraph:
     """If it is `ordered`, it is a forest whose siblings keep their order."""
 
-    def __init__(self, arrays: GraphArrays, ordered: bool = False) -> None:
+    def __init__(self, arrays: LabelledGraph, ordered: bool = False) -> None:
         self.arrays, self.ordered = arrays, ordered
         self.labels, self.vertex_label, edges, self.is_forest = arrays
         rows, half_type = type_edges(self.vertex_label, edges)

@@ -12,7 +12,7 @@ from subdue_dist.analysis.anomalies.normal import normal_of
 from subdue_dist.isomorphism.edge_disjoint import Packer
 from subdue_dist.model.edge_types import EdgeColumns
 from subdue_dist.model.steps import Step
-from subdue_dist.model.typed_graph import GraphArrays
+from subdue_dist.model.typed_graph import LabelledGraph
 
 VERTICES, EDGES, SEEDS = 7, 12, range(48)
 
@@ -24,7 +24,7 @@ def random_case(seed):
     label = np.array(random.choices(range(1 + seed % 2), k=VERTICES), np.int32)
     directed = np.array([random.random() < seed % 3 / 2 for _ in range(EDGES)])
     edges = EdgeColumns(*ends, np.zeros(EDGES, np.int32), directed)
-    data = Data(GraphArrays("ab", label, edges), None)
+    data = Data(LabelledGraph("ab", label, edges), None)
     vertices, chosen = [int(data.incidence.source[0])], []
     for edge in range(EDGES):
         own = ends[:, edge].tolist()

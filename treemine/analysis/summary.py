@@ -14,7 +14,7 @@ from subdue_dist.common.arrays import distinct, evenly
 from subdue_dist.common.classes import Classes, listed_classes
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.model.edge_types import EdgeColumns
-from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
+from subdue_dist.model.typed_graph import LabelledGraph, TypedGraph
 from treemine.model.forest import Forest
 from treemine.model.pattern import Occurrence, Occurrences, Pattern
 
@@ -97,11 +97,11 @@ def run_summary(job: Job, read: Callable[[], Forest], ordered: bool | None) -> T
     )
 
 
-def as_graph(forest: Forest) -> GraphArrays:
+def as_graph(forest: Forest) -> LabelledGraph:
     child = np.flatnonzero(forest.parent >= 0).astype(np.int32)
     directed = np.ones(len(child), np.bool_)
     edges = EdgeColumns(forest.parent[child], child, np.zeros_like(child), directed)
-    return GraphArrays(forest.labels, forest.label, edges, is_forest=True)
+    return LabelledGraph(forest.labels, forest.label, edges, is_forest=True)
 
 
 def _part(chosen: Chosen, head: int | None, forest: Forest, classes: Classes | None) -> TreePart:

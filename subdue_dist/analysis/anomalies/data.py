@@ -10,7 +10,7 @@ from subdue_dist.common.arrays import joined, number_rows, spans
 from subdue_dist.common.groups import Groups
 from subdue_dist.model.adjacency import TYPE_SHIFT
 from subdue_dist.model.edge_types import EdgeColumns
-from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
+from subdue_dist.model.typed_graph import LabelledGraph, TypedGraph
 
 
 class Extras(NamedTuple):
@@ -30,7 +30,7 @@ class Data(TypedGraph):
     """
 
     def __init__(
-        self, judged: GraphArrays, normal: GraphArrays | None, item_labels: Collection[str] = ()
+        self, judged: LabelledGraph, normal: LabelledGraph | None, item_labels: Collection[str] = ()
     ) -> None:
         super().__init__(_joined(normal, judged) if normal else judged)
         self.is_own_normal = normal is None
@@ -67,7 +67,7 @@ class Data(TypedGraph):
         return int(self.incidence.source[edge] ^ self.incidence.target[edge] ^ vertex)
 
 
-def _joined(first: GraphArrays, second: GraphArrays) -> GraphArrays:
+def _joined(first: LabelledGraph, second: LabelledGraph) -> LabelledGraph:
     labels = sorted({*first.labels, *second.labels})
     number = {label: index for index, label in enumerate(labels)}
     vertex_labels, edges = [], []
@@ -77,4 +77,4 @@ def _joined(first: GraphArrays, second: GraphArrays) -> GraphArrays:
         label = label if part.is_forest else code[label]
         vertex_labels.append(code[part.vertex_label])
         edges.append(EdgeColumns(source + shift, target + shift, label, directed))
-    return GraphArrays(labels, np.concatenate(vertex_labels), joined(edges), first.is_forest)
+    return LabelledGraph(labels, np.concatenate(vertex_labels), joined(edges), first.is_forest)

@@ -22,7 +22,7 @@ from subdue_dist.model.embeddings import Edit, Variant
 from subdue_dist.model.examples import example_name
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Edge, Pattern
-from subdue_dist.model.typed_graph import GraphArrays
+from subdue_dist.model.typed_graph import LabelledGraph
 
 _PREPOSITIONS = {"out": "to", "in": "from", "none": "with"}
 
@@ -105,7 +105,7 @@ def run_anomalies(
         normal = load_input(job, normal_source, reading).replicated()
         reading = reading.like(normal.reading, normal.labels, "classified")
     graph = load_input(job, source, reading).replicated()
-    arrays = GraphArrays.of_graph
+    arrays = LabelledGraph.of_graph
     patterns, found = find_anomalies(job, arrays(graph), arrays(normal) if normal else None)
     return GraphAnomalies(
         [NormalGraph(**vars(each)) for each in patterns],

@@ -14,11 +14,11 @@ from subdue_dist.analysis.anomalies.result import Anomaly, NormalPattern, Shape
 from subdue_dist.analysis.summary.choosing import choose
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.isomorphism.edge_disjoint import Instances
-from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
+from subdue_dist.model.typed_graph import LabelledGraph, TypedGraph
 
 
 def find_anomalies(
-    job: Job, judged: GraphArrays, normal: GraphArrays | None, item_labels: Collection[str] = ()
+    job: Job, judged: LabelledGraph, normal: LabelledGraph | None, item_labels: Collection[str] = ()
 ) -> tuple[list[NormalPattern], list[Anomaly]]:
     """Collective. Only the master gets the result."""
     with job.phase("searching"):

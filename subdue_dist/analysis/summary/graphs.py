@@ -18,7 +18,7 @@ from subdue_dist.model.graph import Graph
 from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.steps import arcs, vertex_labels
 from subdue_dist.model.substructure import Instance
-from subdue_dist.model.typed_graph import GraphArrays, TypedGraph
+from subdue_dist.model.typed_graph import LabelledGraph, TypedGraph
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +69,7 @@ def run_summary(job: Job, source: GraphSource | None, reading: ReadOptions) -> G
     """Collective. Only the master needs the `source`."""
     graph = load_input(job, source, reading).replicated()
     with job.phase("searching"):
-        typed = TypedGraph(GraphArrays.of_graph(graph))
+        typed = TypedGraph(LabelledGraph.of_graph(graph))
         cover = choose(job, typed)
     heads = variants([chosen.steps for chosen in cover.patterns], typed)
     classes = listed_classes(graph.example_classes)
