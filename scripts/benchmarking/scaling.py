@@ -10,16 +10,25 @@ PEERS = ()
 _EDGES = 50_000_000
 RANKS = 1, 2, 8, 32
 _TARGET = 20
+_GUM = "treemine", "trees/gum.ptb.gz", "--drop-leaves --keep frequent --out all.txt"
+_LISTINGS = {
+    "gum embedded": (*_GUM, "--match embedded --min-support 500"),
+    # These two write gigabytes, and are too short for the target.
+    "gum induced": (*_GUM, "--match induced --ordered --min-support 2 --max-size 16"),
+    "Mutagenicity": (
+        "subdue frequent",
+        "graphs/Mutagenicity",
+        "--out all.gspan",
+        "--min-support 100",
+    ),
+}
 
 
 def run(bench: Bench) -> None:
     for family in ("planted", "hubs"):
         graph_table(bench, family)
-    if gum := bench.data_file("trees/gum.ptb.gz"):
-        options = "--drop-leaves --match embedded --keep frequent --min-support 500 --out all.txt"
-        command: Command = [installed("treemine"), gum, *options.split()]
-        _stats(bench, command, 2)  # so that nothing is left to compile
-        _table(bench, "gum", command)
+    for name in _LISTINGS:
+        listing_table(bench, name)
 
 
 def graph_table(bench: Bench, family: str) -> None:
@@ -30,7 +39,16 @@ def graph_table(bench: Bench, family: str) -> None:
     _table(bench, f"{family} {_EDGES}", [installed("subdue"), large])
 
 
-def _table(bench: Bench, name: str, command: Command) -> None:
+def listing_table(bench: Bench, name: str) -> None:
+    words, file, *options = _LISTINGS[name]
+    if source := bench.data_file(file):
+        program, *subcommand = words.split()
+        command: Command = [installed(program), *subcommand, source, *" ".join(options).split()]
+        _stats(bench, [*command, "--min-support", "50%"], 2)  # so that nothing is left to compile
+        _table(bench, name, command, has_target=name == "gum embedded")
+
+
+def _table(bench: Bench, name: str, command: Command, has_target: bool = True) -> None:
     """The speed-up is projected: it is what a core for each rank, and no waiting, would give."""
     bench.table(
         f"{name}: ranks",
@@ -45,7 +63,7 @@ def _table(bench: Bench, name: str, command: Command) -> None:
         cpu, sent, peak = _stats(bench, command, ranks)
         serial = serial or cpu[0]
         cells = max(cpu), sum(cpu), max(sent) / 1e6, max(peak), serial / max(cpu)
-        met = cells[-1] >= _TARGET if ranks == RANKS[-1] else None
+        met = cells[-1] >= _TARGET if has_target and ranks == RANKS[-1] else None
         bench.row(ranks, *(f"{cell:.1f}" for cell in cells), met=met)
 
 
