@@ -143,26 +143,24 @@ class Boundary:
         incremental.set_keys(inside)
         incremental.key[shared] = route.send(np.repeat(least_in_rows(positions), size))
         directory.update_ghosts(incremental.key)
-        neighbours, inside_members = self._changed_neighbours(), np.sort(inside, axis=None)
+        neighbours = self._changed_neighbours()
 
-        def change(positive: bool) -> GraphCounts:
+        def change(positive: bool, own: Instances) -> GraphCounts:
             """The row of a crossing instance has cells on several ranks, which send them to one."""
             if not (catalogue.positive == positive).any():
                 return GraphCounts()
-            own, parted, near = (
-                each if catalogue.positive.all() else each[incremental.positive[each] == positive]
-                for each in (inside_members, shared, neighbours)
+            parted, near = (
+                each[incremental.positive[each] == positive] for each in (shared, neighbours)
             )
-            members = np.concatenate([own, parted])
-            count = len(own) // size + int((catalogue.positive[examples] == positive).sum())
-            counts = incremental.size_change(pattern, count, members)
-            counts += incremental.removal(np.concatenate([members, near]))
-            counts += incremental.count(incremental.cells(np.concatenate([own, near])), pattern)
+            count = len(own) + int((catalogue.positive[examples] == positive).sum())
+            counts = incremental.size_change(pattern, count, np.concatenate([own.ravel(), parted]))
+            counts += incremental.recount(pattern, own, near) + incremental.removal(parted)
             cells = incremental.cells(parted)
             cells = Route(self._ranks, scrambled(cells >> ROW_SHIFT) % self._ranks.size).send(cells)
             return counts + incremental.count(cells, pattern)
 
-        changes = change(True), change(False)
+        in_positive, in_negative = self._scorer.by_sign(inside)
+        changes = change(True, in_positive), change(False, in_negative)
         incremental.reset_keys(slice(None))
         return changes
 

@@ -29,6 +29,8 @@ Indices = NDArray[np.int32]
 # move to the instance's row, or by two directed ones, which may fall into one cell.
 _THIS_END, _FAR_END, _LOWER_END = range(3)
 _CHANGED = 2
+_BATCH = 1 << 16
+"""The vertices whose cells are sorted together, which then stay in the cache."""
 _AHEAD = 32
 """Steps between a prefetch and the use of what it loads."""
 
@@ -85,14 +87,24 @@ class IncrementalLength:
         """
         members = np.sort(instances, axis=None)  # so that memory is read in order
         self.set_keys(instances)
-        touched = self.touched(members)
-        after = GraphCounts()
-        if hub_degree and (is_hub := self._ends[touched[len(members) :]] > hub_degree).any():
-            after = self._moved_from_hubs(members, hub_degree)
-            touched = np.concatenate([members, touched[len(members) :][~is_hub]])
-        after += self.count(self.cells(touched), pattern)
+        near, counts = self._changed_neighbours(members), GraphCounts()
+        if hub_degree and (is_hub := self._ends[near] > hub_degree).any():
+            near, counts = near[~is_hub], self._moved_from_hubs(members, hub_degree)
+        counts += self.recount(pattern, instances, near)
         self.reset_keys(members)
-        return self.size_change(pattern, len(instances), members) + self.removal(touched) + after
+        return self.size_change(pattern, len(instances), members) + counts
+
+    def recount(self, pattern: Pattern, instances: Instances, others: Indices) -> GraphCounts:
+        """The change in the rows of these instances and other vertices, once the keys are set."""
+        batches, counts = 1 + (instances.size + len(others)) // _BATCH, GraphCounts()
+        for batch in range(batches):
+            rows, near = (
+                each[batch * len(each) // batches : (batch + 1) * len(each) // batches]
+                for each in (instances, others)
+            )
+            vertices = np.concatenate([np.sort(rows, axis=None), near])
+            counts += self.removal(vertices) + self.count(self.cells(vertices), pattern)
+        return counts
 
     def _moved_from_hubs(self, members: Indices, hub_degree: int) -> GraphCounts:
         """Each undirected edge to a member leaves a hub's row, and is taken to empty a cell."""
@@ -106,19 +118,19 @@ class IncrementalLength:
         return self.removal(hubs) + MatrixRows(hubs, widths, self._depth[hubs]).counts()
 
     def set_keys(self, instances: Instances) -> None:
-        self.key[instances] = least_in_rows(self._matrix.position[instances])[:, None]
+        self.key[instances] = least_in_rows(self._matrix.position.take(instances))[:, None]
 
     def reset_keys(self, vertices: Indices | slice) -> None:
         self.key[vertices] = self._matrix.position[vertices] + self._plain_keys
 
-    def touched(self, vertices: Indices) -> Indices:
-        """These vertices, then each neighbour whose row could change if they were in instances."""
+    def _changed_neighbours(self, vertices: Indices) -> Indices:
+        """The other vertices whose rows could change if these were in instances."""
         near = self._neighbours[
             : _weigh_neighbours(self._matrix, vertices, self._weight, self._neighbours)
         ]
         changed = near[self._weight[near] >= _CHANGED]
         self._weight[near] = self._weight[vertices] = 0
-        return np.concatenate([vertices, np.sort(changed[changed < len(self._ends)])])
+        return np.sort(changed[changed < len(self._ends)])
 
     def cells(self, vertices: Indices) -> NDArray[np.int64]:
         """The cell of each edge in these vertices' rows. The next call overwrites the result."""
@@ -130,12 +142,14 @@ class IncrementalLength:
 
     def removal(self, vertices: Indices) -> GraphCounts:
         """Takes away the rows that these vertices had before."""
-        return MatrixRows(vertices, self._width[vertices], self._depth[vertices]).counts(-1)
+        return MatrixRows(vertices, self._width.take(vertices), self._depth.take(vertices)).counts(
+            -1
+        )
 
     def size_change(self, pattern: Pattern, count: int, members: Indices) -> GraphCounts:
         """What `count` instances remove, and the edge ends on these of their vertices."""
         edges = count * len(pattern.edges)
-        new_ends = int(self._ends[members].sum()) - 2 * edges
+        new_ends = int(gathered(self._ends, members).sum()) - 2 * edges
         return GraphCounts(-count * (len(pattern.vertices) - 1), -edges, new_ends)
 
 
