@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from subdue_dist.common.arrays import evenly
 from subdue_dist.common.classes import counts_lines
 from subdue_dist.common.mining.wording import folded_lines
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
+from subdue_dist.common.pictures.report import Card, places_among
 from subdue_dist.common.results.result import Fields
 from subdue_dist.model.embeddings import Variable
 from subdue_dist.model.pattern import Pattern
@@ -19,7 +19,7 @@ from subdue_dist.report.text import AT_LIMIT
 IMAGE_SUPPORT = "the fewest vertices of the graph that play any one vertex of the pattern."
 LOWER_BOUND = "The support is a lower bound."
 _KEPT = 64
-_MOST_SAMPLED = 20_000
+MOST_SAMPLED = 20_000
 """Of a pattern whose counts are known, only the first instances are read."""
 
 
@@ -43,7 +43,7 @@ def substructure_card(
     name: str, fields: Fields, locate: Locate, remarks: Sequence[str] = ()
 ) -> Card:
     counts = fields.get("counts")
-    sample = InstanceSample(islice(fields["instances"], _MOST_SAMPLED if counts else None))
+    sample = InstanceSample(islice(fields["instances"], MOST_SAMPLED if counts else None))
     counts = counts or {"instances": sample.count, "examples": len(sample.examples)}
     measures = {"value": float(fields["value"])}
     if negative := fields.get("negative"):
@@ -84,10 +84,6 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
     pattern = Pattern.from_fields(dict(fields))
     variables = [Variable(**variable) for variable in fields.get("variables", ())]
     definition = Definition(pattern, variables, fields.get("link"))
-
-    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        return [locate(definition, sample.kept[index]) for index in evenly(len(sample.kept), most)]
-
     shown = replace(pattern, vertices=tuple(fields.get("shown", pattern.vertices)))
     choices = (variable.labels for variable in variables)
     labels = set(shown.vertices).union(*choices)
@@ -98,7 +94,7 @@ def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Loca
         len(shown.vertices),
         labels,
         occurrences=sample.count,
-        places=places,
+        places=places_among(sample.kept, partial(locate, definition)),
         notation=shown.smarts or "",
         edge_labels={edge.label for edge in pattern.edges},
     )

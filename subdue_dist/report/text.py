@@ -5,6 +5,7 @@ from itertools import compress, islice
 from typing import TYPE_CHECKING, Any
 
 from subdue_dist.common.pictures.labels import counted
+from subdue_dist.common.results.wording import stop_text
 from subdue_dist.formats.text.subdue_writer import spell_label
 from subdue_dist.model.embeddings import Variant
 from subdue_dist.model.examples import NUMBERING, ExampleNames, example_name
@@ -21,7 +22,7 @@ AT_LIMIT = "The search for instances was cut short, and there may be more."
 
 def stop_lines(stopped: str | None) -> Iterator[str]:
     if stopped:
-        yield f"INCOMPLETE: stopped early ({stopped})."
+        yield stop_text(stopped)
 
 
 def pattern_lines(pattern: Pattern) -> Iterator[str]:

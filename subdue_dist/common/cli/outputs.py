@@ -17,6 +17,7 @@ from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.pictures.limits import CARDS
 from subdue_dist.common.results.kinds import Kinds
 from subdue_dist.common.results.result import Result
+from subdue_dist.common.results.wording import stop_text
 
 STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout")
 _LINES_A_WRITE = 10_000
@@ -129,7 +130,7 @@ class Outputs(ABC):
         else:
             if not self.job.stopped or result.header()["stopped"]:
                 return
-        yield f"INCOMPLETE: stopped early ({self.job.stopped})."
+        yield stop_text(self.job.stopped)
 
     def _write_page(self, result: Result, path: str, stop_reason: StopReason) -> None:
         from subdue_dist.common.pictures.page import save_page

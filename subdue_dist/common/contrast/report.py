@@ -14,7 +14,7 @@ from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
-from subdue_dist.common.results.wording import WIDTH
+from subdue_dist.common.results.wording import WIDTH, stop_text
 
 _UNLIKE_SIZES = 1.25
 _TERMS = {
@@ -62,7 +62,7 @@ def contrast_lines(
     if len(shown) < len(result.patterns):
         yield from ("", "--top N shows more, and --out FILE.csv or --json FILE has them all.")
     if result.stopped:
-        yield from ("", f"INCOMPLETE: stopped early ({result.stopped}).")
+        yield from ("", stop_text(result.stopped))
 
 
 def contrast_page(document: Fields, words: Words, card: Callable[[str, Fields], Card]) -> Report:

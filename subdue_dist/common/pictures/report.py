@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from subdue_dist.common.arrays import evenly
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.pictures.diagram import Diagram, Panel, Panels
 from subdue_dist.common.pictures.limits import PANELS
 
+Item = TypeVar("Item")
 ShouldStop = Callable[[], object]
 NO_INPUT = "What surrounds it is not shown, since this page was made without the input."
 
@@ -34,6 +36,15 @@ class Occurrence(NamedTuple):
         )
 
 
+DrawPlaces = Callable[[int, ShouldStop], list[Occurrence]]
+"""Draws up to so many occurrences, spread evenly over all; fewer if a search is stopped."""
+
+
+def places_among(items: Sequence[Item], draw: Callable[[Item], Occurrence]) -> DrawPlaces:
+    """For occurrences that need no search."""
+    return lambda most, should_stop: [draw(items[at]) for at in evenly(len(items), most)]
+
+
 @dataclass(frozen=True)
 class Card:
     """One pattern, as the page lists it."""
@@ -50,8 +61,7 @@ class Card:
     occurrences: int = 0
     exhaustive: bool = True
     """False if there are more occurrences than were counted."""
-    places: Callable[[int, ShouldStop], list[Occurrence]] = lambda most, should_stop: []
-    """Draws up to so many occurrences, spread evenly over all; fewer if a search is stopped."""
+    places: DrawPlaces = lambda most, should_stop: []
     notation: str = ""
     """The pattern as its field writes it, if that has a way."""
     edge_labels: Collection[str] = ()

@@ -32,6 +32,10 @@ def listed(names: Sequence[object], most: int) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def stop_text(reason: str | None) -> str:
+    return f"INCOMPLETE: stopped early ({reason})."
+
+
 def wrapped(text: str, most: int) -> list[str]:
     """At most so many lines of a report."""
     return textwrap.wrap(

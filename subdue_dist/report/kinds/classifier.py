@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 
 from subdue_dist.analysis.classifiers.classifier import Classifier
-from subdue_dist.common.pictures.report import Report
-from subdue_dist.common.results.result import Fields
-from subdue_dist.model.graph import Graph
 from subdue_dist.report.classifier_page import classifier_report
 from subdue_dist.report.learning import substructure_lines, tree_lines
 from subdue_dist.report.text import stop_lines
@@ -16,5 +13,4 @@ def text(classifier: Classifier) -> Iterator[str]:
     yield from stop_lines(classifier.stopped)
 
 
-def page(document: Fields, graph: Graph | None) -> Report:
-    return classifier_report(document, graph)
+page = classifier_report

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
-from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
+from subdue_dist.common.pictures.report import Card, Report, places_among
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import listed
 from subdue_dist.model.graph import Graph
@@ -138,11 +138,8 @@ def _found_card(name: str, fields: Fields, locate: Locate) -> Card:
 def _lacking_card(name: str, fields: Fields, locate: Locate, has_graph: bool) -> Card:
     lacking = fields["lacking"]
     definition = Definition(Pattern.from_fields(dict(fields)))
-
-    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        examples = (lacking[at] for at in evenly(len(lacking), most))
-        return [locate(definition, {"example": example, "vertices": []}) for example in examples]
-
+    wholes = [{"example": example, "vertices": []} for example in lacking]
+    places = places_among(wholes, partial(locate, definition))
     names = fields.get("lacking_names") or [example + 1 for example in lacking]
     remarks = [f"Not in example{'s' * (len(names) > 1)} {listed(names, _NAMED)}."] if names else []
     remarks += [_MAY_HOLD] * (not fields.get("maximal", True))

@@ -11,13 +11,11 @@ from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import LONGEST_LABEL, label_text, wrapped
 from subdue_dist.model.graph import Graph
-from subdue_dist.report.cards import InstanceSample, pattern_card
+from subdue_dist.report.cards import MOST_SAMPLED, InstanceSample, pattern_card
 from subdue_dist.report.shared.summary import summary_lines, summary_page
 from subdue_dist.report.spelling import Spelling, arrow
 from subdue_dist.report.surroundings import locator
 from subdue_dist.report.text import example_text, numbering_lines, size_text
-
-_MOST_SAMPLED = 20_000
 
 
 def text(summary: GraphSummary, top: int = 10) -> Iterator[str]:
@@ -33,7 +31,7 @@ def page(document: Fields, graph: Graph | None) -> Report:
     locate = locator(document, graph)
 
     def card(name: str, fields: Fields) -> Card:
-        sample = InstanceSample(islice(fields["instances"], _MOST_SAMPLED))
+        sample = InstanceSample(islice(fields["instances"], MOST_SAMPLED))
         return pattern_card(name, fields, sample, locate)
 
     return summary_page(document, "subdue", "vertices", card, _edge_text)

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 
 from subdue_dist.analysis.classifiers.outcomes import Training
-from subdue_dist.common.pictures.report import Report
-from subdue_dist.common.results.result import Fields
-from subdue_dist.model.graph import Graph
 from subdue_dist.report.classifier_page import classifier_report
 from subdue_dist.report.learning import (
     class_counts,
@@ -42,5 +39,4 @@ def text(training: Training) -> Iterator[str]:
     yield from stop_lines(training.stopped)
 
 
-def page(document: Fields, graph: Graph | None) -> Report:
-    return classifier_report(document, graph)
+page = classifier_report

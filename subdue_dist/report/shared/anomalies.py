@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from subdue_dist.analysis.anomalies.result import Anomalies, NormalPattern, Own, sentences
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.results.wording import INDENT, listed, wrapped
+from subdue_dist.common.results.wording import INDENT, listed, stop_text, wrapped
 
 _MOST_SENTENCES, _MOST_LINES, _MOST_PATTERN_LINES, _MOST_REPEATS = 2, 6, 4, 5
 
@@ -92,4 +92,4 @@ def anomaly_lines(
         lines = wrapped(f"{heading}: {spell(patterns[index])}", _MOST_PATTERN_LINES)
         yield from (INDENT + line for line in lines)
     if result.stopped:
-        yield from ("", f"INCOMPLETE: stopped early ({result.stopped}).")
+        yield from ("", stop_text(result.stopped))

@@ -7,7 +7,6 @@ from textwrap import wrap
 from typing import Any, NamedTuple
 
 from subdue_dist.analysis.anomalies.result import Shape
-from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.diagram import Diagram, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted, id_text
 from subdue_dist.common.pictures.limits import CARDS
@@ -17,8 +16,8 @@ from subdue_dist.common.pictures.report import (
     Occurrence,
     Overview,
     Report,
-    ShouldStop,
     first_of,
+    places_among,
 )
 from subdue_dist.common.results.result import Fields
 from subdue_dist.report.shared.anomalies import Repeats, Site, first_sentences, verdict
@@ -96,9 +95,6 @@ def anomalies_page(document: Fields, program: Program) -> Report:
 def _card(
     program: Program, pattern: Fields, group: list[Fields], number: int, remarks: list[str]
 ) -> Card:
-    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        return [_occurrence(program, pattern, group[at]) for at in evenly(len(group), most)]
-
     first = group[0]
     drawable = program.read(pattern, first)
     normal, shape = drawable.normal, drawable.shape
@@ -115,7 +111,7 @@ def _card(
         {"bits": round(float(first["score"]), 1), "places": len(group)},
         [*first_sentences(first["sentences"], 1), *remarks],
         len(group),
-        places=places,
+        places=places_among(group, partial(_occurrence, program, pattern)),
         edge_labels={edge[2] for edge in edges if edge[2]},
     )
 

@@ -12,7 +12,7 @@ from subdue_dist.common.pictures.labels import counted
 from subdue_dist.common.pictures.limits import MOST_CARDS
 from subdue_dist.common.pictures.report import Card, Report
 from subdue_dist.common.results.result import Fields
-from subdue_dist.common.results.wording import INDENT, label_text, wrapped
+from subdue_dist.common.results.wording import INDENT, label_text, stop_text, wrapped
 
 _SHOWN_LEFTOVERS, _NAMED_LABELS = 5, 2
 
@@ -61,7 +61,7 @@ def summary_lines(
         for leftover in summary.left[:_SHOWN_LEFTOVERS]:
             yield f"{INDENT}{leftover.edges:,} of {spell_edge(leftover)}"
     if summary.stopped:
-        yield from ("", f"INCOMPLETE: stopped early ({summary.stopped}).")
+        yield from ("", stop_text(summary.stopped))
 
 
 def _why_empty(edge_count: int) -> str:

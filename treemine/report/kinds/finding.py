@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
+from subdue_dist.common.pictures.report import Card, Report, places_among
 from subdue_dist.common.results.result import Fields
 from treemine.analysis.finding import Finding
 from treemine.isomorphism.matcher import SubtreeMatcher
@@ -62,17 +62,17 @@ def page(document: Fields, forest: Forest | None) -> Report:
 def _lacking_report(
     report: Report, card: Card, lacking: list[int], holding: int, forest: Forest | None
 ) -> Report:
-    def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-        trees = (lacking[at] for at in evenly(len(lacking), most))
-        return [whole_tree(forest, tree) for tree in trees] if forest else []
-
-    names = [*map(forest.tree_id, lacking)] if forest else []
+    card = replace(card, measures={})
+    if forest:
+        places = places_among(lacking, partial(whole_tree, forest))
+        names = [*map(forest.tree_id, lacking)]
+        card = replace(card, occurrences=len(lacking), places=places, names=names)
     found = f"It is missing from {len(lacking):,} of {counted(len(lacking) + holding, 'tree')}."
     return replace(
         report,
         title="Trees that lack a pattern",
         introduction=f"{found} {report.introduction}",
-        cards=[replace(card, measures={}, occurrences=len(lacking), places=places, names=names)],
+        cards=[card],
         total=1,
         where="Trees that lack it",
         legend="This is the tree itself. Nothing is marked, since the pattern is not in it.",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from subdue_dist.analysis.summary.result import Leftover
-from subdue_dist.common.arrays import evenly
 from subdue_dist.common.pictures.labels import counted
-from subdue_dist.common.pictures.report import Card, Occurrence, Report, ShouldStop
+from subdue_dist.common.pictures.report import Card, Report, places_among
 from subdue_dist.common.results.result import Fields
 from subdue_dist.common.results.wording import label_text, wrapped
 from subdue_dist.report.shared.summary import summary_lines, summary_page
@@ -33,13 +33,11 @@ def text(summary: TreeSummary, top: int = 10) -> Iterator[str]:
 def page(document: Fields, forest: Forest | None) -> Report:
     def card(name: str, fields: Fields) -> Card:
         pattern = Pattern.from_fields(fields)
-        rows = [row for row in fields["sample"] if forest and _is_instance(pattern, row, forest)]
-
-        def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-            chosen = (rows[index] for index in evenly(len(rows), most))
-            return [place(forest, pattern.parents, row) for row in chosen] if forest else []
-
-        return replace(pattern_card(name, pattern), places=places)
+        plain = pattern_card(name, pattern)
+        if forest is None:
+            return plain
+        rows = [row for row in fields["sample"] if _is_instance(pattern, row, forest)]
+        return replace(plain, places=places_among(rows, partial(place, forest, pattern.parents)))
 
     return summary_page(document, "treemine", "nodes", card, _edge_text)
 
