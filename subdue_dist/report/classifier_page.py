@@ -25,7 +25,7 @@ def classifier_report(document: Fields, graph: Graph | None) -> Report:
     decisions = Decisions(document, graph, tests, _decisions(classifier, graph) if graph else ())
     cards = _cards(classifier, decisions)
     explanation = (
-        "Start at the top. Each box asks whether an example holds a pattern, and the answers lead "
+        "Each box asks whether an example holds a pattern. From the first box, the answers lead "
         "to a class. The counts are of the examples that it was learned from."
     )
     return Report(

@@ -11,7 +11,7 @@ from subdue_dist.common.results.result import Fields
 from subdue_dist.model.pattern import Edge, Pattern
 from subdue_dist.report.diagrams import pattern_diagram
 
-_MOST_START_VERTICES, _MOST_CHOICES = 30, 12
+_MOST_START_VERTICES, _MOST_COUNTED, _MOST_CHOICES = 30, 6, 12
 
 
 def hierarchy(levels: Sequence[Fields], cards: Sequence[Card]) -> Overview:
@@ -90,10 +90,8 @@ def _start_panel(graph: Fields) -> Panel:
     labels = [vertex["label"] for vertex in vertices]
     counts = Counter(chain(labels, (vertex["label"] for vertex in rest)))
     if counts.total() > len(labels):
-        commonest = counts.most_common(_MOST_CHOICES)
-        nodes = [Node(label, f"{count:,} of them") for label, count in commonest]
-        heading = f"{counts.total():,} vertices, with these labels most often"
-        return Panel(["The start graph", heading], Diagram(nodes))
+        commonest = (f"{count:,} of {label}" for label, count in counts.most_common(_MOST_COUNTED))
+        return Panel(["The start graph", f"Its {counts.total():,} vertices include", *commonest])
     at = {(vertex["example"], str(vertex["id"])): index for index, vertex in enumerate(vertices)}
     edges = (
         Edge(

@@ -31,7 +31,11 @@ def text(
 
 def page(document: Fields, forest: Forest | None) -> Report:
     query, count = Query(**document["options"]), document["subtrees"]
-    remarks = [f"The threshold was chosen: {document['choice']}."] if document["choice"] else []
+    remarks = (
+        [f"No threshold was given, so one was chosen: {document['choice']}."]
+        if document["choice"]
+        else []
+    )
     if forest and not count and not document["stopped"]:
         remarks.append(why_empty(forest, query))
     return Report(
