@@ -164,6 +164,8 @@ def _short_id(forest: Forest, node: int) -> str:
     id_ = forest.node_id(node)
     if isinstance(id_, int):
         return id_text(id_)
+    if (parent := forest.parent[node]) >= 0 and forest.node_id(parent) == id_:
+        return ""  # a value has the path of its key
     step = id_.rpartition("/")[2] if id_.startswith("/") else id_
     return "" if step == _label(forest, node) else step
 

@@ -69,7 +69,7 @@ def anomalies_page(document: Fields, program: Program) -> Report:
     )
 
     def figure(top: int) -> Panels:
-        firsts = (group[0] for _, group in chosen[: max(top // 2, 1)])
+        firsts = (group[0] for _, group in chosen[:top])
         panels = [
             _beside(program, patterns[first["pattern"]], first, card)
             for first, card in zip(firsts, cards, strict=False)
@@ -145,7 +145,10 @@ def _beside(program: Program, pattern: Fields, fields: Fields, card: Card) -> Pa
     both = normal._replace(nodes=[*normal.nodes, *odd.nodes], links=[*normal.links, *links])
     heading = f"{card.name}: {card.measures['bits']} bits, {counted(card.occurrences, 'place')}"
     lines = wrap(fields["text"], _HEADING_WIDTH, max_lines=_HEADING_LINES, placeholder=" …")
-    return Panel([heading, *lines], program.conventional(both))
+    return Panel(
+        [heading, *lines, "The normal pattern is drawn beside the place."],
+        program.conventional(both),
+    )
 
 
 def _diagram(shape: Shape, ids: Sequence[Any], is_tree: bool, role: Role) -> Diagram:
