@@ -1,7 +1,5 @@
 """HTML, parsed as the HTML Standard tells browsers to, by Lexbor."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -15,8 +13,6 @@ from treemine.model.forest import Forest
 MAX_DEPTH = 10_000
 """The Standard's algorithm searches the open elements at each tag, so its time is quadratic."""
 
-_TAG = re.compile(r"<(/?[A-Za-z][^\s/<>]*+)")
-_NEED_NO_END_TAG = re.compile(r"/?(br|hr|img|input|link|meta|wbr|p|li|d[dt]|t[dhr]|option)")
 _CHUNK = 1 << 15
 
 
@@ -34,9 +30,12 @@ def read(document: Document) -> Forest:
     return forest
 
 
+def _page(text: str) -> LexborHTMLParser:
+    return LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+
+
 def _parse(document: Document, text: str) -> Details:
-    page = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
-    builder, options = Details(document.options), document.options
+    page, builder, options = _page(text), Details(document.options), document.options
     steps, numbers = builder.steps, builder.numbers
     has_details = options.attributes or options.text
     node = page.root
@@ -71,19 +70,18 @@ def _content(template: LexborNode) -> LexborNode:
 
 
 def _deep_places(text: str) -> Iterator[int]:
-    """Offsets at which the page may already be too deep, to judge by its unclosed tags.
+    """Offsets at which the page may already be too deep, to judge by the depths of its pieces.
 
     Lexbor cannot be stopped, so parsing up to each of them is what makes a refusal quick.
     """
-    unclosed: Counter[str] = Counter()
-    threshold = 2 * MAX_DEPTH
+    depth, threshold = 0, 2 * MAX_DEPTH
     for start in range(0, len(text) if text.count("<") > threshold else 0, _CHUNK):
-        change: Counter[str] = Counter()
-        for tag, count in Counter(_TAG.findall(text, start, start + _CHUNK)).items():
-            if not _NEED_NO_END_TAG.fullmatch(tag := tag.lower()):
-                change[tag.removeprefix("/")] += -count if tag.startswith("/") else count
-        unclosed += change
-        if unclosed.total() > threshold:
+        piece = _page(text[start : start + _CHUNK])
+        node = piece.root
+        while node is not None:
+            depth += 1
+            node = (_content(node) if node.tag == "template" else node).last_child
+        if depth > threshold:
             yield start + _CHUNK
             threshold *= 2
 
