@@ -20,7 +20,9 @@ _SAMPLED_RUNS, _RUN_LENGTH = 16, 64
 """The sample is runs of neighbouring edges, so that instances compete as in the whole input."""
 _TRIED_EXTENSIONS, _TRIED_CYCLES = 3, 2
 _PATIENCE = 2
-"""The steps in a row that may save less than the best."""
+"""How many steps after the best may lose instances, or fall too far."""
+_DEEPEST_FALL = 40
+"""In bits, below the best. Among hubs, two instances can nearly always grow at a steady loss."""
 _NEARLY_ALL = 0.95
 
 
@@ -72,10 +74,10 @@ class Grower:
         while misses <= _PATIENCE and len(trial.steps) < MOST_EDGES and trial.saving > -np.inf:
             if self._should_stop() or not (grown := self._best_extension(trial)):
                 break
-            # In a small input only the whole pattern saves bits, so a step that keeps the
-            # instances is no miss.
+            # In a small input only the whole pattern saves bits, so growth goes on past a peak.
             is_whole = grown.estimate >= _NEARLY_ALL * trial.estimate
-            misses = 0 if grown.saving > best.saving else misses + (not is_whole)
+            is_falling = grown.saving < min(trial.saving, best.saving - _DEEPEST_FALL)
+            misses = 0 if grown.saving > best.saving else misses + (is_falling or not is_whole)
             best, trial = max(best, grown, key=_saving), grown
         return best
 

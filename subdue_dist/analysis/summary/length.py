@@ -6,6 +6,7 @@ way, with each edge type as a pattern of one edge.
 """
 
 from collections import Counter
+from functools import lru_cache
 from math import lgamma, log, log2
 
 import numpy as np
@@ -46,6 +47,7 @@ def multiset_bits(place_bits: float, count: float) -> float:
     return factorial_bits(others + count) - factorial_bits(others) - factorial_bits(count)
 
 
+@lru_cache(maxsize=1 << 14)
 def _instance_bits(place_bits: float, count: int) -> float:
     return number_bits(count) + multiset_bits(place_bits, count) if count else 0
 

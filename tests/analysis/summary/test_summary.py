@@ -12,7 +12,7 @@ import subdue_dist
 import subdue_dist.cli
 import treemine
 import treemine.cli
-from subdue_dist.analysis.summary.length import multiset_bits
+from subdue_dist.analysis.summary.length import Code, multiset_bits
 from subdue_dist.common.mpi.job import Job
 from tests.analysis.summary import plain_code
 
@@ -177,6 +177,17 @@ def test_unrelated_edges_at_hubs_explain_little(tmp_path):
         )
     (path := tmp_path / "hubs.g").write_text("\n".join(lines))
     assert subdue_dist.summarize(path).explained < 0.1
+
+
+def test_growth_at_a_steady_loss_ends_early(monkeypatch):
+    random, graph, sizes = Random(6), nx.MultiDiGraph(), []
+    for _ in range(600):
+        ends = random.randrange(60), int(60 ** random.random())
+        graph.add_edge(*ends, label=f"r{random.randrange(30)}")
+    saving = Code.saving
+    monkeypatch.setattr(Code, "saving", lambda *args: sizes.append(len(args[1])) or saving(*args))
+    subdue_dist.summarize(graph)
+    assert max(sizes) < 40
 
 
 def test_a_list_is_told_by_one_item_and_keys_have_no_order(tmp_path):
