@@ -9,7 +9,7 @@ from subdue_dist.common.errors import MiningError
 from subdue_dist.common.jit.record_arrays import Table, one_row
 from treemine.miners.injective.distinct import distinct_nodes
 from treemine.miners.injective.extension_counts import COUNTING, EXTENSION, ExtensionCounter
-from treemine.miners.injective.list_tables import LABEL_COUNT, SLOT, ListTables
+from treemine.miners.injective.list_tables import GAP, LABEL_COUNT, SLOT, ListTables
 from treemine.miners.injective.progress import PROGRESS, Index
 from treemine.miners.injective.row_tables import CELL, KEY, LARGEST_TREE, ROW, WRITER, RowTables
 from treemine.miners.injective.rows import search_rows
@@ -134,7 +134,8 @@ def _traversal(nodes: Table, n_labels: int, longest: int, length: int, query: Qu
 
 def _list_tables(dfs: Traversal, n_labels: int, length: int, query: Query) -> ListTables:
     return ListTables(
-        slots=np.zeros(len(dfs.steps), SLOT),
+        slots=None if query.ordered else np.zeros(len(dfs.steps), SLOT),
+        gaps=np.zeros(len(dfs.steps), GAP),
         label_counts=np.zeros(n_labels, LABEL_COUNT),
         weights=dfs.nodes["copies"].copy(),
         free=np.zeros(length, Index),

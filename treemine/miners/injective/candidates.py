@@ -98,10 +98,8 @@ def _scan(dfs: Traversal, tables: ListTables, step: Row, least: int) -> tuple[in
             covered = occurrence.end
             if not occurrence.before:
                 top = _list_below(query, dfs.nodes, free, occurrence, least, top)
-            elif query.ordered:
-                top = _list_to_the_right(occurrences, free, occurrence, top)
             else:
-                top = _list_spare(dfs, tables.slots, free, host, least, top)
+                top = _list_still_free(dfs, tables.slots, free, host, least, top)
         occurrence.free_stop = top
         labels = _count_labels(dfs.nodes, occurrences, tables, host, labels)
     dfs.progress.work += 2 * (step.stop - step.first) + top - dfs.tops.list
@@ -121,6 +119,16 @@ def _list_below(
 
 
 @inlined
+def _list_still_free(
+    dfs: Traversal, slots: Table | None, free: Table, host: int, least: int, top: int
+) -> int:
+    """Of the nodes that were free before the last child came, list those that still are."""
+    if slots is None:
+        return _list_to_the_right(dfs.occurrences, free, dfs.occurrences[host], top)
+    return _list_spare(dfs, slots, free, host, least, top)
+
+
+@inlined
 def _list_to_the_right(occurrences: Table, free: Table, occurrence: Row, top: int) -> int:
     before, start = occurrences[occurrence.before], _entry(frontier(occurrences, occurrence))
     for index in range(before.free_first, before.free_stop):
@@ -131,7 +139,7 @@ def _list_to_the_right(occurrences: Table, free: Table, occurrence: Row, top: in
 
 @inlined
 def _list_spare(dfs: Traversal, slots: Table, free: Table, host: int, least: int, top: int) -> int:
-    """Of the nodes that were free before the last child came, list those that still are."""
+    """Those that the unordered children can leave free, if need be by moving."""
     progress, nodes, occurrences = dfs.progress, dfs.nodes, dfs.occurrences
     occurrence = occurrences[host]
     before, settled, spare_until = occurrences[occurrence.before], 0, 0

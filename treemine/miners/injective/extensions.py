@@ -21,26 +21,27 @@ _CLEAR, _ADOPTED = 1, 2
 
 
 @inlined
-def count_below(dfs: Traversal, slots: Table, pending: Table, occurrence: int, limit: int) -> None:
+def count_below(
+    dfs: Traversal, slots: Table | None, gaps: Table, pending: Table, occurrence: int, limit: int
+) -> None:
     """Count the extensions of all embeddings at an occurrence that keep to its left of a limit.
 
     The limit is a node if patterns are ordered. If not, it is a label, which bounds only the new
     leaves right under the occurrence, and nothing deeper is counted unless it is NOWHERE.
     """
-    query = dfs.query
     top = wide(0)
     while can_go_on(dfs.progress, pending, top):
-        if not query.ordered:
+        if slots is not None:
             top = _count_unordered(dfs, slots, pending, occurrence, limit, top)
-        elif query.embedded:
-            top = _count_ordered_embedded(dfs, slots, pending, occurrence, limit, top)
+        elif dfs.query.embedded:
+            top = _count_ordered_embedded(dfs, gaps, pending, occurrence, limit, top)
         else:
             top = _count_ordered_induced(dfs, pending, occurrence, limit, top)
         if not top or is_root_done(dfs.counter):
             break
         top -= 1
         occurrence = pending[top]
-        limit = dfs.occurrences[occurrence].end if query.ordered else NOWHERE
+        limit = dfs.occurrences[occurrence].end if slots is None else NOWHERE
 
 
 @inlined
@@ -79,18 +80,18 @@ def _count_ordered_induced(dfs: Traversal, pending: Table, index: int, limit: in
 
 @inlined
 def _count_ordered_embedded(
-    dfs: Traversal, slots: Table, pending: Table, index: int, limit: int, top: int
+    dfs: Traversal, gaps: Table, pending: Table, index: int, limit: int, top: int
 ) -> int:
     """A new node starts in some gap, and adopts the children from there to the gap it ends in."""
     progress, occurrences = dfs.progress, dfs.occurrences
     count, following = wide(0), wide(len(dfs.steps))
     while True:
         occurrence = occurrences[index]
-        slots[count].occurrence, slots[count].limit = index, limit
+        gaps[count].occurrence, gaps[count].limit = index, limit
         if has_wanted_position(dfs.counter, _gap(occurrence), _gap(occurrence)):
             for node in range(frontier(occurrences, occurrence), limit):
                 if is_wanted(dfs.counter, dfs.nodes[node].label):
-                    _count_adoptions(dfs, slots, count, node)
+                    _count_adoptions(dfs, gaps, count, node)
             progress.work += max(limit - frontier(occurrences, occurrence), 0)
         if not occurrence.before or is_root_done(dfs.counter):
             return top
@@ -112,18 +113,18 @@ def _count_ordered_embedded(
 
 
 @inlined
-def _count_adoptions(dfs: Traversal, slots: Table, gap: int, node: int) -> None:
+def _count_adoptions(dfs: Traversal, gaps: Table, gap: int, node: int) -> None:
     occurrences = dfs.occurrences
-    position, end, start = _gap(occurrences[slots[gap].occurrence]), dfs.nodes[node].end, node + 1
+    position, end, start = _gap(occurrences[gaps[gap].occurrence]), dfs.nodes[node].end, node + 1
     for adopted in range(gap + 1):
         dfs.progress.work += 2
         if adopted:
-            occurrence = occurrences[slots[gap - adopted].occurrence]
+            occurrence = occurrences[gaps[gap - adopted].occurrence]
             member = seek(occurrences, wide(occurrence.first), wide(occurrence.stop), start)
             if member == occurrence.stop or occurrences[member].node >= end:
                 return
             start = occurrences[occurrences[member].lowest].end
-        if end <= slots[gap - adopted].limit:
+        if end <= gaps[gap - adopted].limit:
             count_extension(dfs.progress, dfs.counter, position, adopted, dfs.nodes[node].label)
 
 

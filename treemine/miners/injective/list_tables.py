@@ -18,13 +18,12 @@ LABEL_COUNT = row_type(
     side=np.int64,  # while pruning: the stamp if it was met below a branch, its negative if beside
 )
 
-# One child of a pattern node, while the children are being placed under one occurrence.
+# One unordered child of a pattern node, while the children are placed under one occurrence.
 SLOT = row_type(
     child=np.int32,
     occurrence=np.int32,  # the parent's occurrence in which this child is the last
     first=np.int32,
     stop=np.int32,
-    limit=np.int32,  # the latest end that leaves room for the children to its right
     twin=np.bool_,  # whether it equals the slot before it
     inside=np.int8,  # whether it must lie within a given subtree
     sides=np.int8,  # whether it can lie outside a new node, and below it
@@ -34,9 +33,18 @@ SLOT = row_type(
     usual=np.int32,  # its pick when no node is reserved
 )
 
+# The place right of one ordered child, while the new nodes that may start there are counted.
+GAP = row_type(
+    occurrence=np.int32,  # the parent's occurrence in which that child is the last
+    limit=np.int32,  # the latest end that leaves room for the children to its right
+)
+
 
 class ListTables(NamedTuple):
-    slots: Table
+    slots: Table | None
+    """None if patterns are ordered. Where an argument is tested for that, Numba compiles only the
+    branch that is taken, so a first run does not wait for the code of the other order."""
+    gaps: Table
     label_counts: Table
     weights: Table
     """What each group adds to a support."""

@@ -71,7 +71,7 @@ def _grows_downward(dfs: Traversal, tables: ListTables, support: int, roots: int
                     state.need_roots - roots_left,
                 )
             limit = wide(occurrence.end) if query.ordered else NOWHERE
-            count_below(dfs, tables.slots, tables.pending, index, limit)
+            count_below(dfs, tables.slots, tables.gaps, tables.pending, index, limit)
             if state.found:
                 return True
             roots_left -= state.copies

@@ -15,7 +15,7 @@ from treemine.miners.injective.state import Traversal
 
 
 @inlined
-def locate_parent(dfs: Traversal, slots: Table, child: int) -> None:
+def locate_parent(dfs: Traversal, slots: Table | None, child: int) -> None:
     """From the occurrences of a node on the rightmost path, list those of its parent."""
     tops, occurrences = dfs.tops, dfs.occurrences
     step = dfs.steps[child]
@@ -50,21 +50,20 @@ def _adopt(occurrence: Row, host: Row, before: int, child: int, first: int, stop
 
 
 @inlined
-def _locate_nested(dfs: Traversal, slots: Table, top: int, host_stop: int) -> int:
+def _locate_nested(dfs: Traversal, slots: Table | None, top: int, host_stop: int) -> int:
     """Below the outermost host just listed, list the others that have room for the child too."""
     occurrences = dfs.occurrences
-    ordered = dfs.query.ordered
     begin = top - 1
     outer = occurrences[begin]
     index = outer.before + 1
     while index < host_stop and occurrences[index].node < outer.end:
         host = occurrences[index]
-        start = frontier(occurrences, host) if ordered else host.node + 1
+        start = frontier(occurrences, host) if slots is None else host.node + 1
         first = seek(occurrences, wide(outer.first), wide(outer.stop), start)
         if first < outer.stop and occurrences[first].node < host.end:
             stop = seek(occurrences, first + 1, wide(outer.stop), wide(host.end))
             _adopt(occurrences[top], host, index, wide(outer.child), first, stop)
-            if ordered or not host.before or _has_room(dfs, slots, top):
+            if not host.before or _has_room(dfs, slots, top):
                 top += 1
         index += 1
     dfs.progress.work += 2 * (index - outer.before)
@@ -73,8 +72,10 @@ def _locate_nested(dfs: Traversal, slots: Table, top: int, host_stop: int) -> in
 
 
 @inlined
-def _has_room(dfs: Traversal, slots: Table, occurrence: int) -> bool:
-    """Whether an occurrence's unordered children can all be placed."""
+def _has_room(dfs: Traversal, slots: Table | None, occurrence: int) -> bool:
+    """Whether an occurrence's children can all be placed. Ordered ones are known to fit."""
+    if slots is None:
+        return True
     count = fill_slots(dfs.steps, dfs.occurrences, slots, occurrence, NOWHERE)
     return place(dfs.progress, dfs.occurrences, slots, count, NOWHERE, NOWHERE)
 

@@ -28,47 +28,50 @@ def skips_a_node(dfs: Traversal, tables: ListTables, child: int) -> bool:
     step = dfs.steps[child]
     if query.embedded and _skips_a_branch(dfs, tables.label_counts, step):
         return True
-    if (query.ordered or not query.embedded) and _skips_on_the_left(
-        dfs, tables.slots, tables.pending, step
-    ):
+    if (query.ordered or not query.embedded) and _skips_on_the_left(dfs, tables, step):
         return True
-    if query.ordered:
+    return _skips_under_a_sibling(dfs, tables, tables.slots, step)
+
+
+@inlined
+def _skips_under_a_sibling(
+    dfs: Traversal, tables: ListTables, slots: Table | None, step: Row
+) -> bool:
+    """Later siblings may push an unordered child to any of its occurrences, so all must agree."""
+    if slots is None:
         return False
-    # Later siblings may push an unordered child to any of its occurrences, so all must agree.
     sibling = step.sibling
     while sibling >= 0:
         # Python would copy a call in the loop's condition, and it would be compiled twice.
-        if _always_extends(dfs, tables.slots, tables.pending, step, sibling):
+        if _always_extends(dfs, tables, step, sibling):
             return True
         sibling = dfs.steps[sibling].sibling
     return False
 
 
 @inlined
-def _shares_extension(
-    dfs: Traversal, slots: Table, pending: Table, occurrence: int, limit: int
-) -> bool:
+def _shares_extension(dfs: Traversal, tables: ListTables, occurrence: int, limit: int) -> bool:
     counter = dfs.counter
     if counter.state.root > 1:
         drop_infrequent(dfs.progress, counter, NOWHERE, counter.state.root)
-    count_below(dfs, slots, pending, occurrence, limit)
+    count_below(dfs, tables.slots, tables.gaps, tables.pending, occurrence, limit)
     return still_common(dfs.progress, counter)
 
 
 @inlined
-def _skips_on_the_left(dfs: Traversal, slots: Table, pending: Table, step: Row) -> bool:
+def _skips_on_the_left(dfs: Traversal, tables: ListTables, step: Row) -> bool:
     occurrences = dfs.occurrences
     parent = dfs.steps[step.parent]
     start_intersection(dfs.counter)
     for index in range(parent.stop - 1, parent.first - 1, -1):
         limit = occurrences[occurrences[index].first].node if dfs.query.ordered else step.label
-        if not _shares_extension(dfs, slots, pending, wide(occurrences[index].before), wide(limit)):
+        if not _shares_extension(dfs, tables, wide(occurrences[index].before), wide(limit)):
             return False
     return True
 
 
 @inlined
-def _always_extends(dfs: Traversal, slots: Table, pending: Table, step: Row, sibling: int) -> bool:
+def _always_extends(dfs: Traversal, tables: ListTables, step: Row, sibling: int) -> bool:
     occurrences = dfs.occurrences
     parent, covered = dfs.steps[step.parent], 0
     start_intersection(dfs.counter)
@@ -81,7 +84,7 @@ def _always_extends(dfs: Traversal, slots: Table, pending: Table, step: Row, sib
             occurrence = occurrences[occurrence.before]
         for member in range(occurrence.first, occurrence.stop):
             is_lowest = occurrences[member].lowest == member
-            if is_lowest and not _shares_extension(dfs, slots, pending, wide(member), NOWHERE):
+            if is_lowest and not _shares_extension(dfs, tables, wide(member), NOWHERE):
                 return False
     return True
 
