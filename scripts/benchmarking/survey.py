@@ -1,10 +1,10 @@
 """Every command on small, usual and tenfold inputs, through the API and on two ranks.
 
-All times are CPU seconds of one run, so the compile cache must be warm. A row misses its target if
-ten times the input takes over 15 times the time or memory, not counting the small input's; if the
-API, with all results made into objects, takes half as long again as the command; or if the busier
-of two ranks does more than one rank alone. The ranks get the tenfold input if that is quick. A real
-file has only its usual size.
+All times are CPU seconds of one run, so first run both `compile` commands. A row misses its target
+if ten times the input takes over 15 times the time or memory, not counting the small input's; if
+the API, with all results made into objects, takes half as long again as the command; or if the
+busier of two ranks does more than one rank alone. The ranks get the tenfold input if that is quick.
+A real file has only its usual size.
 """
 
 import re
@@ -49,7 +49,7 @@ _ROWS = {
     "subdue summarize X": _GRAPHS,
     "subdue anomalies X": _GRAPHS,
     "subdue frequent X": _GRAPHS,
-    "subdue frequent X --min-support=0.5% --out=o.jsonl": "molecules.g",
+    "subdue frequent X --min-support=8 --out=o.jsonl": "graphs/chemical-340.gspan",
     "subdue contrast X": "molecules.g",
     "subdue learn X --folds=10": "molecules.g graphs/PTC_MR",
     "subdue classify nitro.g X": "molecules.g",
@@ -62,9 +62,9 @@ _ROWS = {
     "subdue draw X o.svg --example=1": "molecules.g",
     "treemine mine X": f"{_TREES} trees/ewt.conllu.gz",
     "treemine mine X --unordered": "wide.asc code.py",
-    "treemine mine X --match=embedded --max-size=3": "deep.asc",
+    "treemine mine X --match=embedded --max-size=3 --min-support=50%": "deep.asc",
     "treemine mine X --match=homomorphic": "wide.asc code.py",
-    "treemine mine X --min-root-support=20 --occurrences --out=o.jsonl": "code.py",
+    "treemine mine X --min-root-support=0.3% --occurrences --out=o.jsonl": "code.py",
     "treemine mine X --html=o.html --json=o.json": "code.py",
     "treemine summarize X": _TREES,
     "treemine anomalies X": _TREES,
@@ -171,7 +171,7 @@ def _cut_off(bench: Bench, command: Command) -> Timing:
 
 
 def _grows_in_step(small: float, usual: float, tenfold: float, noise: float) -> bool:
-    return tenfold - small < _MOST_GROWTH * (usual - small + noise)
+    return tenfold - small < _MOST_GROWTH * (max(usual - small, 0) + noise)
 
 
 def _seconds(seconds: float) -> str:

@@ -51,10 +51,9 @@ def from_tuples(trees: Iterable[Any]) -> Forest:
 def from_elements(elements: Iterable[Any], options: ReadOptions, note: Note) -> Forest:
     """The object of an attribute or a text is the element that holds it."""
     builder = Details(options)
-    objects: list[Any] = []
+    objects: dict[int, Any] = {}
     for root in elements:
-        for owner in replay(root.getroot() if hasattr(root, "getroot") else root, builder):
-            objects += [owner] * (len(builder.steps) - len(objects))
+        objects |= replay(root.getroot() if hasattr(root, "getroot") else root, builder)
     note_unused(options, note)
     return builder.forest(objects)
 

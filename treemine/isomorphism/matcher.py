@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,7 @@ class SubtreeMatcher:
         self.should_stop, self.wildcard = should_stop, wildcard
         self._subpatterns: dict[tuple[str, int, tuple[int, ...]], _Subpattern] = {}
         self._remembered = 0
+        self._node_object = cache(forest.node_object)  # a path or a place in code is slow to spell
 
     def roots(self, labels: Sequence[str], parents: Sequence[int]) -> Nodes:
         """The nodes at which the pattern occurs, in order."""
@@ -87,7 +88,7 @@ class SubtreeMatcher:
     def occurrences(
         self, labels: Sequence[str], parents: Sequence[int], limit: int | None = None
     ) -> Occurrences:
-        return Occurrences(self._forest, self.mappings(labels, parents, limit))
+        return Occurrences(self._forest, self.mappings(labels, parents, limit), self._node_object)
 
     def _subpatterns_of(
         self, labels: Sequence[str], parents: Sequence[int], children: dict[int, list[int]]

@@ -1,8 +1,8 @@
 """A pattern with its supports, and the places where it occurs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from subdue_dist.common.classes import count_columns
 from subdue_dist.common.errors import UsageError
+from subdue_dist.common.io.collector import collector_paused
 from subdue_dist.common.io.excerpts import Excerpt
 from subdue_dist.common.notebook import Drawn
 from treemine.model.excerpts import source_of
@@ -39,11 +40,19 @@ class Occurrence(NamedTuple):
 class Occurrences(list[Occurrence]):
     """A list that can also show its occurrences as source. It is pickled as a plain list."""
 
-    def __init__(self, forest: Forest, mappings: NDArray[np.int32]) -> None:
-        super().__init__(
-            Occurrence(forest.tree_id(forest.tree[row[0]]), tuple(map(forest.node_object, row)))
-            for row in mappings.tolist()
-        )
+    def __init__(
+        self,
+        forest: Forest,
+        mappings: NDArray[np.int32],
+        node_object: Callable[[int], Any] | None = None,
+    ) -> None:
+        """`node_object` may remember the forest's answers from one pattern to the next."""
+        trees = map(cache(forest.tree_id), forest.tree[mappings[:, 0]].tolist())
+        objects = map(node_object or forest.node_object, mappings.ravel().tolist())
+        with collector_paused():
+            super().__init__(
+                map(Occurrence, trees, zip(*[objects] * mappings.shape[1], strict=True))
+            )
         self._forest, self._mappings = forest, mappings
 
     def sources(self) -> Iterator[Excerpt]:

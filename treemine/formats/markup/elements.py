@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, count
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -48,16 +48,21 @@ class Elements:
         """lxml calls this at the end of the document, after an error too."""
 
     def forest(
-        self, owners: Sequence[Any] | None = None, reparser: "Reparser | None" = None
+        self, elements: Mapping[int, Any] | None = None, reparser: "Reparser | None" = None
     ) -> Forest:
-        """`owners` has an object for each step."""
+        """`elements` has the caller's object for each step that starts an element."""
         steps = np.array(self.steps, np.int32)
         depth = np.cumsum(1 - 2 * (steps == BACK).astype(np.int32), dtype=np.int32) - 1
         is_node, is_text = steps != BACK, np.zeros(len(steps), bool)
         is_text[self.text_steps] = True
         nodes = np.flatnonzero(is_node)
         forest = Forest.from_depths(list(self.numbers), steps[nodes], depth[nodes])
-        objects = None if owners is None else list(compress(owners, is_node.tolist()))
+        objects = None
+        if elements is not None:
+            owner = nodes
+            for _ in range(2):  # text may lie in an attribute, which lies in an element
+                owner = np.where(np.isin(owner, list(elements)), owner, owner[forest.parent])
+            objects = list(map(elements.__getitem__, owner.tolist()))
         return forest.named(Paths(forest, is_text[nodes], objects, reparser))
 
 
@@ -89,8 +94,9 @@ class Details(Elements):
             self._pieces.append(text)
 
     def end_text(self) -> None:
-        self._add_text("".join(self._pieces))
-        self._pieces.clear()
+        if self._pieces:
+            self._add_text("".join(self._pieces))
+            self._pieces.clear()
 
     def _add_attributes(self, attributes: Mapping[str, str]) -> None:
         # The order of attributes means nothing, so it must not tell trees apart.
@@ -106,29 +112,29 @@ class Details(Elements):
             self.steps += self.numbers[" ".join(words)], BACK
 
 
-def replay(root: Any, builder: Details) -> Iterator[Any]:
-    """Give the builder what a parser would. Yield the element that owns the steps just made."""
+def replay(root: Any, builder: Details) -> dict[int, Any]:
+    """Give the builder what a parser would. Returns the elements, by the steps that start them."""
     if callable(root.tag):
         raise InputError("a comment or a processing instruction is not a tree")
+    elements = {}
     branches: list[tuple[Any, Iterator[Any]]] = [(None, iter([root]))]
     while branches:
-        parent, children = branches[-1]
-        element = next(children, None)
-        if element is None:
-            branches.pop()
-            if parent is not None:
-                builder.end(parent.tag)
-                yield parent
-                builder.add_data(None if parent is root else parent.tail)
-        elif callable(element.tag):  # a comment or a processing instruction
-            builder.add_data(element.tail)
+        for element in branches[-1][1]:
+            if not callable(tag := element.tag):  # unlike a comment or a processing instruction
+                builder.end_text()
+                elements[len(builder.steps)] = element
+                builder.start(str(tag), element.attrib)
+                builder.add_data(element.text)
+                if len(element):
+                    branches.append((element, iter(element)))
+                    break
+                builder.end("")
+            builder.add_data(None if element is root else element.tail)
         else:
-            builder.end_text()
-            yield parent
-            builder.start(str(element.tag), element.attrib)
-            yield element
-            builder.add_data(element.text)
-            branches.append((element, iter(element)))
+            if (element := branches.pop()[0]) is not None:
+                builder.end("")
+                builder.add_data(None if element is root else element.tail)
+    return elements
 
 
 def note_unused(options: ReadOptions, note: Note) -> None:

@@ -1,13 +1,14 @@
 """XML, through lxml. Nothing is read from the network or from any other file."""
 
 import re
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from html.entities import name2codepoint
+from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
 from lxml import etree
 
 from subdue_dist.common.errors import InputError
@@ -25,6 +26,7 @@ from treemine.formats.markup.elements import (
 from treemine.formats.walks import by_node, walks
 from treemine.formats.writing import note_lost_ids, refuse_labels
 from treemine.model.forest import Forest
+from treemine.model.origins import path_to
 
 # XML has one root and few legal names, so `write` needs a wrapper, and an element for other labels.
 _FOREST, _NODE, _VERSION = "treemine-forest", "treemine-node", "1"
@@ -64,24 +66,27 @@ class _ElementReparser(Reparser):
         is_element = ~(first.is_text | first.is_attribute)
         while forest.end[top] <= nodes[-1] or not is_element[top]:
             top = int(forest.parent[top])
-        if forest.end[top] - top > _MOST_NODES_REPLAYED or not self._elements:
+        if forest.end[top] - top > _MOST_NODES_REPLAYED or (element := self._root) is None:
             return super().detailed(first, nodes)
+        for above, node in pairwise(path_to(forest, top)):
+            is_earlier = is_element[above:node] & (forest.parent[above:node] == above)
+            element = next(islice(element.iterchildren("*"), np.count_nonzero(is_earlier), None))
         builder = Details(ALL_DETAILS)
-        deque(replay(self._elements[is_element[:top].sum()], builder), maxlen=0)
+        replay(element, builder)
         paths, numbers = self._numbered(builder.forest())
         return paths, [int(numbers[node - top]) for node in nodes]
 
     @cached_property
-    def _elements(self) -> list[Any]:
-        """In document order. There are none if the document is too deep for libxml2's tree."""
+    def _root(self) -> Any:
+        """None if the document is too deep for libxml2's tree."""
         if document := self._document():
             with suppress(etree.XMLSyntaxError):
-                return list(etree.fromstring(document.data, _parser(None)).iter("*"))
-        return []
+                return etree.fromstring(document.data, _parser(None))
+        return None
 
     def __getstate__(self) -> dict[str, Any]:
         """lxml's elements cannot be pickled."""
-        return {name: value for name, value in vars(self).items() if name != "_elements"}
+        return {name: value for name, value in vars(self).items() if name != "_root"}
 
 
 def read(document: Document) -> Forest:
