@@ -29,6 +29,7 @@ for size in range(1, world.size + 1):
 
 for rank in range(world.size):
     assert raises_input_error(programs.fail_on, rank)
+    assert raises_input_error(programs.fail_among_bare_arrays, rank)
     assert raises_input_error(programs.distribute_failing_on, rank)
 
 with contextlib.closing(stream(programs.endless, (), execution)) as items:

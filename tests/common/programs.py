@@ -25,6 +25,7 @@ def check_operations(job):
         for sender, got in enumerate(ranks.alltoall([block + 10 * me + r for r in everyone])):
             assert np.array_equal(got, block + 10 * sender + me)
         assert np.array_equal(ranks.allgather(part), [block + r for r in everyone])
+        check_joined_arrays(ranks, block)
     assert ranks.gather(me) == (everyone if ranks.is_master else [])
     assert ranks.allgather(None) == [None] * ranks.size
     if ranks.is_master:
@@ -36,11 +37,23 @@ def check_operations(job):
     return ranks.size
 
 
-def check_operations_in_small_blocks(job):
-    """A message past 2 GiB goes as several blocks. With small blocks, every array does."""
-    from mpi4py.util import pkl5
+def check_joined_arrays(ranks, block):
+    """The ranks differ in their types of number, and in how many rows they send to each."""
 
-    pkl5._bigmpi.blocksize = 1000
+    def share(sender, receiver):
+        rows = np.stack([block, -block], axis=1)[sender + receiver :]
+        return (rows + (1 << 40) * (sender % 2)).astype([np.int32, np.int64][sender % 2])
+
+    joined, lengths = ranks.alltoall_joined([share(ranks.rank, r) for r in range(ranks.size)])
+    expected = [share(sender, ranks.rank) for sender in range(ranks.size)]
+    assert np.array_equal(joined, np.concatenate(expected)) and lengths == [*map(len, expected)]
+
+
+def check_operations_in_small_blocks(job):
+    """A message past 1 GiB goes as several blocks. With small blocks, a large array does."""
+    from subdue_dist.common.mpi import channel
+
+    channel._LARGEST_CHUNK = 100_000
     return check_operations(job)
 
 
@@ -52,6 +65,12 @@ def fail_on(job, rank):
     if job.ranks.rank == rank:
         raise InputError("no such label", "in.g", 7)
     job.ranks.alltoall([np.arange(100_000)] * job.ranks.size)
+
+
+def fail_among_bare_arrays(job, rank):
+    if job.ranks.rank == rank:
+        raise InputError("no such label")
+    job.ranks.allgather_joined(np.arange(100_000))
 
 
 def stop_the_last_rank(job):
