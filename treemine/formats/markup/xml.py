@@ -70,7 +70,7 @@ class _ElementReparser(Reparser):
             return super().detailed(first, nodes)
         for above, node in pairwise(path_to(forest, top)):
             is_earlier = is_element[above:node] & (forest.parent[above:node] == above)
-            element = next(islice(element.iterchildren("*"), np.count_nonzero(is_earlier), None))
+            element = next(islice(element.iterchildren("*"), int(is_earlier.sum()), None))
         builder = Details(ALL_DETAILS)
         replay(element, builder)
         paths, numbers = self._numbered(builder.forest())
