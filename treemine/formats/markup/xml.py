@@ -8,7 +8,6 @@ from html.entities import name2codepoint
 from itertools import islice, pairwise
 from typing import Any
 
-import numpy as np
 from lxml import etree
 
 from subdue_dist.common.errors import InputError
