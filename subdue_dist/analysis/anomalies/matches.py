@@ -16,8 +16,13 @@ from subdue_dist.model.embeddings import ABSENT
 _CELLS_A_CALL = 1 << 18
 
 
-def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> Instances | None:
-    """Each possible image of an orbit is in some match, an exact one if any. None if stopped."""
+def matches(
+    data: Data, normal: Normal, should_stop: Callable[[], object], fewest: float = 0
+) -> Instances | None:
+    """Each possible image of an orbit is in some match, an exact one if any.
+
+    None if stopped, or if no orbit has the `fewest` exact images that it takes to set a norm.
+    """
     arcs, size = np.array(normal.arcs, np.int64), len(normal.labels)
     need = [
         [normal.half_types(arc[side])[arc[2 + side]] for side in range(2)] for arc in normal.arcs
@@ -38,8 +43,12 @@ def matches(data: Data, normal: Normal, should_stop: Callable[[], object]) -> In
         return None
     exact = np.concatenate([block.vertices for block in blocks])
     exact = exact[exact[:, 0] < data.counted_to]
-    for orbit in set(normal.orbits):
-        vertices = distinct(exact[:, normal.in_orbit(orbit)].ravel())
+    images = {
+        orbit: distinct(exact[:, normal.in_orbit(orbit)].ravel()) for orbit in {*normal.orbits}
+    }
+    if max(map(len, images.values())) < fewest:
+        return None
+    for orbit, vertices in images.items():
         extras = data.extras(vertices, normal.half_types(orbit))
         halves, counts = np.unique(extras.half_type, return_counts=True)
         is_optional[orbit, halves] = counts > most_rare(len(vertices))

@@ -35,3 +35,8 @@ def score(count: int, total: int, is_counted: bool) -> float:
 def least_score(most_instances: int) -> float:
     """One in a handful is worth listing only where no pattern has many instances."""
     return min(_LEAST_SCORE, log2(max(most_instances, 1)) - _BELOW_THE_BEST)
+
+
+def fewest_instances(most_instances: int) -> float:
+    """Against a pattern with fewer, even a single deviation would not reach the least score."""
+    return 2 ** least_score(most_instances) - 1

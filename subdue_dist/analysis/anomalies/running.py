@@ -1,6 +1,6 @@
 """The search for anomalies. Every rank holds the input, and they share the patterns."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from subdue_dist.analysis.anomalies.additions import additions
 from subdue_dist.analysis.anomalies.changes import Changes
@@ -9,7 +9,7 @@ from subdue_dist.analysis.anomalies.describing import described
 from subdue_dist.analysis.anomalies.matches import matches
 from subdue_dist.analysis.anomalies.normal import normal_patterns
 from subdue_dist.analysis.anomalies.ranking import places
-from subdue_dist.analysis.anomalies.rarity import least_score
+from subdue_dist.analysis.anomalies.rarity import fewest_instances, least_score
 from subdue_dist.analysis.anomalies.result import Anomaly, NormalPattern, Shape
 from subdue_dist.analysis.summary.choosing import choose
 from subdue_dist.common.mpi.job import Job
@@ -24,20 +24,21 @@ def find_anomalies(
     with job.phase("searching"):
         data = Data(judged, normal, item_labels)
         cover = choose(job, TypedGraph(normal) if normal else data)
-        return _compare(job, data, (chosen.instances for chosen in cover.patterns))
+        return _compare(job, data, [chosen.instances for chosen in cover.patterns])
 
 
 def _compare(
-    job: Job, data: Data, summary: Iterable[Instances]
+    job: Job, data: Data, summary: list[Instances]
 ) -> tuple[list[NormalPattern], list[Anomaly]]:
     ranks, own = job.ranks, []
     # A summary that the time limit cut short is still put to use.
     should_stop = job.writing_limit() if job.stopped == "time limit" else job.stop_reason
     normals = normal_patterns(data, summary, should_stop) if ranks.is_master else []
     normals = ranks.broadcast(normals)
+    fewest = fewest_instances(max((len(each.edges) for each in summary), default=0))
     for index in range(ranks.rank, len(normals), ranks.size):
         job.progress("Comparing with the normal patterns", index, len(normals))
-        if (found := matches(data, normals[index], should_stop)) is not None:
+        if (found := matches(data, normals[index], should_stop, fewest)) is not None:
             changes = Changes(data, normals[index], found)
             findings = [*changes.findings(), *additions(data, normals[index], found)]
             own.append((index, changes.instances, findings))

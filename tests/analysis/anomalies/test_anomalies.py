@@ -130,6 +130,12 @@ def test_one_odd_record_does_not_fill_the_report(tmp_path, capfd):
     assert re.search(r"Anomal\w+ 2\b.* the same tree", report)
 
 
+def test_a_pattern_of_few_instances_sets_no_norm_beside_a_common_one():
+    usual, rare = ("a", ("b",), ("c",), ("d",)), ("x", ("y",), ("z",), ("w",))
+    counts = [len(treemine.anomalies([usual] * 100 + [rare] * n).patterns) for n in (14, 15)]
+    assert counts == [1, 2]
+
+
 def test_a_handful_of_examples_has_a_norm():
     whole, cut = ("a", ("b",), ("c",), ("d",)), ("a", ("b",), ("c",))
     assert [each.tree for each in treemine.anomalies([whole] * 6 + [cut]).anomalies] == [6]
