@@ -62,7 +62,8 @@ class Prices(NamedTuple):
 class Limits(NamedTuple):
     least_vertices: int
     most_vertices: int
-    variables: bool
+    varying: float
+    """The share of a pattern's vertices and edges that may be vertices of several labels."""
 
 
 class Growth(NamedTuple):
@@ -221,15 +222,17 @@ def _count_extensions(
     growth: Growth, instances: Ints, count: int, size: int, edges: int, limits: Limits
 ) -> int:
     """Fill `extensions`, and return their number."""
-    (start, entry), rows, added = growth.adjacency, 0, 0
+    (start, entry), rows, added, varied = growth.adjacency, 0, 0, 0
     growth.clock[0] += 1
     for edge in range(edges):  # the pattern's own are never counted
         step = growth.steps[edge]
         added += step.other == NONE
+        varied += step.labels > 0
         other = added if step.other == NONE else step.other
         row, rows = _row_of(growth, rows, step.vertex, step.kind, other, step.parallel, NONE)
         each = growth.extensions[row]
         each.hits = -np.inf
+    may_vary = varied + 1 <= limits.varying * (size + edges + 2)
     for index in range(count):
         sign = growth.sign[instances[index, 0]]
         for vertex in range(size):
@@ -252,7 +255,7 @@ def _count_extensions(
                         each = growth.extensions[row]
                         each.hits, each.net = each.hits + 1, each.net + sign
                     continue
-                for varies in range((size < limits.most_vertices) * (1 + limits.variables)):
+                for varies in range((size < limits.most_vertices) * (1 + may_vary)):
                     wanted = NONE if varies else label
                     row, rows = _row_of(growth, rows, vertex, kind, NONE, 0, wanted)
                     each = growth.extensions[row]

@@ -23,6 +23,7 @@ from subdue_dist.model.description_length import GraphCounts, lg, pattern_counts
 from subdue_dist.model.measures.definition import LengthMeasure
 from subdue_dist.model.pattern import Edge, Pattern
 
+_BEFORE_ALL = 1 << 40
 _NO_EXAMPLES = np.empty(0, np.int32)
 _TYPICAL = Pattern(("",) * 8, tuple(Edge(each, each + 1, "", True) for each in range(7)))
 
@@ -48,9 +49,9 @@ class WorkingLength:
         self.counts = tuple(
             GraphCounts(int(is_in.sum()), int(is_in[graph.source].sum()))
             + MatrixRows(rows, self._width[: len(is_in)][is_in], depths[is_in[rows]]).counts()
-            for is_in in (graph.positive[working.example] == sign for sign in (True, False))
+            for is_in in (graph.positive[working.example] == side for side in (True, False))
         )
-        """For each sign. The depths are those of cells, not of rows. Only the greatest matters."""
+        """For each side. The depths are those of cells, not of rows. Only the greatest matters."""
         labels = np.append(graph.vertex_label, graph.edge_label)
         self._uses = np.bincount(labels, minlength=len(graph.labels))
         self.label_count = len(graph.labels)
@@ -75,8 +76,8 @@ class WorkingLength:
         new = np.arange(size, size + len(change.examples))
 
         counts, paid = [GraphCounts(), GraphCounts()], [GraphCounts(), GraphCounts()]
-        for sign in range(1 + self._has_negatives):
-            chosen = partial(self._with_sign, sign, change)
+        for side in range(1 + self._has_negatives):
+            chosen = partial(self._on_side, side, change)
             ends = after.source[chosen(after.source)], after.target[chosen(after.target)]
             each = GraphCounts(
                 len(new[chosen(new)]) - len(change.members[chosen(change.members)]),
@@ -86,9 +87,9 @@ class WorkingLength:
             here = chosen(rows)
             old = MatrixRows(rows[here], self._width[rows[here]], old_depths[chosen(old_rows)])
             each += MatrixRows(rows[here], widths[here], new_depths[chosen(new_rows)]).counts()
-            counts[sign] = each + old.counts(-1)
+            counts[side] = each + old.counts(-1)
             uses = cost_of_uses(embeddings.take(chosen(embeddings.anchors)), self.label_count)
-            paid[sign] = counts[sign] + self._definition.detail_cost(*uses)
+            paid[side] = counts[side] + self._definition.detail_cost(*uses)
         paid[0] += self._definition.detail_cost(*cost_of_variables(embeddings, self.label_count))
 
         measure, baseline = self._measure, Evidence(_NO_EXAMPLES, self.counts)
@@ -97,14 +98,14 @@ class WorkingLength:
         gain = measure.length(self.counts[0]) * (1 - self.break_even / value)
         return Valued(change, value, gain, tuple(counts), rows, widths)
 
-    def _with_sign(self, sign: int, change: Change, vertices: NDArray[np.integer]) -> Any:
-        """An index that picks those of them that are in examples of this sign."""
+    def _on_side(self, side: int, change: Change, vertices: NDArray[np.integer]) -> Any:
+        """An index of those that are in positive (0) or negative (1) examples."""
         if not self._has_negatives:
             return slice(None)
         working = self._working
         old = working.example.take(vertices, mode="clip")
         new = change.examples.take(vertices - working.size, mode="clip")
-        return working.start.positive[np.where(vertices < working.size, old, new)] != sign
+        return working.start.positive[np.where(vertices < working.size, old, new)] != side
 
     def apply(self, valued: Valued) -> None:
         change, contraction = valued.change, valued.change.contraction
@@ -143,7 +144,7 @@ class WorkingLength:
         source, target = edges.source.astype(np.int64), edges.target.astype(np.int64)
         # The vertices that are about to be made come before all others.
         one, other = (
-            np.where(end < size, rank.take(end, mode="clip"), end - (1 << 40))
+            np.where(end < size, rank.take(end, mode="clip"), end - _BEFORE_ALL)
             for end in (source, target)
         )
         flip = ~edges.directed & (one > other)

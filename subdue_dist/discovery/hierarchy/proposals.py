@@ -20,9 +20,10 @@ class Proposer:
     def __init__(self, part: Part, prices: Prices, settings: Settings) -> None:
         self._part, self._prices = part, prices
         largest = min(settings.maxsize or LARGEST_PATTERN, growth.MOST_VERTICES)
-        # An inexact instance may have another label too, so growth treats it as a variable's.
-        self._is_inexact = settings.threshold > 0
-        self._limits = Limits(settings.minsize, largest, settings.variables or self._is_inexact)
+        # An inexact instance may have other labels too, so growth treats those as variables'.
+        self._has_variables = settings.variables
+        varying = 1.0 if settings.variables else float(settings.threshold)
+        self._limits = Limits(settings.minsize, largest, varying)
         source, target, label, directed, loop = np.repeat(part.catalogue.edge_types, 2, axis=0).T
         at_target = np.arange(len(label)) % 2
         seeds = table_of(
@@ -72,7 +73,7 @@ class Proposer:
         embeddings = Embeddings(Pattern((), ()), members[:, :0])
         for vertices, attachment in zip(members.T.astype(np.intp), attachments, strict=False):
             label = self._growth.label[vertices]
-            if self._is_inexact and len(label):
+            if not self._has_variables and len(label):
                 label = np.full_like(label, np.bincount(label).argmax())
             used = distinct(label)
             labels = tuple(names[each] for each in used.tolist())

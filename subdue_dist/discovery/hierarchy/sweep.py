@@ -67,7 +67,7 @@ class Sweep:
         self._proposer = Proposer(part, self._prices, settings)
         self._misleading = misleading
         self._gain_of: dict[Hashable, float] = {}
-        """For each proposal that was valued. None is taken twice."""
+        """For each proposal that was valued. One that was taken has nothing more to gain."""
         self.least_gain = above
 
     @property
@@ -112,7 +112,8 @@ class Sweep:
             if len(proposal) and self._gain_of.get(name, np.inf) > enough:
                 valued = self._valued(proposal)
                 self._gain_of[name] = valued.gain if valued else -np.inf
-            if self._gain_of.get(name, 0) < 0 < gain - self._prices.edge:
+            is_promising, is_a_loss = gain > self._prices.edge, self._gain_of.get(name, 0) < 0
+            if is_promising and is_a_loss:
                 self._misleading.add(self._name_of(edge_type))
             if valued and valued.gain > enough:
                 yield self._iteration(valued), valued

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from subdue_dist import cluster, discover, grammar
+from subdue_dist import Edge, Pattern, cluster, discover, grammar
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.distributed.checkpoint import SearchCheckpoint
 from subdue_dist.discovery.hierarchy import levels, sweep
@@ -76,6 +76,20 @@ def test_overlap_edits_and_negative_examples_are_swept_too(monkeypatch, seed, ki
     find = cluster if seed % 2 else grammar
     check_result(graph, find(graph, eval="size" if seed % 3 == 2 else "mdl", **options))
     assert seen == kinds
+
+
+def with_varying_leaves():
+    """Copies of a few pairs, each with a leaf of any of four labels."""
+    edges = (Edge(0, 1, "x", True), Edge(0, 2, "p", True))
+    labels = [(f"a{kind}", f"b{kind}", f"n{copy % 4}") for kind in range(3) for copy in range(24)]
+    return plain.make_graph([Pattern(each, edges) for each in labels])
+
+
+@pytest.mark.parametrize("find", [cluster, grammar])
+def test_a_threshold_that_allows_no_edit_changes_no_sweep(find):
+    results = (find(with_varying_leaves(), threshold=share) for share in (0, 0.01))
+    exact, nearly = ([level.substructure.value for level in r.derivation.levels] for r in results)
+    assert nearly == pytest.approx(exact)
 
 
 def test_a_swept_level_is_that_of_the_graph_which_the_levels_before_it_leave():
