@@ -205,3 +205,19 @@ def test_equal_patterns_keep_their_own_order_of_vertices(options):
     found = find([forward, backward], forward.to_networkx(), **options).substructures
     assert [each.pattern.numbered for each in found] == [forward.numbered, backward.numbered]
     assert [each.ids.tolist() for each in found] == [[[0, 1]], [[1, 0]]]
+
+
+@pytest.mark.parametrize(
+    ("edge", "cause"),
+    [
+        ("u 1 2 x", "a#0 -x- b#1, only directed ones; see --undirected"),
+        ("d 2 1 x", "b#0 -x-> a#1"),
+        ("d 1 2 x", None),
+    ],
+)
+def test_a_note_names_the_edge_that_keeps_a_pattern_from_occurring(edge, cause, tmp_path, capfd):
+    (pattern := tmp_path / "pattern.g").write_text(f"v 1 a\nv 2 b\n{edge}\n")
+    (graph := tmp_path / "graph.g").write_text(TWO_PATHS)
+    assert main(["find", str(pattern), str(graph)]) == 0
+    notes = [line for line in capfd.readouterr().err.splitlines() if "cannot occur" in line]
+    assert notes == [f"Pattern 1 cannot occur: the graph has no edge {cause}"] * bool(cause)

@@ -8,6 +8,7 @@ import numpy as np
 
 from subdue_dist.analysis.matching.finding import Finding, Lengths
 from subdue_dist.analysis.matching.images import image_supports
+from subdue_dist.analysis.matching.impossible import why_impossible
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.discovery.distributed.detailed_evaluation import DetailedEvaluator, detailed_scorer
@@ -61,6 +62,8 @@ def run_matching(
         measure = named_measure(settings.eval, part.catalogue)
         evaluator = _evaluator(job, part, measure, settings, len(patterns))
         baseline = evaluator.scorer.baseline
+    if not settings.threshold and (cause := why_impossible(patterns, part.catalogue)):
+        job.note(cause)
     substructures: list[Substructure] = []
     lengths = []
     with job.phase("searching"):
