@@ -76,7 +76,8 @@ def subgraph_card(name: str, fields: Fields, locate: Locate) -> Card:
     remarks = *counts_lines(fields.get("counts")), *folded_lines(fields.get("folded", ()))
     remarks += (LOWER_BOUND,) * (not fields.get("exact", True))
     is_whole = fields.get("complete", True)
-    return replace(card, measures=measures, remarks=remarks, exhaustive=is_whole)
+    count = card.occurrences and max(card.occurrences, fields["support"])  # the list may be cut
+    return replace(card, measures=measures, remarks=remarks, occurrences=count, exhaustive=is_whole)
 
 
 def pattern_card(name: str, fields: Fields, sample: InstanceSample, locate: Locate) -> Card:

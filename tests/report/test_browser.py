@@ -255,6 +255,8 @@ def test_a_wide_overview_can_be_fitted_to_its_frame(browser, visit, tmp_path):
         return drawing["width"] <= frame["width"] and drawing["height"] <= frame["height"]
 
     assert not is_whole()
+    [frame], [best] = boxes(browser, "#overview .canvas"), boxes(browser, ".frame.card-0")
+    assert frame["top"] <= best["top"] < frame["bottom"]
     browser.find_element(CSS, "#fit").click()
     assert is_whole()
     browser.back()

@@ -223,6 +223,14 @@ def test_a_saved_listing_is_shown_in_its_graph_if_that_is_given(out, tmp_path):
         assert page(out).findtext(".//h1") == "Patterns in lines.jsonl"
 
 
+def test_the_command_on_a_page_is_quoted_for_a_shell(out, tmp_path):
+    (pattern := tmp_path / "a(1).g").write_text("v 1 a\nv 2 b\nd 1 2 x\n")
+    (graph := tmp_path / "my $edges.csv").write_text("source,target,my label\n1,2,x\n")
+    assert subdue("find", pattern, graph, "--edge-label", "my label", "--html", out) == 0
+    command = "subdue find 'a(1).g' 'my $edges.csv' --edge-label 'my label'"
+    assert command in words(page(out))
+
+
 def test_negative_examples_are_counted_apart(out, tmp_path):
     assert subdue(two_classes(tmp_path / "doors.g"), "--nsubs", 9, "--html", out) == 0
     cards = [words(card.find("dl")) for card in having(page(out), "card")]

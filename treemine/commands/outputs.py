@@ -1,6 +1,5 @@
 """The inputs and outputs of a command that reads trees."""
 
-import shlex
 from argparse import ArgumentParser
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -52,4 +51,4 @@ class TreeOutputs(Outputs):
         return self.forest(), name, options | {"normal": normal and file_name(normal)}
 
     def page_operands(self) -> list[str]:
-        return [shlex.quote(self.args.pattern)] if "pattern" in self.args else []
+        return [self.args.pattern] if "pattern" in self.args else []

@@ -1,5 +1,6 @@
 """Where a command's result goes: the text report, `--json`, `--html` and `--out FILE.csv`."""
 
+import shlex
 import sys
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
@@ -138,7 +139,9 @@ class Outputs(ABC):
         was_stopped = self.job.stopped
         data, name, options = self.page_input()
         report = self.kinds.page(result.to_fields(), data)
-        report = replace(report, command=" ".join([report.command, *self.page_operands()]))
+        report = replace(
+            report, command=shlex.join([*report.command.split(), *self.page_operands()])
+        )
         ranks = self.job.ranks.size
         save_page(report, path, name, options | {"ranks": ranks > 1 and ranks}, stop_reason)
         if self.job.stopped and not was_stopped:

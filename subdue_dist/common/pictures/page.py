@@ -1,5 +1,6 @@
 """A report as one HTML page that needs nothing else."""
 
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -60,7 +61,7 @@ def save_page(
         lstrip_blocks=True,
     )
     environment.filters.update(svg=svg, number=number, shown=labels.shown, colour=labels.colour)
-    environment.filters["id_text"] = labels.id_text
+    environment.filters.update(id_text=labels.id_text, quoted=shlex.quote)
     environment.filters["lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     cards = report.cards[:MOST_CARDS]
@@ -121,7 +122,7 @@ def _places(cards: Sequence[Card], rank: int, should_stop: ShouldStop) -> list[O
 
 def _spelled(options: Mapping[str, object]) -> list[str]:
     return [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {shlex.quote(str(value))}")
         for name, value in options.items()
         if value is not None and value is not False
     ]

@@ -52,5 +52,10 @@ function fitOverview(canvas, button, isWhole) {
   const { whole } = fittingScales(canvas);
   Object.assign(button, { hidden: whole >= READABLE_SCALE, ariaPressed: isWhole });
   setScale(canvas.firstElementChild, isWhole ? whole : Math.max(whole, READABLE_SCALE));
-  centre(canvas, [canvas.querySelector(".frame")]);
+  // The root of a tall lattice stands far below its best pattern.
+  const first = canvas.querySelector(".frame");
+  centre(canvas, [canvas.querySelector(".frame.card-0") ?? first]);
+  const { scrollTop } = canvas;
+  centre(canvas, [first]);
+  canvas.scrollTop = Math.min(canvas.scrollTop, scrollTop);
 }

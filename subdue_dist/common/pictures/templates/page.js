@@ -126,7 +126,7 @@ function linksTo(heading, others) {
     const link = element("a", "", card.element.querySelector(".name").textContent);
     return Object.assign(link, { href: addressOf({ pattern: card.number }) });
   });
-  return links.length ? [element("span", "", heading, ...links)] : [];
+  return links.length ? [element("span", "", heading, ...links.flatMap((link) => [" ", link]))] : [];
 }
 
 function renderOccurrence({ occurrence, view }, openKey) {
