@@ -78,10 +78,10 @@ def cut(
         numbers = np.arange(parts, dtype=np.min_scalar_type(parts))
         return Assignment(np.repeat(numbers, np.diff(bounds)))
 
-    seen, counts = np.unique(sample.ends, return_counts=True)
-    hubs = seen[counts >= max(_HUB_SAMPLES, _HUB_DEGREE / sample.scale)]
-    counts = np.bincount(edges.half_type, minlength=2 * type_count).reshape(-1, 2).sum(axis=1)
-    is_common = _are_common(ranks.allreduce(counts, add), sample, hubs)
+    seen, times_seen = np.unique(sample.ends, return_counts=True)
+    hubs = seen[times_seen >= max(_HUB_SAMPLES, _HUB_DEGREE / sample.scale)]
+    per_type = np.bincount(edges.half_type, minlength=2 * type_count).reshape(-1, 2).sum(axis=1)
+    is_common = _are_common(ranks.allreduce(per_type, add), sample, hubs)
     size = min(_LARGEST_CLUSTER, vertex_count // (_CLUSTERS_A_PART * parts))
     if size < _SMALLEST_CLUSTER and sample.scale == 1:
         # Such small clusters would cut much. But the sample is the whole graph.

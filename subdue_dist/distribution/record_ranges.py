@@ -1,7 +1,6 @@
 """Reads a byte range of a .g or gSpan file."""
 
 from functools import partial
-from itertools import pairwise
 from operator import add, or_
 
 import numpy as np
@@ -70,15 +69,15 @@ def _own_records(ranks: Ranks, path: str, dialect: Dialect) -> Records:
     With one range each, the first ranks would have no edge to work on, and the others too many.
     """
 
-    def read(*bounds: int | None) -> tuple[Records, list[RecordCounts]]:
+    def read(*sections: tuple[int, int | None]) -> tuple[Records, list[RecordCounts]]:
         reader, counts = RecordReader(dialect), []
-        for top, end in pairwise(bounds):
-            with open_range(path, ranks.rank, ranks.size, top or 0, end) as source:
+        for top, end in sections:
+            with open_range(path, ranks.rank, ranks.size, top, end) as source:
                 counts.append(reader.read(source))
         return reader.finish(), counts
 
     if middle := faultless(ranks, lambda: section_start(path, _is_edge_line)):
-        records, (above, below) = faultless(ranks, lambda: read(0, middle, None))
+        records, (above, below) = faultless(ranks, lambda: read((0, middle), (middle, None)))
         is_mixed = above.edges or below.vertices
         has_inner_header = (above.headers and ranks.rank > 0) or (
             below.headers and ranks.rank < ranks.size - 1
@@ -86,7 +85,7 @@ def _own_records(ranks: Ranks, path: str, dialect: Dialect) -> Records:
         if not ranks.allreduce(bool(is_mixed or has_inner_header), or_):
             return records
         del records
-    return faultless(ranks, lambda: read(0, None))[0]
+    return faultless(ranks, lambda: read((0, None)))[0]
 
 
 def _is_edge_line(line: bytes) -> bool:

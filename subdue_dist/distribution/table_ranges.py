@@ -53,7 +53,7 @@ def read_table_range(ranks: Ranks, path: str, options: ReadOptions, note: Note) 
     edges = _read_rows(ranks, sheet, layout, names, options)
     require(ranks, may_be_apart(layout, options, edges.keys) is False)
     # The first row may give the number of the others.
-    first_targets = np.concatenate(ranks.allgather(edges.keys[1][:1]))
+    first_targets = ranks.allgather_joined(edges.keys[1][:1])
     require(ranks, len(first_targets))
     require(ranks, first_targets[0] != ranks.allreduce(len(edges.lines), add) - 1)
     choices = {"edges": edges.choices}

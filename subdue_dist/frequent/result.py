@@ -2,9 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
-from itertools import starmap
-from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +11,8 @@ from subdue_dist.common.jit.record_arrays import Ints
 from subdue_dist.common.notebook import Drawn
 from subdue_dist.common.results.result import Result
 from subdue_dist.frequent.query import Query
-from subdue_dist.model.pattern import Edge, Pattern
+from subdue_dist.model.pattern import Pattern
 from subdue_dist.model.substructure import Instance
-
-_EDGE_FIELDS = itemgetter(*Edge._fields)
-_shared_edge = lru_cache(1 << 16)(Edge)
-"""The millions of subgraphs of a listing are made of a few distinct edges."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +92,7 @@ class FrequentSubgraph(Drawn):
             occurrences = Occurrences(tuple(listed), fields["complete"])
         names = tuple(fields.get("example_names", ())) or None
         images, exact = (fields["support"], fields["exact"]) if "exact" in fields else (None, True)
-        edges = tuple(starmap(_shared_edge, map(_EDGE_FIELDS, fields["edges"])))
-        pattern, examples = Pattern(tuple(fields["vertices"]), edges), tuple(fields["examples"])
+        pattern, examples = Pattern.from_fields(fields), tuple(fields["examples"])
         return cls(pattern, examples, occurrences, names, images, exact, fields.get("counts"))
 
 

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, total_ordering
+from functools import cached_property, lru_cache, total_ordering
+from itertools import starmap
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from subdue_dist.common.notebook import Drawn
@@ -20,6 +22,11 @@ class Edge(NamedTuple):
     target: int
     label: str
     directed: bool
+
+
+_EDGE_FIELDS = itemgetter(*Edge._fields)
+_shared_edge = lru_cache(1 << 16)(Edge)
+"""The millions of subgraphs of a listing are made of a few distinct edges."""
 
 
 Numbered = tuple[tuple[str, ...], tuple[Edge, ...]]
@@ -118,7 +125,8 @@ class Pattern(Drawn):
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
-        return cls(tuple(fields["vertices"]), tuple(Edge(**edge) for edge in fields["edges"]))
+        edges = starmap(_shared_edge, map(_EDGE_FIELDS, fields["edges"]))
+        return cls(tuple(fields["vertices"]), tuple(edges))
 
 
 def networkx_graph(

@@ -9,6 +9,7 @@ import io
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -71,6 +72,8 @@ def _run_command(
 ) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # like every output
+    # A caution about the input is a note to the user, with no place in the code.
+    warnings.formatwarning = lambda message, *_, **__: f"{message}\n"
     with writing("the output"):
         run(job, args)
         sys.stdout.flush()

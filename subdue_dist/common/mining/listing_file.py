@@ -3,7 +3,8 @@
 A rank can find lines almost as fast as one process writes them. So the ranks on the master's node
 write their own, at offsets that the master hands out. Ranks on other nodes send it theirs, because
 a path may name another file there, and NFS can lose writes that two nodes make to one page. For a
-`.gz` file each rank compresses its own lines, as one member of the file for each turn.
+`.gz` file each rank compresses its own lines, as one member of the file for each turn. The master
+does it all if there is a checkpoint, or if compressed patterns need numbers.
 """
 
 import gzip

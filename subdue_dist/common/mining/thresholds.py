@@ -49,9 +49,8 @@ def choose_by_halving(
         threshold, found = _half(threshold), more
     if found < ENOUGH_PATTERNS:
         return Choice(threshold, "the lowest that is tried", found)
-    return Choice(
-        threshold, f"the first, halving from {most:,}, to give {ENOUGH_PATTERNS} patterns", found
-    )
+    reason = f"{most:,} was halved until there were {ENOUGH_PATTERNS} patterns or more"
+    return Choice(threshold, reason, found)
 
 
 def first_with_enough(

@@ -123,9 +123,9 @@ class Ranks:
         return received
 
     def alltoall_joined(self, shares: Sequence["NDArray[Any]"]) -> tuple["NDArray[Any]", list[int]]:
-        """The same for arrays, of which it returns one, and the number of rows from each rank.
+        """Send `shares[r]` to rank r. Returns the rows that came, joined, and each rank's count.
 
-        Numbers go straight into their place, and unpickled, which many ranks would feel.
+        Numbers are received in place. Pickling each share would cost much among many ranks.
         """
         import numpy as np
 

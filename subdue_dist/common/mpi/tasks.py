@@ -266,7 +266,8 @@ class _Master:
         tasks = [self._queue.popleft() for _ in range(count)]
         # Most tasks that are split off prove small, so a rank is asked for several. But taking
         # one up costs a rank the way down to it, so no more are split off than are lacking.
-        lacking = len(self._idle) + 2 * math.isqrt(size - 1) - len(self._queue)
+        spare = 2 * math.isqrt(size - 1)  # kept in the queue, for ranks that are about to finish
+        lacking = len(self._idle) + spare - len(self._queue)
         splits = min(max(lacking, 0), _MOST_SPLITS)
         # Tasks are split between turns, so turns stay short while ranks have lately lacked work.
         seconds = 0.0 if splits else (time.monotonic() - self._last_shortage) / 10

@@ -137,7 +137,7 @@ class DetailedEvaluator:
     ) -> Embeddings:
         rows, vertices = neighbours.attach(attachment)
         label = self._part.piece.vertices.label[vertices]
-        used = distinct(np.concatenate(self._ranks.allgather(distinct(label))))
+        used = distinct(self._ranks.allgather_joined(distinct(label)))
         labels = tuple(self._part.catalogue.labels[each] for each in used.tolist())
         value = np.searchsorted(used, label)
         grown = with_vertex(embeddings.take(rows), attachment, vertices, labels, value)

@@ -62,7 +62,7 @@ class Directory:
         route = Route(self.ranks, piece.vertices.owner[piece.owned :])
         exports = route.send(ghosts)
         own = np.arange(self.first, self.first + piece.owned, dtype=np.int32)
-        # Numbers are handles, unless the parts come from shards.
+        # The vertex numbers already run in the order of the ranks, unless they come from shards.
         if self.ranks.allreduce(np.array_equal(numbers, own), and_):
             exports -= self.first
             return _Ghosts(route, exports, piece.vertices.number)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from subdue_dist.common.io.csv_file import csv_line
 from subdue_dist.common.mining.output import json_text
 from subdue_dist.formats.text.spelling import spell_text
+from subdue_dist.frequent.numbering import UNNUMBERED
 from subdue_dist.frequent.query import Style
 from subdue_dist.frequent.result import FrequentSubgraph
 
@@ -27,7 +28,7 @@ def _gspan_record(subgraph: FrequentSubgraph) -> str:
     examples = (
         map(spell_text, subgraph.example_names) if subgraph.example_names else subgraph.examples
     )
-    lines = [f"t # * {subgraph.support}"]
+    lines = [f"{UNNUMBERED}{subgraph.support}"]
     lines += (f"v {number} {spell_text(label)}" for number, label in enumerate(vertices))
     lines += (f"e {source} {target} {spell_text(label)}" for source, target, label, _ in edges)
     return "\n".join([*lines, f"x: {' '.join(map(str, examples))}\n\n"])

@@ -24,7 +24,7 @@ def test_an_engine_and_a_score_plug_in(length):
 @pytest.mark.parametrize(
     ("counts", "threshold", "reason"),
     [
-        ({8: 1, 4: 100}, 4, "the first, halving from 16"),
+        ({8: 1, 4: 100}, 4, "16 was halved until"),
         ({8: 1, 4: 2, 2: 3}, 2, "the lowest"),
         ({8: 1, 4: 2}, 4, "2 takes more work"),
     ],
