@@ -85,11 +85,18 @@ def with_varying_leaves():
     return plain.make_graph([Pattern(each, edges) for each in labels])
 
 
-@pytest.mark.parametrize("find", [cluster, grammar])
-def test_a_threshold_that_allows_no_edit_changes_no_sweep(find):
-    results = (find(with_varying_leaves(), threshold=share) for share in (0, 0.01))
-    exact, nearly = ([level.substructure.value for level in r.derivation.levels] for r in results)
-    assert nearly == pytest.approx(exact)
+def test_a_threshold_that_allows_no_edit_varies_no_label():
+    def patterns(threshold):
+        result = discover(with_varying_leaves(), iterations=0, threshold=threshold)
+        return [each.substructures[0].pattern for each in swept(result)]
+
+    assert patterns(0.01) == patterns(0) != []
+
+
+def test_a_threshold_leaves_a_sweep_its_variables():
+    assert any(
+        each.variables for each in grammar(with_varying_leaves(), threshold=0.01).productions
+    )
 
 
 def test_a_swept_level_is_that_of_the_graph_which_the_levels_before_it_leave():
