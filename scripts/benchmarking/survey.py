@@ -23,7 +23,7 @@ _MOST_SECONDS, _SLOW_SECONDS = 40, 4
 """A run is cut off after the first. One that is slow is not made larger, or given two ranks."""
 _UNFINISHED = Timing(inf, inf, nan, "")
 _WITHOUT_CALL = re.compile("partition|draw|--html")
-_ON_ONE_RANK = ("match", "convert", "draw", "stats")
+_ON_ONE_RANK = re.compile(r"\w+ (match|convert|draw|stats)|treemine find")
 _SCALES = (0.05, 1, 10)
 _MOST_GROWTH, _MOST_RATIO = 15, 1.5
 _NOISE_SECONDS, _NOISE_MEGABYTES = 0.3, 10
@@ -151,7 +151,7 @@ def _measured(bench: Bench, line: str, paths: list[Path]) -> tuple[list[str], bo
         met &= api < _MOST_RATIO * usual.cpu_seconds + _NOISE_SECONDS
 
     ranks = ""
-    if words[0] not in _ON_ONE_RANK and usual.cpu_seconds < _SLOW_SECONDS:
+    if not _ON_ONE_RANK.match(line) and usual.cpu_seconds < _SLOW_SECONDS:
         at = -1 if runs[-1].cpu_seconds < _SLOW_SECONDS else len(runs) // 2
         one, finished = runs[at].cpu_seconds, command(paths[at], "--ranks", "2", "--stats")
         table = (bench.scratch / "stderr").read_text().splitlines()[-2:]
