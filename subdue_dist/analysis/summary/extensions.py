@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.arrays import evenly, number_rows
+from subdue_dist.common.arrays import distinct, evenly, number_rows, spans
 from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.record_arrays import NONE
 from subdue_dist.isomorphism.edge_disjoint import COVERED, Instances, Packer
@@ -16,6 +16,8 @@ from subdue_dist.model.typed_graph import Incidence, TypedGraph
 _SAMPLED_INSTANCES = 128
 _SMALL_VALENCE, _USUAL_SHARE = 4, 0.75
 _LONG_LIST = 4
+_HUB_DEGREE, _HUB_FACTOR = 32, 8
+"""A hub has so many edges, and so many times the mean of its label."""
 _ROOM = 1 << 17
 _SLOTS_A_TYPE, _SLOTS_A_VERTEX = 16, 512
 """How many of a hub's edges are looked at."""
@@ -31,7 +33,7 @@ class Extensions(NamedTuple):
     share: NDArray[np.float64]
     """About how many of the instances could have it, each with an edge of its own."""
     is_item: NDArray[np.bool_]
-    """Whether it adds a vertex that is mostly just one of a long list."""
+    """Whether it adds a vertex that is mostly just one of a long list, or of a hub's edges."""
 
     def step(self, index: int, steps: Steps, ordered: bool) -> Step:
         near, half_type, far, after = (int(column[index]) for column in self[:4])
@@ -45,9 +47,12 @@ class _Scratch(NamedTuple):
     place: NDArray[np.int32]
     """For each vertex of the input, its column in the instance at hand, or NONE."""
     sharers: NDArray[np.int32]
+    is_hub: NDArray[np.bool_]
     keys: NDArray[np.int64]
     supply: NDArray[np.float64]
     """For each key, how many such edges the vertex has, and how many instances want one."""
+    leaves_hub: NDArray[np.bool_]
+    """For each key."""
 
 
 class Extender:
@@ -59,8 +64,10 @@ class Extender:
         self._scratch = _Scratch(
             np.full(vertices, NONE, np.int32),
             np.zeros(vertices, np.int32),
+            _hubs(packer.graph),
             np.empty(_ROOM, np.int64),
             np.empty((_ROOM, 2)),
+            np.empty(_ROOM, np.bool_),
         )
 
     def extensions(self, instances: Instances) -> Extensions:
@@ -77,6 +84,7 @@ class Extender:
         served = np.minimum(supply / demand, 1)
         is_long = (supply >= _LONG_LIST) | (supply >= 2 * demand)
         is_long &= supply > self._valence[scratch.keys[:count] >> 3 * _BYTE]
+        is_long |= scratch.leaves_hub[:count]
         counts = np.bincount(number, served, len(keys))
         is_item = 2 * np.bincount(number, served * is_long, len(keys)) > counts
         is_repeated = counts > 1.5  # two, after rounding
@@ -102,6 +110,17 @@ def _valences(graph: TypedGraph) -> NDArray[np.int64]:
     is_usual = (times >= _USUAL_SHARE * repeats[half]) & (times > 1) & (valence[half] == 0)
     valence[half[is_usual]] = lengths[is_usual]
     return valence
+
+
+def _hubs(graph: TypedGraph) -> NDArray[np.bool_]:
+    """Any two types of edge meet at a hub by chance. A large record is none: its types differ."""
+    (start, entry), label, degrees = graph.adjacency, graph.vertex_label, graph.adjacency.degrees
+    mean = np.bincount(label, degrees) / np.maximum(graph.label_counts, 1)
+    is_hub = degrees >= np.maximum(_HUB_DEGREE, _HUB_FACTOR * mean)[label]
+    slots, row = spans(start, large := np.flatnonzero(is_hub))
+    types = distinct(row.astype(np.int64) << TYPE_SHIFT | entry[slots] >> TYPE_SHIFT)
+    is_hub[large] = 2 * np.bincount(types >> TYPE_SHIFT, minlength=len(large)) <= degrees[large]
+    return is_hub
 
 
 @kernel
@@ -192,6 +211,7 @@ def _touched_at(
         if key == latest or (count > first and key == scratch.keys[count - 1]):
             continue
         scratch.keys[count], scratch.supply[count, 0], scratch.supply[count, 1] = key, 1, 1
+        scratch.leaves_hub[count] = far == len(image) and scratch.is_hub[vertex]
         if far == len(image):
             scratch.supply[count, 0], scratch.supply[count, 1] = run_end - run_start, sharers
             latest = key

@@ -179,6 +179,19 @@ def test_unrelated_edges_at_hubs_explain_little(tmp_path):
     assert subdue_dist.summarize(path).explained < 0.1
 
 
+def test_rare_children_that_meet_under_a_few_wide_nodes_are_no_pattern():
+    random, weights = Random(2), [1 / rank for rank in range(1, 101)]
+    wide = [
+        ("a", *((f"c{n}",) for n in random.choices(range(100), weights, k=300))) for _ in "123456"
+    ]
+    assert treemine.summarize(wide + [("a",)] * 2000).explained < 0.02
+
+
+def test_a_large_record_among_small_ones_of_its_label_is_no_hub():
+    record = ("a", *((f"key{n}",) for n in range(40)))
+    assert treemine.summarize([record] * 10 + [("a",)] * 2000).explained == 1
+
+
 def test_growth_at_a_steady_loss_ends_early(monkeypatch):
     random, graph, sizes = Random(6), nx.MultiDiGraph(), []
     for _ in range(600):
