@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.compile import inlined, inner, kernel
+from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.record_arrays import row_type
 from subdue_dist.isomorphism.edge_disjoint import Instances
 from subdue_dist.model.adjacency import NEIGHBOUR_MASK, TYPE_SHIFT, Adjacency, first_entry
@@ -25,9 +25,9 @@ _MOST_GRAPH_EDITS = 4
 _NO_MATCH = 1 << 30
 
 LEVEL = row_type(
-    **dict.fromkeys(
-        ("arc", "side", "is_closing", "phase", "slot", "end", "changes", "missing"), np.int64
-    )
+    **dict.fromkeys(("arc", "side", "phase", "slot", "end", "changes", "missing"), np.int64),
+    is_closing=np.bool_,
+    may_relabel=np.bool_,  # whether an edge of another label may stand in for this one
 )
 """One edge of the search. `changes` and `missing` count the edits made before it."""
 
@@ -91,7 +91,7 @@ def align(
     return count
 
 
-@inner
+@inlined
 def _search(
     target: Target,
     query: Query,
@@ -138,7 +138,7 @@ def _search(
     return best < _NO_MATCH, False
 
 
-@inner
+@inlined
 def _begin(
     target: Target, query: Query, state: State, depth: int, changes: int, missing: int
 ) -> bool:
@@ -166,7 +166,7 @@ def _begin(
     return True
 
 
-@inner
+@inlined
 def _next_choice(target: Target, query: Query, state: State, depth: int, may_edit: bool) -> int:
     """Undo a level's choice and make its next. Returns the edits that takes, or -1 for none."""
     graph, level = target.graph, state.levels[depth]
@@ -181,11 +181,12 @@ def _next_choice(target: Target, query: Query, state: State, depth: int, may_edi
             slot = level.slot
             level.slot += 1
             neighbour, edge = entry[slot] & NEIGHBOUR_MASK, graph.edge[slot]
+            if level.is_closing and neighbour != state.image[far]:
+                continue
             cost = 0 if level.phase == _EXACT else _change(target, query, state, depth, slot)
-            is_free = neighbour == state.image[far] or (
-                not level.is_closing and not _holds(state.image, neighbour)
-            )
-            if 0 <= cost <= may_edit and is_free and not _holds(state.edges, edge):
+            if not 0 <= cost <= may_edit or _holds(state.edges, edge):
+                continue
+            if level.is_closing or not _holds(state.image, neighbour):
                 state.image[far], state.edges[arc] = neighbour, edge
                 return cost
         level.phase += 1
@@ -199,6 +200,9 @@ def _next_choice(target: Target, query: Query, state: State, depth: int, may_edi
         if level.phase == _CHANGED:
             level.slot = start[near]
             level.end = min(start[near + 1], level.slot + _SLOTS_A_VERTEX)
+            level.may_relabel = may_edit and not (
+                target.is_forest or _has_relation(target, query, near, arc, side)
+            )
         elif is_changed or (target.is_forest and side == 1):
             return -1  # a changed vertex must keep its edges, and a node its parent
         else:
@@ -217,12 +221,7 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
     is_other_vertex = not level.is_closing and target.label[neighbour] != query.label[far]
     if half == query.halves[arc, side] or query.is_optional[query.orbit[place], half]:
         return -1
-    if is_other_edge and (
-        is_other_vertex
-        or target.is_forest
-        or _has_relation(target, query, state.image[place], arc, side)
-        or _has_relation(target, query, np.int32(neighbour), arc, 1 - side)
-    ):
+    if is_other_edge and (is_other_vertex or not level.may_relabel):
         return -1
     if (
         not level.is_closing
@@ -230,10 +229,12 @@ def _change(target: Target, query: Query, state: State, depth: int, slot: int) -
         and _has_enough(adjacency, query, neighbour, arc, 1 - side)
     ):
         return -1
+    if is_other_edge and _has_relation(target, query, np.int32(neighbour), arc, 1 - side):
+        return -1
     return int(is_other_edge or is_other_vertex)
 
 
-@inner
+@inlined
 def _has_relation(
     target: Target, query: Query, vertex: int | np.int32, arc: int, side: int
 ) -> bool:
