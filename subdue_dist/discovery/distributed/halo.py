@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subdue_dist.common.arrays import distinct, spans
+from subdue_dist.common.jit.compile import kernel
 from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.lists import starts
 from subdue_dist.common.jit.record_arrays import Ints
@@ -23,6 +24,7 @@ from subdue_dist.model.adjacency import (
     TYPE_SHIFT,
     Adjacency,
     breadth_first,
+    first_entry,
     sort_entries,
 )
 from subdue_dist.model.part import Part, Piece, VertexColumns
@@ -107,12 +109,12 @@ class Directory:
 
     def rows(self, handles: Ints, is_wanted: Flags, is_covered: Flags) -> Rows:
         """Of ascending handles, with the entries of the wanted types to uncovered vertices."""
-        start, entries = self.part.piece.adjacency
+        adjacency = self.part.piece.adjacency
         asked, askers = exchange(self.ranks, handles, np.searchsorted(handles, self._start))
-        slots, row = spans(start, asked - self.first)
-        entry = entries[slots]
-        kept = is_wanted[entry >> TYPE_SHIFT] & ~is_covered[entry & NEIGHBOUR_MASK]
-        entry, degrees = entry[kept], np.bincount(row[kept], minlength=len(asked))
+        asked -= self.first
+        degrees = adjacency.degrees_of(asked)
+        entry = np.empty(degrees.sum(), np.int64)
+        entry = entry[: _open_entries(adjacency, asked, is_wanted, is_covered, degrees, entry)]
         entry = _redirected(entry, self._ghosts.handles[entry & NEIGHBOUR_MASK])
         entry, _ = exchange(self.ranks, entry, starts(degrees)[askers])
         return Rows(handles, exchange(self.ranks, degrees, askers)[0], entry)
@@ -151,3 +153,28 @@ def as_part(like: Part, rows: Rows, positions: Ints | None = None) -> Part:
 
 def _redirected(entry: NDArray[np.int64], neighbour: NDArray[np.integer]) -> NDArray[np.int64]:
     return entry & ~NEIGHBOUR_MASK | neighbour
+
+
+@kernel
+def _open_entries(
+    adjacency: Adjacency,
+    vertices: Ints,
+    is_wanted: Flags,
+    is_covered: Flags,
+    degrees: NDArray[np.int64],
+    out: NDArray[np.int64],
+) -> int:
+    """List and count their wanted entries to uncovered vertices. Every rank asks for each hub."""
+    (start, entry), count = adjacency, 0
+    for row, vertex in enumerate(vertices):
+        slot, before = start[vertex], count
+        while slot < start[vertex + 1]:
+            half_type = entry[slot] >> TYPE_SHIFT
+            if is_wanted[half_type]:
+                out[count] = entry[slot]
+                count += not is_covered[entry[slot] & NEIGHBOUR_MASK]
+                slot += 1
+            else:
+                slot = first_entry(adjacency, vertex, (half_type + 1) << TYPE_SHIFT)
+        degrees[row] = count - before
+    return count
