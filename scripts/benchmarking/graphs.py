@@ -1,5 +1,6 @@
 """Synthetic graphs of any size, written as .g files."""
 
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +15,20 @@ def synthetic(folder: Path, family: str, edges: int, seed: int = 1) -> Path:
     """`planted`: copies of a motif in local noise. `hubs`: the noise ends at hubs. `grid`."""
     path = folder / f"{family}-{edges}.g"
     if not path.exists():
-        labels, table = _lattice(edges) if family == "grid" else noisy(edges, family, seed)
-        table[:, :2] += 1
-        with path.open("w") as file:
-            file.writelines(f"v {id_} n{label}\n" for id_, label in enumerate(labels.tolist(), 1))
-            keyword = "u" if family == "grid" else "d"
-            for block in np.array_split(table, 1 + edges // 500_000):
-                file.writelines(f"{keyword} {u} {v} r{label}\n" for u, v, label in block.tolist())
+        # Linux counts this process's peak of memory in that of every command that it starts.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_write, path, family, edges, seed).result()
     return path
+
+
+def _write(path: Path, family: str, edges: int, seed: int) -> None:
+    labels, table = _lattice(edges) if family == "grid" else noisy(edges, family, seed)
+    table[:, :2] += 1
+    with path.open("w") as file:
+        file.writelines(f"v {id_} n{label}\n" for id_, label in enumerate(labels.tolist(), 1))
+        keyword = "u" if family == "grid" else "d"
+        for block in np.array_split(table, 1 + edges // 500_000):
+            file.writelines(f"{keyword} {u} {v} r{label}\n" for u, v, label in block.tolist())
 
 
 def motif(folder: Path) -> Path:
