@@ -114,8 +114,8 @@ class _Search:
         covered = 1 - self.packer.left.counts.sum() / self.packer.graph.edge_count
         patterns = counted(len(self.chosen), "pattern")
         job.progress(f"Summarizing: {covered:.1%} explained by {patterns}")
-        own = batch[ranks.rank :: ranks.size]
-        grown = {seed: self._grower.grow(int(self._seeds[seed])) for seed in own}
+        own, least = batch[ranks.rank :: ranks.size], self._least_saving()
+        grown = {seed: self._grower.grow(int(self._seeds[seed]), least) for seed in own}
         if job.agreed_stop():
             return False
         for share in ranks.allgather(grown):

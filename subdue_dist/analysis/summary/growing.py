@@ -24,6 +24,8 @@ _PATIENCE = 2
 _DEEPEST_FALL = 40
 """In bits, below the best. Among hubs, two instances can nearly always grow at a steady loss."""
 _NEARLY_ALL = 0.95
+_BITS_TO_GAIN = 800
+"""The most that further growth is expected to save in each instance."""
 
 
 class Candidate(NamedTuple):
@@ -49,8 +51,11 @@ class Grower:
         self._is_list = self._extender.is_list
         self._cycle_finder = None if packer.graph.is_forest else CycleFinder(packer)
 
-    def grow(self, edge_type: int) -> Candidate | None:
-        """The best pattern that was found with an edge of this type, if any saves bits."""
+    def grow(self, edge_type: int, least: float) -> Candidate | None:
+        """The best pattern that was found with an edge of this type, if any saves bits.
+
+        Growth ends where too few instances are left to save the `least` that is of use.
+        """
         roots = self._packer.uncovered(edge_type)
         self._roots = _sample(roots)
         self._scale = len(roots) / len(self._roots)
@@ -59,7 +64,7 @@ class Grower:
         if self._cycle_finder and seed.far:
             cycles = self._cycle_finder.cycles(self._roots, seed.half_type)
             starts += islice((each for each in cycles if not self._is_doubled(each)), _TRIED_CYCLES)
-        best = max((self._climb(self._try(start)) for start in starts), key=_saving)
+        best = max((self._climb(self._try(start), least) for start in starts), key=_saving)
         return Candidate(best.steps, best.estimate, best.saving) if best.saving > 0 else None
 
     def _try(self, steps: Steps) -> _Trial:
@@ -69,10 +74,11 @@ class Grower:
         saving = self._code.saving(steps, count, self._packer.left) if found > 1 else -np.inf
         return _Trial(steps, instances, count, saving)
 
-    def _climb(self, trial: _Trial) -> _Trial:
+    def _climb(self, trial: _Trial, least: float) -> _Trial:
         best, misses = trial, 0
         while misses <= _PATIENCE and len(trial.steps) < MOST_EDGES and trial.saving > -np.inf:
-            if self._should_stop() or not (grown := self._best_extension(trial)):
+            is_hopeless = max(trial.saving, 0) + _BITS_TO_GAIN * trial.estimate < least
+            if is_hopeless or self._should_stop() or not (grown := self._best_extension(trial)):
                 break
             # In a small input only the whole pattern saves bits, so growth goes on past a peak.
             is_whole = grown.estimate >= _NEARLY_ALL * trial.estimate
