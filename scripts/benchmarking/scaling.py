@@ -12,7 +12,8 @@ RANKS = 1, 2, 8, 32
 _TARGET = 20
 _GUM = "treemine", "trees/gum.ptb.gz", "--drop-leaves --keep frequent --out all.txt"
 _LISTINGS = {
-    "gum embedded": (*_GUM, "--match embedded --min-support 500"),
+    "gum embedded 500": (*_GUM, "--match embedded --min-support 500"),
+    "gum embedded 450": (*_GUM, "--match embedded --min-support 450"),
     # These two write gigabytes, and are too short for the target.
     "gum induced": (*_GUM, "--match induced --ordered --min-support 2 --max-size 16"),
     "Mutagenicity": (
@@ -45,7 +46,7 @@ def listing_table(bench: Bench, name: str) -> None:
         program, *subcommand = words.split()
         command: Command = [installed(program), *subcommand, source, *" ".join(options).split()]
         _stats(bench, [*command, "--min-support", "50%"], 2)  # so that nothing is left to compile
-        _table(bench, name, command, has_target=name == "gum embedded")
+        _table(bench, name, command, has_target="embedded" in name)
 
 
 def _table(bench: Bench, name: str, command: Command, has_target: bool = True) -> None:
