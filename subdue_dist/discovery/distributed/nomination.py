@@ -20,6 +20,9 @@ from subdue_dist.model.settings import Settings
 
 _SECONDS_BETWEEN_SYNCS = 0.25
 _SPARE_FINALISTS = 2
+_FEW_EDGES = 1000
+"""In a cut part with fewer, the shape of the part decides which substructure is best there."""
+_MOST_RETRIED = 64
 _MANY_EDGES = 250_000
 """With more, evaluating a spare finalist costs as much as the search."""
 MOST_REFINED = 24
@@ -72,7 +75,9 @@ class Nomination:
         endings = dict.fromkeys(str(ended) for _, ended, owned in reports if owned)
         self.trail = beam.state.trail
         if settings.refines:
-            finalists = self._with_parents(finalists)
+            finalists = self._with_parents(finalists, self._refined)
+        elif scorer.is_cut and scorer.part.catalogue.edge_count < _FEW_EDGES * scorer.part_count:
+            finalists = self._with_parents(finalists, _MOST_RETRIED)
         outcome = Outcome(finalists, stopped or "; ".join(endings))
         if not stopped:
             self._checkpoint.record(outcome)
@@ -87,13 +92,13 @@ class Nomination:
 
         return ContrastBeam(OccurrenceCache(scorer), scorer.measure, self._settings, kept, state)
 
-    def _with_parents(self, finalists: list[Pattern]) -> list[Pattern]:
-        """Add the best that were extended: one may win as a chain, or with a variable."""
+    def _with_parents(self, finalists: list[Pattern], most: int) -> list[Pattern]:
+        """Add the best that were extended: one may win uncut, as a chain or with a variable."""
         trail = [each for trail in self._ranks.allgather(self.trail) for each in trail]
         patterns = dict.fromkeys(finalists)
         for each in sorted(trail, key=lambda each: -each.value):
             if (
-                len(patterns) < len(finalists) + self._refined
+                len(patterns) < len(finalists) + most
                 and len(each.pattern.vertices) >= self._settings.minsize
             ):
                 patterns.setdefault(each.pattern)

@@ -68,6 +68,13 @@ def check_small_lattice(comm):
     assert len(best.pattern.edges) > len(best.pattern.vertices)
 
 
+def check_tiny_lattice(comm):
+    """What tiles a part best does not tile the whole."""
+    lattice = load_graph(nx.grid_2d_graph(10, 10))
+    found = discover(lattice, comm=comm, parts=comm.size).substructures[0]
+    assert found.value >= mdl(nx.grid_2d_graph(2, 4), lattice).substructures[0].value
+
+
 def check_unlike_parts(comm):
     """Each example has its own commonest edges, but the motif is worth more over all of them."""
 
@@ -91,6 +98,8 @@ def check_all(comm):
     check_lattice(comm)
     check_small_lattice(comm)
     check_unlike_parts(comm)
+    if not few:
+        check_tiny_lattice(comm)
 
 
 def check_some(comm):
