@@ -175,4 +175,4 @@ def _grows_in_step(small: float, usual: float, tenfold: float, noise: float) -> 
 
 
 def _seconds(seconds: float) -> str:
-    return f"{seconds:.1f}" if seconds < inf else "unfinished"
+    return f"{seconds:.1f}" if seconds < inf else "too long"
