@@ -5,6 +5,7 @@ import numpy as np
 from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.mpi.ranks import Ranks
 from subdue_dist.discovery.distributed.boundary import _heavy_neighbours, _open_arcs
+from subdue_dist.discovery.distributed.halo import Directory
 from subdue_dist.distribution.clustering import clusters_of
 from subdue_dist.distribution.routing import Route
 from subdue_dist.formats.assemble import pattern_graph
@@ -39,6 +40,7 @@ def _as_on_ranks(part: Part) -> None:
     route.reply(route.send(vertices))
     for dtype in (np.int32, np.uint8):
         gathered(np.zeros(1, dtype), np.zeros(_MANY_ITEMS, np.int32))
+    Directory(Ranks(), part).rows(vertices, np.ones(2, bool), np.zeros(4, bool))
     _heavy_neighbours(part.piece.adjacency, np.zeros(2, np.uint8), np.ones(4, bool), vertices)
     _open_arcs(part.piece.adjacency, 0, vertices, np.ones(4, bool), vertices.reshape(2, 2))
 
