@@ -52,8 +52,9 @@ class _Group(NamedTuple):
 class Changes:
     def __init__(self, data: Data, normal: Normal, found: Instances) -> None:
         self._data, self._normal, self._found = data, normal, found
-        self._is_counted = found.vertices.max(axis=1) < data.counted_to
-        self._is_judged = found.vertices.max(axis=1) >= data.judged_from
+        last = found.vertices.max(axis=1)
+        self._is_counted = last < data.counted_to
+        self._is_judged = last >= data.judged_from
         self._forms: dict[_Form, list[_Group]] = defaultdict(list)
         self._counts: dict[tuple[_Form, int], int] = {}
         vertex_state, edge_state = self._states()

@@ -24,7 +24,6 @@ from subdue_dist.formats.background import PatternSource, read_substructures
 from subdue_dist.isomorphism.counts import bounded_search
 from subdue_dist.isomorphism.examples import ExampleIndex, ExampleSearch
 from subdue_dist.model.graph import Graph
-from subdue_dist.model.part import Part
 from subdue_dist.model.settings import Settings
 
 ModelSource = Classifier | Training | PatternSource
@@ -48,7 +47,7 @@ def run_classification(
         examples = part.examples
         if graph:  # an example without a vertex lies in no part
             examples = np.append(examples, np.flatnonzero(np.diff(graph.example_start) == 0))
-        shares = ranks.gather(decide(classifier, part, examples, job.stop_reason))
+        shares = ranks.gather(decide(classifier, ExampleIndex(part), examples, job.stop_reason))
     decisions = sorted(decision for share in shares for decision in share)
     stopped = job.share_stop()
     if not graph:
@@ -115,12 +114,11 @@ def _check_fit(classifier: Classifier, graph: Graph, note: Note) -> None:
 
 def decide(
     classifier: Classifier,
-    part: Part,
+    indexed: ExampleIndex,
     examples: NDArray[np.integer],
     should_stop: Callable[[], object],
 ) -> list[Decision]:
-    """The decisions on these examples of a part that cuts none, without their actual classes."""
-    indexed = ExampleIndex(part)
+    """The decisions on these examples, without their actual classes."""
     steps: dict[int, list[Step]] = {example: [] for example in examples.tolist()}
     predicted: dict[int, str] = {}
     reaching = {0: list(steps)}

@@ -27,6 +27,7 @@ from subdue_dist.common.io.files import is_path
 from subdue_dist.common.mpi.job import Job
 from subdue_dist.common.mpi.tasks import distribute
 from subdue_dist.formats import GraphSource, ReadOptions, load_graph
+from subdue_dist.isomorphism.examples import ExampleIndex
 from subdue_dist.model.graph import Graph
 from subdue_dist.model.part import Part
 from subdue_dist.model.pattern import Pattern
@@ -56,8 +57,10 @@ def run_training(
 
     with job.phase("evaluating"):
         numbers = [tree for tree in finished if tree]
-        part = Part.whole(training_set.graph) if numbers else None
-        folds = tuple(_fold(training_set, part, tree, classifier(tree)) for tree in numbers if part)
+        index = ExampleIndex(Part.whole(training_set.graph)) if numbers else None
+        folds = tuple(
+            _fold(training_set, index, tree, classifier(tree)) for tree in numbers if index
+        )
     return Training(classifier(0), settings, folds, job.stopped, training_set.graph.example_names)
 
 
@@ -174,8 +177,12 @@ def _nodes(
     return tuple(nodes.values())
 
 
-def _fold(training_set: TrainingSet, part: Part, number: int, classifier: Classifier) -> Fold:
-    decisions = decide(classifier, part, np.flatnonzero(training_set.fold == number), lambda: False)
+def _fold(
+    training_set: TrainingSet, index: ExampleIndex, number: int, classifier: Classifier
+) -> Fold:
+    decisions = decide(
+        classifier, index, np.flatnonzero(training_set.fold == number), lambda: False
+    )
     graded = (
         each._replace(actual=training_set.names[training_set.classes[each.example]])
         for each in decisions

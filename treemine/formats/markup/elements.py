@@ -226,6 +226,10 @@ class Paths(Origin):
 
     def full_names(self) -> set[str]:
         """The labels of elements and attributes."""
+        return self._full_names
+
+    @cached_property
+    def _full_names(self) -> set[str]:
         codes = np.flatnonzero(np.bincount(self.document.label[~self.is_text]))
         return {self.document.labels[code] for code in codes.tolist()}
 
