@@ -22,5 +22,5 @@ def run(job: Job, args: Namespace) -> None:
 
     from subdue_dist.analysis.classifiers.deciding import run_classification
 
-    if result := run_classification(job, args.classifier, outputs.source, given(args, ReadOptions)):
-        outputs.write(result)
+    reading = given(args, ReadOptions)
+    outputs.write(run_classification(job, args.classifier, outputs.source, reading))

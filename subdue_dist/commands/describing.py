@@ -19,5 +19,4 @@ def describe(job: Job, args: Namespace, kind: "type[Clustering | Grammar]") -> N
     settings = given(args, Settings)
     outputs = GraphOutputs(job, args)
     background = given(args, Background)
-    if result := kind.build(job, outputs.source, given(args, ReadOptions), settings, background):
-        outputs.write(result)
+    outputs.write(kind.build(job, outputs.source, given(args, ReadOptions), settings, background))

@@ -2,12 +2,13 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+Item = TypeVar("Item")
 Columns = TypeVar("Columns", bound=tuple)
 
 
@@ -21,6 +22,11 @@ def evenly(count: int, most: int) -> NDArray[np.int64]:
     """Up to `most` indices below `count`, evenly spaced from the first on."""
     taken = min(count, most)
     return np.arange(taken) * count // max(taken, 1)
+
+
+def in_turn(lists: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    """One item of each list in turn."""
+    return (item for turn in itertools.zip_longest(*lists) for item in turn if item is not None)
 
 
 def joined(tables: Sequence[Columns]) -> Columns:

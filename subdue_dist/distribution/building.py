@@ -5,8 +5,8 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.bits import ONE, count_ones, lowest_one
-from subdue_dist.common.jit.compile import inlined, inner, kernel
+from subdue_dist.common.jit.bits import ONE, bit_in_word, count_ones, lowest_one
+from subdue_dist.common.jit.compile import inlined, kernel
 from subdue_dist.common.jit.gather import gathered
 from subdue_dist.common.jit.prefetch import prefetch
 from subdue_dist.common.jit.record_arrays import Ints
@@ -123,11 +123,6 @@ def _local_numbers(vertex_count: int, owned: Ints, edges: TypedEdges) -> tuple[W
     return table, ghosts[:ghost_count]
 
 
-@inner
-def _bit(vertex: int) -> np.uint64:
-    return ONE << np.uint64(vertex & 63)
-
-
 @inlined
 def _prefetch_row(table: Words, vertices: Ints, place: int) -> None:
     prefetch(table, 4 * (vertices[min(place + _AHEAD, len(vertices) - 1)] >> 6))
@@ -137,7 +132,7 @@ def _prefetch_row(table: Words, vertices: Ints, place: int) -> None:
 def _mark(table: Words, column: int, vertices: Ints) -> None:
     for place, vertex in enumerate(vertices):
         _prefetch_row(table, vertices, place)
-        table[vertex >> 6, column] |= _bit(vertex)
+        table[vertex >> 6, column] |= bit_in_word(vertex)
 
 
 @kernel
@@ -159,7 +154,7 @@ def _count_rows(table: Words, owned: int, ghosts: Ints) -> int:
 def _renumber(table: Words, vertices: Ints) -> None:
     for place, vertex in enumerate(vertices):
         _prefetch_row(table, vertices, place)
-        row, bit = vertex >> 6, _bit(vertex)
+        row, bit = vertex >> 6, bit_in_word(vertex)
         column = _GHOSTS * (table[row, _OWNED] & bit == 0)
         before = count_ones(table[row, column] & (bit - ONE))
         vertices[place] = np.int64(table[row, column + 1]) + before

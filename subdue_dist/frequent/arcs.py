@@ -79,7 +79,7 @@ class Arcs:
         *_, loop = edge_types.T
         order = np.lexsort((_supports(edge_type, example, graph), -loop))
         first_pair = np.empty_like(copies)
-        first_pair[order] = np.cumsum(copies[order]) - copies[order]
+        first_pair[order] = starts(copies[order])[:-1]
         pair = first_pair[edge_type] + copy
         arc_type = 2 * pair + end
 
@@ -131,7 +131,7 @@ def _arc_types(edge_types: Ints, copies: NDArray[np.int64]) -> Table:
         reverse=arc_type ^ are_asymmetric(rows),
         direction=np.where(backward, INWARD, OUTWARD) * directed,
         loop=loop,
-        first_copy=arc_type - np.repeat(2 * (np.cumsum(copies) - copies), 2 * copies) < NEXT_COPY,
+        first_copy=arc_type - np.repeat(starts(2 * copies)[:-1], 2 * copies) < NEXT_COPY,
     )
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subdue_dist.common.jit.bits import ONE
+from subdue_dist.common.jit.bits import bit_in_word
 from subdue_dist.common.jit.compile import inlined, inner
 from subdue_dist.common.jit.record_arrays import NONE, Row, Table, row_type
 from subdue_dist.frequent.code import SOURCE, TARGET, TYPE, Code, lay_out
@@ -55,7 +55,7 @@ def size_if_minimal(code: Code, depth: int, arc_types: Table, test: MinimalityTe
     source, arc_type = steps[depth - 1, SOURCE], steps[depth - 1, TYPE]
     if (
         source < steps[depth - 1, TARGET]
-        and not examined[depth - 1] & _bit(source)
+        and not examined[depth - 1] & bit_in_word(source)
         and arc_type >> 1 != steps[0, TYPE] >> 1
         and not _has_like_sibling(code, source, arc_type)
     ):
@@ -92,13 +92,8 @@ def _search_mappings(code: Code, depth: int, size: int, trace: Table, examined: 
             position = position + 1 if position + 1 < size else _use_symmetry(trace, size)
     for vertex in range(size):
         if trace[vertex].examined:
-            examined[0] |= _bit(vertex)
+            examined[0] |= bit_in_word(vertex)
     return size
-
-
-@inner
-def _bit(vertex: int) -> np.uint64:
-    return ONE << np.uint64(vertex & 63)
 
 
 @inner

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
-from subdue_dist.common.arrays import evenly
+from subdue_dist.common.arrays import evenly, in_turn
 from subdue_dist.common.pictures.diagram import Diagram
 from subdue_dist.common.pictures.limits import MOST_NODES
 from subdue_dist.common.pictures.report import Card, Occurrence, ShouldStop
@@ -75,7 +75,7 @@ class Decisions:
 
         def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
             return [
-                self._example(each, [step], should_stop) for each, step in _in_turn(groups, most)
+                self._example(each, [step], should_stop) for each, step in _sampled(groups, most)
             ]
 
         return replace(
@@ -98,7 +98,7 @@ class Decisions:
         ]
 
         def places(most: int, should_stop: ShouldStop) -> list[Occurrence]:
-            chosen = _in_turn(groups, most) if answers else []
+            chosen = _sampled(groups, most) if answers else []
             return [self._example(each, each["steps"], should_stop) for each in chosen]
 
         total = sum(counts.values())
@@ -180,8 +180,8 @@ class Decisions:
         return ExampleIndex(Part.whole(self._graph))
 
 
-def _in_turn(groups: Sequence[Sequence[Item]], most: int) -> list[Item]:
+def _sampled(groups: Sequence[Sequence[Item]], most: int) -> list[Item]:
     """One of each group in turn, spread evenly over it."""
     share = most - min(most // 2, *map(len, groups))
     samples = [[group[index] for index in evenly(len(group), share)] for group in groups]
-    return [item for turn in zip_longest(*samples) for item in turn if item is not None][:most]
+    return [*in_turn(samples)][:most]

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import in_turn
 from subdue_dist.common.errors import UsageError
 from subdue_dist.common.pictures.diagram import Diagram, Figure, Link, Node, Panel, Panels, Role
 from subdue_dist.common.pictures.labels import counted, id_text
@@ -209,10 +210,7 @@ class Surroundings:
                 unvisited.append(
                     [other for other in neighbours if other not in chosen][: each or most]
                 )
-            turns = (
-                other for turn in zip_longest(*unvisited) for other in turn if other is not None
-            )
-            frontier = [*dict.fromkeys(turns)][: most - len(chosen)]
+            frontier = [*dict.fromkeys(in_turn(unvisited))][: most - len(chosen)]
             chosen |= dict.fromkeys(frontier)
 
     def _links(

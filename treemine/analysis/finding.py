@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from subdue_dist.common.arrays import distinct
 from subdue_dist.common.io.csv_file import write_csv
 from subdue_dist.common.io.files import PathName, output_file
 from subdue_dist.common.io.notes import Note
@@ -87,7 +86,7 @@ def as_matched(
 def measured(sought: Forest, forest: Forest, matcher: SubtreeMatcher) -> Pattern:
     labels, parents = as_matched(sought, forest, matcher)
     roots = matcher.roots(labels, parents)
-    support = len(distinct(forest.tree[roots]))
+    support = len(matcher.trees(labels, parents))
     return Pattern(labels, parents, support, len(roots), locate=matcher.occurrences)
 
 

@@ -53,7 +53,7 @@ class SubtreePlaces:
         forest, query = self._forest, self._query
         if trees not in self._samples:
             is_kept = self._keys < trees
-            sample = forest if is_kept.all() else select_trees(forest, np.flatnonzero(is_kept))
+            sample = select_trees(forest, np.flatnonzero(is_kept))
             matcher = SubtreeMatcher(sample, query.match, query.ordered, self._should_stop)
             self._samples[trees] = matcher, np.flatnonzero(is_kept[forest.tree])
         matcher, nodes = self._samples[trees]

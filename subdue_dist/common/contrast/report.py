@@ -5,9 +5,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from typing import Any, NamedTuple
 
+from subdue_dist.common.arrays import in_turn
 from subdue_dist.common.classes import counts_text
 from subdue_dist.common.contrast.result import Contrast, ContrastPattern, Search
 from subdue_dist.common.pictures.labels import counted
@@ -48,7 +49,7 @@ def contrast_lines(
     for each in result.patterns:
         by_class.setdefault(each.class_name, []).append(each)
     # The classes take turns, so that one with strong patterns does not fill the report.
-    turns = filter(None, chain.from_iterable(zip_longest(*by_class.values())))
+    turns = in_turn(by_class.values())
     shown = [each.class_name for each in islice(turns, result.options["top"])]
     for name in filter(shown.__contains__, result.classes):
         patterns, count = by_class[name], shown.count(name)

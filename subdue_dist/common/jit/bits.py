@@ -1,10 +1,12 @@
-"""Counting the bits of a word with the processor's own instructions."""
+"""The bits of a word, counted with the processor's own instructions."""
 
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.extending import lower_builtin, type_callable
+
+from subdue_dist.common.jit.compile import inner
 
 ONE = np.uint64(1)
 
@@ -32,3 +34,8 @@ def _population_count(context: Any, builder: Any, signature: Any, arguments: Any
 @lower_builtin(lowest_one, types.uint64)
 def _trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+
+@inner
+def bit_in_word(number: int) -> np.uint64:
+    return ONE << np.uint64(number & 63)

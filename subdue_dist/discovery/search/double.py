@@ -33,11 +33,10 @@ def doubled(part: Part, instances: Instances) -> list[Pattern]:
         return []
     instance_of = np.full(part.piece.size, -1, np.int32)
     instance_of[instances] = np.arange(count)[:, None]
-    start = part.piece.adjacency.start
     patterns = []
     for index in (0, count // 2):
         members = instances[index]
-        if (start[members + 1] - start[members]).sum() > _MOST_ENTRIES:
+        if part.piece.adjacency.degrees_of(members).sum() > _MOST_ENTRIES:
             continue
         contacts = Counter(
             instance_of[neighbour]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subdue_dist.common.arrays import distinct
 from subdue_dist.common.errors import InputError, UsageError
 from subdue_dist.common.io.files import PathName
 from subdue_dist.common.io.notes import Note, excerpt
@@ -237,9 +238,7 @@ def _refuse_counts(first: Row, edges: Entries) -> None:
 
 def _implied_vertices(edges: Entries, names: Names, has_sides: bool) -> tuple[Vertices, _Ends]:
     """Vertices come in the order of their numbers if they have any, else of first mention."""
-    keys = np.concatenate(edges.keys)
-    keys.sort()
-    keys = keys[np.diff(keys, prepend=keys[:1] - 1) != 0]
+    keys = distinct(np.concatenate(edges.keys))
     ids = names.ids(keys)
     source, target = map(VertexIndex(keys).positions, edges.keys)
     if ids.dtype == object and not has_sides:
